@@ -1,0 +1,1 @@
+//! The collision-detection algorithms that nearmiss compares.

@@ -1,0 +1,121 @@
+//! The base trait of every algorithm.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Capabilities, Params, Query, Scene};
+
+/// An algorithm with its parameters chosen.
+pub trait Backend: Clone + Send + Sync + 'static {
+    /// The name and the origin of the method.
+    const ABOUT: About;
+
+    /// Reads the parameters. Each call on `params` also declares one, with its default and its help
+    /// text, so every call must be made whatever the values are.
+    fn new(params: &mut Params) -> Self;
+
+    /// Claims the queries that the backend answers. A claim without the matching trait does not compile.
+    fn capabilities(claim: &mut Capabilities<Self>);
+
+    /// What the answers promise. `scene` is `None` when the promise is wanted for any scene at all.
+    fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
+}
+
+/// The name and the origin of a method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct About {
+    /// What an experiment calls it.
+    pub name: &'static str,
+    /// The kind of method.
+    pub family: Family,
+    /// One line on how it works.
+    pub summary: &'static str,
+    /// The paper that it follows, or empty.
+    pub citation: &'static str,
+}
+
+impl About {
+    /// A method without a citation.
+    pub const fn new(name: &'static str, family: Family, summary: &'static str) -> Self {
+        Self { name, family, summary, citation: "" }
+    }
+
+    /// Adds the paper that the method follows.
+    pub const fn citing(self, citation: &'static str) -> Self {
+        Self { citation, ..self }
+    }
+}
+
+/// The kind of a method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Family {
+    /// Trees of bounding volumes, and brute force as their limit.
+    Hierarchy,
+    /// Partitions of space.
+    Subdivision,
+    /// Distance fields and volume models.
+    Field,
+    /// Rasterised depths.
+    Image,
+    /// Sampling and estimation.
+    Randomized,
+    /// Motion between frames.
+    Continuous,
+    /// Anything else.
+    Other,
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Hierarchy => "hierarchy",
+            Self::Subdivision => "subdivision",
+            Self::Field => "field",
+            Self::Image => "image",
+            Self::Randomized => "randomized",
+            Self::Continuous => "continuous",
+            Self::Other => "other",
+        })
+    }
+}
+
+/// What a backend promises of its answers. A run checks the promise on every sample.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Guarantee {
+    /// Always right.
+    Exact,
+    /// Never misses a hit, and never overstates a distance.
+    Conservative,
+    /// Never invents a hit, and never understates a distance.
+    Sound,
+    /// No promise.
+    Approximate,
+}
+
+impl fmt::Display for Guarantee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Exact => "exact",
+            Self::Conservative => "conservative",
+            Self::Sound => "sound",
+            Self::Approximate => "approximate",
+        })
+    }
+}
+
+/// The reason why a backend cannot take a scene or a query. It is no failure.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unsupported(String);
+
+impl Unsupported {
+    /// A refusal, with the reason that the results will show.
+    pub fn because(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}

@@ -1,0 +1,27 @@
+//! What a backend is, and what it may be asked. No I/O.
+//!
+//! An algorithm implements [`Backend`], which describes it, and one small trait for each query that
+//! it answers, such as [`Intersect`]. Those traits speak of a single sample and are generic over a
+//! [`Probe`], so the loop over a scene is compiled around each algorithm: there is no virtual call
+//! inside it, and in the timed pass no counter either. [`Registry::add`] erases the types once, at
+//! the level of a whole pass, and the lab sees only [`Built`] structures.
+
+mod backend;
+mod pair;
+mod params;
+mod pass;
+mod probe;
+mod query;
+mod registry;
+mod scene;
+mod spelling;
+
+pub use backend::{About, Backend, Family, Guarantee, Unsupported};
+pub use pair::{Distance, Intersect, PairBackend, Pairs};
+pub use params::{Domain, Param, ParamError, Params, Settings, Value};
+pub use pass::Built;
+pub use probe::{Counters, NoProbe, Probe};
+pub use query::{Answer, Query};
+pub use registry::{Capabilities, Configured, Entry, Registry};
+pub use scene::{PairScene, Scene};
+pub use spelling::suggest;

@@ -1,0 +1,123 @@
+//! Passes over all the samples of a scene.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::{Answer, Counters, NoProbe, Probe};
+
+/// A structure that is built for one scene and one query.
+///
+/// Each method makes one pass, which runs through all samples once on the current rayon pool. A
+/// pass reads its own clock, so that getting to it is never measured.
+pub trait Built: Send {
+    /// How long the build took.
+    fn build_time(&self) -> Duration;
+
+    /// The bytes that the structure holds.
+    fn memory_bytes(&self) -> usize;
+
+    /// The answer to each sample, from the same code that [`time`](Self::time) runs.
+    fn answers(&mut self) -> Vec<Answer>;
+
+    /// The time of a whole pass.
+    fn time(&mut self) -> Duration;
+
+    /// The time of each sample. It includes one reading of the clock.
+    fn sample_times(&mut self) -> Vec<Duration>;
+
+    /// The work that each sample takes.
+    fn counters(&mut self) -> Vec<Counters>;
+}
+
+/// Answers the samples of a scene one at a time.
+pub(crate) trait Sampler: Send + Sync {
+    /// A thread's scratch space and its latest answer.
+    type State: Default + Send;
+
+    fn samples(&self) -> usize;
+    /// Whether a sample uses what the one before left behind.
+    fn in_order(&self) -> bool;
+    fn memory_bytes(&self) -> usize;
+    fn sample(&self, index: usize, state: &mut Self::State, probe: &mut impl Probe);
+    fn answer(state: &Self::State) -> Answer;
+}
+
+/// Keeps the states of different threads off each other's cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Padded<T>(T);
+
+pub(crate) struct Passes<S: Sampler> {
+    sampler: S,
+    build_time: Duration,
+    states: Vec<Padded<S::State>>,
+}
+
+impl<S: Sampler> Passes<S> {
+    pub(crate) fn new(sampler: S, build_time: Duration) -> Self {
+        let threads = if sampler.in_order() { 1 } else { rayon::current_num_threads() };
+        Self { sampler, build_time, states: (0..threads).map(|_| Padded::default()).collect() }
+    }
+
+    /// Visits every sample, and gives the results in order. With `T = ()` on one thread it allocates nothing.
+    fn each<T: Send>(&mut self, visit: impl Fn(&S, usize, &mut S::State) -> T + Sync) -> Vec<T> {
+        let (sampler, samples) = (&self.sampler, self.sampler.samples());
+        if let [Padded(state)] = self.states.as_mut_slice() {
+            return (0..samples).map(|index| visit(sampler, index, state)).collect();
+        }
+        // Samples differ widely in cost, so threads take short runs of them as they become free.
+        let run = (samples / (64 * self.states.len())).max(1);
+        let next = AtomicUsize::new(0);
+        let work = |Padded(state): &mut Padded<S::State>| {
+            let starts = std::iter::repeat_with(|| next.fetch_add(run, Ordering::Relaxed));
+            let visit_run = |start: usize| {
+                (start, (start..samples.min(start + run)).map(|index| visit(sampler, index, state)).collect::<Vec<T>>())
+            };
+            starts.take_while(|&start| start < samples).map(visit_run).collect::<Vec<_>>()
+        };
+        let mut runs: Vec<(usize, Vec<T>)> = self.states.par_iter_mut().flat_map_iter(work).collect();
+        runs.sort_by_key(|&(start, _)| start);
+        runs.into_iter().flat_map(|(_, results)| results).collect()
+    }
+}
+
+impl<S: Sampler> Built for Passes<S> {
+    fn build_time(&self) -> Duration {
+        self.build_time
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.sampler.memory_bytes()
+    }
+
+    fn answers(&mut self) -> Vec<Answer> {
+        self.each(|sampler, index, state| {
+            sampler.sample(index, state, &mut NoProbe);
+            S::answer(state)
+        })
+    }
+
+    fn time(&mut self) -> Duration {
+        let start = Instant::now();
+        self.each(|sampler, index, state| sampler.sample(index, state, &mut NoProbe));
+        start.elapsed()
+    }
+
+    fn sample_times(&mut self) -> Vec<Duration> {
+        self.each(|sampler, index, state| {
+            let start = Instant::now();
+            sampler.sample(index, state, &mut NoProbe);
+            start.elapsed()
+        })
+    }
+
+    fn counters(&mut self) -> Vec<Counters> {
+        self.each(|sampler, index, state| {
+            let mut counters = Counters::default();
+            sampler.sample(index, state, &mut counters);
+            counters
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Counting the work of a query.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+/// Told of each test that a query makes. A SIMD step counts once for each lane in use.
+pub trait Probe {
+    /// Pairs of bounding volumes were compared.
+    #[inline(always)]
+    fn volume_tests(&mut self, _count: u32) {}
+
+    /// Pairs of triangles were compared.
+    #[inline(always)]
+    fn triangle_tests(&mut self, _count: u32) {}
+}
+
+/// The probe of the timed pass. It has no size and compiles to nothing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct NoProbe;
+
+impl Probe for NoProbe {}
+
+/// The probe that counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Pairs of bounding volumes compared.
+    pub volume_tests: u64,
+    /// Pairs of triangles compared.
+    pub triangle_tests: u64,
+}
+
+impl Probe for Counters {
+    #[inline]
+    fn volume_tests(&mut self, count: u32) {
+        self.volume_tests += u64::from(count);
+    }
+
+    #[inline]
+    fn triangle_tests(&mut self, count: u32) {
+        self.triangle_tests += u64::from(count);
+    }
+}
+
+impl AddAssign for Counters {
+    fn add_assign(&mut self, other: Self) {
+        self.volume_tests += other.volume_tests;
+        self.triangle_tests += other.triangle_tests;
+    }
+}

@@ -1,0 +1,59 @@
+//! The questions, and their answers.
+
+use std::fmt;
+
+use nearmiss_geometry::Witness;
+use serde::{Deserialize, Serialize};
+
+/// A question that is put to every sample of a scene.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Query {
+    /// Do the surfaces meet?
+    Intersect,
+    /// Which triangles meet?
+    Pairs,
+    /// How far apart are the surfaces, and where?
+    Distance,
+}
+
+impl Query {
+    /// Every query.
+    pub const ALL: &'static [Self] = &[Self::Intersect, Self::Pairs, Self::Distance];
+
+    /// What an experiment calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Intersect => "intersect",
+            Self::Pairs => "pairs",
+            Self::Distance => "distance",
+        }
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The answer to one sample.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Answer {
+    /// Yes or no.
+    Hit(bool),
+    /// Pairs of indices, sorted. A pair that a backend reports twice is here twice.
+    Set(Vec<[u32; 2]>),
+    /// A distance and its witness points.
+    Distance(Witness),
+}
+
+impl Answer {
+    /// A set from pairs in any order.
+    pub fn set(mut pairs: Vec<[u32; 2]>) -> Self {
+        pairs.sort_unstable();
+        Self::Set(pairs)
+    }
+}

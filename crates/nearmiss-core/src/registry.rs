@@ -1,0 +1,129 @@
+//! Backends by name, with their types erased.
+
+use std::sync::Arc;
+
+use crate::{About, Backend, Built, Guarantee, Param, ParamError, Params, Query, Scene, Settings, Unsupported};
+
+type Builder<B> = fn(&B, &Scene, u64) -> Result<Box<dyn Built>, Unsupported>;
+
+/// The queries that a backend claims. Each method here exists only for backends with the matching trait.
+pub struct Capabilities<B> {
+    builders: Vec<(Query, Builder<B>)>,
+}
+
+impl<B: Backend> Capabilities<B> {
+    fn claimed() -> Self {
+        let mut capabilities = Self { builders: Vec::new() };
+        B::capabilities(&mut capabilities);
+        capabilities
+    }
+
+    pub(crate) fn claim(&mut self, query: Query, builder: Builder<B>) -> &mut Self {
+        self.builders.push((query, builder));
+        self
+    }
+}
+
+trait Erased: Send + Sync {
+    fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
+    fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported>;
+}
+
+impl<B: Backend> Erased for B {
+    fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
+        Backend::guarantee(self, query, scene)
+    }
+
+    fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
+        match Capabilities::<B>::claimed().builders.iter().find(|(claimed, _)| *claimed == query) {
+            Some((_, builder)) => builder(self, scene, seed),
+            None => Err(Unsupported::because(format!("{} does not answer {query}", B::ABOUT.name))),
+        }
+    }
+}
+
+/// A backend with a value for each parameter.
+#[derive(Clone)]
+pub struct Configured {
+    backend: Arc<dyn Erased>,
+    params: Vec<Param>,
+}
+
+impl Configured {
+    /// Every parameter with its value, in the order of declaration.
+    pub fn params(&self) -> &[Param] {
+        &self.params
+    }
+
+    /// The same values by name. They configure the same backend again.
+    pub fn settings(&self) -> Settings {
+        self.params.iter().map(|param| (param.name.to_owned(), param.value.clone())).collect()
+    }
+
+    /// See [`Backend::guarantee`].
+    pub fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
+        self.backend.guarantee(query, scene)
+    }
+
+    /// Builds the structure that answers `query` on `scene`.
+    pub fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
+        self.backend.build(query, scene, seed)
+    }
+}
+
+/// A registered backend.
+#[derive(Clone)]
+pub struct Entry {
+    about: About,
+    queries: Vec<Query>,
+    new: fn(&mut Params) -> Arc<dyn Erased>,
+}
+
+impl Entry {
+    /// The name and the origin of the method.
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    /// The queries that it answers.
+    pub fn queries(&self) -> &[Query] {
+        &self.queries
+    }
+
+    /// The backend with some parameters set, and the rest at their defaults.
+    pub fn configure(&self, settings: &Settings) -> Result<Configured, ParamError> {
+        Params::read(settings, self.new).map(|(backend, params)| Configured { backend, params })
+    }
+
+    /// The backend with every parameter at its default.
+    pub fn with_defaults(&self) -> Configured {
+        let (backend, params) = Params::defaults(self.new);
+        Configured { backend, params }
+    }
+}
+
+/// The backends that experiments can name.
+#[derive(Clone, Default)]
+pub struct Registry {
+    entries: Vec<Entry>,
+}
+
+impl Registry {
+    /// Adds a backend. It replaces an earlier one of the same name.
+    pub fn add<B: Backend>(&mut self) -> &mut Self {
+        let queries = Capabilities::<B>::claimed().builders.iter().map(|&(query, _)| query).collect();
+        self.entries.retain(|entry| entry.about.name != B::ABOUT.name);
+        self.entries.push(Entry { about: B::ABOUT, queries, new: |params| Arc::new(B::new(params)) });
+        self
+    }
+
+    /// The backend of this name.
+    pub fn get(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.about.name == name)
+    }
+
+    /// Every backend, in the order of registration.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+}

@@ -1,0 +1,183 @@
+//! An indexed triangle mesh.
+
+use serde::{Deserialize, Serialize};
+
+use crate::volume::Aabb;
+use crate::{Triangle, Vec3};
+
+/// No coordinate of a mesh or a pose may exceed this. Distance kernels take fourth powers of
+/// lengths, which must not overflow.
+pub const LARGEST_COORDINATE: f64 = 1e60;
+
+/// A mesh must have a coordinate at least this large, unless all are zero, so that the same fourth
+/// powers do not underflow.
+pub const SMALLEST_MESH: f64 = 1e-60;
+
+/// Why vertices and triangles do not make a mesh.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MeshError {
+    /// There is no triangle.
+    #[error("the mesh has no triangles; export its faces, not only points or lines")]
+    Empty,
+    /// There are more vertices or triangles than a 32-bit index can count.
+    #[error("the mesh has more than {} vertices or triangles; simplify it", i32::MAX)]
+    TooMany,
+    /// A triangle names a vertex that does not exist.
+    #[error("triangle {triangle} uses vertex {vertex}, but there are only {count} vertices (counting from 0)")]
+    NoSuchVertex {
+        /// The triangle at fault.
+        triangle: usize,
+        /// The index that it holds.
+        vertex: u32,
+        /// How many vertices there are.
+        count: usize,
+    },
+    /// A vertex in use is not finite, or lies beyond [`LARGEST_COORDINATE`].
+    #[error("vertex {0} (counting from 0) needs finite coordinates of at most {LARGEST_COORDINATE:e}")]
+    BadCoordinate(u32),
+    /// Every coordinate is below [`SMALLEST_MESH`].
+    #[error("every coordinate is below {SMALLEST_MESH:e}; use a smaller unit of length")]
+    TooSmall,
+}
+
+/// Triangles over shared vertices, both in their original order.
+///
+/// A mesh has at least one triangle. A vertex that no triangle uses is no part of the shape.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mesh {
+    vertices: Vec<Vec3>,
+    indices: Vec<[u32; 3]>,
+    bounds: Aabb,
+}
+
+impl Mesh {
+    /// Checks the indices and the coordinates, and makes a mesh of them.
+    pub fn new(vertices: Vec<Vec3>, indices: Vec<[u32; 3]>) -> Result<Self, MeshError> {
+        if indices.is_empty() {
+            return Err(MeshError::Empty);
+        }
+        if vertices.len().max(indices.len()) > i32::MAX as usize {
+            return Err(MeshError::TooMany);
+        }
+        let mut bounds = Aabb::EMPTY;
+        for (triangle, corners) in indices.iter().enumerate() {
+            for &vertex in corners {
+                let count = vertices.len();
+                let point = vertices.get(vertex as usize).ok_or(MeshError::NoSuchVertex { triangle, vertex, count })?;
+                if !point.iter().all(|x| x.abs() <= LARGEST_COORDINATE) {
+                    return Err(MeshError::BadCoordinate(vertex));
+                }
+                bounds.include(point);
+            }
+        }
+        let largest = bounds.min.amax().max(bounds.max.amax());
+        if largest > 0.0 && largest < SMALLEST_MESH {
+            return Err(MeshError::TooSmall);
+        }
+        Ok(Self { vertices, indices, bounds })
+    }
+
+    /// A mesh of triangles that share no vertices.
+    pub fn from_triangles(triangles: &[Triangle]) -> Result<Self, MeshError> {
+        let corners = u32::try_from(3 * triangles.len()).map_err(|_| MeshError::TooMany)?;
+        Self::new(triangles.as_flattened().to_vec(), (0..corners).step_by(3).map(|i| [i, i + 1, i + 2]).collect())
+    }
+
+    /// The same triangles with every vertex moved by `map`.
+    pub fn map_vertices(&self, map: impl FnMut(&Vec3) -> Vec3) -> Result<Self, MeshError> {
+        Self::new(self.vertices.iter().map(map).collect(), self.indices.clone())
+    }
+
+    /// All vertices, the unused ones too.
+    #[inline]
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// The three vertex indices of each triangle.
+    #[inline]
+    pub fn indices(&self) -> &[[u32; 3]] {
+        &self.indices
+    }
+
+    /// The number of triangles.
+    #[inline]
+    pub fn triangle_count(&self) -> usize {
+        self.indices.len()
+    }
+
+    /// The corners of one triangle.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Triangle {
+        let [i, j, k] = self.indices[index as usize];
+        [self.vertices[i as usize], self.vertices[j as usize], self.vertices[k as usize]]
+    }
+
+    /// The corners of every triangle, in order.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> + Clone + '_ {
+        (0..self.indices.len() as u32).map(|index| self.triangle(index))
+    }
+
+    /// The smallest axis-aligned box around the triangles.
+    #[inline]
+    pub fn bounds(&self) -> &Aabb {
+        &self.bounds
+    }
+
+    /// The length of the diagonal of [`bounds`](Self::bounds).
+    pub fn diagonal(&self) -> f64 {
+        self.bounds.size().norm()
+    }
+
+    /// An upper bound on the distance of any triangle from the origin.
+    pub fn reach(&self) -> f64 {
+        self.bounds.min.abs().sup(&self.bounds.max.abs()).norm()
+    }
+
+    /// The total area of the triangles.
+    pub fn area(&self) -> f64 {
+        self.triangles().map(|[a, b, c]| (b - a).cross(&(c - a)).norm() / 2.0).sum()
+    }
+
+    /// The bytes that the vertices and indices occupy.
+    pub fn memory_bytes(&self) -> usize {
+        size_of_val(self.vertices()) + size_of_val(self.indices())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn corners() -> Vec<Vec3> {
+        vec![Vec3::zeros(), Vec3::x(), Vec3::y()]
+    }
+
+    #[test]
+    fn unused_vertices_are_no_part_of_the_shape() {
+        let vertices = [corners(), vec![Vec3::repeat(9.0), Vec3::repeat(f64::NAN)]].concat();
+        let mesh = Mesh::new(vertices, vec![[0, 1, 2]]).unwrap();
+        assert_eq!(mesh.bounds().max, Vec3::new(1.0, 1.0, 0.0));
+        assert_eq!(mesh.area(), 0.5);
+    }
+
+    #[test]
+    fn an_empty_mesh_is_an_error() {
+        assert_eq!(Mesh::new(corners(), vec![]), Err(MeshError::Empty));
+    }
+
+    #[test]
+    fn a_missing_vertex_is_named() {
+        let error = Mesh::new(corners(), vec![[0, 1, 2], [0, 1, 3]]).unwrap_err();
+        assert_eq!(error, MeshError::NoSuchVertex { triangle: 1, vertex: 3, count: 3 });
+    }
+
+    #[test]
+    fn coordinates_out_of_range_are_refused() {
+        let mesh = Mesh::new(corners(), vec![[0, 1, 2]]).unwrap();
+        assert_eq!(mesh.map_vertices(|v| v * 1e61), Err(MeshError::BadCoordinate(1)));
+        assert_eq!(mesh.map_vertices(|v| v * f64::NAN), Err(MeshError::BadCoordinate(0)));
+        assert_eq!(mesh.map_vertices(|v| v * 1e-61), Err(MeshError::TooSmall));
+    }
+}

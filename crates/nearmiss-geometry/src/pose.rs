@@ -1,0 +1,124 @@
+//! A rigid placement of B in A's frame.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{LARGEST_COORDINATE, Mat3, Triangle, Vec3};
+
+/// Why numbers do not make a pose.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PoseError {
+    /// The quaternion is zero or not finite.
+    #[error("the quaternion must be finite and not zero; for no rotation write qx,qy,qz,qw = 0,0,0,1")]
+    Rotation,
+    /// The translation is not finite, or is too long.
+    #[error("the translation needs finite coordinates of at most {LARGEST_COORDINATE:e}")]
+    Translation,
+}
+
+/// A rotation followed by a translation.
+///
+/// [`apply`](Self::apply) defines where a posed vertex lies. Exact answers are exact for the
+/// coordinates that it returns.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    rotation: Mat3,
+    translation: Vec3,
+}
+
+impl Pose {
+    /// The pose that moves nothing.
+    pub const IDENTITY: Self = Self {
+        rotation: Mat3::new(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0),
+        translation: Vec3::new(0.0, 0.0, 0.0),
+    };
+
+    /// A pose from a translation and a quaternion `[x, y, z, w]` of any length.
+    pub fn new(translation: Vec3, quaternion: [f64; 4]) -> Result<Self, PoseError> {
+        let largest = quaternion.iter().fold(0.0_f64, |most, q| most.max(q.abs()));
+        if largest == 0.0 || !quaternion.iter().all(|q| q.is_finite()) {
+            return Err(PoseError::Rotation);
+        }
+        // Dividing by the largest component and then by the squared norm takes no square root,
+        // so quarter turns about an axis come out as exact zeros and ones.
+        let [x, y, z, w] = quaternion.map(|q| q / largest);
+        let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
+        #[rustfmt::skip]
+        let rotation = Mat3::new(
+            (ww + xx) - (yy + zz), 2.0 * (x * y - z * w), 2.0 * (x * z + y * w),
+            2.0 * (x * y + z * w), (ww + yy) - (xx + zz), 2.0 * (y * z - x * w),
+            2.0 * (x * z - y * w), 2.0 * (y * z + x * w), (ww + zz) - (xx + yy),
+        ) / ((ww + xx) + (yy + zz));
+        Self { rotation, translation }.with_translation(translation)
+    }
+
+    /// The same rotation with another translation.
+    pub fn with_translation(self, translation: Vec3) -> Result<Self, PoseError> {
+        if translation.iter().all(|t| t.abs() <= LARGEST_COORDINATE) {
+            Ok(Self { translation, ..self })
+        } else {
+            Err(PoseError::Translation)
+        }
+    }
+
+    /// The rotation, as a matrix that is orthonormal up to rounding.
+    #[inline]
+    pub fn rotation(&self) -> &Mat3 {
+        &self.rotation
+    }
+
+    /// Where B's origin lies.
+    #[inline]
+    pub fn translation(&self) -> &Vec3 {
+        &self.translation
+    }
+
+    /// Places a point of B in A's frame. The order of the operations is fixed, and none is fused,
+    /// so every machine gives the same bits.
+    #[inline]
+    pub fn apply(&self, point: &Vec3) -> Vec3 {
+        let (r, t) = (&self.rotation, &self.translation);
+        let row = |i: usize| r[(i, 0)] * point.x + r[(i, 1)] * point.y + r[(i, 2)] * point.z + t[i];
+        Vec3::new(row(0), row(1), row(2))
+    }
+
+    /// Places a triangle of B in A's frame.
+    #[inline]
+    pub fn apply_triangle(&self, [a, b, c]: &Triangle) -> Triangle {
+        [self.apply(a), self.apply(b), self.apply(c)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Quaternion, UnitQuaternion};
+    use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
+
+    use super::*;
+
+    #[test]
+    fn a_quarter_turn_rounds_nothing() {
+        let half = std::f64::consts::FRAC_1_SQRT_2;
+        let pose = Pose::new(Vec3::new(4.0, 2.0, 3.0), [0.0, 0.0, half, half]).unwrap();
+        assert_eq!(pose.apply(&Vec3::new(0.1, 1.0, 0.0)), Vec3::new(3.0, 2.1, 3.0));
+    }
+
+    #[test]
+    fn rotations_are_orthonormal_and_match_the_unit_quaternion() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..10_000 {
+            let [x, y, z, w] = std::array::from_fn(|_| rng.random_range(-3.0..3.0));
+            let rotation = *Pose::new(Vec3::zeros(), [x, y, z, w]).unwrap().rotation();
+            let expected = UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z)).to_rotation_matrix();
+            assert!((rotation - expected.matrix()).amax() < 1e-14);
+            assert!((rotation.tr_mul(&rotation) - Mat3::identity()).amax() <= 8.0 * f64::EPSILON);
+        }
+    }
+
+    #[test]
+    fn bad_numbers_are_refused() {
+        assert_eq!(Pose::new(Vec3::zeros(), [0.0; 4]), Err(PoseError::Rotation));
+        assert_eq!(Pose::new(Vec3::zeros(), [f64::NAN, 0.0, 0.0, 1.0]), Err(PoseError::Rotation));
+        assert_eq!(Pose::new(Vec3::repeat(f64::NAN), [0.0, 0.0, 0.0, 1.0]), Err(PoseError::Translation));
+    }
+}

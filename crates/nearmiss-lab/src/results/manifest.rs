@@ -1,0 +1,122 @@
+//! `manifest.json`: what was run, on what, and where.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT_VERSION, StoreError, write_whole};
+
+/// All that is needed to judge a run, or to repeat it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// See [`FORMAT_VERSION`].
+    pub format_version: u32,
+    /// The experiment's name.
+    pub name: String,
+    /// The experiment's description, or empty.
+    pub description: String,
+    /// When the run began, in RFC 3339 form.
+    pub started: String,
+    /// Whether every planned trial has its row.
+    pub complete: bool,
+    /// The release of nearmiss.
+    pub version: String,
+    /// The commit that nearmiss was built from, ending in `-dirty` if files had changed. May be `unknown`.
+    pub commit: String,
+    /// The compiler's version.
+    pub compiler: String,
+    /// `release` or `debug`. Times from a debug build mean little.
+    pub profile: String,
+    /// The computer.
+    #[serde(flatten)]
+    pub machine: Machine,
+    /// The experiment with its includes and `--set` applied, and its defaults filled in.
+    pub experiment: serde_json::Value,
+    /// Every file that was read.
+    pub inputs: Vec<InputRecord>,
+    /// Every scene, with its sweeps expanded.
+    pub scenes: Vec<SceneRecord>,
+    /// Every registered backend, used or not, in the registry's order.
+    pub backends: Vec<BackendRecord>,
+}
+
+/// The computer that took the times.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Machine {
+    /// The processor's model name.
+    pub processor: String,
+    /// The hardware threads available.
+    pub cores: usize,
+    /// The widest SIMD instruction set that the processor offers.
+    pub simd: String,
+    /// The operating system and the architecture.
+    pub system: String,
+}
+
+/// A file that the run read.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct InputRecord {
+    /// Its path, as the run opened it.
+    pub path: String,
+    /// The BLAKE3 hash of its bytes.
+    pub blake3: String,
+}
+
+/// A scene as it was generated.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SceneRecord {
+    /// The `scene` column of its trials.
+    pub name: String,
+    /// One line on its meshes and poses.
+    pub description: String,
+    /// The BLAKE3 hash of its geometry and poses.
+    pub blake3: String,
+}
+
+/// A backend that the registry held.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BackendRecord {
+    /// The `backend` column of its trials.
+    pub name: String,
+    /// The kind of method.
+    pub family: String,
+    /// One line on how it works.
+    pub summary: String,
+    /// The paper that it follows, or empty.
+    pub citation: String,
+}
+
+impl Manifest {
+    pub(crate) fn load(folder: &Path) -> Result<Self, StoreError> {
+        let path = folder.join("manifest.json");
+        let refuse = |problem: String| StoreError::new(&path, problem);
+        let text =
+            fs::read(&path).map_err(|error| refuse(format!("{error}; name a folder that `nearmiss run` wrote")))?;
+        let damaged = |error| refuse(format!("{error}; restore the file, or run the experiment again"));
+        let json: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
+        match json["format_version"].as_u64().filter(|_| json["experiment"].is_object()) {
+            None => Err(refuse("not a manifest of nearmiss; name a folder that `nearmiss run` wrote".into())),
+            Some(version) if version > FORMAT_VERSION.into() => {
+                Err(refuse(format!("format {version} is newer than this release reads; upgrade nearmiss")))
+            }
+            Some(_) => serde_json::from_value(json).map_err(damaged),
+        }
+    }
+
+    pub(crate) fn save(&self, folder: &Path) -> Result<(), StoreError> {
+        let path = folder.join("manifest.json");
+        let text = serde_json::to_string_pretty(self).map_err(|error| StoreError::new(&path, error))?;
+        write_whole(&path, (text + "\n").as_bytes())
+    }
+}

@@ -1,0 +1,171 @@
+//! The rows of the result tables. A field is a column, and `None` an empty cell.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// How a trial ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Every sample was answered. The answers may still be wrong.
+    #[default]
+    Ok,
+    /// The backend does not take this query or scene. No failure.
+    Unsupported,
+    /// The trial used up `measure.timeout_s`.
+    Timeout,
+    /// The trial used up `measure.memory_mb`.
+    OutOfMemory,
+    /// The worker panicked or died.
+    Crashed,
+}
+
+impl Status {
+    /// Whether the run counts this as a failure.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Ok | Self::Unsupported)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ok => "ok",
+            Self::Unsupported => "unsupported",
+            Self::Timeout => "timeout",
+            Self::OutOfMemory => "out-of-memory",
+            Self::Crashed => "crashed",
+        })
+    }
+}
+
+/// A row of `summary.csv`: one scene, query, backend, choice of parameters, seed and thread count.
+///
+/// Only a trial whose status is `ok` has measurements. Every interval is at 95%.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TrialRow {
+    /// The trial's id, the same in every run. Safe as a file name.
+    pub trial: String,
+    /// The scene's name, followed by its swept values if it has any: `knots[a.triangles=2000]`.
+    pub scene: String,
+    /// The query.
+    pub query: String,
+    /// The backend's name.
+    pub backend: String,
+    /// Its parameters as a JSON object, with the defaults filled in.
+    pub params: String,
+    /// The seed that the backend was given.
+    pub seed: u64,
+    /// The threads for the build and for each pass.
+    pub threads: usize,
+    /// How the trial ended.
+    pub status: Status,
+    /// The samples in the scene.
+    pub samples: usize,
+    /// The time to build the structures of both meshes.
+    pub build_ms: Option<f64>,
+    /// The size of those structures, their copy of the geometry included.
+    pub memory_bytes: Option<u64>,
+    /// The median, over the repeats, of a pass's time divided by its samples.
+    pub mean_us: Option<f64>,
+    /// The median time of a single sample.
+    pub median_us: Option<f64>,
+    /// The 99th percentile of the time of a single sample.
+    pub p99_us: Option<f64>,
+    /// Invented hits. For a set: invented members.
+    pub false_positives: Option<u64>,
+    /// Missed hits. For a set: missed members.
+    pub false_negatives: Option<u64>,
+
+    /// The backend with whatever tells this trial from the others on its scene and query: `kdop k=18`.
+    pub label: String,
+    /// Why the status is not `ok`, or how the guarantee was broken.
+    pub message: String,
+    /// `exact`, `conservative`, `sound` or `approximate`.
+    pub guarantee: String,
+    /// Whether an answer broke that guarantee.
+    pub guarantee_broken: bool,
+    /// The scene's name without its swept values.
+    pub scene_group: String,
+    /// The scene's swept values as a JSON object: `{"a.triangles":2000}`.
+    pub scene_params: String,
+    /// The triangles of A.
+    pub triangles_a: usize,
+    /// The triangles of B.
+    pub triangles_b: usize,
+    /// The timed passes.
+    pub repeats: usize,
+    /// The lower end of the interval of `mean_us`. Under six repeats, the fastest pass.
+    pub mean_us_low: Option<f64>,
+    /// The upper end of the interval of `mean_us`. Under six repeats, the slowest pass.
+    pub mean_us_high: Option<f64>,
+    /// Samples whose answer is wrong in any way.
+    pub wrong_samples: Option<u64>,
+    /// `wrong_samples` over `samples`.
+    pub error_rate: Option<f64>,
+    /// The lower end of its Wilson interval.
+    pub error_rate_low: Option<f64>,
+    /// The upper end of its Wilson interval.
+    pub error_rate_high: Option<f64>,
+    /// `false_negatives` over the true hits, or the true members. Empty if there are none.
+    pub miss_rate: Option<f64>,
+    /// The lower end of its Wilson interval.
+    pub miss_rate_low: Option<f64>,
+    /// The upper end of its Wilson interval.
+    pub miss_rate_high: Option<f64>,
+    /// `false_positives` over the samples without a hit, or the reported members. Empty if there are none.
+    pub false_hit_rate: Option<f64>,
+    /// The lower end of its Wilson interval.
+    pub false_hit_rate_low: Option<f64>,
+    /// The upper end of its Wilson interval.
+    pub false_hit_rate_high: Option<f64>,
+    /// For `distance`: the mean error, as a fraction of the smaller diagonal. Rounding counts as zero.
+    pub mean_abs_error: Option<f64>,
+    /// For `distance`: the largest such error.
+    pub max_abs_error: Option<f64>,
+    /// Pairs of bounding volumes compared, in the mean over the samples.
+    pub volume_tests: Option<f64>,
+    /// Pairs of triangles compared, in the mean over the samples.
+    pub triangle_tests: Option<f64>,
+    /// The queries after which this build has paid for itself against `break_even_against`. Empty if it never does.
+    pub break_even_queries: Option<f64>,
+    /// The label of the trial with the quickest build on this scene, query and thread count.
+    pub break_even_against: String,
+}
+
+/// A row of `gaps.csv`: the samples of one trial that share a gap.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GapRow {
+    /// The trial's id.
+    pub trial: String,
+    /// The gap before first contact, or if negative the travel past it, as a fraction of the smaller diagonal.
+    pub gap: f64,
+    /// The samples at this gap.
+    pub samples: usize,
+    /// Their mean time, from the pass that times single samples.
+    pub mean_us: f64,
+    /// Their median time.
+    pub median_us: f64,
+    /// Those whose answer is wrong.
+    pub wrong_samples: u64,
+    /// Pairs of bounding volumes compared, in the mean.
+    pub volume_tests: f64,
+    /// Pairs of triangles compared, in the mean.
+    pub triangle_tests: f64,
+}
+
+/// A row of `repeats.csv`: one timed pass.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RepeatRow {
+    /// The trial's id.
+    pub trial: String,
+    /// The round, counting from 0. The trials of a scene and query take turns within a round.
+    pub repeat: usize,
+    /// The pass's time divided by its samples.
+    pub mean_us: f64,
+}

@@ -1,0 +1,1 @@
+//! Figures, tables and HTML from the stored results of nearmiss.

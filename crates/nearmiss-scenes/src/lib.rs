@@ -1,0 +1,1 @@
+//! Mesh readers, procedural shapes and poses for nearmiss.
