@@ -1,1 +1,12 @@
-//! The collision-detection algorithms that nearmiss compares.
+//! The algorithms that nearmiss compares, in a folder for each family.
+//!
+//! They are reached through the registry, by the names that experiments use.
+
+mod hierarchy;
+
+use nearmiss_core::Registry;
+
+/// Adds every built-in backend.
+pub fn register(registry: &mut Registry) {
+    hierarchy::register(registry);
+}

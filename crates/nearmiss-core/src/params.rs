@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::suggest;
+use crate::{Query, suggest};
 
 /// The value of a parameter.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,6 +106,8 @@ pub struct Param {
     pub domain: Domain,
     /// What it is: the given value, or else the default.
     pub value: Value,
+    /// The queries that it bears on.
+    pub queries: &'static [Query],
 }
 
 /// A setting that names no parameter, or that its parameter cannot take.
@@ -143,6 +145,14 @@ impl Params {
     pub fn defaults<T>(reader: impl FnOnce(&mut Self) -> T) -> (T, Vec<Param>) {
         let mut params = Self { given: Settings::new(), declared: Vec::new(), error: None };
         (reader(&mut params), params.declared)
+    }
+
+    /// Declares parameters that bear on some queries only. A sweep over them adds no trials to the others.
+    pub fn only_for<T>(&mut self, queries: &'static [Query], reader: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.declared.len();
+        let made = reader(self);
+        self.declared[first..].iter_mut().for_each(|param| param.queries = queries);
+        made
     }
 
     /// A switch.
@@ -195,7 +205,7 @@ impl Params {
             admitted
         });
         let value = admitted.unwrap_or(default);
-        self.declared.push(Param { name, help, domain, value: value.clone() });
+        self.declared.push(Param { name, help, domain, value: value.clone(), queries: Query::ALL });
         value
     }
 }

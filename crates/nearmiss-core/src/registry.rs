@@ -12,10 +12,16 @@ pub struct Capabilities<B> {
 }
 
 impl<B: Backend> Capabilities<B> {
-    fn claimed() -> Self {
+    /// What `B` claims.
+    pub fn claimed() -> Self {
         let mut capabilities = Self { builders: Vec::new() };
         B::capabilities(&mut capabilities);
         capabilities
+    }
+
+    /// Whether this query is among the claims.
+    pub fn includes(&self, query: Query) -> bool {
+        self.builders.iter().any(|&(claimed, _)| claimed == query)
     }
 
     pub(crate) fn claim(&mut self, query: Query, builder: Builder<B>) -> &mut Self {

@@ -77,8 +77,14 @@ impl Pose {
     /// so every machine gives the same bits.
     #[inline]
     pub fn apply(&self, point: &Vec3) -> Vec3 {
-        let (r, t) = (&self.rotation, &self.translation);
-        let row = |i: usize| r[(i, 0)] * point.x + r[(i, 1)] * point.y + r[(i, 2)] * point.z + t[i];
+        self.rotate(point) + self.translation
+    }
+
+    /// Turns a direction of B into A's frame.
+    #[inline]
+    pub fn rotate(&self, v: &Vec3) -> Vec3 {
+        let r = &self.rotation;
+        let row = |i: usize| r[(i, 0)] * v.x + r[(i, 1)] * v.y + r[(i, 2)] * v.z;
         Vec3::new(row(0), row(1), row(2))
     }
 

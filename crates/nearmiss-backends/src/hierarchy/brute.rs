@@ -1,0 +1,87 @@
+//! Every triangle of A against every triangle of B: the baseline that all culling is measured from.
+
+use nearmiss_core::{
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, PairBackend, Pairs, Params, Probe, Query,
+    Scene, Unsupported,
+};
+use nearmiss_geometry::{Mesh, Pose, Triangle, Witness, triangle_distance, triangles_intersect};
+
+#[derive(Clone)]
+pub(crate) struct Brute;
+
+impl Backend for Brute {
+    const ABOUT: About = About::new("brute", Family::Hierarchy, "tests every pair of triangles, with no culling");
+
+    fn new(_: &mut Params) -> Self {
+        Self
+    }
+
+    fn capabilities(claim: &mut Capabilities<Self>) {
+        claim.intersect().pairs().distance();
+    }
+
+    fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
+        Guarantee::Exact
+    }
+}
+
+impl PairBackend for Brute {
+    type Model = [Vec<Triangle>; 2];
+    type Scratch = ();
+
+    fn build(&self, a: &Mesh, b: &Mesh, _: u64) -> Result<Self::Model, Unsupported> {
+        Ok([a.triangles().collect(), b.triangles().collect()])
+    }
+
+    fn memory_bytes(&self, [a, b]: &Self::Model) -> usize {
+        (a.len() + b.len()) * size_of::<Triangle>()
+    }
+}
+
+/// Visits the pairs until `stop` says so, and tells whether it did. Each triangle of B is posed once.
+#[inline]
+fn any_pair(
+    [a, b]: &[Vec<Triangle>; 2],
+    pose: &Pose,
+    probe: &mut impl Probe,
+    mut stop: impl FnMut([u32; 2], &Triangle, &Triangle) -> bool,
+) -> bool {
+    b.iter().zip(0..).any(|(b, j)| {
+        let b = pose.apply_triangle(b);
+        a.iter().zip(0..).any(|(a, i)| {
+            probe.triangle_tests(1);
+            stop([i, j], a, &b)
+        })
+    })
+}
+
+impl Intersect for Brute {
+    fn intersect(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+        any_pair(model, pose, probe, |_, a, b| triangles_intersect(b, a))
+    }
+}
+
+impl Pairs for Brute {
+    fn pairs(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+        any_pair(model, pose, probe, |ids, a, b| {
+            if triangles_intersect(b, a) {
+                found.push(ids);
+            }
+            false
+        });
+    }
+}
+
+impl Distance for Brute {
+    fn distance(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> Witness {
+        let mut best = Witness::NONE;
+        any_pair(model, pose, probe, |_, a, b| {
+            let witness = triangle_distance(a, b);
+            if witness.distance < best.distance {
+                best = witness;
+            }
+            best.distance == 0.0
+        });
+        best
+    }
+}

@@ -1,0 +1,20 @@
+//! Bounding-volume hierarchies. All are exact: a loose volume only adds work.
+
+mod aabb;
+mod brute;
+mod kdop;
+mod obb;
+mod rss;
+mod sphere;
+mod tree;
+
+use nearmiss_core::Registry;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.add::<brute::Brute>();
+    registry.add::<tree::TreeBackend<sphere::Spheres>>();
+    registry.add::<tree::TreeBackend<aabb::AlignedBoxes>>();
+    registry.add::<tree::TreeBackend<obb::OrientedBoxes>>();
+    registry.add::<kdop::KdopTree>();
+    registry.add::<tree::TreeBackend<rss::SweptRectangles>>();
+}

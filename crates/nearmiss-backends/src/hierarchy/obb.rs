@@ -1,0 +1,34 @@
+//! OBB trees (Gottschalk, Lin and Manocha 1996).
+//!
+//! Each box lies along the principal axes of its triangles, so it closes in on a smooth surface
+//! quadratically. A node is split across its longest axis, by the triangles' centroids.
+
+use nearmiss_core::{About, Capabilities, Family, Params};
+use nearmiss_geometry::volume::{Fit, Obb};
+
+use super::tree::{Layout, Split, TreeBackend, TreeKind};
+
+#[derive(Clone, Copy)]
+pub(crate) struct OrientedBoxes;
+
+impl TreeKind for OrientedBoxes {
+    type Volume = Obb;
+    const ABOUT: About = About::new("obb", Family::Hierarchy, "a binary tree of boxes along principal axes").citing(
+        "Gottschalk, Lin and Manocha, OBBTree: a hierarchical structure for rapid interference detection, \
+         SIGGRAPH 1996",
+    );
+    const LAYOUT: Layout = Layout { split: Split::Mean, leaf_size: 1 };
+
+    fn options(params: &mut Params) -> Fit {
+        read_fit(params)
+    }
+
+    fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
+        claim.intersect().pairs();
+    }
+}
+
+pub(super) fn read_fit(params: &mut Params) -> Fit {
+    let fits = [("hull", Fit::Hull), ("triangles", Fit::Triangles), ("vertices", Fit::Vertices)];
+    params.choice("fit", Fit::Triangles, &fits, "whose covariance gives the axes: the convex hull's, as in the OBBTree paper, the triangles' or the corners'")
+}

@@ -1,0 +1,28 @@
+//! Trees of rectangle swept spheres (Larsen, Gottschalk, Lin and Manocha 1999).
+//!
+//! They fit as closely as oriented boxes, and the distance between two is known exactly, which
+//! makes them the classic choice for distance queries.
+
+use nearmiss_core::{About, Capabilities, Family, Params};
+use nearmiss_geometry::volume::{Fit, Rss};
+
+use super::obb::read_fit;
+use super::tree::{Layout, Split, TreeBackend, TreeKind};
+
+#[derive(Clone, Copy)]
+pub(crate) struct SweptRectangles;
+
+impl TreeKind for SweptRectangles {
+    type Volume = Rss;
+    const ABOUT: About = About::new("rss", Family::Hierarchy, "a binary tree of rectangles, each grown by a radius")
+        .citing("Larsen, Gottschalk, Lin and Manocha, Fast proximity queries with swept sphere volumes, UNC 1999");
+    const LAYOUT: Layout = Layout { split: Split::Mean, leaf_size: 1 };
+
+    fn options(params: &mut Params) -> Fit {
+        read_fit(params)
+    }
+
+    fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
+        claim.intersect().pairs().distance();
+    }
+}

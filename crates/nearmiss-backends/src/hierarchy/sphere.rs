@@ -1,0 +1,24 @@
+//! Sphere trees (Quinlan 1994; Hubbard 1996).
+//!
+//! A sphere is the cheapest volume to place and to test, and the loosest around a flat patch.
+
+use nearmiss_core::{About, Capabilities, Family, Params};
+use nearmiss_geometry::volume::Sphere;
+
+use super::tree::{Layout, Split, TreeBackend, TreeKind};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Spheres;
+
+impl TreeKind for Spheres {
+    type Volume = Sphere;
+    const ABOUT: About = About::new("sphere", Family::Hierarchy, "a binary tree of smallest enclosing spheres")
+        .citing("Quinlan, Efficient distance computation between non-convex objects, ICRA 1994");
+    const LAYOUT: Layout = Layout { split: Split::Mean, leaf_size: 1 };
+
+    fn options(_: &mut Params) {}
+
+    fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
+        claim.intersect().pairs().distance();
+    }
+}
