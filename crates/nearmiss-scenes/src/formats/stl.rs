@@ -1,0 +1,125 @@
+//! STL, as text or binary. Every facet has vertices of its own, and the stored normals are ignored.
+
+use nearmiss_geometry::Mesh;
+
+use super::builder::MeshBuilder;
+use crate::SceneError;
+use crate::error::{Place, quoted};
+use crate::text::{Lines, Words, decode};
+
+/// A title of 80 bytes, and the count of triangles.
+const HEADER_BYTES: usize = 84;
+/// A normal, three corners and two spare bytes.
+const FACET_BYTES: usize = 50;
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Mesh, SceneError> {
+    // Many binary files start with "solid" too, so the first word decides nothing.
+    match bytes.split_first_chunk::<HEADER_BYTES>() {
+        Some((&[.., a, b, c, d], body)) => {
+            let count = u32::from_le_bytes([a, b, c, d]) as usize;
+            let fits = count.checked_mul(FACET_BYTES) == Some(body.len());
+            if fits || !is_text(bytes) { parse_binary(count, body) } else { parse_text(bytes) }
+        }
+        None if is_text(bytes) => parse_text(bytes),
+        None => Err(SceneError::at(Place::Byte(bytes.len()), "the file ends inside its header; export it again")),
+    }
+}
+
+/// The count and the spare bytes of a binary file all but always hold control characters.
+fn is_text(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(512)];
+    !decode(start).chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) && !start.ends_with(&[0; 4])
+}
+
+fn parse_binary(count: usize, body: &[u8]) -> Result<Mesh, SceneError> {
+    let facets = body.as_chunks::<FACET_BYTES>().0;
+    let is_padding = |extra: &[[u8; FACET_BYTES]]| extra.as_flattened().iter().all(|&byte| byte == 0);
+    if !facets.get(count..).is_some_and(is_padding) {
+        let held = facets.len();
+        let message = format!("the header declares {count} triangles, but the file holds {held}; export it again");
+        return Err(SceneError::at(Place::Byte(HEADER_BYTES - 4), message));
+    }
+    let mut mesh = MeshBuilder::default();
+    for (index, facet) in facets[..count].iter().enumerate() {
+        let at = |message| {
+            let place = Place::Byte(HEADER_BYTES + index * FACET_BYTES);
+            SceneError::at(place, format!("triangle {index} (counting from 0): {message}"))
+        };
+        let first = mesh.vertex_count() as u32;
+        for corner in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
+            mesh.add_vertex(corner.map(|bits| f32::from_le_bytes(bits).into())).map_err(at)?;
+        }
+        mesh.add_face(&[first, first + 1, first + 2]).map_err(at)?;
+    }
+    mesh.finish()
+}
+
+fn parse_text(bytes: &[u8]) -> Result<Mesh, SceneError> {
+    let text = decode(bytes);
+    let mut reader = TextReader { words: Words::new(Lines::new(&text)), mesh: MeshBuilder::default(), corners: vec![] };
+    reader.solids().map_err(|message| SceneError::on_line(reader.words.line(), message))?;
+    reader.mesh.finish()
+}
+
+struct TextReader<'a> {
+    words: Words<'a>,
+    mesh: MeshBuilder,
+    corners: Vec<u32>,
+}
+
+impl TextReader<'_> {
+    fn solids(&mut self) -> Result<(), String> {
+        while self.words.clone().next().is_some() {
+            self.expect(&["solid"])?;
+            self.skip_name();
+            while self.expect(&["facet", "endsolid"])? == "facet" {
+                self.facet()?;
+            }
+            self.skip_name();
+        }
+        Ok(())
+    }
+
+    fn facet(&mut self) -> Result<(), String> {
+        if self.expect(&["normal", "outer"])? == "normal" {
+            // Exporters write anything for the normal of a zero-area facet, such as `-1.#IND`.
+            self.words.nth(2);
+            self.expect(&["outer"])?;
+        }
+        self.expect(&["loop"])?;
+        self.corners.clear();
+        while self.expect(&["vertex", "endloop"])? == "vertex" {
+            self.corners.push(self.mesh.vertex_count() as u32);
+            self.mesh.parse_vertex(&mut self.words)?;
+        }
+        self.mesh.add_face(&self.corners)?;
+        self.expect(&["endfacet"]).map(drop)
+    }
+
+    /// A name runs to the end of its line, unless the file has lost its line breaks.
+    fn skip_name(&mut self) {
+        loop {
+            let mut ahead = self.words.clone();
+            let next = [ahead.next_on_line(), ahead.next_on_line()];
+            let is = |word: Option<&str>, keyword| word.is_some_and(|word| word.eq_ignore_ascii_case(keyword));
+            if is(next[0], "endsolid") || is(next[0], "facet") && (is(next[1], "normal") || is(next[1], "outer")) {
+                return;
+            }
+            if self.words.next_on_line().is_none() {
+                return;
+            }
+        }
+    }
+
+    fn expect(&mut self, keywords: &[&'static str]) -> Result<&'static str, String> {
+        let word = self.words.next();
+        let found = word.and_then(|word| keywords.iter().find(|keyword| word.eq_ignore_ascii_case(keyword)));
+        found.copied().ok_or_else(|| {
+            let wanted = keywords.join("` or `");
+            match word {
+                Some(word) => format!("expected `{wanted}`, not {}; correct it, or export it again", quoted(word)),
+                None => format!("the file ends where `{wanted}` should follow; export it again"),
+            }
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! The size, topology and defects of a mesh.
+
+use nearmiss_geometry::predicates::orient2d;
+use nearmiss_geometry::{Mesh, Triangle};
+use rayon::prelude::*;
+
+/// Facts about a mesh. Coincident vertices are welded for the topology only.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct MeshFacts {
+    /// The number of triangles.
+    pub triangles: usize,
+    /// The number of vertices as stored: unwelded, and the unused ones too.
+    pub vertices: usize,
+    /// The vertices that no triangle uses. They are no part of the shape.
+    pub unused_vertices: usize,
+    /// The total area of the triangles.
+    pub area: f64,
+    /// The least coordinate on each axis.
+    pub min: [f64; 3],
+    /// The greatest coordinate on each axis.
+    pub max: [f64; 3],
+    /// Whether the surface parts an inside from an outside: an even number of triangles meet at every edge.
+    pub closed: bool,
+    /// The pieces that share no vertex with each other.
+    pub components: usize,
+    /// The loops of boundary edges.
+    pub holes: usize,
+    /// The edges of just one triangle.
+    pub boundary_edges: usize,
+    /// The edges of more than two triangles.
+    pub non_manifold_edges: usize,
+    /// The edges whose triangles cannot be paired off to agree on which side is outside.
+    pub misoriented_edges: usize,
+    /// The triangles whose corners are exactly collinear.
+    pub zero_area_triangles: usize,
+    /// The volume, if the mesh is closed and consistently oriented. It is negative if the faces point inward.
+    pub volume: Option<f64>,
+}
+
+/// Measures a mesh, and counts its defects.
+pub fn inspect(mesh: &Mesh) -> MeshFacts {
+    let mut used = vec![false; mesh.vertices().len()];
+    mesh.indices().as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
+    let (welded, points) = weld(mesh, &used);
+    let mut facts = MeshFacts {
+        triangles: mesh.triangle_count(),
+        vertices: used.len(),
+        unused_vertices: used.iter().filter(|used| !**used).count(),
+        area: mesh.area(),
+        min: mesh.bounds().min.into(),
+        max: mesh.bounds().max.into(),
+        closed: false,
+        components: points,
+        holes: 0,
+        boundary_edges: 0,
+        non_manifold_edges: 0,
+        misoriented_edges: 0,
+        zero_area_triangles: mesh.triangles().filter(is_collinear).count(),
+        volume: None,
+    };
+
+    let mut pieces = DisjointSets::new(points);
+    let mut sides = Vec::with_capacity(3 * facts.triangles);
+    for [a, b, c] in mesh.indices().iter().map(|corners| corners.map(|vertex| welded[vertex as usize])) {
+        facts.components -= usize::from(pieces.join(a, b)) + usize::from(pieces.join(a, c));
+        // A triangle that has collapsed to an edge or a point neither opens nor closes anything.
+        if a != b && b != c && c != a {
+            sides.extend([(a, b), (b, c), (c, a)].map(|(from, to)| ([from.min(to), from.max(to)], from < to)));
+        }
+    }
+    sides.par_sort_unstable();
+
+    facts.closed = !sides.is_empty();
+    let mut rims = DisjointSets::new(points);
+    for edge in sides.chunk_by(|a, b| a.0 == b.0) {
+        let forward = edge.iter().filter(|(_, forward)| *forward).count();
+        facts.closed &= edge.len() % 2 == 0;
+        facts.non_manifold_edges += usize::from(edge.len() > 2);
+        facts.misoriented_edges += usize::from(forward.abs_diff(edge.len() - forward) > 1);
+        if let &[([a, b], _)] = edge {
+            facts.boundary_edges += 1;
+            // Counting the edges that close a loop tells apart two holes that touch at a vertex.
+            facts.holes += usize::from(!rims.join(a, b));
+        }
+    }
+    facts.volume = (facts.closed && facts.misoriented_edges == 0).then(|| signed_volume(mesh));
+    facts
+}
+
+/// A number for each used vertex, shared by those at the same point, and how many points there are.
+fn weld(mesh: &Mesh, used: &[bool]) -> (Vec<u32>, usize) {
+    // Adding zero turns −0 into +0.
+    let key = |vertex: usize| <[f64; 3]>::from(mesh.vertices()[vertex]).map(|x| (x + 0.0).to_bits());
+    let mut sorted: Vec<_> =
+        (0..used.len()).filter(|&vertex| used[vertex]).map(|vertex| (key(vertex), vertex)).collect();
+    sorted.par_sort_unstable();
+    let (mut welded, mut points) = (vec![0; used.len()], 0);
+    for coincident in sorted.chunk_by(|a, b| a.0 == b.0) {
+        coincident.iter().for_each(|&(_, vertex)| welded[vertex] = points);
+        points += 1;
+    }
+    (welded, points as usize)
+}
+
+fn is_collinear([a, b, c]: &Triangle) -> bool {
+    [(0, 1), (1, 2), (2, 0)].iter().all(|&(u, v)| orient2d([a[u], a[v]], [b[u], b[v]], [c[u], c[v]]) == 0)
+}
+
+/// Sums tetrahedra from the centre, since from a distant origin they would cancel.
+fn signed_volume(mesh: &Mesh) -> f64 {
+    let centre = mesh.bounds().centre();
+    mesh.triangles().map(|[a, b, c]| (a - centre).dot(&(b - a).cross(&(c - a)))).sum::<f64>() / 6.0
+}
+
+struct DisjointSets {
+    parents: Vec<u32>,
+}
+
+impl DisjointSets {
+    fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    fn root(&mut self, mut member: u32) -> u32 {
+        while self.parents[member as usize] != member {
+            let grandparent = self.parents[self.parents[member as usize] as usize];
+            self.parents[member as usize] = grandparent;
+            member = grandparent;
+        }
+        member
+    }
+
+    /// Whether the two were apart until now.
+    fn join(&mut self, a: u32, b: u32) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b) as usize] = a.min(b);
+        a != b
+    }
+}

@@ -1,0 +1,57 @@
+//! Where B is placed in A's frame: read from a table, or generated.
+
+mod file;
+mod gaps;
+mod path;
+mod slide;
+mod uniform;
+
+use nearmiss_geometry::Pose;
+
+pub use self::file::parse_poses;
+pub use self::gaps::gap_poses;
+pub use self::path::path_poses;
+pub use self::uniform::uniform_poses;
+use crate::SceneError;
+
+/// About a gigabyte of poses.
+const MOST_POSES: usize = 10_000_000;
+
+/// The samples of a pair scene.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Poses {
+    /// At least one pose.
+    pub poses: Vec<Pose>,
+    /// Columns of text, each with a value for every pose.
+    pub labels: Vec<LabelColumn>,
+    /// If known, each pose's gap before first contact, or if negative its travel past it, as a
+    /// fraction of the smaller diagonal.
+    pub gaps: Option<Vec<f64>>,
+    /// Whether the poses are consecutive frames of one motion.
+    pub sequence: bool,
+}
+
+/// A column that describes the samples.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LabelColumn {
+    /// Its heading.
+    pub name: String,
+    /// A value for each sample.
+    pub values: Vec<String>,
+}
+
+impl Poses {
+    fn unlabelled(poses: Vec<Pose>) -> Self {
+        Self { poses, labels: Vec::new(), gaps: None, sequence: false }
+    }
+}
+
+fn check_count(count: usize) -> Result<(), SceneError> {
+    if (1..=MOST_POSES).contains(&count) {
+        Ok(())
+    } else {
+        Err(SceneError::new(format!("`count` asks for {count} poses; ask for 1 to {MOST_POSES} in all")))
+    }
+}

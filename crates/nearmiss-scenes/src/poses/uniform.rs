@@ -1,0 +1,45 @@
+//! Independent poses, uniform in rotation and in position.
+
+use nearmiss_geometry::volume::Aabb;
+use nearmiss_geometry::{LARGEST_COORDINATE, Mesh, Pose, Vec3};
+
+use super::{Poses, check_count};
+use crate::SceneError;
+use crate::random::{Purpose, Stream};
+
+/// How far A's box grows on each side, in diagonals of B. A ball's radius is 0.29 of its diagonal,
+/// and a cube reaches 0.43 on average, so B's furthest positions are about where it stops touching.
+const GROWTH: f64 = 0.3;
+
+/// Poses with uniform rotations.
+///
+/// With a `region`, B's origin is uniform in it. Without, the centre of B's box is uniform in A's
+/// box, grown so that both hits and misses are common.
+pub fn uniform_poses(a: &Mesh, b: &Mesh, count: usize, region: Option<Aabb>, seed: u64) -> Result<Poses, SceneError> {
+    check_count(count)?;
+    let margin = Vec3::repeat(GROWTH * b.diagonal());
+    let (region, pivot) = match region {
+        Some(region) => (checked(region)?, Vec3::zeros()),
+        None => (Aabb { min: a.bounds().min - margin, max: a.bounds().max + margin }, b.bounds().centre()),
+    };
+    let mut stream = Stream::new(seed, Purpose::UniformPoses, 0);
+    let mut draw = || {
+        let turned = Pose::new(Vec3::zeros(), stream.quaternion())?;
+        let position = region.centre() + stream.in_cube().component_mul(&region.size());
+        Ok(turned.with_translation(position - turned.apply(&pivot))?)
+    };
+    (0..count).map(|_| draw()).collect::<Result<_, _>>().map(Poses::unlabelled)
+}
+
+fn checked(region: Aabb) -> Result<Aabb, SceneError> {
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+        let (min, max) = (region.min[axis], region.max[axis]);
+        if !(-LARGEST_COORDINATE <= min && min <= max && max <= LARGEST_COORDINATE) {
+            return Err(SceneError::new(format!(
+                "`uniform` runs from {min:?} to {max:?} in {name}; give a `min` no greater than `max`, \
+                 both within ±{LARGEST_COORDINATE:e}"
+            )));
+        }
+    }
+    Ok(region)
+}
