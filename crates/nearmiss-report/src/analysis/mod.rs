@@ -1,0 +1,28 @@
+//! What the results say, before any choice of how to show it.
+
+mod alerts;
+mod block;
+mod study;
+mod trial;
+mod verdict;
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+pub(crate) use alerts::run_warnings;
+pub(crate) use block::{Block, Scene, scenes};
+pub(crate) use study::{Study, studies};
+pub(crate) use trial::{Trial, Variant, interval};
+pub(crate) use verdict::Verdict;
+
+/// Groups items by a key. Groups and members keep the order in which they came, which is the plan's.
+pub(crate) fn group_by<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut places = HashMap::new();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let place = *places.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(item);
+    }
+    groups
+}

@@ -1,0 +1,96 @@
+//! The look of each backend, and of each of its variants.
+//!
+//! A backend's colour and solid marker follow from its place in the registry, so they are the same in
+//! every report. Seven colours and eight shapes have no common factor, so 56 backends pass before a pair
+//! recurs. Further variants of a backend keep its colour, and take hollow markers and dashes.
+
+use std::collections::HashMap;
+
+use nearmiss_lab::results::Manifest;
+
+use crate::analysis::{Scene, Variant};
+
+pub(crate) type Colour = [u8; 3];
+
+/// Okabe and Ito's palette for colour-blind readers, without its yellow, which is lost on white paper.
+const COLOURS: [Colour; 7] = [
+    [0x33, 0x33, 0x33],
+    [0xE6, 0x9F, 0x00],
+    [0x56, 0xB4, 0xE9],
+    [0x00, 0x9E, 0x73],
+    [0xCC, 0x79, 0xA7],
+    [0x00, 0x72, 0xB2],
+    [0xD5, 0x5E, 0x00],
+];
+
+const SHAPES: [Shape; 8] =
+    [Shape::Cross, Shape::Circle, Shape::Square, Shape::Up, Shape::Down, Shape::Diamond, Shape::Star, Shape::Plus];
+
+/// Lengths of ink and space in turn. Five, so that eight hollow shapes give 40 different variants.
+const DASHES: [&[f64]; 5] = [&[6.0, 3.0], &[1.5, 2.5], &[7.0, 2.5, 1.5, 2.5], &[3.0, 3.0], &[11.0, 3.0]];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Circle,
+    Square,
+    Up,
+    Down,
+    Diamond,
+    Star,
+    Plus,
+    Cross,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Style {
+    pub colour: Colour,
+    pub shape: Shape,
+    pub hollow: bool,
+    /// Empty for a solid line.
+    pub dashes: &'static [f64],
+}
+
+pub(crate) struct Palette<'a> {
+    backends: HashMap<&'a str, Style>,
+    variants: HashMap<Variant<'a>, Style>,
+}
+
+impl<'a> Palette<'a> {
+    pub(crate) fn new(manifest: &'a Manifest, scenes: &[Scene<'a>]) -> Self {
+        let used = || scenes.iter().flat_map(|scene| &scene.blocks).flat_map(|b| &b.trials).map(|trial| trial.variant);
+        let mut backends = HashMap::new();
+        for name in manifest.backends.iter().map(|record| record.name.as_str()).chain(used().map(|v| v.backend)) {
+            let place = backends.len();
+            let (colour, shape) = (COLOURS[place % COLOURS.len()], SHAPES[place % SHAPES.len()]);
+            backends.entry(name).or_insert(Style { colour, shape, hollow: false, dashes: &[] });
+        }
+
+        let mut variants = HashMap::new();
+        let mut firsts = HashMap::new();
+        // Counted by colour, not by backend, so that two backends of one colour never share a look.
+        let mut hollows: HashMap<Colour, usize> = HashMap::new();
+        for variant in used() {
+            let style = backends[variant.backend];
+            variants.entry(variant).or_insert_with(|| {
+                if *firsts.entry(variant.backend).or_insert(variant) == variant {
+                    return style;
+                }
+                let turn = *hollows.entry(style.colour).and_modify(|turn| *turn += 1).or_insert(0);
+                // The first shape is the hardest to read when hollow, so its turn comes last.
+                let shape = SHAPES[(turn + 1) % SHAPES.len()];
+                Style { shape, hollow: true, dashes: DASHES[turn % DASHES.len()], ..style }
+            });
+        }
+        Self { backends, variants }
+    }
+
+    /// For where a label tells the variants apart.
+    pub(crate) fn backend(&self, name: &str) -> Style {
+        self.backends[name]
+    }
+
+    /// For where only the look tells them apart.
+    pub(crate) fn variant(&self, variant: Variant<'a>) -> Style {
+        self.variants[&variant]
+    }
+}

@@ -1,0 +1,90 @@
+//! The HTML page. The templates escape every value, except the SVG that this crate has drawn.
+
+mod names;
+mod sections;
+mod table;
+
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value};
+use nearmiss_lab::results::{BackendRecord, Manifest, Results};
+use serde::Serialize;
+
+use crate::figure::Palette;
+use crate::{analysis, svg, units};
+use sections::{Author, Chapter, Trouble};
+
+const TEMPLATES: [(&str, &str); 5] = [
+    ("page.html", include_str!("templates/page.html")),
+    ("alerts.html", include_str!("templates/alerts.html")),
+    ("block.html", include_str!("templates/block.html")),
+    ("appendix.html", include_str!("templates/appendix.html")),
+    ("style.css", include_str!("templates/style.css")),
+];
+
+/// A report that is ready to be written.
+pub(crate) struct Report {
+    pub html: String,
+    /// Each figure's file name and SVG.
+    pub figures: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    manifest: &'a Manifest,
+    extent: String,
+    warnings: Vec<(&'static str, &'static str)>,
+    broken: Vec<Trouble<'a>>,
+    failed: Vec<Trouble<'a>>,
+    chapters: Vec<Chapter<'a>>,
+    passes: Option<String>,
+    backends: Vec<Backend<'a>>,
+    experiment: String,
+}
+
+#[derive(Serialize)]
+struct Backend<'a> {
+    swatch: String,
+    record: &'a BackendRecord,
+}
+
+pub(crate) fn compose(results: &Results) -> Report {
+    let manifest = &results.manifest;
+    let scenes = analysis::scenes(results);
+    let palette = Palette::new(manifest, &scenes);
+    let mut author = Author::new(manifest, &palette);
+    let chapters = author.chapters(&scenes);
+    let used = manifest.backends.iter().filter(|record| results.trials.iter().any(|row| row.backend == record.name));
+    let page = Page {
+        manifest,
+        extent: format!(
+            "{} on {}",
+            units::counted(results.trials.len(), "trial"),
+            units::counted(scenes.len(), "scene")
+        ),
+        warnings: analysis::run_warnings(manifest),
+        broken: author.broken,
+        failed: author.failed,
+        chapters,
+        passes: passes(results),
+        backends: used.map(|record| Backend { swatch: svg::swatch(palette.backend(&record.name)), record }).collect(),
+        experiment: format!("{:#}", manifest.experiment),
+    };
+    let html = render(&page).expect("the templates are fixed, and no data can make them fail");
+    Report { html, figures: author.figures }
+}
+
+/// How many timed passes the trials made: `5`, or `2 to 5`.
+fn passes(results: &Results) -> Option<String> {
+    let counts = || results.trials.iter().filter(|row| row.mean_us.is_some()).map(|row| row.repeats);
+    let (fewest, most) = (counts().min()?, counts().max()?);
+    Some(if fewest == most { most.to_string() } else { format!("{fewest} to {most}") })
+}
+
+fn render(page: &Page) -> Result<String, minijinja::Error> {
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    for (name, source) in TEMPLATES {
+        environment.add_template(name, source)?;
+    }
+    environment.get_template("page.html")?.render(Value::from(Serde(page)))
+}

@@ -1,0 +1,133 @@
+//! The table of a block, as cells of text.
+
+use nearmiss_lab::results::Status;
+use serde::Serialize;
+
+use crate::analysis::{Block, Trial, interval};
+use crate::figure::Palette;
+use crate::svg;
+use crate::units::{self, MISSING, or_missing};
+
+#[derive(Serialize)]
+pub(super) struct Table {
+    headings: Vec<Cell>,
+    /// Fastest first, and then the trials without a time.
+    rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    swatch: String,
+    label: String,
+    params: String,
+    /// Empty for a trial that has no measurements.
+    cells: Vec<Cell>,
+    guarantee: String,
+    broken: bool,
+    status: String,
+    failed: bool,
+    message: String,
+}
+
+#[derive(Default, Serialize)]
+struct Cell {
+    text: String,
+    /// A second, smaller line.
+    detail: String,
+    /// Whether it reports an error.
+    wrong: bool,
+}
+
+/// A heading, its second line, and a trial's cell if it has a value.
+type Column = (&'static str, &'static str, fn(&Trial) -> Option<Cell>);
+
+const COLUMNS: [Column; 14] = [
+    ("Time", "per query", time),
+    ("Median", "", |trial| plain(trial.measured(trial.row.median_us), units::microseconds)),
+    ("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
+    ("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
+    ("Memory", "", |trial| plain(trial.memory_bytes(), units::bytes)),
+    ("Bytes", "per triangle", bytes_a_triangle),
+    ("Wrong", "samples", |Trial { row, .. }| {
+        rate(row.wrong_samples, row.error_rate, interval(row.error_rate_low, row.error_rate_high))
+    }),
+    ("Misses", "", |Trial { row, .. }| {
+        rate(row.false_negatives, row.miss_rate, interval(row.miss_rate_low, row.miss_rate_high))
+    }),
+    ("False hits", "", |Trial { row, .. }| {
+        rate(row.false_positives, row.false_hit_rate, interval(row.false_hit_rate_low, row.false_hit_rate_high))
+    }),
+    ("Mean error", "of diagonal", |trial| length_error(trial.row.mean_abs_error)),
+    ("Max error", "of diagonal", |trial| length_error(trial.row.max_abs_error)),
+    ("Volume", "tests", |trial| plain(trial.measured(trial.row.volume_tests), units::count)),
+    ("Triangle", "tests", |trial| plain(trial.measured(trial.row.triangle_tests), units::count)),
+    ("Break-even", "queries", break_even),
+];
+
+impl Table {
+    pub(super) fn new(block: &Block, palette: &Palette) -> Self {
+        let answered = |trial: &Trial| trial.row.status == Status::Ok;
+        let has_values = |column: &&Column| block.trials.iter().any(|t| answered(t) && column.2(t).is_some());
+        let columns: Vec<_> = COLUMNS.iter().filter(has_values).collect();
+        let row = |trial: &Trial| {
+            let missing = || Cell { text: MISSING.into(), ..Cell::default() };
+            let cells =
+                columns.iter().filter(|_| answered(trial)).map(|column| column.2(trial).unwrap_or_else(missing));
+            Row {
+                swatch: svg::swatch(palette.backend(trial.variant.backend)),
+                label: trial.label().into(),
+                params: trial.row.params.clone(),
+                cells: cells.collect(),
+                guarantee: trial.row.guarantee.clone(),
+                broken: trial.row.guarantee_broken,
+                status: trial.row.status.to_string(),
+                failed: trial.row.status.is_failure(),
+                message: trial.row.message.clone(),
+            }
+        };
+        let heading = |&&(text, detail, _): &&Column| Cell { text: text.into(), detail: detail.into(), wrong: false };
+        let mut untimed: Vec<_> = block.untimed().collect();
+        untimed.sort_by_key(|trial| trial.row.status == Status::Unsupported);
+        let rows = block.ranked().into_iter().chain(untimed).map(row).collect();
+        Self { headings: columns.iter().map(heading).collect(), rows }
+    }
+}
+
+fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
+    value.map(|value| Cell { text: format(value), ..Cell::default() })
+}
+
+fn time(trial: &Trial) -> Option<Cell> {
+    let time = trial.time_us()?;
+    let detail = trial.time_interval_us().map(|ends| units::microsecond_interval(time, ends)).unwrap_or_default();
+    Some(Cell { text: units::microseconds(time), detail, wrong: false })
+}
+
+fn bytes_a_triangle(trial: &Trial) -> Option<Cell> {
+    let triangles = trial.row.triangles_a as f64 + trial.row.triangles_b as f64;
+    plain(trial.measured(Some(trial.memory_bytes()? / triangles)), units::number)
+}
+
+fn rate(count: Option<u64>, rate: Option<f64>, interval: Option<(f64, f64)>) -> Option<Cell> {
+    let (count, rate) = (count?, rate.filter(|rate| *rate > 0.0));
+    let share = rate.map_or(String::new(), |rate| format!(" ({})", units::percent(rate)));
+    let detail = interval.map(units::percent_interval).unwrap_or_default();
+    Some(Cell { text: units::integer(count) + &share, detail, wrong: count > 0 })
+}
+
+fn length_error(error: Option<f64>) -> Option<Cell> {
+    error.map(|size| Cell { text: or_missing(error, units::percent), detail: String::new(), wrong: size != 0.0 })
+}
+
+fn break_even(trial: &Trial) -> Option<Cell> {
+    let against = trial.row.break_even_against.as_str();
+    let text = match trial.measured(trial.row.break_even_queries) {
+        _ if against.is_empty() => return None,
+        _ if against == trial.label() => return Some(Cell { text: "baseline".into(), ..Cell::default() }),
+        // Queries come whole, and the build has paid for itself only once the last of them is done.
+        Some(queries) if queries < 1e6 => units::integer(queries.ceil() as u64),
+        Some(queries) => units::count(queries),
+        None => "never".into(),
+    };
+    Some(Cell { text, ..Cell::default() })
+}

@@ -1,0 +1,138 @@
+//! Error against time, with the Pareto front.
+
+use serde_json::{Map, Value};
+
+use super::{TIME_LABEL, subtitle};
+use crate::analysis::{Block, Trial, group_by, interval};
+use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
+use crate::units;
+
+pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
+    let mut series = Vec::new();
+    for trials in group_by(&block.trials, |trial| trial.variant.backend) {
+        let backend = trials[0].variant.backend;
+        for sweep in sweeps(trials) {
+            let points: Vec<_> = sweep.into_iter().filter_map(point).collect();
+            if !points.is_empty() {
+                series.push(Series { name: backend.into(), style: palette.backend(backend), points });
+            }
+        }
+    }
+    let y_label = if block.answers_a_length() { "Mean error (% of diagonal)" } else { "Wrong samples (%)" };
+    let plot = Plot { x_label: TIME_LABEL.into(), y_label: y_label.into(), series };
+    let front = pareto_front(plot.points().map(|point| [point.x.value, point.y.value]).collect());
+
+    let mut notes = Vec::new();
+    if plot.points().any(|point| point.x.interval.or(point.y.interval).is_some()) {
+        notes.push("Bars are the intervals, where wider than the marker.".into());
+    }
+    if plot.points().any(|point| point.y.value == 0.0) {
+        let samples = units::counted(block.trials.iter().map(|trial| trial.row.samples).max()?, "sample");
+        notes.push(format!("The band holds the trials with zero error in {samples}; height within it means nothing."));
+    }
+    let unscored = block.ranked().len() - plot.points().count();
+    let failed = block.trials.iter().filter(|trial| trial.row.status.is_failure()).count();
+    if unscored + failed > 0 {
+        notes.push(format!("Not shown: {} without a score.", units::counted(unscored + failed, "trial")));
+    }
+    (!front.is_empty()).then(|| Figure {
+        name: "error".into(),
+        title: "Error against time".into(),
+        subtitle: subtitle(block.scene, block.query),
+        notes,
+        body: Body::Scatter(plot, front),
+    })
+}
+
+fn point(trial: &Trial) -> Option<Point> {
+    let (time, error, row) = (trial.time_us()?, trial.error()?, trial.row);
+    // The stored interval is that of the error rate, and says nothing of the size of an error.
+    let spread = interval(row.error_rate_low, row.error_rate_high).filter(|_| error > 0.0 && !trial.answers_a_length());
+    let score = if trial.is_right() { "no wrong answer".into() } else { trial.fault() };
+    let warning = match (row.guarantee_broken, error == 0.0 && !trial.is_right()) {
+        (true, _) => " (broke its guarantee)".into(),
+        (false, true) => format!(" ({score})"),
+        (false, false) => String::new(),
+    };
+    Some(Point {
+        x: Estimate { value: time, interval: trial.time_interval_us() },
+        y: Estimate { value: percent(error), interval: spread.map(|(low, high)| (percent(low), percent(high))) },
+        label: format!("{}{warning}", trial.label()),
+        tooltip: format!("{}: {}, {score}\n{}", trial.label(), units::microseconds(time), row.params),
+    })
+}
+
+fn percent(fraction: f64) -> f64 {
+    (fraction * 100.0).min(f64::MAX)
+}
+
+/// Splits one backend's trials into lines along which one parameter changes: the one that moves the error
+/// most. A single line through a grid of two parameters would zigzag.
+fn sweeps<'t, 'a>(trials: Vec<&'t Trial<'a>>) -> Vec<Vec<&'t Trial<'a>>> {
+    let params = |trial: &Trial| serde_json::from_str::<Map<String, Value>>(trial.variant.params).unwrap_or_default();
+    let along = |key: &String| {
+        let mut lines = group_by(trials.iter().copied(), |trial| {
+            let mut others = params(trial);
+            others.shift_remove(key);
+            (Value::Object(others).to_string(), trial.variant.threads, trial.variant.replicate)
+        });
+        for line in &mut lines {
+            let value = |trial: &Trial| params(trial).get(key).and_then(Value::as_f64).unwrap_or(0.0);
+            line.sort_by(|a, b| value(a).total_cmp(&value(b)));
+        }
+        lines
+    };
+    let mean_range = |lines: &Vec<Vec<&Trial>>| {
+        let range = |line: &Vec<&Trial>| {
+            let errors = || line.iter().filter_map(|trial| trial.error());
+            errors().fold(0.0, f64::max) - errors().reduce(f64::min).unwrap_or(0.0)
+        };
+        lines.iter().map(range).sum::<f64>() / lines.len() as f64
+    };
+    let best = params(trials[0]).keys().map(along).max_by(|a, b| mean_range(a).total_cmp(&mean_range(b)));
+    best.unwrap_or_else(|| trials.iter().map(|&trial| vec![trial]).collect())
+}
+
+/// The points that no other matches in both time and error and beats in one. Fastest first.
+fn pareto_front(mut points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+    points.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+    let mut front: Vec<[f64; 2]> = Vec::new();
+    for point in points {
+        if front.last().is_none_or(|last| point[1] < last[1]) {
+            front.push(point);
+        }
+    }
+    front
+}
+
+#[cfg(test)]
+mod tests {
+    use nearmiss_lab::results::{Results, TrialRow};
+
+    use super::*;
+    use crate::analysis::scenes;
+
+    #[test]
+    fn the_front_holds_only_undominated_points() {
+        let points = vec![[9.0, 0.0], [1.0, 5.0], [1.0, 4.0], [2.0, 4.0], [3.0, 1.0], [4.0, 2.0], [5.0, 0.0]];
+        assert_eq!(pareto_front(points), [[1.0, 4.0], [3.0, 1.0], [5.0, 0.0]]);
+    }
+
+    #[test]
+    fn a_grid_is_joined_along_the_parameter_that_moves_the_error() {
+        let mut results = Results::default();
+        for tolerance in [0.5, 0.1] {
+            for leaf in [1, 2, 4] {
+                let mut row = TrialRow::default();
+                row.params = format!(r#"{{"tolerance":{tolerance},"leaf":{leaf}}}"#);
+                row.label = format!("{leaf}/{tolerance}");
+                row.error_rate = Some(tolerance + 0.001 * f64::from(leaf));
+                results.trials.push(row);
+            }
+        }
+        let scenes = scenes(&results);
+        let lines = sweeps(scenes[0].blocks[0].trials.iter().collect());
+        let labels: Vec<Vec<_>> = lines.iter().map(|line| line.iter().map(|trial| trial.label()).collect()).collect();
+        assert_eq!(labels, [["1/0.1", "1/0.5"], ["2/0.1", "2/0.5"], ["4/0.1", "4/0.5"]]);
+    }
+}

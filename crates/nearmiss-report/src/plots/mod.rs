@@ -1,0 +1,66 @@
+//! The figures of a report, one file a kind. Each gives `None` when it would have nothing to show.
+
+mod costs;
+mod error;
+mod gap;
+mod scaling;
+
+use crate::analysis::{Block, Trial, group_by};
+use crate::figure::{Figure, Palette};
+
+pub(crate) use scaling::{Quantity, against_size};
+
+/// More curves or rows than this cannot be told apart.
+const MOST_SERIES: usize = 30;
+
+const TIME_LABEL: &str = "Time per query (µs)";
+
+pub(crate) fn of_block<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
+    let figures = [
+        error::against_time(block, palette),
+        gap::time_against_gap(block, palette),
+        costs::build_and_memory(block, palette),
+        costs::counters(block, palette),
+    ];
+    figures.into_iter().flatten().collect()
+}
+
+fn subtitle(scene: &str, query: &str) -> String {
+    format!("Scene {scene}, query {query}")
+}
+
+/// A trial's label, with a warning wherever a figure would show its speed and not its error.
+fn name_of(trial: &Trial, right: bool) -> String {
+    format!("{}{}", trial.label(), if right { "" } else { " †" })
+}
+
+const DAGGER_NOTE: &str = "† Not every answer was right.";
+
+/// Cuts a ranking down to [`MOST_SERIES`], and notes it. Backends take turns, so a large sweep of a fast
+/// one does not crowd out the others.
+fn thin<T>(ranked: Vec<T>, backend: impl Fn(&T) -> &str, notes: &mut Vec<String>) -> Vec<T> {
+    let total = ranked.len();
+    if total <= MOST_SERIES {
+        return ranked;
+    }
+    notes.push(format!("{MOST_SERIES} of {total} trials are shown: the fastest of each backend."));
+    let backends = group_by(ranked.into_iter().enumerate(), |(_, item)| backend(item).to_owned());
+    let mut turns: Vec<_> = backends.into_iter().flat_map(|items| items.into_iter().enumerate()).collect();
+    turns.sort_by_key(|&(turn, (rank, _))| (turn, rank));
+    turns.truncate(MOST_SERIES);
+    turns.sort_by_key(|&(_, (rank, _))| rank);
+    turns.into_iter().map(|(_, (_, item))| item).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_sweep_does_not_crowd_out_a_slow_backend() {
+        let mut notes = Vec::new();
+        let kept = thin([vec!["wide"; 100], vec!["brute"]].concat(), |name| name, &mut notes);
+        assert_eq!((kept.len(), kept.last()), (MOST_SERIES, Some(&"brute")));
+        assert!(notes[0].starts_with("30 of 101"));
+    }
+}

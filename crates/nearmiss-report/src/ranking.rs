@@ -1,0 +1,168 @@
+//! The ranked tables for a terminal.
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
+use nearmiss_lab::results::{Results, Status};
+
+use crate::analysis::{self, Block, Trial, Verdict, group_by};
+use crate::units::{self, MISSING, or_missing};
+
+const COLUMNS: u16 = 100;
+/// The rows of all tables together, within the bounds for one table that follow.
+const ROW_BUDGET: usize = 240;
+const FEWEST_ROWS: usize = 5;
+const MOST_ROWS: usize = 25;
+/// The failures, and the broken guarantees, that are spelled out under one table.
+const MOST_TROUBLES: usize = 6;
+const LONGEST_TEXT: usize = 240;
+
+/// One plain-text table for each scene and query, fastest first, in at most 100 columns.
+///
+/// Under each come its verdict, its broken guarantees, and its failed and unsupported trials. A long table
+/// is cut short and says so, but always keeps the fastest trial that made no error.
+pub fn ranking(results: &Results) -> String {
+    let scenes = analysis::scenes(results);
+    let blocks: Vec<_> = scenes.iter().flat_map(|scene| &scene.blocks).collect();
+    let rows = (ROW_BUDGET / blocks.len().max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
+    let mut parts: Vec<_> = blocks.iter().map(|block| section(block, rows)).collect();
+    if parts.is_empty() {
+        parts.push("No trials.\n".into());
+    }
+
+    // Last, because the end is what stays on the screen.
+    let broken = results.trials.iter().filter(|row| row.guarantee_broken).count();
+    let failed = results.trials.iter().filter(|row| row.status.is_failure()).count();
+    let mut warnings = String::new();
+    for (count, what) in [(broken, "broke a guarantee"), (failed, "failed")] {
+        if count > 0 {
+            warnings += &paragraph("!! ", &format!("{} {what}.", units::counted(count, "trial")));
+        }
+    }
+    for (heading, explanation) in analysis::run_warnings(&results.manifest) {
+        warnings += &paragraph("!! ", &format!("{heading}. {explanation}"));
+    }
+    parts.extend((!warnings.is_empty()).then_some(warnings));
+    parts.join("\n")
+}
+
+fn section(block: &Block, most_rows: usize) -> String {
+    let samples = block.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0);
+    let heading = format!("{}: {} ({})", tame(block.scene), tame(block.query), units::counted(samples, "sample"));
+    let mut text = paragraph("", &heading);
+
+    let (ranked, verdict) = (block.ranked(), Verdict::new(block));
+    let is_winner = |trial| verdict.winner.is_some_and(|winner| std::ptr::eq(winner, trial));
+    let shown = ranked.iter().enumerate().filter(|&(rank, &trial)| rank < most_rows || is_winner(trial));
+    let shown: Vec<_> = shown.map(|(_, &trial)| trial).collect();
+    if !shown.is_empty() {
+        text += &table(block, &shown);
+    }
+    if shown.len() < ranked.len() {
+        let rest = units::counted(ranked.len() - shown.len(), "slower trial");
+        text += &paragraph("   ", &format!("... and {rest}; the report has them all."));
+    }
+    text += &paragraph("   ", &verdict.sentence());
+
+    let broken = block.trials.iter().filter(|trial| trial.row.guarantee_broken);
+    text += &troubles(broken.collect(), |trial| format!("BROKE ITS GUARANTEE ({})", trial.row.guarantee));
+    let (unsupported, failed): (Vec<_>, _) = block.untimed().partition(|t| t.row.status == Status::Unsupported);
+    text += &troubles(failed, |trial| match trial.row.status {
+        Status::Ok => "has no time".into(),
+        status => format!("FAILED ({status})"),
+    });
+    if !unsupported.is_empty() {
+        text += &paragraph("   ", &unsupported_line(unsupported));
+    }
+    text
+}
+
+fn table(block: &Block, shown: &[&Trial]) -> String {
+    let errors = if block.answers_a_length() { ["mean err", "max err"] } else { ["misses", "false hits"] };
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('-')));
+    table.set_header(["", "trial", "time/query", "interval", "factor", "build", "memory", errors[0], errors[1]]);
+    for (rank, trial) in shown.iter().enumerate() {
+        let row = trial.row;
+        let interval = trial.time_us().zip(trial.time_interval_us());
+        let errors = if block.answers_a_length() {
+            [row.mean_abs_error, row.max_abs_error].map(|error| or_missing(error, units::percent))
+        } else {
+            [row.false_negatives, row.false_positives].map(|count| count.map_or(MISSING.into(), units::integer))
+        };
+        let cells = [
+            if row.guarantee_broken { "!!" } else { "  " }.into(),
+            tame(trial.label()),
+            or_missing(trial.time_us(), units::microseconds),
+            interval.map_or(MISSING.into(), |(time, ends)| units::microsecond_interval(time, ends)),
+            if rank > 0 && trial.ties_with(shown[0]) {
+                "tie".into()
+            } else {
+                or_missing(trial.time_over(shown[0]), units::factor)
+            },
+            or_missing(trial.build_ms(), units::milliseconds),
+            or_missing(trial.memory_bytes(), units::bytes),
+        ];
+        table.add_row(cells.into_iter().chain(errors));
+    }
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding([(0, 1), (0, 0)].get(index).copied().unwrap_or((2, 0)));
+        if index > 1 {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    // Only the label wraps, unless absurd numbers leave it no room.
+    let widths = table.column_max_content_widths();
+    if widths[2..].iter().map(|width| width + 2).sum::<u16>() < COLUMNS - 15 {
+        for column in table.column_iter_mut().filter(|column| column.index != 1) {
+            column.set_constraint(ColumnConstraint::ContentWidth);
+        }
+    }
+    fitted(table)
+}
+
+fn troubles(trials: Vec<&Trial>, what: impl Fn(&Trial) -> String) -> String {
+    let mut text = String::new();
+    for trial in trials.iter().take(MOST_TROUBLES) {
+        let colon = if trial.row.message.is_empty() { "" } else { ": " };
+        text +=
+            &paragraph("!! ", &format!("{} {}{colon}{}", tame(trial.label()), what(trial), tame(&trial.row.message)));
+    }
+    if trials.len() > MOST_TROUBLES {
+        text += &paragraph("!! ", &format!("... and {} more; the report has them all.", trials.len() - MOST_TROUBLES));
+    }
+    text
+}
+
+/// Names backends and not trials, so that a sweep takes one word.
+fn unsupported_line(trials: Vec<&Trial>) -> String {
+    let backends = group_by(trials, |trial| trial.variant.backend);
+    let name = |trials: &Vec<&Trial>| match trials.as_slice() {
+        [only] => only.label().to_owned(),
+        _ => format!("{} ({} trials)", trials[0].variant.backend, trials.len()),
+    };
+    let names: Vec<_> = backends.iter().map(name).collect();
+    shorten(&format!("Unsupported: {}", names.join(", ")), 90)
+}
+
+/// Wraps text, with a hanging indent behind its prefix.
+fn paragraph(prefix: &str, text: &str) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_row([prefix, &text.replace(char::is_control, " ")].into_iter().filter(|cell| !cell.is_empty()));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 0));
+    }
+    fitted(table)
+}
+
+fn fitted(mut table: Table) -> String {
+    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(COLUMNS).trim_fmt() + "\n"
+}
+
+/// Users' text must not steer the terminal, nor fill it.
+fn tame(text: &str) -> String {
+    shorten(&text.replace(char::is_control, " "), LONGEST_TEXT)
+}
+
+fn shorten(text: &str, most_letters: usize) -> String {
+    text.char_indices().nth(most_letters).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+}

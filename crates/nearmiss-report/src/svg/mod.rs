@@ -1,0 +1,68 @@
+//! Draws a [`Figure`] as an SVG that stands alone.
+//!
+//! plotters writes the shapes and the text. The layout is done here, because plotters' own needs a font
+//! to measure with, and its logarithmic axes have no place for zero or for a sign.
+
+mod axis;
+mod canvas;
+mod curves;
+mod labels;
+mod legend;
+mod marker;
+mod rows;
+mod scale;
+mod scatter;
+mod text;
+
+use canvas::{Align, Canvas, Font, MUTED};
+
+use crate::figure::{Body, Figure, Style};
+
+/// In pixels. At the 17 cm of a journal's full width, text of 11 pixels is 8 points tall.
+const WIDTH: f64 = 640.0;
+const MARGIN: f64 = 10.0;
+/// A longer name loses its middle.
+const LONGEST_NAME: f64 = 300.0;
+
+pub(crate) fn draw(figure: &Figure) -> String {
+    // Long names widen the figure, and never squeeze the data.
+    let width = WIDTH.max(match &figure.body {
+        Body::Scatter(..) => 0.0,
+        Body::Curves(plot) => curves::least_width(plot),
+        Body::Rows(rows) => rows::least_width(rows),
+    });
+    let mut canvas = Canvas::new(width);
+    let top = paragraph(&mut canvas, MARGIN, &figure.title, Font { size: 14.0, bold: true, ..Font::LABEL });
+    let subtitle = text::elide(&figure.subtitle, 2.5 * width, 12.0);
+    let top = paragraph(&mut canvas, top, &subtitle, Font { size: 12.0, colour: MUTED, ..Font::LABEL }) + 8.0;
+    let mut notes = figure.notes.clone();
+    let bottom = match &figure.body {
+        Body::Scatter(plot, front) => scatter::draw(&mut canvas, top, plot, front, &mut notes),
+        Body::Curves(plot) => curves::draw(&mut canvas, top, plot),
+        Body::Rows(rows) => rows::draw(&mut canvas, top, rows),
+    };
+    let font = Font { size: 10.5, colour: MUTED, ..Font::LABEL };
+    let bottom = paragraph(&mut canvas, bottom + 4.0, &notes.join(" "), font);
+    canvas.finish(bottom + MARGIN, &format!("{}. {}", figure.title, figure.subtitle))
+}
+
+/// A marker by itself, to stand beside a name in running text.
+pub(crate) fn swatch(style: Style) -> String {
+    let mut canvas = Canvas::new(14.0);
+    marker::draw(&mut canvas, [7.0, 7.0], style);
+    canvas.finish_icon(14.0)
+}
+
+/// Draws text across the whole width, and returns where it ends.
+fn paragraph(canvas: &mut Canvas, mut top: f64, words: &str, font: Font) -> f64 {
+    for line in text::wrap(words, canvas.width() - 2.0 * MARGIN, font.size) {
+        canvas.text([MARGIN, top + 0.65 * font.size], &line, font, Align::Left);
+        top += 1.3 * font.size;
+    }
+    top
+}
+
+/// The width of the longest name, once cut to [`LONGEST_NAME`].
+fn names_width<'a>(names: impl Iterator<Item = &'a String>) -> f64 {
+    names.map(|name| text::width(name, Font::LABEL.size)).fold(0.0, f64::max).min(LONGEST_NAME)
+}

@@ -1,0 +1,61 @@
+//! A dot plot. Bars would mislead here: on a logarithmic axis their length depends on where it begins.
+
+use super::canvas::{Align, Canvas, Font, GRID, MUTED, PAPER, Rect};
+use super::scale::{Room, Scale};
+use super::{LONGEST_NAME, MARGIN, axis, marker, names_width, text};
+use crate::figure::{Panel, Rows};
+
+const ROW_HEIGHT: f64 = 18.0;
+const LEAST_PANEL: f64 = 210.0;
+const NAME_GAP: f64 = 8.0;
+/// Keeps the last tick label of one panel from the first of the next.
+const PANEL_GAP: f64 = 22.0;
+const VALUE_FONT: Font = Font { size: 10.0, colour: MUTED, bold: false };
+
+fn panels_left(rows: &Rows) -> f64 {
+    MARGIN + names_width(rows.names.iter().map(|(name, _)| name)) + NAME_GAP
+}
+
+pub(super) fn least_width(rows: &Rows) -> f64 {
+    panels_left(rows) + rows.panels.len() as f64 * (LEAST_PANEL + PANEL_GAP)
+}
+
+/// Returns where the drawing ends.
+pub(super) fn draw(canvas: &mut Canvas, top: f64, rows: &Rows) -> f64 {
+    let start = panels_left(rows);
+    let pitch = (canvas.width() - start) / rows.panels.len() as f64;
+    let bottom = top + (rows.names.len() as f64 + 0.5) * ROW_HEIGHT;
+    for (row, (name, _)) in rows.names.iter().enumerate() {
+        let short = text::elide(name, LONGEST_NAME, Font::LABEL.size);
+        canvas.text([start - NAME_GAP, row_centre(top, row)], &short, Font::LABEL, Align::Right);
+    }
+    for (index, panel) in rows.panels.iter().enumerate() {
+        let left = start + index as f64 * pitch;
+        draw_panel(canvas, Rect { left, top, right: left + pitch - PANEL_GAP, bottom }, panel, rows);
+    }
+    bottom + axis::BELOW
+}
+
+fn row_centre(top: f64, row: usize) -> f64 {
+    top + (row as f64 + 0.75) * ROW_HEIGHT
+}
+
+fn draw_panel(canvas: &mut Canvas, rect: Rect, panel: &Panel, rows: &Rows) {
+    let room = Room { length: rect.right - rect.left, zero_band: 24.0, tick_spacing: 36.0 };
+    let scale = Scale::new(panel.values.iter().flatten().map(|(value, _)| *value), room);
+    axis::draw_x(canvas, rect, &scale, &panel.label);
+    for (row, ((name, style), value)) in rows.names.iter().zip(&panel.values).enumerate() {
+        let y = row_centre(rect.top, row);
+        let Some((value, printed)) = value else { continue };
+        canvas.line(&[[rect.left + 0.5, y], [rect.right - 0.5, y]], GRID, 0.5);
+        let x = rect.left + scale.offset(*value);
+        canvas.with_tooltip(&format!("{name}: {printed}"), |canvas| marker::draw(canvas, [x, y], *style));
+        if *value != 0.0 {
+            let (gap, width) = (marker::RADIUS + 3.0, text::width(printed, VALUE_FONT.size));
+            let side = if x + gap + width < rect.right - 2.0 { 1.0 } else { -1.0 };
+            let centre = [x + side * (gap + width / 2.0), y];
+            canvas.fill(Rect::around(centre, width / 2.0 + 1.0, 5.5), PAPER);
+            canvas.text(centre, printed, VALUE_FONT, Align::Centre);
+        }
+    }
+}
