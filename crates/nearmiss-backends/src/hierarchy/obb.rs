@@ -30,5 +30,10 @@ impl TreeKind for OrientedBoxes {
 
 pub(super) fn read_fit(params: &mut Params) -> Fit {
     let fits = [("hull", Fit::Hull), ("triangles", Fit::Triangles), ("vertices", Fit::Vertices)];
-    params.choice("fit", Fit::Triangles, &fits, "whose covariance gives the axes: the convex hull's, as in the OBBTree paper, the triangles' or the corners'")
+    params.choice(
+        "fit",
+        Fit::Triangles,
+        &fits,
+        "whose covariance gives the axes: the convex hull's, as in the OBBTree paper, the triangles' or the corners'",
+    )
 }

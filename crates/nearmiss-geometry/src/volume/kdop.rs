@@ -142,6 +142,9 @@ impl<const SLABS: usize> Volume for Kdop<SLABS> {
 
     #[inline(always)]
     fn overlaps(&self, other: &Self, _: &Realignment<SLABS>) -> bool {
-        self.offsets.iter().zip(&other.offsets).fold(true, |all, (a, b)| all & (a[0] + b[1] >= 0.0) & (a[1] + b[0] >= 0.0))
+        self.offsets
+            .iter()
+            .zip(&other.offsets)
+            .fold(true, |all, (a, b)| all & (a[0] + b[1] >= 0.0) & (a[1] + b[0] >= 0.0))
     }
 }

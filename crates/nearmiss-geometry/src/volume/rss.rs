@@ -103,7 +103,8 @@ fn edge_distance(pair: &BoxPair) -> Option<f64> {
     let (a, b, r, m, t) = (pair.half_a, pair.half_b, pair.rotation, pair.magnitude, &pair.offset);
     let t_in_b = seen_from(r, t);
     // Edge (i, side) of a rectangle runs along axis i, at the given end of the other axis.
-    let edges = |n: usize| (n >> 3, if n & 4 == 0 { 1.0 } else { -1.0 }, (n >> 1) & 1, if n & 1 == 0 { 1.0 } else { -1.0 });
+    let edges =
+        |n: usize| (n >> 3, if n & 4 == 0 { 1.0 } else { -1.0 }, (n >> 1) & 1, if n & 1 == 0 { 1.0 } else { -1.0 });
     let mut candidates = 0_u32;
     for n in 0..16 {
         let (i, side_a, j, side_b) = edges(n);

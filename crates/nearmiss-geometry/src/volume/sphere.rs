@@ -109,7 +109,8 @@ fn circumcentre(points: &[Vec3]) -> Vec3 {
             }
             _ => {
                 let (u, v, w) = (edge(1), edge(2), edge(3));
-                let sum = v.cross(&w) * u.norm_squared() + w.cross(&u) * v.norm_squared() + u.cross(&v) * w.norm_squared();
+                let sum =
+                    v.cross(&w) * u.norm_squared() + w.cross(&u) * v.norm_squared() + u.cross(&v) * w.norm_squared();
                 sum / (2.0 * u.dot(&v.cross(&w)))
             }
         }

@@ -69,6 +69,16 @@ pub struct InputRecord {
     pub blake3: String,
 }
 
+impl InputRecord {
+    /// Adds a file to `records`, unless it is there already.
+    pub(crate) fn note(records: &mut Vec<Self>, path: &Path, content: &[u8]) {
+        let record = Self { path: path.display().to_string(), blake3: blake3::hash(content).to_string() };
+        if !records.contains(&record) {
+            records.push(record);
+        }
+    }
+}
+
 /// A scene as it was generated.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

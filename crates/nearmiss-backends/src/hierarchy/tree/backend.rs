@@ -91,7 +91,13 @@ impl<K: TreeKind> Pairs for TreeBackend<K> {
 }
 
 impl<K: TreeKind<Volume: DistanceBound>> Distance for TreeBackend<K> {
-    fn distance(&self, trees: &Self::Model, pose: &Pose, closest: &mut Self::Scratch, probe: &mut impl Probe) -> Witness {
+    fn distance(
+        &self,
+        trees: &Self::Model,
+        pose: &Pose,
+        closest: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> Witness {
         trees.distance(pose, self.tolerance, closest, probe)
     }
 }

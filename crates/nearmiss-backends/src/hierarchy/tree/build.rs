@@ -25,7 +25,12 @@ impl Layout {
     pub(crate) fn read(self, params: &mut Params) -> Self {
         let rules = [("median", Split::Median), ("mean", Split::Mean), ("surface-area", Split::SurfaceArea)];
         Self {
-            split: params.choice("split", self.split, &rules, "where a node's triangles are parted, by their centroids"),
+            split: params.choice(
+                "split",
+                self.split,
+                &rules,
+                "where a node's triangles are parted, by their centroids",
+            ),
             leaf_size: params.integer("leaf_size", self.leaf_size, 1..=1024, "the most triangles in a leaf"),
         }
     }

@@ -88,7 +88,9 @@ fn by_surface_area(items: &mut [Item], axes: &[Vec3; 3]) -> Option<usize> {
     let used = BINS.min(items.len());
     let density = range.size().map(|size| used as f64 / size);
     // An axis without spread gives NaN, which converts to bin 0.
-    let bin = |item: &Item, axis: usize| (((height(item, &axes[axis]) - range.min[axis]) * density[axis]) as usize).min(used - 1);
+    let bin = |item: &Item, axis: usize| {
+        (((height(item, &axes[axis]) - range.min[axis]) * density[axis]) as usize).min(used - 1)
+    };
 
     let empty = (Aabb::EMPTY, 0_usize);
     let join = |a: (Aabb, usize), b: (Aabb, usize)| (a.0.union(&b.0), a.1 + b.1);
@@ -101,7 +103,8 @@ fn by_surface_area(items: &mut [Item], axes: &[Vec3; 3]) -> Option<usize> {
         }
     }
 
-    let cost = |(bounds, count): (Aabb, usize)| if count == 0 { f64::INFINITY } else { bounds.surface_area() * count as f64 };
+    let cost =
+        |(bounds, count): (Aabb, usize)| if count == 0 { f64::INFINITY } else { bounds.surface_area() * count as f64 };
     let (mut least, mut best) = (f64::INFINITY, None);
     for (axis, bins) in bins.iter().enumerate() {
         let (mut above, mut costs_above) = (empty, [0.0; BINS]);

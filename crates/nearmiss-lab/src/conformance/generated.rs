@@ -1,0 +1,111 @@
+//! Seeded scenes that press on culling: touching, coplanar, degenerate, tiny, uneven and far away.
+
+use nearmiss_core::{PairScene, Params, Scene, Settings, Value};
+use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
+use nearmiss_oracle::PairOracle;
+use nearmiss_scenes::{Shape, path_poses, shape_names};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use super::Case;
+use super::hard_cases::cuboid;
+
+const VALID: &str = "the suite's own scenes are valid";
+
+pub(super) fn all(seed: u64) -> Vec<Case> {
+    let mut maker = Maker { rng: ChaCha8Rng::seed_from_u64(seed), cases: Vec::new() };
+    let shapes: Vec<(&str, Mesh)> = shape_names().map(|name| (name, shape(name, 300, seed))).collect();
+    for pair in shapes.chunks_exact(2) {
+        maker.grazing(&format!("{} grazing {}", pair[0].0, pair[1].0), pair[0].1.clone(), pair[1].1.clone());
+    }
+    let (knot, blob) = (shape("torus-knot", 500, seed), shape("blob", 200, seed));
+    let changed =
+        |mesh: &Mesh, scale: f64, shift: f64| mesh.map_vertices(|p| (p * scale).add_scalar(shift)).expect(VALID);
+    maker.grazing("tiny meshes", changed(&knot, 1e-50, 0.0), changed(&blob, 1e-50, 0.0));
+    maker.grazing("huge meshes", changed(&knot, 1e50, 0.0), changed(&blob, 1e50, 0.0));
+    maker.grazing("meshes far from their origins", changed(&knot, 1.0, 3e9), changed(&blob, 1.0, -7e8));
+    maker.grazing("a speck on a large mesh", knot.clone(), changed(&blob, 1e-6, 0.0));
+    maker.grazing("a large mesh on a speck", changed(&blob, 1e-3, 0.0), knot.clone());
+    maker.grazing("flattened meshes", knot.map_vertices(|p| Vec3::new(p.x, p.y, 0.0)).expect(VALID), blob.clone());
+    let slivers = maker.slivers();
+    maker.grazing("slivers of every size", slivers, blob.clone());
+    maker.lattice();
+
+    let distant = (0..24).map(|step| maker.pose(4_f64.powi(step))).collect();
+    maker.add("distant meshes", knot.clone(), blob.clone(), distant, false);
+    let path = path_poses(&knot, &blob, 40, 0.05, seed).expect(VALID).poses;
+    maker.add("a coherent path", knot.clone(), blob, path, true);
+    maker.add("a mesh on itself", knot.clone(), knot, vec![Pose::IDENTITY], false);
+    maker.cases
+}
+
+fn shape(name: &str, triangles: i64, seed: u64) -> Mesh {
+    let settings = Settings::from([("triangles".to_owned(), Value::Integer(triangles))]);
+    let (shape, _) = Params::read(&settings, |params| Shape::new(name, params)).expect(VALID);
+    shape.expect(VALID).mesh(seed).expect(VALID)
+}
+
+struct Maker {
+    rng: ChaCha8Rng,
+    cases: Vec<Case>,
+}
+
+impl Maker {
+    fn add(&mut self, name: &str, a: Mesh, b: Mesh, poses: Vec<Pose>, sequence: bool) {
+        let scene = Scene::Pair(PairScene::new(a, b, poses).in_sequence(sequence));
+        self.cases.push(Case { name: name.to_owned(), scene });
+    }
+
+    fn vector(&mut self) -> Vec3 {
+        Vec3::from_fn(|_, _| self.rng.random_range(-1.0..1.0))
+    }
+
+    fn pose(&mut self, reach: f64) -> Pose {
+        Pose::new(self.vector() * reach, std::array::from_fn(|_| self.rng.random_range(-1.0..1.0))).expect(VALID)
+    }
+
+    /// Poses from far before first contact to well past it, most of them within rounding of it.
+    fn grazing(&mut self, name: &str, a: Mesh, b: Mesh) {
+        let (oracle, size) = (PairOracle::new(&a, &b), a.diagonal().max(b.diagonal()));
+        let mut poses = Vec::new();
+        for _ in 0..4 {
+            let (turn, direction) = (self.pose(0.0), self.vector().normalize());
+            let mut pick = |mesh: &Mesh| mesh.triangle(self.rng.random_range(0..mesh.triangle_count() as u32));
+            let [aim_a, aim_b] = [pick(&a), pick(&b)].map(|[p, q, r]| (p + q + r) / 3.0);
+            let origin = aim_a - turn.apply(&aim_b) - direction * (3.0 * size);
+            let after = |travel: f64| turn.with_translation(origin + direction * travel).expect(VALID);
+            let contact = oracle.approach(&after(0.0), &direction, 0.0).unwrap_or(3.0 * size);
+            let beyond = [-0.2, -1e-4, -1e-8, -1e-15, 0.0, 1e-15, 1e-12, 1e-8, 1e-4, 0.2];
+            poses.extend(beyond.map(|share| after(contact + share * size)));
+        }
+        self.add(name, a, b, poses, false);
+    }
+
+    fn slivers(&mut self) -> Mesh {
+        let sliver = |step: i32| {
+            let (base, along) = (self.vector() * 0.5_f64.powi(step / 2), self.vector() * 0.5_f64.powi(step / 3));
+            [base, base + along, base + along / 3.0 + self.vector() * 0.5_f64.powi(step / 3 + step % 60)]
+        };
+        Mesh::from_triangles(&(0..200).map(sliver).collect::<Vec<_>>()).expect(VALID)
+    }
+
+    /// Whole-number corners and quarter turns: nothing is rounded, so many contacts are exact touches.
+    fn lattice(&mut self) {
+        let rng = &mut self.rng;
+        let mut point = |reach: i32| Vec3::from_fn(|_, _| f64::from(rng.random_range(-reach..=reach)));
+        let mut soup = || {
+            let triangle = |_| {
+                let base = point(2);
+                [base, base + point(1), base + point(1)]
+            };
+            Mesh::from_triangles(&(0..60).map(triangle).collect::<Vec<Triangle>>()).expect(VALID)
+        };
+        let (a, b) = (soup(), soup());
+        let turns = [[0.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0], [1.0, 1.0, 1.0, 1.0], [1.0, 0.0, -1.0, 0.0]];
+        let poses: Vec<Pose> =
+            (0..40).map(|i| Pose::new(point(1 + i / 8), turns[i as usize % 4]).expect(VALID)).collect();
+        self.add("triangles on a lattice", a, b, poses.clone(), false);
+        let block = Mesh::from_triangles(&cuboid([-1.0; 3], [1.0; 3], 4)).expect(VALID);
+        self.add("boxes on a lattice", block.clone(), block, poses, false);
+    }
+}

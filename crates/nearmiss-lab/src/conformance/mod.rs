@@ -1,0 +1,132 @@
+//! The suite that every backend must pass.
+//!
+//! It is drawn from a registry entry: each query that the backend claims, at its defaults and with
+//! each parameter changed in turn, is held to the guarantee that the backend declares for it.
+
+mod generated;
+mod hard_cases;
+
+use nearmiss_core::{Answer, Configured, Domain, Entry, Guarantee, Query, Scene, Settings, Value};
+use nearmiss_geometry::{Mesh, Vec3, Witness, closest_point_on_triangle};
+use rayon::ThreadPool;
+
+use crate::score::{Verdict, distance_tolerance};
+
+/// A named scene.
+struct Case {
+    name: String,
+    scene: Scene,
+}
+
+/// Scenes that have broken other libraries, and seeded ones of the same kinds, with their truth.
+pub struct Suite {
+    cases: Vec<(Case, Vec<(Query, Vec<Answer>)>)>,
+}
+
+impl Suite {
+    /// Makes the scenes, and asks the oracle.
+    pub fn new(seed: u64) -> Self {
+        let with_truth = |case: Case| {
+            let truth = |&query| Some((query, nearmiss_oracle::truth(&case.scene, query)?));
+            let truths = Query::ALL.iter().filter_map(truth).collect();
+            (case, truths)
+        };
+        let known = hard_cases::all().into_iter().map(|hard| hard.case);
+        Self { cases: known.chain(generated::all(seed)).map(with_truth).collect() }
+    }
+
+    /// Every way in which the backend falls short. It runs in this process, so a panic is the caller's.
+    pub fn check(&self, entry: &Entry) -> Vec<String> {
+        let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+        let [Ok(serial), Ok(parallel)] = pools else { return vec!["cannot start threads".into()] };
+        let mut faults = Vec::new();
+        for (variant, backend) in variants(entry) {
+            for (case, truths) in &self.cases {
+                for (query, truth) in truths.iter().filter(|(query, _)| entry.queries().contains(query)) {
+                    let threaded = variant.is_empty().then_some(&parallel);
+                    if let Err(fault) = check_one(&backend, *query, &case.scene, truth, &serial, threaded) {
+                        faults.push(format!("{}{variant}, {query} on {}: {fault}", entry.about().name, case.name));
+                    }
+                }
+            }
+        }
+        faults
+    }
+}
+
+/// The defaults, and then one change at a time.
+fn variants(entry: &Entry) -> Vec<(String, Configured)> {
+    let defaults = entry.with_defaults();
+    let mut variants = vec![(String::new(), defaults.clone())];
+    for param in defaults.params() {
+        let values = match (&param.domain, &param.value) {
+            (Domain::Choice(choices), _) => choices.clone(),
+            (_, &Value::Flag(flag)) => vec![Value::Flag(!flag)],
+            (_, &Value::Integer(count)) => vec![Value::Integer(count / 2), Value::Integer(count + 4)],
+            (_, &Value::Number(x)) => vec![Value::Number(if x == 0.0 { 0.1 } else { 2.0 * x })],
+            _ => Vec::new(),
+        };
+        for value in values.into_iter().filter(|value| *value != param.value) {
+            let name = format!(" {}={value}", param.name);
+            // A value that has left the parameter's range is simply no variant.
+            variants.extend(entry.configure(&Settings::from([(param.name.into(), value)])).map(|made| (name, made)));
+        }
+    }
+    variants
+}
+
+fn check_one(
+    backend: &Configured,
+    query: Query,
+    scene: &Scene,
+    truth: &[Answer],
+    serial: &ThreadPool,
+    parallel: Option<&ThreadPool>,
+) -> Result<(), String> {
+    let Ok(mut built) = serial.install(|| backend.build(query, scene, 1)) else { return Ok(()) };
+    let answers = serial.install(|| built.answers());
+    if answers.len() != truth.len() {
+        return Err(format!("{} answers to {} samples", answers.len(), truth.len()));
+    }
+    let guarantee = backend.guarantee(query, Some(scene));
+    for (index, (answer, truth)) in answers.iter().zip(truth).enumerate() {
+        let verdict = Verdict::of(answer, truth, scene, index);
+        if verdict.breaks(guarantee) {
+            return Err(match answer {
+                Answer::Set(_) => {
+                    format!("sample {index} misses {:?} and invents {:?}", verdict.missed, verdict.invented)
+                }
+                _ => format!("sample {index} gives {answer:?} for {truth:?}, which is not {guarantee}"),
+            });
+        }
+        if let (Answer::Distance(witness), Guarantee::Exact | Guarantee::Sound) = (answer, guarantee) {
+            check_witness(witness, scene, index).map_err(|fault| format!("sample {index}: {fault}"))?;
+        }
+    }
+    if serial.install(|| built.answers()) != answers {
+        return Err("a second pass gives other answers".into());
+    }
+    let again = |pool: &ThreadPool| pool.install(|| backend.build(query, scene, 1).map(|mut built| built.answers()));
+    if parallel.is_some_and(|pool| again(pool).as_ref() != Ok(&answers)) {
+        return Err("three threads give other answers than one".into());
+    }
+    Ok(())
+}
+
+fn check_witness(witness: &Witness, scene: &Scene, index: usize) -> Result<(), &'static str> {
+    let Scene::Pair(pair) = scene else { return Ok(()) };
+    let tolerance = distance_tolerance(scene, index);
+    let lies_on = |mesh: &Mesh, pose: &nearmiss_geometry::Pose, point: &Vec3| {
+        mesh.triangles()
+            .any(|t| (closest_point_on_triangle(&pose.apply_triangle(&t), point) - point).norm() <= tolerance)
+    };
+    let checks = [
+        (
+            ((witness.on_b - witness.on_a).norm() - witness.distance).abs() <= tolerance,
+            "the witnesses are not that far apart",
+        ),
+        (lies_on(&pair.a, &nearmiss_geometry::Pose::IDENTITY, &witness.on_a), "the first witness is not on A"),
+        (lies_on(&pair.b, &pair.poses[index], &witness.on_b), "the second witness is not on B, in A's frame"),
+    ];
+    checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(fault))
+}

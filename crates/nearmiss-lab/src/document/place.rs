@@ -1,0 +1,51 @@
+//! Where a value was written.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::yaml;
+use crate::InputError;
+
+/// A piece of YAML: a file, or the value of a `--set`.
+pub(crate) struct Source {
+    /// What messages call it.
+    pub(crate) name: String,
+    pub(crate) text: String,
+    /// What the paths in it are relative to.
+    pub(crate) folder: PathBuf,
+    pub(crate) has_lines: bool,
+}
+
+impl Source {
+    /// An error at a line and column, both counted from 1, with that line quoted.
+    pub(super) fn error(&self, position: Option<(usize, usize)>, message: impl Display) -> InputError {
+        let Some((line, column)) = position.filter(|_| self.has_lines) else {
+            return InputError(format!("{}: {message}", self.name));
+        };
+        let skipped = column.saturating_sub(70);
+        let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let shown: String =
+            text.chars().skip(skipped).take(100).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let caret = column - skipped;
+        InputError(format!("{}, line {line}: {message}\n{line:>5} | {shown}\n      | {:>caret$}", self.name, "^"))
+    }
+}
+
+/// A node of a source, by its rank in reading order. Its line is looked up only for an error.
+#[derive(Clone)]
+pub(crate) struct Place {
+    pub(super) source: Arc<Source>,
+    pub(super) rank: usize,
+}
+
+impl Place {
+    pub(crate) fn error(&self, message: impl Display) -> InputError {
+        self.source.error(yaml::locate(&self.source, self.rank), message)
+    }
+
+    /// A path that was written here, as the run must open it.
+    pub(crate) fn resolve(&self, path: &str) -> PathBuf {
+        self.source.folder.join(Path::new(path))
+    }
+}

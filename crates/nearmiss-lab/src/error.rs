@@ -1,0 +1,20 @@
+//! What can stop a run. A failed trial cannot: it becomes a row.
+
+use crate::results::StoreError;
+
+/// A fault in an experiment or in a file that it names. The message gives the file, the place and the cure.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InputError(pub(crate) String);
+
+/// Why a run ended early.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// A scene could not be made.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The results could not be stored.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}

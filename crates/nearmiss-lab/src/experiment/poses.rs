@@ -1,0 +1,105 @@
+//! `poses`: where the samples of a pair come from.
+
+use std::sync::Arc;
+
+use nearmiss_geometry::volume::Aabb;
+use nearmiss_geometry::{Mesh, Vec3};
+use nearmiss_scenes::{Poses, gap_poses, path_poses, uniform_poses};
+
+use super::files::{Files, file_name};
+use crate::InputError;
+use crate::document::{Fields, Kind, Node, Place};
+
+const MOST_POSES: u64 = 10_000_000;
+
+pub(super) struct PoseSpec {
+    source: PoseSource,
+    count: usize,
+    place: Place,
+}
+
+enum PoseSource {
+    File { name: String, poses: Arc<Poses>, sequence: bool },
+    Uniform(Option<Aabb>),
+    Path { step: f64 },
+    Gaps(Vec<f64>),
+}
+
+impl PoseSpec {
+    pub(super) fn read(node: &Node, files: &mut Files) -> Result<Self, InputError> {
+        let sources = ["file", "uniform", "path", "gaps"];
+        Fields::of(node, &[&sources[..], &["count", "sequence"]].concat())?;
+        let given: Vec<(&str, &Node)> = sources.into_iter().filter_map(|key| Some((key, node.get(key)?))).collect();
+        let [(key, value)] = given[..] else {
+            return Err(node
+                .place
+                .error("poses come from one source; give one of `file`, `uniform`, `path` and `gaps`"));
+        };
+        let fields = Fields::of(node, &[key, if key == "file" { "sequence" } else { "count" }])?;
+        let source = match key {
+            "file" => {
+                let sequence = fields.or("sequence", false, Node::flag)?;
+                PoseSource::File { name: file_name(value)?, poses: files.poses(value)?, sequence }
+            }
+            "uniform" => PoseSource::Uniform(read_region(value)?),
+            "path" => PoseSource::Path { step: Fields::of(value, &["step"])?.or("step", 0.01, Node::positive)? },
+            _ => PoseSource::Gaps(value.one_or_more()?.iter().map(Node::number).collect::<Result<_, _>>()?),
+        };
+        let most = if let PoseSource::Gaps(gaps) = &source { MOST_POSES / gaps.len() as u64 } else { MOST_POSES };
+        let count = fields.or("count", 100, |node| node.whole(1..=most))? as usize;
+        Ok(Self { source, count, place: node.place.clone() })
+    }
+
+    /// How many poses there will be.
+    pub(super) fn samples(&self) -> usize {
+        match &self.source {
+            PoseSource::File { poses, .. } => poses.poses.len(),
+            PoseSource::Gaps(gaps) => gaps.len() * self.count,
+            _ => self.count,
+        }
+    }
+
+    pub(super) fn describe(&self) -> String {
+        let samples = self.samples();
+        match &self.source {
+            PoseSource::File { name, .. } => format!("{samples} poses from {name}"),
+            PoseSource::Uniform(_) => format!("{samples} poses, uniform in a box"),
+            PoseSource::Path { .. } => format!("{samples} poses along a coherent path"),
+            PoseSource::Gaps(gaps) => format!("{} poses at each of {} gaps", self.count, gaps.len()),
+        }
+    }
+
+    /// `done` is called for each pose that takes a search to find.
+    pub(super) fn make(&self, a: &Mesh, b: &Mesh, seed: u64, done: &(dyn Fn() + Sync)) -> Result<Poses, InputError> {
+        let made = match &self.source {
+            PoseSource::File { poses, sequence, .. } => {
+                let mut poses = Poses::clone(poses);
+                poses.sequence = *sequence;
+                Ok(poses)
+            }
+            PoseSource::Uniform(region) => uniform_poses(a, b, self.count, *region, seed),
+            PoseSource::Path { step } => path_poses(a, b, self.count, *step, seed),
+            PoseSource::Gaps(gaps) => gap_poses(a, b, gaps, self.count, seed, done),
+        };
+        made.map_err(|error| self.place.error(error))
+    }
+}
+
+fn read_region(node: &Node) -> Result<Option<Aabb>, InputError> {
+    match &node.kind {
+        Kind::Null => return Ok(None),
+        Kind::Scalar(word) if word.to_string() == "auto" => return Ok(None),
+        Kind::Map(_) => {}
+        _ => return Err(node.expected("`auto` or {min: [x, y, z], max: [x, y, z]}")),
+    }
+    let fields = Fields::of(node, &["min", "max"])?;
+    let point = |node: &Node| match node.one_or_more()? {
+        [x, y, z] => Ok(Vec3::new(x.number()?, y.number()?, z.number()?)),
+        _ => Err(node.expected("[x, y, z]")),
+    };
+    let (min, max) = (point(fields.require("min", "[-1, -1, -1]")?)?, point(fields.require("max", "[1, 1, 1]")?)?);
+    if (max - min).min() < 0.0 {
+        return Err(node.place.error("`min` exceeds `max` on some axis; swap those two numbers"));
+    }
+    Ok(Some(Aabb { min, max }))
+}

@@ -1,0 +1,126 @@
+//! The trials of a block: each backend, choice of parameters, seed and thread count.
+
+use std::collections::{HashMap, HashSet};
+
+use nearmiss_core::{Configured, Family, Query, Settings, Value};
+
+use crate::document::json_value;
+use crate::experiment::{BackendSpec, Measure};
+
+/// One way of answering a query. With a scene and that query it makes a row of the results.
+#[derive(Clone)]
+pub struct Trial {
+    pub(crate) backend: &'static str,
+    pub(crate) configured: Configured,
+    pub(crate) supported: bool,
+    pub(crate) seed: u64,
+    pub(crate) threads: usize,
+    pub(crate) label: String,
+    /// The parameters that are not at their default.
+    changed: Settings,
+}
+
+impl Trial {
+    /// The id of this trial on a scene and a query.
+    ///
+    /// It depends on nothing else in the experiment, and on no parameter that is at its default, so it
+    /// also survives a release that adds one.
+    pub fn id(&self, scene: &str, query: Query) -> String {
+        let changed: serde_json::Value = self.changed.iter().map(|(name, value)| (name, json_value(value))).collect();
+        let identity = serde_json::json!([scene, query.name(), self.backend, changed, self.seed, self.threads]);
+        let name: String = self.backend.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        format!("{name}-{}", &blake3::hash(identity.to_string().as_bytes()).to_hex()[..16])
+    }
+
+    /// The backend's name, with whatever tells this trial from the others of its block.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// Whether the backend claims the query.
+    pub fn is_supported(&self) -> bool {
+        self.supported
+    }
+
+    /// Every parameter as a JSON object.
+    pub(crate) fn params(&self) -> String {
+        let params = self.configured.params().iter().map(|param| (param.name, json_value(&param.value)));
+        params.collect::<serde_json::Value>().to_string()
+    }
+}
+
+/// The trials for each query, without repetitions. `None` if there are more than `most` in all.
+pub(crate) fn trials(
+    queries: &[Query],
+    backends: &[BackendSpec],
+    measure: &Measure,
+    seed: u64,
+    mut most: usize,
+) -> Option<Vec<(Query, Vec<Trial>)>> {
+    let mut blocks = Vec::new();
+    for &query in queries {
+        let (mut block, mut seen) = (Vec::new(), HashSet::new());
+        for spec in backends {
+            let trial = for_query(spec, query);
+            let seeds = if spec.entry.about().family == Family::Randomized { measure.seeds } else { 1 };
+            for (seed, &threads) in (seed..seed + seeds).flat_map(|seed| measure.threads.iter().map(move |t| (seed, t)))
+            {
+                let trial = Trial { seed, threads, ..trial.clone() };
+                if seen.insert(trial.id("", query)) {
+                    most = most.checked_sub(1)?;
+                    block.push(trial);
+                }
+            }
+        }
+        label(&mut block, query, measure.threads.len() > 1, seed);
+        blocks.push((query, block));
+    }
+    Some(blocks)
+}
+
+/// The backend with the parameters that do not bear on `query` put back to their defaults.
+fn for_query(BackendSpec { entry, configured }: &BackendSpec, query: Query) -> Trial {
+    let defaults = entry.with_defaults();
+    let changed: Settings = (configured.params().iter().zip(defaults.params()))
+        .filter(|(param, default)| param.value != default.value && param.queries.contains(&query))
+        .map(|(param, _)| (param.name.to_owned(), param.value.clone()))
+        .collect();
+    Trial {
+        backend: entry.about().name,
+        configured: entry.configure(&changed).unwrap_or_else(|_| configured.clone()),
+        supported: entry.queries().contains(&query),
+        seed: 0,
+        threads: 1,
+        label: String::new(),
+        changed,
+    }
+}
+
+/// A label shows each parameter that some trial of its backend changes.
+fn label(block: &mut [Trial], query: Query, show_threads: bool, first_seed: u64) {
+    let mut shown: HashMap<&str, HashSet<String>> = HashMap::new();
+    let mut seeded = HashSet::new();
+    for trial in block.iter() {
+        shown.entry(trial.backend).or_default().extend(trial.changed.keys().cloned());
+        seeded.extend((trial.seed != first_seed).then_some(trial.backend));
+    }
+    let spell = |trial: &Trial, digits: usize| {
+        let params = trial.configured.params().iter().filter(|param| shown[trial.backend].contains(param.name));
+        let mut words = vec![trial.backend.to_owned()];
+        words.extend(params.filter(|param| param.queries.contains(&query)).map(|param| match param.value {
+            Value::Number(x) => {
+                format!("{}={}", param.name, Value::Number(format!("{x:.digits$e}").parse().unwrap_or(x)))
+            }
+            ref other => format!("{}={other}", param.name),
+        }));
+        words.extend(seeded.contains(trial.backend).then(|| format!("seed={}", trial.seed)));
+        words.extend(show_threads.then(|| format!("threads={}", trial.threads)));
+        words.join(" ")
+    };
+    // Numbers get three digits, or as many more as it takes to tell the trials apart.
+    let distinct =
+        |&digits: &usize| block.iter().map(|trial| spell(trial, digits)).collect::<HashSet<_>>().len() == block.len();
+    let digits = [2, 3, 5, 8].into_iter().find(distinct).unwrap_or(16);
+    let labels: Vec<String> = block.iter().map(|trial| spell(trial, digits)).collect();
+    block.iter_mut().zip(labels).for_each(|(trial, label)| trial.label = label);
+}

@@ -1,0 +1,81 @@
+//! `answers/TRIAL.csv`: a row for each sample.
+
+use nearmiss_core::{Answer, Value};
+
+use super::block::{Block, Measurements};
+use super::summary::microseconds;
+use crate::Trial;
+use crate::results::{StoreError, write_whole};
+use crate::score::Verdict;
+
+const COLUMNS: [&str; 7] = ["index", "answer", "truth", "correct", "time_us", "volume_tests", "triangle_tests"];
+
+pub(super) fn write(block: &Block, trial: &Trial, measured: &Measurements) -> Result<(), StoreError> {
+    let path = block.folder.join("answers").join(trial.id(&block.spec.name, block.query) + ".csv");
+    let text = table(block, measured).map_err(|error| StoreError::new(&path, error))?;
+    write_whole(&path, &text)
+}
+
+fn table(block: &Block, measured: &Measurements) -> csv::Result<Vec<u8>> {
+    let (truth, labels) = (block.truth.as_deref().unwrap_or_default(), &block.made.labels);
+    let mut header: Vec<String> =
+        COLUMNS.iter().chain(detail_columns(truth.first())).map(|&name| name.into()).collect();
+    for label in labels {
+        let mut name = label.name.clone();
+        while header.contains(&name) {
+            name.insert_str(0, "label_");
+        }
+        header.push(name);
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(header)?;
+    for (index, (answer, verdict)) in measured.answers.iter().zip(&measured.verdicts).enumerate() {
+        let counters = measured.counters[index];
+        let cells = [
+            index.to_string(),
+            headline(answer),
+            headline(&truth[index]),
+            u8::from(!verdict.is_wrong()).to_string(),
+            number(microseconds(measured.sample_times[index])),
+            counters.volume_tests.to_string(),
+            counters.triangle_tests.to_string(),
+        ];
+        let labels = labels.iter().map(|label| label.values[index].clone());
+        writer.write_record(cells.into_iter().chain(details(answer, verdict)).chain(labels))?;
+    }
+    Ok(writer.into_inner().map_err(|error| error.into_error())?)
+}
+
+/// The shortest text that reads back as the same bits.
+fn number(value: f64) -> String {
+    Value::Number(value).to_string()
+}
+
+fn headline(answer: &Answer) -> String {
+    match answer {
+        Answer::Hit(hit) => u8::from(*hit).to_string(),
+        Answer::Set(members) => members.len().to_string(),
+        Answer::Distance(witness) => number(witness.distance),
+        _ => String::new(),
+    }
+}
+
+fn detail_columns(answer: Option<&Answer>) -> &'static [&'static str] {
+    match answer {
+        Some(Answer::Set(_)) => &["digest", "missed", "invented"],
+        Some(Answer::Distance(_)) => &["ax", "ay", "az", "bx", "by", "bz"],
+        _ => &[],
+    }
+}
+
+fn details(answer: &Answer, verdict: &Verdict) -> Vec<String> {
+    let list = |members: &[[u32; 2]]| members.iter().map(|[a, b]| format!("({a} {b})")).collect::<String>();
+    match answer {
+        Answer::Set(members) => {
+            let bytes: Vec<u8> = members.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect();
+            vec![blake3::hash(&bytes).to_hex()[..16].to_owned(), list(&verdict.missed), list(&verdict.invented)]
+        }
+        Answer::Distance(witness) => witness.on_a.iter().chain(&witness.on_b).copied().map(number).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,141 @@
+//! One scene and query: the trials that are compared with each other.
+//!
+//! The workers take turns at their repeats, so a drift in the machine's speed hits all alike. Only
+//! one is ever at work, and the lab waits while it is.
+
+use std::path::Path;
+use std::time::Duration;
+
+use nearmiss_core::{Answer, Counters, Query};
+
+use super::progress::Progress;
+use super::{answers, summary};
+use crate::Trial;
+use crate::experiment::{MadeScene, Measure, SceneSpec};
+use crate::results::{Results, Status, StoreError};
+use crate::score::Verdict;
+use crate::worker::{Assignment, BuildReport, Failure, Frame, Pass, Worker};
+
+pub(super) struct Block<'a> {
+    pub(super) spec: &'a SceneSpec,
+    pub(super) made: &'a MadeScene,
+    /// The scene, encoded for the workers.
+    pub(super) frame: &'a Frame,
+    pub(super) query: Query,
+    pub(super) truth: Option<Vec<Answer>>,
+    pub(super) measure: &'a Measure,
+    /// No further worker is started while those alive hold this many bytes.
+    pub(super) memory_budget: u64,
+    pub(super) folder: &'a Path,
+}
+
+/// All that a finished trial measured.
+pub(super) struct Measurements {
+    pub(super) build: BuildReport,
+    pub(super) answers: Vec<Answer>,
+    pub(super) verdicts: Vec<Verdict>,
+    pub(super) passes: Vec<Duration>,
+    pub(super) sample_times: Vec<Duration>,
+    pub(super) counters: Vec<Counters>,
+}
+
+type Running = Result<(Worker, Measurements), Failure>;
+
+impl Block<'_> {
+    pub(super) fn run(&self, trials: &[Trial], progress: &Progress, results: &mut Results) -> Result<(), StoreError> {
+        let steps = trials.iter().filter(|trial| trial.supported).count() * (self.measure.repeats + 2);
+        progress.stage(format!("{} {}: measuring", self.spec.name, self.query), steps);
+        let first_row = results.trials.len();
+        let mut waiting = trials.iter().peekable();
+        while waiting.peek().is_some() {
+            let mut group = self.start_group(&mut waiting, progress);
+            for round in 0..self.measure.repeats {
+                // Each round starts one further on, so that no trial always follows the same wait.
+                for turn in 0..group.len() {
+                    let index = (turn + round) % group.len();
+                    advance(&mut group[index].1, progress, |worker, measured| {
+                        worker.pass(Pass::Time).map(|time| measured.passes.push(time))
+                    });
+                }
+            }
+            for (_, running) in &mut group {
+                advance(running, progress, |worker, measured| {
+                    measured.sample_times = worker.pass(Pass::SampleTimes)?;
+                    worker.pass(Pass::Counters).map(|counters| measured.counters = counters)
+                });
+            }
+            for (trial, running) in group {
+                let outcome = running.map(|(_, measured)| measured);
+                if let Ok(measured) = &outcome {
+                    answers::write(self, trial, measured)?;
+                }
+                summary::add(self, trial, &outcome, results);
+                progress.trial_done();
+            }
+        }
+        summary::add_break_even(&mut results.trials[first_row..]);
+        Ok(())
+    }
+
+    /// Starts trials until the workers are as many, or as large, as may be alive at once.
+    fn start_group<'t>(
+        &self,
+        waiting: impl Iterator<Item = &'t Trial>,
+        progress: &Progress,
+    ) -> Vec<(&'t Trial, Running)> {
+        let (mut group, mut alive, mut bytes) = (Vec::new(), 0, 0);
+        for trial in waiting {
+            let running = self.start(trial);
+            if let Ok((_, measured)) = &running {
+                progress.step();
+                alive += 1;
+                bytes += measured.build.memory_bytes + 2 * self.frame.bytes().len() as u64;
+            }
+            group.push((trial, running));
+            if alive >= self.measure.workers || bytes >= self.memory_budget {
+                break;
+            }
+        }
+        group
+    }
+
+    /// Builds, and collects the answers. That first pass also warms the worker up.
+    fn start(&self, trial: &Trial) -> Running {
+        let Some(truth) = self.truth.as_ref().filter(|_| trial.supported) else {
+            let message = format!("{} does not answer {}", trial.backend, self.query);
+            return Err(Failure { status: Status::Unsupported, message });
+        };
+        let assignment = Assignment {
+            backend: trial.backend.to_owned(),
+            settings: trial.configured.settings(),
+            query: self.query,
+            seed: trial.seed,
+            threads: trial.threads,
+            memory_limit: self.measure.memory_mb << 20,
+            builds: self.measure.repeats,
+        };
+        let (mut worker, build) = Worker::start(&assignment, self.frame, self.measure.timeout)?;
+        let answers: Vec<Answer> = worker.pass(Pass::Answers)?;
+        if answers.len() != truth.len() {
+            let message = format!("gave {} answers to {} samples", answers.len(), truth.len());
+            return Err(Failure { status: Status::Crashed, message });
+        }
+        let judge = |(index, (answer, truth))| Verdict::of(answer, truth, &self.made.scene, index);
+        let verdicts = answers.iter().zip(truth).enumerate().map(judge).collect();
+        Ok((worker, Measurements { build, answers, verdicts, passes: vec![], sample_times: vec![], counters: vec![] }))
+    }
+}
+
+/// Takes one step of a trial that is still running. A failure ends the trial, and its worker.
+fn advance(
+    running: &mut Running,
+    progress: &Progress,
+    step: impl FnOnce(&mut Worker, &mut Measurements) -> Result<(), Failure>,
+) {
+    if let Ok((worker, measured)) = running {
+        if let Err(failure) = step(worker, measured) {
+            *running = Err(failure);
+        }
+        progress.step();
+    }
+}

@@ -1,0 +1,150 @@
+//! An answer against the oracle's.
+
+use std::cmp::Ordering;
+
+use nearmiss_core::{Answer, Guarantee, Scene};
+
+/// A distance is right if it is this close, as a fraction of the largest coordinate.
+const DISTANCE_TOLERANCE: f64 = 1e-12;
+
+/// How one answer differs from the truth.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Verdict {
+    /// The true hits, or true members: what could be missed.
+    pub(crate) positives: u64,
+    /// The true misses, or reported members: what could be a false hit.
+    pub(crate) suspects: u64,
+    pub(crate) false_positives: u64,
+    pub(crate) false_negatives: u64,
+    /// It puts the meshes closer than they are: an invented hit or a distance too short.
+    pub(crate) too_close: bool,
+    /// It puts them further apart: a missed hit or a distance too long.
+    pub(crate) too_far: bool,
+    /// For a distance, the error as a fraction of the smaller diagonal; zero within the tolerance.
+    pub(crate) error: Option<f64>,
+    /// For a set, the true members that it lacks.
+    pub(crate) missed: Vec<[u32; 2]>,
+    /// For a set, the members that are false or repeated.
+    pub(crate) invented: Vec<[u32; 2]>,
+}
+
+impl Verdict {
+    /// Judges the answer to sample `index` of `scene`.
+    pub(crate) fn of(answer: &Answer, truth: &Answer, scene: &Scene, index: usize) -> Self {
+        match (answer, truth) {
+            (&Answer::Hit(said), &Answer::Hit(is)) => Self::of_hit(said, is),
+            (Answer::Set(said), Answer::Set(is)) => Self::of_set(said, is),
+            (Answer::Distance(said), Answer::Distance(is)) => {
+                Self::of_distance(said.distance, is.distance, distance_tolerance(scene, index), unit_length(scene))
+            }
+            _ => Self { too_close: true, too_far: true, ..Self::default() },
+        }
+    }
+
+    pub(crate) fn is_wrong(&self) -> bool {
+        self.too_close || self.too_far
+    }
+
+    pub(crate) fn breaks(&self, guarantee: Guarantee) -> bool {
+        match guarantee {
+            Guarantee::Exact => self.is_wrong(),
+            Guarantee::Conservative => self.too_far,
+            Guarantee::Sound => self.too_close,
+            _ => false,
+        }
+    }
+
+    fn of_hit(said: bool, is: bool) -> Self {
+        let (too_close, too_far) = (said && !is, is && !said);
+        Self {
+            positives: is.into(),
+            suspects: (!is).into(),
+            false_positives: too_close.into(),
+            false_negatives: too_far.into(),
+            too_close,
+            too_far,
+            ..Self::default()
+        }
+    }
+
+    fn of_set(said: &[[u32; 2]], is: &[[u32; 2]]) -> Self {
+        let (mut missed, mut invented, mut i, mut j) = (Vec::new(), Vec::new(), 0, 0);
+        while i < said.len() && j < is.len() {
+            let order = said[i].cmp(&is[j]);
+            match order {
+                Ordering::Less => invented.push(said[i]),
+                Ordering::Greater => missed.push(is[j]),
+                Ordering::Equal => {}
+            }
+            (i, j) = (i + usize::from(order.is_le()), j + usize::from(order.is_ge()));
+        }
+        invented.extend(&said[i..]);
+        missed.extend(&is[j..]);
+        Self {
+            positives: is.len() as u64,
+            suspects: said.len() as u64,
+            false_positives: invented.len() as u64,
+            false_negatives: missed.len() as u64,
+            too_close: !invented.is_empty(),
+            too_far: !missed.is_empty(),
+            error: None,
+            missed,
+            invented,
+        }
+    }
+
+    /// A distance of zero is a hit. A right distance is neither a false hit nor a miss, and NaN is wrong both ways.
+    fn of_distance(said: f64, is: f64, tolerance: f64, unit: f64) -> Self {
+        let (too_close, too_far) = (said.is_nan() || said < is - tolerance, said.is_nan() || said > is + tolerance);
+        let wrong = too_close || too_far;
+        let error = if said.is_nan() { f64::INFINITY } else { (said - is).abs() / unit };
+        let hit = Self::of_hit(if wrong { said <= 0.0 } else { is == 0.0 }, is == 0.0);
+        Self { too_close, too_far, error: Some(if wrong { error } else { 0.0 }), ..hit }
+    }
+}
+
+/// How far a distance may be off at one sample. The largest coordinate is taken over the boxes of both
+/// meshes and the translation, since a posed vertex is rounded at the size of all three.
+pub(crate) fn distance_tolerance(scene: &Scene, index: usize) -> f64 {
+    let Scene::Pair(pair) = scene else { return 0.0 };
+    let (a, b) = (pair.a.bounds(), pair.b.bounds());
+    let corners = [a.min, a.max, b.min, b.max, *pair.poses[index].translation()];
+    DISTANCE_TOLERANCE * corners.iter().map(|corner| corner.amax()).fold(0.0, f64::max)
+}
+
+/// The smaller diagonal, unless that mesh is a point.
+fn unit_length(scene: &Scene) -> f64 {
+    let Scene::Pair(pair) = scene else { return 1.0 };
+    [pair.a.diagonal(), pair.b.diagonal()].into_iter().filter(|&length| length > 0.0).reduce(f64::min).unwrap_or(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_of_the_right_size_can_still_be_wrong() {
+        let verdict = Verdict::of_set(&[[0, 1], [0, 1], [5, 5]], &[[0, 1], [2, 2], [7, 0]]);
+        assert_eq!(verdict.invented, [[0, 1], [5, 5]]);
+        assert_eq!(verdict.missed, [[2, 2], [7, 0]]);
+    }
+
+    #[test]
+    fn each_guarantee_forbids_its_own_errors() {
+        let guarantees = [Guarantee::Exact, Guarantee::Conservative, Guarantee::Sound, Guarantee::Approximate];
+        let broken = |verdict: Verdict| guarantees.map(|guarantee| verdict.breaks(guarantee));
+        assert_eq!(broken(Verdict::of_hit(true, true)), [false; 4]);
+        assert_eq!(broken(Verdict::of_hit(false, true)), [true, true, false, false]);
+        assert_eq!(broken(Verdict::of_hit(true, false)), [true, false, true, false]);
+        assert_eq!(broken(Verdict::of_distance(2.0, 1.0, 1e-12, 1.0)), [true, true, false, false]);
+        assert_eq!(broken(Verdict::of_distance(f64::NAN, 1.0, 1e-12, 1.0)), [true, true, true, false]);
+    }
+
+    #[test]
+    fn rounding_of_a_distance_is_no_error() {
+        let verdict = Verdict::of_distance(1e-13, 0.0, 1e-12, 1.0);
+        assert_eq!((verdict.is_wrong(), verdict.false_negatives, verdict.error), (false, 0, Some(0.0)));
+        let verdict = Verdict::of_distance(0.5, 0.0, 1e-12, 2.0);
+        assert_eq!((verdict.is_wrong(), verdict.false_negatives, verdict.error), (true, 1, Some(0.25)));
+    }
+}

@@ -1,0 +1,95 @@
+//! Quantiles and 95% intervals.
+
+/// The 97.5% point of the standard normal distribution.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// Measurements in ascending order. There is at least one.
+pub(crate) struct Sorted(Vec<f64>);
+
+impl Sorted {
+    pub(crate) fn new(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let mut values: Vec<f64> = values.into_iter().collect();
+        values.sort_unstable_by(f64::total_cmp);
+        (!values.is_empty()).then_some(Self(values))
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.0.iter().sum::<f64>() / self.0.len() as f64
+    }
+
+    pub(crate) fn median(&self) -> f64 {
+        self.quantile(0.5)
+    }
+
+    /// Interpolates linearly between the two nearest ranks.
+    pub(crate) fn quantile(&self, share: f64) -> f64 {
+        let rank = share * (self.0.len() - 1) as f64;
+        let (below, above) = (self.0[rank.floor() as usize], self.0[rank.ceil() as usize]);
+        below + (above - below) * rank.fract()
+    }
+
+    /// An interval for the median that assumes no distribution.
+    ///
+    /// The number of values below the true median is binomial, so the k-th from each end enclose it
+    /// unless fewer than k fall on one side. Under six values even the extremes give less than 95%.
+    pub(crate) fn median_interval(&self) -> (f64, f64) {
+        let count = self.0.len();
+        let (mut log_chance, mut tail, mut trimmed) = (-(count as f64) * 2_f64.ln(), 0.0, 0);
+        for below in 0..count / 2 {
+            tail += log_chance.exp();
+            if tail > 0.025 {
+                break;
+            }
+            trimmed = below;
+            log_chance += ((count - below) as f64 / (below + 1) as f64).ln();
+        }
+        (self.0[trimmed], self.0[count - 1 - trimmed])
+    }
+}
+
+/// A proportion and the ends of its Wilson interval. All are `None` out of nothing.
+pub(crate) fn proportion(count: u64, total: u64) -> (Option<f64>, Option<f64>, Option<f64>) {
+    if total == 0 {
+        return (None, None, None);
+    }
+    let (k, n) = (count as f64, total as f64);
+    let (centre, radius) = (k + Z * Z / 2.0, Z * (k * (n - k) / n + Z * Z / 4.0).sqrt());
+    let low = if count == 0 { 0.0 } else { (centre - radius) / (n + Z * Z) };
+    let high = if count == total { 1.0 } else { (centre + radius) / (n + Z * Z) };
+    (Some(k / n), Some(low), Some(high))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ranks(count: u32) -> Sorted {
+        Sorted::new((1..=count).rev().map(f64::from)).unwrap()
+    }
+
+    #[test]
+    fn quantiles_interpolate() {
+        assert_eq!(ranks(4).median(), 2.5);
+        assert_eq!(ranks(101).quantile(0.99), 100.0);
+        assert_eq!(ranks(1).quantile(0.99), 1.0);
+    }
+
+    #[test]
+    fn the_median_interval_has_the_ranks_of_the_sign_test() {
+        for (count, interval) in
+            [(1, (1.0, 1.0)), (5, (1.0, 5.0)), (8, (1.0, 8.0)), (9, (2.0, 8.0)), (100, (40.0, 61.0))]
+        {
+            assert_eq!(ranks(count).median_interval(), interval);
+        }
+    }
+
+    #[test]
+    fn no_error_in_a_hundred_still_allows_some() {
+        let (rate, low, high) = proportion(0, 100);
+        assert_eq!((rate, low), (Some(0.0), Some(0.0)));
+        assert!((high.unwrap() - 0.036_99).abs() < 1e-5);
+        let (_, low, high) = proportion(10, 100);
+        assert!((low.unwrap() - 0.055_23).abs() < 1e-5 && (high.unwrap() - 0.174_37).abs() < 1e-5);
+        assert_eq!(proportion(0, 0), (None, None, None));
+    }
+}

@@ -1,0 +1,15 @@
+//! Each built structure lives in a process of its own, so a hang, a crash or a leak costs only its trial.
+//!
+//! The worker is this same program, started with [`WORKER_COMMAND`]. It holds the same registry,
+//! including any backend that an outside crate added.
+
+mod handle;
+mod protocol;
+mod serve;
+
+pub(crate) use handle::{Failure, Worker};
+pub(crate) use protocol::{Assignment, BuildReport, Frame, Pass};
+pub use serve::serve;
+
+/// The one argument that makes the program call [`serve`].
+pub const WORKER_COMMAND: &str = "__worker";

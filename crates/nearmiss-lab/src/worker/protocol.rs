@@ -1,0 +1,76 @@
+//! What the lab and a worker say to each other. Both are one binary, so this has no version.
+//!
+//! The lab sends an [`Assignment`] and a scene, and gets `Result<BuildReport, String>`. After that,
+//! each [`Pass`] gets what the method of `Built` with that name returns.
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use nearmiss_core::{Query, Settings};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Assignment {
+    pub(crate) backend: String,
+    pub(crate) settings: Settings,
+    pub(crate) query: Query,
+    pub(crate) seed: u64,
+    pub(crate) threads: usize,
+    pub(crate) memory_limit: u64,
+    /// A quick build is repeated up to this often.
+    pub(crate) builds: usize,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct BuildReport {
+    pub(crate) time: Duration,
+    pub(crate) memory_bytes: u64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Pass {
+    Answers,
+    Time,
+    SampleTimes,
+    Counters,
+}
+
+/// Marks the start of a frame, so that stray output is noticed and never taken for a length.
+const MARK: [u8; 8] = *b"nearmiss";
+
+/// An encoded message. Cloning it is free, so one scene serves every worker of a block.
+#[derive(Clone)]
+pub(crate) struct Frame(Arc<Vec<u8>>);
+
+impl Frame {
+    pub(crate) fn encode(message: &impl Serialize) -> Self {
+        Self(Arc::new(postcard::to_stdvec(message).expect("plain data can be written to memory")))
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub(super) fn decode<T: DeserializeOwned>(&self) -> io::Result<T> {
+        postcard::from_bytes(&self.0).map_err(io::Error::other)
+    }
+
+    pub(super) fn write(&self, to: &mut impl Write) -> io::Result<()> {
+        to.write_all([MARK, (self.0.len() as u64).to_le_bytes()].as_flattened())?;
+        to.write_all(&self.0)?;
+        to.flush()
+    }
+
+    pub(super) fn read(from: &mut impl Read) -> io::Result<Self> {
+        let mut header = [[0; 8]; 2];
+        from.read_exact(header.as_flattened_mut())?;
+        if header[0] != MARK {
+            return Err(io::Error::other("not a message"));
+        }
+        let mut bytes = vec![0; usize::try_from(u64::from_le_bytes(header[1])).map_err(io::Error::other)?];
+        from.read_exact(&mut bytes)?;
+        Ok(Self(Arc::new(bytes)))
+    }
+}

@@ -1,0 +1,94 @@
+//! The worker's side.
+
+use std::io::{self, Write};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{process, thread};
+
+use nearmiss_core::{Built, Registry, Scene};
+
+use super::{Assignment, BuildReport, Frame, Pass};
+
+/// A build is repeated only while all of them together have taken less than this.
+const BUILD_BUDGET: Duration = Duration::from_millis(200);
+
+/// Builds one structure, and makes passes over it until the lab hangs up. The process then exits.
+pub fn serve(registry: &Registry) -> io::Result<()> {
+    std::panic::set_hook(Box::new(|panic| eprintln!("{}", panic.to_string().replace('\n', " "))));
+    let mut replies = take_stdout()?;
+    // Listening on another thread lets even a hung worker notice that the lab has gone.
+    let (sender, requests) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        while Frame::read(&mut io::stdin().lock()).is_ok_and(|frame| sender.send(frame).is_ok()) {}
+        process::exit(0)
+    })?;
+    let next = || requests.recv().map_err(io::Error::other);
+
+    let assignment: Assignment = next()?.decode()?;
+    let scene = next()?;
+    limit_memory(assignment.memory_limit)?;
+    let scene: Scene = { scene }.decode()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(assignment.threads).use_current_thread();
+    pool.build_global().map_err(io::Error::other)?;
+
+    let (mut built, report) = match build(registry, &assignment, &scene) {
+        Ok(built) => built,
+        Err(reason) => return Frame::encode(&Err::<BuildReport, _>(reason)).write(&mut replies),
+    };
+    let mut reply = Frame::encode(&Ok::<_, String>(report));
+    loop {
+        reply.write(&mut replies)?;
+        reply = match next()?.decode()? {
+            Pass::Answers => Frame::encode(&built.answers()),
+            Pass::Time => Frame::encode(&built.time()),
+            Pass::SampleTimes => Frame::encode(&built.sample_times()),
+            Pass::Counters => Frame::encode(&built.counters()),
+        };
+    }
+}
+
+/// The structure with the median time of its builds, or why the backend refuses.
+fn build(registry: &Registry, assignment: &Assignment, scene: &Scene) -> Result<(Box<dyn Built>, BuildReport), String> {
+    let entry = registry.get(&assignment.backend).ok_or("the worker's registry lacks this backend")?;
+    let backend = entry.configure(&assignment.settings).map_err(|error| error.to_string())?;
+    let mut times = Vec::new();
+    loop {
+        let built = backend.build(assignment.query, scene, assignment.seed).map_err(|reason| reason.to_string())?;
+        times.push(built.build_time());
+        if times.len() >= assignment.builds || times.iter().sum::<Duration>() >= BUILD_BUDGET {
+            times.sort_unstable();
+            let time = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+            let report = BuildReport { time, memory_bytes: built.memory_bytes() as u64 };
+            return Ok((built, report));
+        }
+    }
+}
+
+/// Keeps standard output for the replies, and sends whatever a backend prints to standard error.
+#[cfg(unix)]
+fn take_stdout() -> io::Result<impl Write> {
+    use std::os::fd::AsFd;
+    let replies = io::stdout().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    Ok(std::fs::File::from(replies))
+}
+
+#[cfg(not(unix))]
+fn take_stdout() -> io::Result<impl Write> {
+    Ok(io::stdout())
+}
+
+/// Limits the writable memory, rather than the address space, which allocators reserve freely.
+#[cfg(target_os = "linux")]
+fn limit_memory(bytes: u64) -> io::Result<()> {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let Rlimit { current, maximum } = getrlimit(Resource::Data);
+    setrlimit(Resource::Data, Rlimit { current: Some(bytes.min(current.unwrap_or(u64::MAX))), maximum })?;
+    // A worker that runs out aborts, and must not leave gigabytes of core behind.
+    Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) })?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn limit_memory(_: u64) -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! The command line's grammar, and its exit status.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use nearmiss_core::Registry;
+use nearmiss_lab::WORKER_COMMAND;
+
+use crate::commands::{Ending, inspect, list, report, run};
+
+/// Compares collision-detection algorithms for accuracy and speed, against an exact oracle.
+#[derive(Parser)]
+#[command(name = "nearmiss", version)]
+#[command(after_help = "Exit status: 0 done, 1 a trial failed or broke its guarantee, 2 bad input.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run an experiment, and write its results and report
+    Run(run::Arguments),
+    /// Draw a run's report again from its stored results
+    Report(report::Arguments),
+    /// Describe a mesh file
+    Inspect(inspect::Arguments),
+    /// List the backends with their queries, guarantees and parameters
+    List(list::Arguments),
+    #[command(name = WORKER_COMMAND, hide = true)]
+    Worker,
+}
+
+pub(crate) fn main(registry: &Registry) -> ExitCode {
+    let ending = match Cli::parse().command {
+        Command::Run(arguments) => run::run(&arguments, registry),
+        Command::Report(arguments) => report::report(&arguments),
+        Command::Inspect(arguments) => inspect::inspect(&arguments),
+        Command::List(arguments) => list::list(&arguments, registry),
+        Command::Worker => nearmiss_lab::serve(registry).map(|()| Ending::Done).map_err(Into::into),
+    };
+    match ending {
+        Ok(Ending::Done) => ExitCode::SUCCESS,
+        Ok(Ending::TrialsFailed) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}

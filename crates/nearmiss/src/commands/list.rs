@@ -1,0 +1,67 @@
+//! `nearmiss list`.
+
+use nearmiss_core::{Entry, Param, Query, Registry};
+use nearmiss_lab::json_value;
+use serde_json::{Value, json};
+
+use super::{Outcome, print};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn list(arguments: &Arguments, registry: &Registry) -> Outcome {
+    let entries = registry.entries().iter();
+    if arguments.json {
+        print(&format!("{:#}", entries.map(as_json).collect::<Value>()))
+    } else {
+        print(&entries.map(as_text).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+fn queries_of(param: &Param, entry: &Entry) -> Vec<&'static str> {
+    entry.queries().iter().filter(|query| param.queries.contains(query)).map(|query| query.name()).collect()
+}
+
+fn as_json(entry: &Entry) -> Value {
+    let (about, backend) = (entry.about(), entry.with_defaults());
+    let guarantee = |&query: &Query| (query.name(), backend.guarantee(query, None).to_string());
+    let describe = |param: &Param| {
+        json!({
+            "name": param.name,
+            "default": json_value(&param.value),
+            "values": param.domain.to_string(),
+            "queries": queries_of(param, entry),
+            "help": param.help,
+        })
+    };
+    json!({
+        "name": about.name,
+        "family": about.family.to_string(),
+        "summary": about.summary,
+        "citation": about.citation,
+        "queries": entry.queries().iter().map(|query| query.name()).collect::<Value>(),
+        "guarantees": entry.queries().iter().map(guarantee).collect::<Value>(),
+        "parameters": backend.params().iter().map(describe).collect::<Value>(),
+    })
+}
+
+fn as_text(entry: &Entry) -> String {
+    let (about, backend) = (entry.about(), entry.with_defaults());
+    let queries: Vec<String> =
+        entry.queries().iter().map(|&query| format!("{query} ({})", backend.guarantee(query, None))).collect();
+    let mut lines = vec![
+        format!("{} [{}]: {}", about.name, about.family, about.summary),
+        format!("  answers {}", queries.join(", ")),
+    ];
+    for param in backend.params() {
+        let bears_on = queries_of(param, entry);
+        let only =
+            if bears_on.len() < queries.len() { format!("; for {}", bears_on.join(", ")) } else { String::new() };
+        lines.push(format!("  {}: {}  ({}{only})\n      {}", param.name, param.value, param.domain, param.help));
+    }
+    lines.join("\n")
+}
