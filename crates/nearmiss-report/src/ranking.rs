@@ -57,7 +57,7 @@ fn section(block: &Block, most_rows: usize) -> String {
         text += &table(block, &shown);
     }
     if shown.len() < ranked.len() {
-        let rest = units::counted(ranked.len() - shown.len(), "slower trial");
+        let rest = units::counted(ranked.len() - shown.len(), "more trial");
         text += &paragraph("   ", &format!("... and {rest}; the report has them all."));
     }
     text += &paragraph("   ", &verdict.sentence());

@@ -58,7 +58,10 @@ impl<'a> Verdict<'a> {
                 ratio.map_or(String::new(), |ratio| format!(", {} as fast", units::factor(ratio)))
             }
         };
-        let rest = if self.hasty.len() > 1 { format!("; and {} more", self.hasty.len() - 1) } else { String::new() };
+        let rest = match self.hasty.len() - 1 {
+            0 => String::new(),
+            others => format!("; and {}", units::counted(others, "more such trial")),
+        };
         Some(format!("{} ({time}{lead}): {}{rest}", fastest.label(), fastest.fault()))
     }
 

@@ -1,8 +1,7 @@
 //! The body of the page: a chapter for each scaling study, and for each scene outside one.
 
-use serde::Serialize;
-
 use nearmiss_lab::results::Manifest;
+use serde::Serialize;
 
 use super::names::Names;
 use super::table::Table;

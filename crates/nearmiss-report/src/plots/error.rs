@@ -7,12 +7,22 @@ use crate::analysis::{Block, Trial, group_by, interval};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
+/// With more points than this above the zero band, full labels would bury the lines.
+const MOST_FULL_LABELS: usize = 8;
+
 pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
+    let has_error = |trial: &&Trial| trial.error().is_some_and(|error| error > 0.0);
+    let crowded = block.trials.iter().filter(has_error).count() > MOST_FULL_LABELS;
     let mut series = Vec::new();
     for trials in group_by(&block.trials, |trial| trial.variant.backend) {
         let backend = trials[0].variant.backend;
         for sweep in sweeps(trials) {
-            let points: Vec<_> = sweep.into_iter().filter_map(point).collect();
+            let head = sweep.iter().copied().find(has_error).filter(|_| crowded);
+            let name = |trial: &Trial| match head {
+                Some(head) if has_error(&trial) => abbreviate(trial.label(), head.label()),
+                _ => trial.label().into(),
+            };
+            let points: Vec<_> = sweep.iter().filter_map(|trial| point(trial, &name(trial))).collect();
             if !points.is_empty() {
                 series.push(Series { name: backend.into(), style: palette.backend(backend), points });
             }
@@ -24,7 +34,7 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
 
     let mut notes = Vec::new();
     if plot.points().any(|point| point.x.interval.or(point.y.interval).is_some()) {
-        notes.push("Bars are the intervals, where wider than the marker.".into());
+        notes.push("Bars are intervals, where they outreach the marker.".into());
     }
     if plot.points().any(|point| point.y.value == 0.0) {
         let samples = units::counted(block.trials.iter().map(|trial| trial.row.samples).max()?, "sample");
@@ -44,7 +54,16 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
     })
 }
 
-fn point(trial: &Trial) -> Option<Point> {
+/// Of `ldi resolution=64` on a line that begins with `ldi resolution=32`, only `64`.
+fn abbreviate(label: &str, head: &str) -> String {
+    let mut own = label.split(' ').filter(|word| !head.split(' ').any(|shared| shared == *word));
+    match (own.next().and_then(|word| word.split_once('=')), own.next()) {
+        (Some((_, value)), None) => value.into(),
+        _ => label.into(),
+    }
+}
+
+fn point(trial: &Trial, name: &str) -> Option<Point> {
     let (time, error, row) = (trial.time_us()?, trial.error()?, trial.row);
     // The stored interval is that of the error rate, and says nothing of the size of an error.
     let spread = interval(row.error_rate_low, row.error_rate_high).filter(|_| error > 0.0 && !trial.answers_a_length());
@@ -57,7 +76,7 @@ fn point(trial: &Trial) -> Option<Point> {
     Some(Point {
         x: Estimate { value: time, interval: trial.time_interval_us() },
         y: Estimate { value: percent(error), interval: spread.map(|(low, high)| (percent(low), percent(high))) },
-        label: format!("{}{warning}", trial.label()),
+        label: format!("{name}{warning}"),
         tooltip: format!("{}: {}, {score}\n{}", trial.label(), units::microseconds(time), row.params),
     })
 }
@@ -111,6 +130,12 @@ mod tests {
 
     use super::*;
     use crate::analysis::scenes;
+
+    #[test]
+    fn a_label_shrinks_to_its_value_only_if_nothing_else_differs() {
+        let labels = ["ldi n=64 k=1", "ldi n=32 k=1", "ldi n=64 k=2"].map(|label| abbreviate(label, "ldi n=32 k=1"));
+        assert_eq!(labels, ["64", "ldi n=32 k=1", "ldi n=64 k=2"]);
+    }
 
     #[test]
     fn the_front_holds_only_undominated_points() {

@@ -40,7 +40,7 @@ pub(crate) fn against_size<'a>(
     let curves = group_by(measured, |(trial, _)| trial.variant);
     let curves = thin(curves, |curve| curve[0].0.variant.backend, &mut notes);
     if curves.iter().flatten().any(|(_, point)| point.y.interval.is_some()) {
-        notes.push("Bars are the intervals, where taller than the marker.".into());
+        notes.push("Bars are intervals, where they outreach the marker.".into());
     }
     if curves.iter().any(|curve| curve.len() < blocks.len()) {
         notes.push("A curve has no point where its trial failed or was not run.".into());

@@ -32,7 +32,9 @@ impl Frame {
         if let Some((start, end)) = self.y.zero_band {
             let band = Rect { top: rect.bottom - end, bottom: rect.bottom - start, ..rect };
             canvas.fill(band, BAND);
-            canvas.dashed_line(&[[rect.left, band.top], [rect.right, band.top]], MUTED, 0.7, &[2.0, 3.0]);
+            for edge in [band.top, band.bottom].into_iter().filter(|&y| rect.top + 1.0 < y && y < rect.bottom) {
+                canvas.dashed_line(&[[rect.left, edge], [rect.right, edge]], MUTED, 0.7, &[2.0, 3.0]);
+            }
             canvas.text([tick_end, band.centre()[1]], "0", Font::LABEL, Align::Right);
         }
         for tick in self.y.minor_ticks() {
@@ -61,7 +63,7 @@ impl Frame {
         }
     }
 
-    fn interval_ends(&self, point: &Point, [x, y]: Position) -> impl Iterator<Item = [Position; 2]> {
+    pub(super) fn interval_ends(&self, point: &Point, [x, y]: Position) -> impl Iterator<Item = [Position; 2]> {
         let across = point.x.interval.map(|(low, high)| [low, high].map(|end| [self.position([end, 0.0])[0], y]));
         let up = point.y.interval.map(|(low, high)| [low, high].map(|end| [x, self.position([0.0, end])[1]]));
         across.into_iter().chain(up)

@@ -10,8 +10,8 @@ use crate::figure::Colour;
 
 pub(super) const INK: Colour = [0x1A, 0x1A, 0x1A];
 pub(super) const MUTED: Colour = [0x59, 0x59, 0x59];
-pub(super) const GRID: Colour = [0xE2, 0xE2, 0xE2];
-pub(super) const BAND: Colour = [0xF1, 0xF3, 0xF5];
+pub(super) const GRID: Colour = [0xDC, 0xDC, 0xDC];
+pub(super) const BAND: Colour = [0xF4, 0xF5, 0xF7];
 pub(super) const PAPER: Colour = [0xFF; 3];
 
 /// plotters takes whole coordinates, which would make markers lopsided. So a pixel is this many units.

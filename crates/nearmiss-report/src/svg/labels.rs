@@ -67,8 +67,10 @@ impl Field {
     /// from the point should end.
     pub(super) fn claim(&mut self, [x, y]: Position, width: f64) -> Option<(Rect, Option<Position>)> {
         let near = RADIUS + 4.0;
+        // A line that is much longer than its label hides more than it tells.
+        let distances = [near, 22.0, 36.0, 52.0].into_iter().filter(|&distance| distance <= near + width);
         let directions = [(1.0, 0.0), (-1.0, 0.0), (0.8, -0.9), (-0.8, 0.9), (0.8, 0.9), (-0.8, -0.9)];
-        let places = [near, 22.0, 36.0, 52.0].into_iter().flat_map(|distance| {
+        let places = distances.flat_map(|distance| {
             directions.map(|(dx, dy): (f64, f64)| {
                 let end = [x + dx * distance, y + dy * distance];
                 let rect = Rect::around([end[0] + dx.signum() * (width / 2.0 + 1.0), end[1]], width / 2.0, HALF_HEIGHT);
@@ -76,8 +78,18 @@ impl Field {
             })
         });
         let is_free = |rect: &Rect| self.bounds.contains(rect) && !self.taken.iter().any(|other| other.overlaps(rect));
-        let free = places.filter(|(rect, _)| is_free(rect));
-        let (rect, leader) = free.min_by_key(|(rect, _)| self.lines.iter().any(|dot| dot.overlaps(rect)))?;
+        let own = Rect::around([x, y], RADIUS + 1.0, RADIUS + 1.0);
+        let is_clear = |end: Position| dots([x, y], end).all(|dot| dot.overlaps(&own) || is_free(&dot));
+        let free = places.filter(|(rect, leader)| is_free(rect) && leader.is_none_or(is_clear));
+        // A leader is as much clutter as a short stretch of hidden line.
+        let clutter = |(rect, leader): &(Rect, Option<Position>)| {
+            let length = leader.map_or(0.0, |end| (end[0] - x).hypot(end[1] - y));
+            // A label that ends beside another marker seems to be that one's.
+            let berth = Rect { left: rect.left - 10.0, right: rect.right + 10.0, ..*rect };
+            let neighbours = self.taken.iter().filter(|other| other.overlaps(&berth) && !own.contains(other)).count();
+            self.lines.iter().filter(|dot| dot.overlaps(rect)).count() + (length / 10.0) as usize + 4 * neighbours
+        };
+        let (rect, leader) = free.min_by_key(clutter)?;
         self.taken.push(Rect { left: rect.left - GAP, right: rect.right + GAP, ..rect });
         self.taken.extend(leader.into_iter().flat_map(|end| dots([x, y], end)));
         Some((rect, leader))
@@ -113,7 +125,7 @@ mod tests {
         let points: Vec<_> = (0..40).map(|i| [f64::from(i), f64::from(i % 5)]).collect();
         let mut field = Field::new(bounds, points.iter().copied());
         let rects: Vec<_> = points.iter().filter_map(|&at| field.claim(at, 80.0)).map(|(rect, _)| rect).collect();
-        assert!(rects.len() >= 6);
+        assert!(rects.len() >= 4);
         for (index, rect) in rects.iter().enumerate() {
             assert!(bounds.contains(rect) && !rects[..index].iter().any(|other| other.overlaps(rect)));
         }

@@ -3,6 +3,8 @@
 //! Most trials are exact, and on one line at zero they would hide each other. So the zero band grows as
 //! many lanes as its points and their labels need.
 
+use std::cmp::Reverse;
+
 use super::axis::{self, Frame};
 use super::canvas::{Align, BAND, Canvas, Font, MUTED, PAPER, Position, Rect};
 use super::labels::{self, Field, LANE_HEIGHT, Slider};
@@ -57,10 +59,11 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]
         canvas.line(&[pair[0].at, pair[1].at], pair[1].style.colour, 1.2);
         field.avoid(pair[0].at, pair[1].at);
     }
-    label_field(canvas, &mut field, &mut marks);
     for mark in &marks {
         frame.draw_intervals(canvas, mark.point, mark.at, mark.style.colour);
+        frame.interval_ends(mark.point, mark.at).for_each(|[from, to]| field.avoid(from, to));
     }
+    label_field(canvas, &mut field, &mut marks);
     for mark in &marks {
         canvas.with_tooltip(&mark.point.tooltip, |canvas| {
             marker::draw(canvas, mark.at, mark.style);
@@ -121,11 +124,13 @@ fn lay_out(marks: &mut [Mark], top: f64, right: f64) -> Frame {
     let lanes = seats.iter().map(|seat| seat.lane + 1).max().unwrap_or(0) as f64;
     let (band, field) = match (all_zero, zeros.is_empty()) {
         (true, _) => (((lanes + 1.0) * LANE_HEIGHT).max(if lanes > 6.0 { 290.0 } else { 170.0 }), 0.0),
-        (_, true) => (0.0, 320.0),
-        _ => ((lanes + 0.6) * LANE_HEIGHT, (170.0 + 6.0 * (marks.len() - zeros.len()) as f64).min(380.0)),
+        (_, true) => (0.0, 340.0),
+        _ => ((lanes + 0.6) * LANE_HEIGHT, (220.0 + 6.0 * (marks.len() - zeros.len()) as f64).min(380.0)),
     };
     let y_room = Room { length: band + field, zero_band: band, tick_spacing: axis::Y_TICK_SPACING };
-    let y = Scale::new(marks.iter().flat_map(|mark| mark.point.y.extent()), y_room);
+    // Headroom for the labels of the highest points, where the sweeps begin.
+    let headroom = marks.iter().map(|mark| (mark.point.y.value * 2.5).min(f64::MAX));
+    let y = Scale::new(marks.iter().flat_map(|mark| mark.point.y.extent()).chain(headroom), y_room);
     let frame = Frame { rect: Rect { left, top, right, bottom: top + band + field }, x, y };
     for mark in marks.iter_mut() {
         mark.at = frame.position([mark.point.x.value, mark.point.y.value]);
@@ -146,10 +151,10 @@ fn staircase(marks: &[Mark]) -> Vec<Position> {
     steps.chain(corners.last().copied()).collect()
 }
 
-/// Labels the points above the band. Those of the front choose first.
+/// Labels the points above the band. Those of the front choose first, and then the long ones.
 fn label_field(canvas: &mut Canvas, field: &mut Field, marks: &mut [Mark]) {
     let mut waiting: Vec<_> = marks.iter_mut().filter(|mark| !mark.is_zero()).collect();
-    waiting.sort_by_key(|mark| !mark.on_front);
+    waiting.sort_by_key(|mark| (!mark.on_front, Reverse(mark.label.len())));
     for mark in waiting {
         if let Some((rect, leader)) = field.claim(mark.at, mark.label_width()) {
             mark.label_at = Some(rect.centre());
