@@ -1,0 +1,8 @@
+//! The report as its callers see it: results in, files and text out.
+
+mod figures;
+mod files;
+mod fixtures;
+mod odd_results;
+mod page;
+mod ranking;

@@ -1,0 +1,47 @@
+use nearmiss_lab::results::{Results, Status, TrialRow};
+use nearmiss_report::ranking;
+
+use crate::fixtures::{ended, gap, results, trial, written};
+
+#[test]
+fn a_run_without_trials_says_so() {
+    let report = written(&Results::default());
+    assert!(report.figures.is_empty() && report.page.contains("This run has no trials."));
+    assert!(ranking(&Results::default()).starts_with("No trials."));
+}
+
+#[test]
+fn a_run_in_which_all_failed_has_its_messages_and_no_figures() {
+    let report = written(&results((0..9).map(|n| ended(Status::Crashed, &format!("fault {n}"), trial("obb", 1.0)))));
+    assert!(report.figures.is_empty() && report.page.contains("9 trials failed"));
+    assert_eq!(report.page.matches("fault 8").count(), 2, "once in the alert and once in the table");
+}
+
+fn filled_with(value: f64, label: &str, query: &str, triangles: usize) -> TrialRow {
+    let mut row = trial(label, value);
+    (row.scene, row.query, row.triangles_a) = (format!("knots[{triangles}]"), query.into(), triangles);
+    let value = Some(value);
+    (row.build_ms, row.median_us, row.volume_tests, row.break_even_queries) = (value, value, value, value);
+    (row.error_rate, row.error_rate_low, row.error_rate_high) = (value, value, value);
+    (row.mean_abs_error, row.max_abs_error, row.break_even_against) = (value, value, "brute".into());
+    row
+}
+
+#[test]
+fn no_pair_of_extreme_values_puts_nan_on_the_page_or_a_shape_off_it() {
+    let extremes = [0.0, -0.0, -1.0, 1.0, 5e-324, 1e300, f64::INFINITY, f64::NAN];
+    for (index, &a) in extremes.iter().enumerate() {
+        for &b in &extremes[index..] {
+            let cases = [("intersect", 0), ("intersect", 50), ("distance", 50)];
+            let rows = cases.map(|(query, n)| [filled_with(a, "obb", query, n), filled_with(b, "rss", query, n)]);
+            let mut run = results(rows.concat());
+            run.gaps = vec![gap("obb", a, b), gap("obb", -b, a), gap("rss", b, b)];
+            let report = written(&run);
+            assert!(!report.page.contains("NaN") && !ranking(&run).contains("NaN"), "{a} and {b}");
+            // plotters moves a point that is off the canvas, or no number, to the canvas's edge.
+            for (name, svg) in &report.figures {
+                assert!(["\"0,", ",0 ", " 0,", "2147483"].iter().all(|edge| !svg.contains(edge)), "{a}, {b}: {name}");
+            }
+        }
+    }
+}
