@@ -84,13 +84,16 @@ struct Tour<'a> {
     spin_axis: Vec3,
     direction: Vec3,
     orbit_axis: Vec3,
+    /// The point of B and the point of A that it heads for. They stay until they miss, so that contact moves gradually.
+    aim: (Vec3, Vec3),
 }
 
 impl<'a> Tour<'a> {
     fn new(pair: &'a Pair<'a>, stream: &'a mut Stream) -> Self {
         let (rotation, spin_axis) = (stream.quaternion().into(), stream.direction());
         let (direction, orbit_axis) = (stream.direction(), stream.direction());
-        Self { pair, stream, visited: 0, rotation, spin_axis, direction, orbit_axis }
+        let aim = (pair.b.bounds().centre(), pair.a.bounds().centre());
+        Self { pair, stream, visited: 0, rotation, spin_axis, direction, orbit_axis, aim }
     }
 
     fn next(&mut self) -> Result<State, SceneError> {
@@ -107,15 +110,16 @@ impl<'a> Tour<'a> {
 
         let quaternion @ [x, y, z, w] = self.rotation.coords.into();
         let (turned, direction) = (Pose::new(Vec3::zeros(), quaternion)?, self.direction);
-        let central = Course { turned, direction, from: b.bounds().centre(), to: a.bounds().centre() };
-        let placed = match self.pair.slide(&central, gap)? {
+        let course = Course { turned, direction, from: self.aim.0, to: self.aim.1 };
+        let placed = match self.pair.slide(&course, gap)? {
             Some(placed) => placed,
             None => {
                 // B has gone through a hole. Aiming surface at surface misses only by rounding, which
                 // takes meshes without area; then the two points themselves are the contact.
                 let (from, to) = (surface_point(b, self.stream), surface_point(a, self.stream));
+                self.aim = (from, to);
                 let touching = turned.with_translation(to - turned.apply(&from))?;
-                self.pair.slide(&Course { from, to, ..central }, gap)?.unwrap_or(touching)
+                self.pair.slide(&Course { from, to, ..course }, gap)?.unwrap_or(touching)
             }
         };
         let centre = placed.apply(&b.bounds().centre());

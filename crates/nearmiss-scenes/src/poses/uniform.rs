@@ -7,9 +7,9 @@ use super::{Poses, check_count};
 use crate::SceneError;
 use crate::random::{Purpose, Stream};
 
-/// How far A's box grows on each side, in diagonals of B. A ball's radius is 0.29 of its diagonal,
-/// and a cube reaches 0.43 on average, so B's furthest positions are about where it stops touching.
-const GROWTH: f64 = 0.3;
+/// How far A's box grows on each side, in radii of B. At a whole radius B could only just reach the
+/// box, and meshes that fill little of their boxes would seldom meet.
+const GROWTH: f64 = 0.85;
 
 /// Poses with uniform rotations.
 ///
@@ -17,10 +17,9 @@ const GROWTH: f64 = 0.3;
 /// box, grown so that both hits and misses are common.
 pub fn uniform_poses(a: &Mesh, b: &Mesh, count: usize, region: Option<Aabb>, seed: u64) -> Result<Poses, SceneError> {
     check_count(count)?;
-    let margin = Vec3::repeat(GROWTH * b.diagonal());
     let (region, pivot) = match region {
         Some(region) => (checked(region)?, Vec3::zeros()),
-        None => (Aabb { min: a.bounds().min - margin, max: a.bounds().max + margin }, b.bounds().centre()),
+        None => (within_reach(a, b), b.bounds().centre()),
     };
     let mut stream = Stream::new(seed, Purpose::UniformPoses, 0);
     let mut draw = || {
@@ -29,6 +28,13 @@ pub fn uniform_poses(a: &Mesh, b: &Mesh, count: usize, region: Option<Aabb>, see
         Ok(turned.with_translation(position - turned.apply(&pivot))?)
     };
     (0..count).map(|_| draw()).collect::<Result<_, _>>().map(Poses::unlabelled)
+}
+
+fn within_reach(a: &Mesh, b: &Mesh) -> Aabb {
+    let centre = b.bounds().centre();
+    let radius = b.triangles().flatten().map(|corner| (corner - centre).norm()).fold(0.0, f64::max);
+    let margin = Vec3::repeat(GROWTH * radius);
+    Aabb { min: a.bounds().min - margin, max: a.bounds().max + margin }
 }
 
 fn checked(region: Aabb) -> Result<Aabb, SceneError> {

@@ -56,7 +56,7 @@ impl Surface for Knot {
         let Self { p, q, tube_radius } = *self;
         if let Some(factor) = (2..=p).rev().find(|factor| p % factor == 0 && q % factor == 0) {
             return Err(SceneError::new(format!(
-                "a torus knot with p = {p} and q = {q} runs {factor} times along itself; choose them with no common factor"
+                "a torus knot with p = {p} and q = {q} retraces itself {factor} times; give them no common factor"
             )));
         }
         let (lengths, middle) = self.measure();

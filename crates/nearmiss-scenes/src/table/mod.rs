@@ -117,8 +117,12 @@ impl Header {
     /// Whether a row holds data, in which case it has a cell for every column.
     fn admits(&self, row: &Row<'_>) -> Result<bool, SceneError> {
         let (cells, width) = (&row.cells, self.names.len());
-        // A label may start with `#` too, so it makes a comment only where it cannot be one.
-        let is_comment = cells[0].starts_with('#') && (self.positions.contains(&0) || cells.len() < width);
+        // A label or a spreadsheet's `#DIV/0!` starts with `#` too. So a comment that is as wide as
+        // a row must stand where a number belongs, and go on with a blank or with that number.
+        let is_remark = |rest: &str| rest.chars().next().is_none_or(char::is_whitespace) || lenient(rest).is_some();
+        let is_comment = cells[0]
+            .strip_prefix('#')
+            .is_some_and(|rest| cells.len() < width || self.positions.contains(&0) && is_remark(rest));
         // Joining files repeats the header.
         let is_header = cells.len() >= width && cells.iter().zip(&self.names).all(|(a, b)| a.eq_ignore_ascii_case(b));
         if is_comment || is_header || cells.iter().all(|cell| cell.is_empty()) {

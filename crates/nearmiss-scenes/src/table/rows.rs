@@ -30,7 +30,7 @@ pub(super) fn next_row<'a>(lines: &mut Lines<'a>, separator: char) -> Result<Opt
         }
         let (bare, after) = rest.split_once(separates).map_or((rest, None), |(bare, after)| (bare, Some(after)));
         cells.push(match inside {
-            None => Cow::Borrowed(bare.trim()),
+            None => Cow::Borrowed(bare.trim_end_matches('\0').trim()),
             Some(text) if bare.trim().is_empty() => Cow::Owned(text.trim().to_owned()),
             Some(_) => {
                 return Err(SceneError::on_line(line, "text follows a closing quote; double any quote in a cell"));
