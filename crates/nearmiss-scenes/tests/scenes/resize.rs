@@ -1,0 +1,32 @@
+use nearmiss_geometry::Vec3;
+use nearmiss_scenes::{inspect, resize};
+
+use crate::{obj, shape};
+
+#[test]
+fn doing_nothing_changes_no_bit() {
+    let mesh = obj("v -0 0.1 0.2\nv 1e-7 0.3 5\nv 7 8 9\nf 1 2 3");
+    assert_eq!(format!("{:?}", resize(mesh.clone(), false, Vec3::repeat(1.0)).unwrap()), format!("{mesh:?}"));
+}
+
+#[test]
+fn normalising_comes_before_scaling_and_ignores_unused_vertices() {
+    let mesh =
+        resize(obj("v 10 10 5\nv 13 10 5\nv 10 14 5\nv 99 0 0\nf 1 2 3"), true, Vec3::new(10.0, 5.0, 1.0)).unwrap();
+    assert_eq!((mesh.bounds().min, mesh.bounds().max), (Vec3::new(-3.0, -2.0, 0.0), Vec3::new(3.0, 2.0, 0.0)));
+}
+
+#[test]
+fn faces_stay_outward_in_a_mirror() {
+    for scale in [[-2.0, 1.0, 3.0], [-2.0, -1.0, 3.0], [-2.0, -1.0, -3.0]] {
+        assert_eq!(inspect(&resize(shape("box", 12), false, scale.into()).unwrap()).volume, Some(6.0));
+    }
+}
+
+#[test]
+fn a_size_that_cannot_be_reached_is_refused() {
+    for factor in [0.0, f64::NAN, f64::INFINITY, 1e70, 1e-70] {
+        assert!(resize(shape("box", 12), false, Vec3::repeat(factor)).unwrap_err().to_string().contains("`scale`"));
+    }
+    assert!(resize(obj("v 1 1 1\nf 1 1 1"), true, Vec3::repeat(1.0)).is_err());
+}
