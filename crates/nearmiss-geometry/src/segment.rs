@@ -5,13 +5,10 @@ use crate::Vec3;
 /// `numerator / denominator` clamped to [0, 1]. A zero denominator gives an end, never NaN.
 #[inline]
 fn unit_ratio(numerator: f64, denominator: f64) -> f64 {
-    if numerator <= 0.0 {
-        0.0
-    } else if numerator >= denominator {
-        1.0
-    } else {
-        numerator / denominator
-    }
+    // Written as selections, since which end is taken cannot be predicted. NaN fails the first.
+    let ratio = numerator / denominator;
+    let ratio = if ratio > 0.0 { ratio } else { 0.0 };
+    if ratio < 1.0 { ratio } else { 1.0 }
 }
 
 /// The closest points of the segments `p + s·u` and `q + t·v`, for s and t in [0, 1].

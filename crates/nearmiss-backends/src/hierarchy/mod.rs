@@ -7,6 +7,7 @@ mod obb;
 mod rss;
 mod sphere;
 mod tree;
+mod wide;
 
 use nearmiss_core::Registry;
 
@@ -17,4 +18,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add::<tree::TreeBackend<obb::OrientedBoxes>>();
     registry.add::<kdop::KdopTree>();
     registry.add::<tree::TreeBackend<rss::SweptRectangles>>();
+    registry.add::<wide::Wide>();
 }

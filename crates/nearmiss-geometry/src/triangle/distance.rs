@@ -44,6 +44,9 @@ pub fn triangle_distance(a: &Triangle, b: &Triangle) -> Witness {
             best.offer(on_a, on_b);
         }
     }
+    if best.separates(a, b) {
+        return Witness::between(best.on_a, best.on_b);
+    }
     let (face_a, face_b) = (Face::new(a), Face::new(b));
     for (corner_a, corner_b) in a.iter().zip(b) {
         best.offer_faces((&face_a, Some(*corner_a)), (&face_b, Some(*corner_b)));
@@ -84,6 +87,20 @@ impl Closest {
         if squared < self.squared {
             *self = Self { squared, on_a, on_b };
         }
+    }
+
+    /// Whether a slab as wide as this pair's distance, up to rounding, lies between the triangles.
+    /// Then they do not meet, and no other pair is closer.
+    #[inline]
+    fn separates(&self, a: &Triangle, b: &Triangle) -> bool {
+        let line = self.on_b - self.on_a;
+        let (mut intrusion, mut largest) = (0.0_f64, 0.0_f64);
+        for (a, b) in a.iter().zip(b) {
+            intrusion = intrusion.max((a - self.on_a).dot(&line)).max((self.on_b - b).dot(&line));
+            largest = largest.max(a.norm_squared()).max(b.norm_squared());
+        }
+        let rounding = largest * (8.0 * f64::EPSILON).powi(2);
+        self.squared > 64.0 * rounding && intrusion * intrusion < rounding * self.squared
     }
 
     /// Offers a point of each triangle, paired with its foot on the other's face.

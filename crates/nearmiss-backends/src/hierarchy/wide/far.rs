@@ -1,0 +1,89 @@
+//! The distance between meshes that are many times their size apart.
+//!
+//! In `f32` the margin grows with the separation, until it hides the meshes' shapes and nothing is
+//! culled. This search reads the same boxes in `f64`, so only their own rounding remains. So far
+//! apart, the gap along the line of centres is all the bound that it needs.
+
+use nearmiss_core::Probe;
+use nearmiss_geometry::{Vec3, Witness};
+
+use super::forest::{LEAF, Row, UNUSED, WIDTH};
+use super::placement::Placement;
+
+pub(super) fn search(placement: &Placement, probe: &mut impl Probe) -> Witness {
+    let mut search = Search { placement, probe, best: Witness::NONE, limit: f64::INFINITY };
+    search.descend([search.read(0, 0), search.read(1, 1)]);
+    search.best
+}
+
+/// A box in A's frame, as its centre and its half edges.
+#[derive(Clone, Copy)]
+struct Placed {
+    centre: Vec3,
+    edges: [Vec3; 3],
+    link: u32,
+}
+
+struct Search<'a, P> {
+    placement: &'a Placement<'a>,
+    probe: &'a mut P,
+    best: Witness,
+    limit: f64,
+}
+
+impl<P: Probe> Search<'_, P> {
+    fn read(&self, side: usize, slot: u32) -> Placed {
+        let (node, lane) = self.placement.forest.slot(slot);
+        let vector = |rows: &[Row; 3]| {
+            let stored = Vec3::from(rows.each_ref().map(|row| f64::from(row[lane])));
+            if side == 0 { stored } else { self.placement.pose.rotate(&stored) }
+        };
+        Placed {
+            centre: vector(&node.centre) + self.placement.offset * side as f64,
+            edges: [0, 1, 2].map(|i| vector(&node.axes[i]) * f64::from(node.half[i][lane])),
+            link: node.links[lane],
+        }
+    }
+
+    fn descend(&mut self, boxes: [Placed; 2]) {
+        let length = |side: usize| if boxes[side].link & LEAF == 0 { boxes[side].edges[0].norm_squared() } else { -1.0 };
+        let side = usize::from(length(1) > length(0));
+        if length(side) < 0.0 {
+            return self.compare_leaves(boxes.map(|placed| placed.link));
+        }
+        let mut children = [(f64::INFINITY, boxes); WIDTH];
+        let mut used = 0;
+        for slot in (0..WIDTH as u32).map(|lane| boxes[side].link * WIDTH as u32 + lane) {
+            let mut pair = boxes;
+            pair[side] = self.read(side, slot);
+            if pair[side].link != UNUSED {
+                self.probe.volume_tests(1);
+                let between = pair[1].centre - pair[0].centre;
+                let radii: f64 = pair.iter().flat_map(|placed| &placed.edges).map(|edge| edge.dot(&between).abs()).sum();
+                children[used] = (between.norm() - radii / between.norm(), pair);
+                used += 1;
+            }
+        }
+        children[..used].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for &(bound, pair) in &children[..used] {
+            if bound <= self.limit {
+                self.descend(pair);
+            }
+        }
+    }
+
+    fn compare_leaves(&mut self, links: [u32; 2]) {
+        let forest = self.placement.forest;
+        let [of_a, of_b] = links.map(|link| forest.leaf(link).ids.into_iter().take_while(|&id| id != UNUSED));
+        for ids in of_a.flat_map(|a| of_b.clone().map(move |b| [a, b])) {
+            self.probe.triangle_tests(1);
+            let witness = self.placement.distance(ids);
+            if witness.distance < self.best.distance {
+                self.best = witness;
+            }
+        }
+        // Rounding moved a vertex by uρ, a centre by √3uρ, and each of three half edges by 2uρ.
+        let rounding = 5.0 * f64::from(f32::EPSILON) * self.placement.radii;
+        self.limit = self.placement.worth_testing(self.best.distance) * forest.scale + rounding;
+    }
+}

@@ -1,0 +1,104 @@
+//! The stored trees.
+//!
+//! Both trees lie in the same two arrays, A's part first, so a search need not branch on which one
+//! it is opening. Coordinates are relative to each mesh's centre, in a unit that is a power of two
+//! and makes the larger mesh about 1 across: `f32` then serves at any scale and offset.
+
+use nearmiss_geometry::{Mesh, Vec3};
+
+/// The children of a node, and the triangles of a leaf.
+pub(super) const WIDTH: usize = 8;
+
+/// One number for each child or triangle.
+pub(super) type Row = [f32; WIDTH];
+
+/// Set in a link to a leaf. Without it, a link is the index of a node.
+pub(super) const LEAF: u32 = 1 << 31;
+
+/// The link, or the triangle, of a lane that is not in use.
+pub(super) const UNUSED: u32 = u32::MAX;
+
+/// Eight oriented boxes. A *slot* names one of them, as 8 · node + lane.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Node {
+    pub(super) centre: [Row; 3],
+    /// `axes[i][k]` is coordinate k of axis i. The frame is right-handed.
+    pub(super) axes: [[Row; 3]; 3],
+    /// Half extents, the longest first.
+    pub(super) half: [Row; 3],
+    pub(super) links: [u32; WIDTH],
+}
+
+impl Node {
+    pub(super) const EMPTY: Self = Self {
+        centre: [[0.0; WIDTH]; 3],
+        axes: [[[0.0; WIDTH]; 3]; 3],
+        half: [[0.0; WIDTH]; 3],
+        links: [UNUSED; WIDTH],
+    };
+}
+
+/// Eight triangles.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(super) struct Leaf {
+    /// `corners[i][k]` is coordinate k of corner i.
+    pub(super) corners: [[Row; 3]; 3],
+    /// Unit normals. Zero where a triangle is too thin to have a reliable one.
+    pub(super) normal: [Row; 3],
+    /// The triangles' indices in their mesh.
+    pub(super) ids: [u32; WIDTH],
+}
+
+/// How a mesh maps to the trees' coordinates.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    pub(super) centre: Vec3,
+    /// No triangle is further than this from the centre, in the trees' unit.
+    pub(super) radius: f64,
+}
+
+pub(crate) struct Forest {
+    /// Node 0 holds the box of all of A in lane 0, and of B in lane 1. Each links to a node.
+    pub(super) nodes: Vec<Node>,
+    pub(super) leaves: Vec<Leaf>,
+    pub(super) first_node_of_b: u32,
+    pub(super) meshes: [Mesh; 2],
+    pub(super) footings: [Footing; 2],
+    /// The trees' units in one unit of the meshes.
+    pub(super) scale: f64,
+    /// The sum of the meshes' reaches.
+    pub(super) reach: f64,
+}
+
+impl Forest {
+    pub(super) fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.nodes) + size_of_val(&*self.leaves) + self.meshes.iter().map(Mesh::memory_bytes).sum::<usize>()
+    }
+
+    /// The node and the lane of a slot.
+    #[inline(always)]
+    pub(super) fn slot(&self, slot: u32) -> (&Node, usize) {
+        (&self.nodes[slot as usize / WIDTH], slot as usize % WIDTH)
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(&self, link: u32) -> &Leaf {
+        &self.leaves[(link & !LEAF) as usize]
+    }
+
+    /// 0 if a node is in A's tree, 1 if in B's.
+    #[inline(always)]
+    pub(super) fn side_of(&self, node: u32) -> usize {
+        usize::from(node >= self.first_node_of_b)
+    }
+
+    /// The first task: the smaller mesh's box against the root node of the larger.
+    #[inline(always)]
+    pub(super) fn start(&self) -> (u32, u32) {
+        let top = &self.nodes[0];
+        let larger = usize::from(top.half[0][1] > top.half[0][0]);
+        (1 - larger as u32, top.links[larger])
+    }
+}

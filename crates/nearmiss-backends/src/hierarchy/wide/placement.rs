@@ -1,0 +1,142 @@
+//! One pose, in the trees' coordinates, and the margin that makes culling in `f32` safe.
+//!
+//! # The margin
+//!
+//! Let u = 2⁻²⁴, let ρ bound a mesh's distance from its centre and τ be the distance between the
+//! centres, and write S = ρ_A + ρ_B + τ. Every stored number is the rounding of one that belongs to
+//! an exactly orthonormal box around the rounded vertices. Such a box has its centre within √3ρ and
+//! half extents of at most ρ. To first order in u, and in the Euclidean norm:
+//!
+//! - A vector v, once moved to the other tree, errs by u|v| from its own rounding, √3u|v| from the
+//!   matrix's, and 4√3u|v| from the products and sums; a point errs by 5uτ more. That is 10u for an
+//!   axis, and 17uρ + 5uτ for a centre.
+//! - So the cosine between two axes errs by 10u + u + 3u = 14u, and the offset between two centres,
+//!   which is at most √3S long, by 19uS. Along an unmoved axis that becomes 19uS + 4√3uS = 26uS, and
+//!   along a moved one 19uS + 13√3uS = 42uS.
+//! - A face test takes the offset (42), three cosines times extents (42), and the roundings of its
+//!   own sums and extents (20): 104uS. An edge test takes two offsets times cosines (√2·(26 + 14√3) =
+//!   71), two cosines times extents on each side (28), and its own roundings (24): 123uS.
+//! - The vertices were rounded before the boxes were fitted, which adds uS.
+//!
+//! So no test along an axis of at most unit length errs by 128uS. The tests on triangles chain fewer
+//! operations, and stay under 48uS. A bound on a distance combines three face gaps, or scales one by
+//! a rounded length, and so errs by under √3 · 104uS + 4√3uS < 192uS.
+//!
+//! S is at least ½ for any mesh that `f64` can tell from a point, so underflow adds nothing. The `f64`
+//! rounding of posed vertices, which matters far from the origin, is covered by the usual slack.
+
+use nearmiss_geometry::{Mat3, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance, triangles_intersect};
+
+use super::forest::Forest;
+
+const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
+
+/// Beyond this many radii the margin, which grows with τ, would blur a distance search.
+const FAR: f64 = 16.0;
+
+/// A rigid motion as columns of four lanes: the images of the three axes, and of the origin.
+pub(super) type Motion = [[f32; 4]; 4];
+
+pub(super) struct Placement<'a> {
+    pub(super) forest: &'a Forest,
+    pub(super) pose: &'a Pose,
+    /// Into A's frame from B's, and into B's from A's.
+    pub(super) into: [Motion; 2],
+    /// From A's centre to B's, in the trees' unit.
+    pub(super) offset: Vec3,
+    /// τ.
+    separation: f64,
+    /// ρ_A + ρ_B.
+    pub(super) radii: f64,
+    /// The `f64` slack, in the meshes' unit.
+    slack: f64,
+}
+
+impl<'a> Placement<'a> {
+    #[inline]
+    pub(super) fn new(forest: &'a Forest, pose: &'a Pose) -> Self {
+        let [a, b] = &forest.footings;
+        let offset = (pose.apply(&b.centre) - a.centre) * forest.scale;
+        let motion = |rotation: &Mat3, shift: Vec3| {
+            let column = |v: Vec3| [v.x as f32, v.y as f32, v.z as f32, 0.0];
+            [rotation.column(0).into(), rotation.column(1).into(), rotation.column(2).into(), shift].map(column)
+        };
+        let back = pose.rotation().transpose();
+        Self {
+            forest,
+            pose,
+            into: [motion(pose.rotation(), offset), motion(&back, -(back * offset))],
+            offset,
+            separation: offset.norm(),
+            radii: a.radius + b.radius,
+            slack: rounding_slack(forest.reach + pose.translation().norm()),
+        }
+    }
+
+    /// Whether the balls around the meshes are apart.
+    #[inline]
+    pub(super) fn is_clear(&self) -> bool {
+        self.separation > self.radii + self.slack * self.forest.scale
+    }
+
+    /// Whether a distance must be searched in `f64`.
+    #[inline]
+    pub(super) fn is_far(&self) -> bool {
+        self.separation > FAR * self.radii.max(1.0)
+    }
+
+    /// `roundoffs` · uS, and the slack, on top of a length in the meshes' unit.
+    #[inline]
+    fn widen(&self, length: f64, roundoffs: f64) -> f32 {
+        let margin = roundoffs * ROUNDOFF * (self.radii + self.separation);
+        // The factor covers the rounding of the result itself.
+        ((length * self.forest.scale + margin) * (1.0 + 4.0 * ROUNDOFF)) as f32
+    }
+
+    /// Boxes whose computed gap exceeds this are apart.
+    #[inline]
+    pub(super) fn box_margin(&self) -> f32 {
+        self.widen(self.slack, 128.0)
+    }
+
+    /// The same for triangles.
+    #[inline]
+    pub(super) fn triangle_margin(&self) -> f32 {
+        self.widen(self.slack, 48.0)
+    }
+
+    /// How far a triangle's corner can be from where the pose places it: 10uρ + 5uτ, and its own rounding.
+    #[inline]
+    pub(super) fn blur(&self) -> f32 {
+        self.widen(self.slack, 11.0)
+    }
+
+    /// Triangles further apart than this cannot beat the distance `best` by more than rounding.
+    #[inline]
+    pub(super) fn worth_testing(&self, best: f64) -> f64 {
+        best - self.slack / 8.0
+    }
+
+    /// The same for a bound that was computed in `f32`.
+    #[inline]
+    pub(super) fn distance_limit(&self, best: f64) -> f32 {
+        self.widen(self.worth_testing(best).max(0.0), 192.0)
+    }
+
+    /// A triangle of A and one of B, exactly as the pose places them.
+    #[inline(always)]
+    pub(super) fn triangles(&self, [a, b]: [u32; 2]) -> (Triangle, Triangle) {
+        (self.forest.meshes[0].triangle(a), self.pose.apply_triangle(&self.forest.meshes[1].triangle(b)))
+    }
+
+    #[inline(never)]
+    pub(super) fn intersect(&self, ids: [u32; 2]) -> bool {
+        let (a, b) = self.triangles(ids);
+        triangles_intersect(&a, &b)
+    }
+
+    pub(super) fn distance(&self, ids: [u32; 2]) -> Witness {
+        let (a, b) = self.triangles(ids);
+        triangle_distance(&a, &b)
+    }
+}
