@@ -11,18 +11,38 @@ fn unit_ratio(numerator: f64, denominator: f64) -> f64 {
     if ratio < 1.0 { ratio } else { 1.0 }
 }
 
-/// The closest points of the segments `p + s·u` and `q + t·v`, for s and t in [0, 1].
+/// The closest points of the segments `p[i] + s·u[i]` and `q[j] + t·v[j]`, for s and t in [0, 1], over all i and j.
 ///
 /// The usual denominator (u·u)(v·v) − (u·v)² is pure noise once the angle θ falls below 10⁻⁸, which
 /// costs 10⁻⁸ of the length. Through u × v, the first guess at s errs by about ε/θ instead. Sliding
 /// that far along near-parallel lines changes their distance by only ε.
 #[inline]
-pub(crate) fn closest_points(p: &Vec3, u: &Vec3, q: &Vec3, v: &Vec3) -> (Vec3, Vec3) {
-    let (offset, normal) = (q - p, u.cross(v));
-    let s = unit_ratio(offset.cross(v).dot(&normal), normal.norm_squared());
-    let t = unit_ratio((u * s - offset).dot(v), v.norm_squared());
-    let s = unit_ratio((v * t + offset).dot(u), u.norm_squared());
-    (p + u * s, q + v * t)
+pub(crate) fn closest_points(p: &[Vec3; 3], u: &[Vec3; 3], q: &[Vec3; 3], v: &[Vec3; 3]) -> (Vec3, Vec3) {
+    // Each pair is a chain of three divisions. Taking all nine pairs through one stage at a time overlaps them.
+    let (mut s, mut t, mut squared) = ([0.0; 9], [0.0; 9], [0.0; 9]);
+    let mut products = [[0.0; 3]; 9];
+    for pair in 0..9 {
+        let (u, v, offset) = (&u[pair / 3], &v[pair % 3], q[pair % 3] - p[pair / 3]);
+        let normal = u.cross(v);
+        s[pair] = unit_ratio(offset.cross(v).dot(&normal), normal.norm_squared());
+        products[pair] = [u.dot(v), offset.dot(u), offset.dot(v)];
+    }
+    for (pair, [uv, _, along_v]) in products.iter().enumerate() {
+        t[pair] = unit_ratio(s[pair] * uv - along_v, v[pair % 3].norm_squared());
+    }
+    for (pair, [uv, along_u, _]) in products.iter().enumerate() {
+        s[pair] = unit_ratio(t[pair] * uv + along_u, u[pair / 3].norm_squared());
+    }
+    let points = |pair: usize| (p[pair / 3] + u[pair / 3] * s[pair], q[pair % 3] + v[pair % 3] * t[pair]);
+    for (pair, squared) in squared.iter_mut().enumerate() {
+        let (on_u, on_v) = points(pair);
+        *squared = (on_v - on_u).norm_squared();
+    }
+    let mut best = (0, squared[0]);
+    for (pair, &squared) in squared.iter().enumerate() {
+        best = std::hint::select_unpredictable(squared < best.1, (pair, squared), best);
+    }
+    points(best.0)
 }
 
 /// The point of the segment `p + s·u`, for s in [0, 1], that is closest to `point`.

@@ -14,7 +14,7 @@ impl TreeKind for Spheres {
     type Volume = Sphere;
     const ABOUT: About = About::new("sphere", Family::Hierarchy, "a binary tree of smallest enclosing spheres")
         .citing("Quinlan, Efficient distance computation between non-convex objects, ICRA 1994");
-    const LAYOUT: Layout = Layout { split: Split::Mean, leaf_size: 1 };
+    const LAYOUT: Layout = Layout { split: Split::SurfaceArea, leaf_size: 1 };
 
     fn options(_: &mut Params) {}
 

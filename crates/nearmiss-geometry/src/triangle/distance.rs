@@ -38,12 +38,9 @@ impl Witness {
 /// Triangles that intersect give exactly zero.
 pub fn triangle_distance(a: &Triangle, b: &Triangle) -> Witness {
     let mut best = Closest::NONE;
-    for (i, j) in EDGES {
-        for (k, l) in EDGES {
-            let (on_a, on_b) = segment::closest_points(&a[i], &(a[j] - a[i]), &b[k], &(b[l] - b[k]));
-            best.offer(on_a, on_b);
-        }
-    }
+    let edges = |[p, q, r]: &Triangle| [q - p, r - q, p - r];
+    let (on_a, on_b) = segment::closest_points(a, &edges(a), b, &edges(b));
+    best.offer(on_a, on_b);
     if best.separates(a, b) {
         return Witness::between(best.on_a, best.on_b);
     }

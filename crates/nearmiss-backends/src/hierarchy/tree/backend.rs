@@ -36,7 +36,8 @@ impl<K: TreeKind> Backend for TreeBackend<K> {
     fn new(params: &mut Params) -> Self {
         let (options, layout) = (K::options(params), K::LAYOUT.read(params));
         let measures = Capabilities::<Self>::claimed().includes(Query::Distance);
-        let tolerance = measures.then(|| params.only_for(&[Query::Distance], Tolerance::read)).unwrap_or_default();
+        let tolerance =
+            if measures { params.only_for(&[Query::Distance], Tolerance::read) } else { Tolerance::default() };
         Self { layout, options, tolerance }
     }
 

@@ -92,7 +92,10 @@ impl<S: Simd> Batch<'_, S> {
         let mut passes = three!(i => three!(j => dot(edges_a[i], moments_b[j])));
         passes[1] = three!(j => passes[1][j] + dot(normal_a, edges_b[j]));
         let level = -dot(normal_b, b[0]);
-        let (sides_a, sides_b) = ([level, dot_plus(normal_b, a[1], level), dot_plus(normal_b, a[2], level)], three!(j => dot(normal_a, b[j])));
+        let (sides_a, sides_b) = (
+            [level, dot_plus(normal_b, a[1], level), dot_plus(normal_b, a[2], level)],
+            three!(j => dot(normal_a, b[j])),
+        );
 
         let clearances = [
             three!(i => one_sided([sides_a[i], sides_a[i], sides_a[(i + 1) % 3]]).max(-one_sided(passes[i]))),
@@ -113,13 +116,15 @@ impl<S: Simd> Batch<'_, S> {
         let (edges_a, edges_b) = (three!(i => minus(a[(i + 1) % 3], a[i])), three!(j => minus(b[(j + 1) % 3], b[j])));
         let (zero, one) = (a[0][0] * 0.0, a[0][0] * 0.0 + 1.0);
         let tiny = zero + 1e-30;
-        let (lengths_a, lengths_b) = (three!(i => dot_plus(edges_a[i], edges_a[i], tiny)), three!(j => dot_plus(edges_b[j], edges_b[j], tiny)));
+        let (lengths_a, lengths_b) =
+            (three!(i => dot_plus(edges_a[i], edges_a[i], tiny)), three!(j => dot_plus(edges_b[j], edges_b[j], tiny)));
         let (inverse_a, inverse_b) = (three!(i => one / lengths_a[i]), three!(j => one / lengths_b[j]));
         let (mut shortest, mut line) = (zero + f32::MAX, [zero; 3]);
         for i in 0..3 {
             for j in 0..3 {
                 let (u, v, offset) = (edges_a[i], edges_b[j], minus(b[j], a[i]));
-                let (cosine, along_u, along_v) = (dot(u, v), dot(offset, u) * inverse_a[i], dot(offset, v) * inverse_b[j]);
+                let (cosine, along_u, along_v) =
+                    (dot(u, v), dot(offset, u) * inverse_a[i], dot(offset, v) * inverse_b[j]);
                 let (v_on_u, u_on_v) = (cosine * inverse_a[i], cosine * inverse_b[j]);
                 let s = ((along_u - v_on_u * along_v) / (one - v_on_u * u_on_v).max(1e-7)).max(zero).min(one);
                 let t = s.mul_sub(u_on_v, along_v).max(zero).min(one);

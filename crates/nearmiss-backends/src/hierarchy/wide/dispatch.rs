@@ -10,18 +10,30 @@ macro_rules! dispatch {
             let level: fearless_simd::Level = $level;
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             if let Some($simd) = level.as_avx2() {
-                break 'chosen $simd.vectorize(#[inline(always)] || $body);
+                break 'chosen $simd.vectorize(
+                    #[inline(always)]
+                    || $body,
+                );
             }
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             if let Some($simd) = level.as_sse2() {
-                break 'chosen $simd.vectorize(#[inline(always)] || $body);
+                break 'chosen $simd.vectorize(
+                    #[inline(always)]
+                    || $body,
+                );
             }
             #[cfg(target_arch = "aarch64")]
             if let Some($simd) = level.as_neon() {
-                break 'chosen $simd.vectorize(#[inline(always)] || $body);
+                break 'chosen $simd.vectorize(
+                    #[inline(always)]
+                    || $body,
+                );
             }
             let $simd = fearless_simd::Fallback::new();
-            break 'chosen $simd.vectorize(#[inline(always)] || $body);
+            break 'chosen $simd.vectorize(
+                #[inline(always)]
+                || $body,
+            );
         }
     };
 }

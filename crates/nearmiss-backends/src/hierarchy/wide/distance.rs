@@ -16,11 +16,12 @@ use super::placement::Placement;
 use super::tasks::{Scratch, Stack, Tasks};
 
 /// The dives that start from the nearest waiting task. Finding it takes a pass over the stack.
-const RESTARTS: u32 = 16;
+const RESTARTS: u32 = 12;
 
 #[inline(never)]
 pub(super) fn search(level: Level, placement: &Placement, scratch: &mut Scratch, probe: &mut impl Probe) -> Witness {
-    let mut best = Best { placement, witness: Witness::NONE, limit: f32::MAX, normal: Vec3::zeros(), normals: [[0.0; 3]; 2] };
+    let mut best =
+        Best { placement, witness: Witness::NONE, limit: f32::MAX, normal: Vec3::zeros(), normals: [[0.0; 3]; 2] };
     dispatch!(level, simd => Search { simd, best: &mut best, probe }.run(scratch));
     best.witness
 }
@@ -139,11 +140,14 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         let moved = moved.to_leaf(visitor.ids);
         let mut pairs = 0;
         for j in SetLanes::of(near) {
-            let (one, low, high) = (Triangles::one(simd, &moved, j), splat_lane(simd, &low, j), splat_lane(simd, &high, j));
+            let (one, low, high) =
+                (Triangles::one(simd, &moved, j), splat_lane(simd, &low, j), splat_lane(simd, &high, j));
             let boxed = positive_squared(three!(i => (low[i] - host_high[i]).max(host_low[i] - high[i]))).sqrt();
             let bounds = greatest([boxed, hosts.plane_gap(&one), one.plane_gap(&hosts)]).max(-host_front + front[j]);
             self.probe.triangle_tests(count(used));
-            if self.best.limit == f32::MAX && let Some(i) = nearest(bounds, used) {
+            if self.best.limit == f32::MAX
+                && let Some(i) = nearest(bounds, used)
+            {
                 self.best.offer(if side == 0 { [host.ids[i], visitor.ids[j]] } else { [visitor.ids[j], host.ids[i]] });
             }
             pairs |= (used & bounds.simd_le(self.best.limit)).to_bitmask() << (WIDTH * j);

@@ -46,7 +46,8 @@ impl<P: Probe> Search<'_, P> {
     }
 
     fn descend(&mut self, boxes: [Placed; 2]) {
-        let length = |side: usize| if boxes[side].link & LEAF == 0 { boxes[side].edges[0].norm_squared() } else { -1.0 };
+        let length =
+            |side: usize| if boxes[side].link & LEAF == 0 { boxes[side].edges[0].norm_squared() } else { -1.0 };
         let side = usize::from(length(1) > length(0));
         if length(side) < 0.0 {
             return self.compare_leaves(boxes.map(|placed| placed.link));
@@ -59,7 +60,8 @@ impl<P: Probe> Search<'_, P> {
             if pair[side].link != UNUSED {
                 self.probe.volume_tests(1);
                 let between = pair[1].centre - pair[0].centre;
-                let radii: f64 = pair.iter().flat_map(|placed| &placed.edges).map(|edge| edge.dot(&between).abs()).sum();
+                let radii: f64 =
+                    pair.iter().flat_map(|placed| &placed.edges).map(|edge| edge.dot(&between).abs()).sum();
                 children[used] = (between.norm() - radii / between.norm(), pair);
                 used += 1;
             }

@@ -74,7 +74,9 @@ pub(crate) struct Forest {
 
 impl Forest {
     pub(super) fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.nodes) + size_of_val(&*self.leaves) + self.meshes.iter().map(Mesh::memory_bytes).sum::<usize>()
+        size_of_val(&*self.nodes)
+            + size_of_val(&*self.leaves)
+            + self.meshes.iter().map(Mesh::memory_bytes).sum::<usize>()
     }
 
     /// The node and the lane of a slot.

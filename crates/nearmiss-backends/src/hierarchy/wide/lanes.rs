@@ -12,7 +12,20 @@ use super::placement::Motion;
 /// `[f(0), f(1), f(2)]`, without the closure.
 macro_rules! three {
     ($i:ident => $body:expr) => {
-        [{ let $i = 0; $body }, { let $i = 1; $body }, { let $i = 2; $body }]
+        [
+            {
+                let $i = 0;
+                $body
+            },
+            {
+                let $i = 1;
+                $body
+            },
+            {
+                let $i = 2;
+                $body
+            },
+        ]
     };
 }
 pub(super) use three;
@@ -107,7 +120,11 @@ pub(super) struct Boxes<S: Simd> {
 impl<S: Simd> Boxes<S> {
     #[inline(always)]
     pub(super) fn load(simd: S, node: &Node) -> Self {
-        Self { centre: load(simd, &node.centre), axes: three!(i => load(simd, &node.axes[i])), half: load(simd, &node.half) }
+        Self {
+            centre: load(simd, &node.centre),
+            axes: three!(i => load(simd, &node.axes[i])),
+            half: load(simd, &node.half),
+        }
     }
 
     #[inline(always)]
@@ -200,7 +217,10 @@ impl<S: Simd> Triangles<S> {
 
     #[inline(always)]
     pub(super) fn one(simd: S, leaf: &Leaf, lane: usize) -> Self {
-        Self { corners: three!(i => splat_lane(simd, &leaf.corners[i], lane)), normal: splat_lane(simd, &leaf.normal, lane) }
+        Self {
+            corners: three!(i => splat_lane(simd, &leaf.corners[i], lane)),
+            normal: splat_lane(simd, &leaf.normal, lane),
+        }
     }
 
     /// A leaf's triangles, carried into the other tree's frame.

@@ -86,7 +86,14 @@ impl Intersect for Wide {
 }
 
 impl Pairs for Wide {
-    fn pairs(&self, forest: &Forest, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    fn pairs(
+        &self,
+        forest: &Forest,
+        pose: &Pose,
+        scratch: &mut Scratch,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         overlap::search(self.level, &Placement::new(forest, pose), scratch, probe, Some(found));
     }
 }

@@ -1,7 +1,7 @@
 //! The search for triangles that meet.
 
-use fearless_simd::prelude::*;
 use fearless_simd::Level;
+use fearless_simd::prelude::*;
 use nearmiss_core::Probe;
 
 use super::candidates::Candidates;
@@ -102,7 +102,8 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         let (host, side) = (forest.leaf(holder.links[lane]), forest.side_of(fixed / WIDTH as u32));
         let visitor = forest.leaf(open);
 
-        let (frame, moved) = (Boxes::one(simd, holder, lane), Triangles::moved(simd, visitor, &self.placement.into[side]));
+        let (frame, moved) =
+            (Boxes::one(simd, holder, lane), Triangles::moved(simd, visitor, &self.placement.into[side]));
         let inside = greatest(gaps_to_box(moved.spans_in(&frame), frame.half)).simd_le(self.triangle_margin);
         self.probe.volume_tests(count(in_use(simd, &visitor.ids)));
         let moved = moved.to_leaf(visitor.ids);

@@ -81,8 +81,10 @@ fn search_turns<S: Simd>(simd: S, points: &mut [[f32; 3]]) -> Frame {
             for point in points.iter_mut() {
                 (point[p], point[q]) = (cosine * point[p] + sine * point[q], cosine * point[q] - sine * point[p]);
             }
-            (turn[p], turn[q]) =
-                (three!(k => cosine * turn[p][k] + sine * turn[q][k]), three!(k => cosine * turn[q][k] - sine * turn[p][k]));
+            (turn[p], turn[q]) = (
+                three!(k => cosine * turn[p][k] + sine * turn[q][k]),
+                three!(k => cosine * turn[q][k] - sine * turn[p][k]),
+            );
         }
     }
     turn

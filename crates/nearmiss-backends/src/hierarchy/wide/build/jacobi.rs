@@ -36,7 +36,8 @@ pub(super) fn principal_axes<S: Simd>(simd: S, sums: &Moments<f32x8<S>>) -> [Vec
             let difference = diagonal[q] - diagonal[p];
             // Snapping a negligible coupling to zero keeps subnormal numbers, which are slow, away.
             let twice = off[r].abs().simd_gt(1e-12).select(off[r] + off[r], zero);
-            let tangent = twice / (difference + (difference * difference + twice * twice + 1e-30).sqrt().copysign(difference));
+            let tangent =
+                twice / (difference + (difference * difference + twice * twice + 1e-30).sqrt().copysign(difference));
             let cosine = one / (tangent * tangent + 1.0).sqrt();
             let sine = tangent * cosine;
             diagonal[p] -= tangent * off[r];
