@@ -1,0 +1,28 @@
+set positional-arguments
+
+# List the recipes
+default:
+    @just --list
+
+# Run an experiment; with no arguments, the quick start
+run *arguments:
+    cargo run --release -- run "$@"
+
+# Run every test
+test:
+    cargo test --workspace
+
+# Check the formatting, and run clippy with warnings denied
+lint:
+    cargo fmt --all --check
+    cargo clippy --workspace --all-targets -- -D warnings
+
+# Reproduce the figures of docs/performance.md. Keep the machine quiet
+bench: (run "experiments/bounding-volumes.yaml") (run "experiments/threads.yaml")
+    if [ -f ../shared/acceptance.py ]; then python3 ../shared/acceptance.py fast; fi
+
+# Run the headline experiments again, into reports/
+reports: (report "bounding-volumes") (report "scaling")
+
+[private]
+report name: (run ("experiments/" + name + ".yaml") "--out" ("reports/" + name) "--overwrite")

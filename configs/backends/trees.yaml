@@ -1,0 +1,2 @@
+# Every tree, at its defaults.
+[sphere, aabb, obb, kdop, rss, wide]
