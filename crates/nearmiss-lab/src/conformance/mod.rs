@@ -6,6 +6,8 @@
 mod generated;
 mod hard_cases;
 
+use std::collections::BTreeMap;
+
 use nearmiss_core::{Answer, Configured, Domain, Entry, Guarantee, Query, Scene, Settings, Value};
 use nearmiss_geometry::{Mesh, Vec3, Witness, closest_point_on_triangle};
 use rayon::ThreadPool;
@@ -20,7 +22,7 @@ struct Case {
 
 /// Scenes that have broken other libraries, and seeded ones of the same kinds, with their truth.
 pub struct Suite {
-    cases: Vec<(Case, Vec<(Query, Vec<Answer>)>)>,
+    cases: Vec<(Case, BTreeMap<Query, Vec<Answer>>)>,
 }
 
 impl Suite {

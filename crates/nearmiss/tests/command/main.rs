@@ -1,0 +1,7 @@
+//! The `nearmiss` command, as a user runs it.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod planning;
+mod running;
+mod sandbox;
