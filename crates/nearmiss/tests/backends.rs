@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Trial};
 use nearmiss_core::{Answer, Built, Counters, Entry, PairScene, Params, Query, Scene, Settings, Value};
+use nearmiss_geometry::{Pose, Vec3};
 use nearmiss_lab::conformance::Suite;
 use nearmiss_scenes::{Shape, gap_poses, path_poses};
 
@@ -23,7 +24,8 @@ fn main() {
         ("reports_the_memory_that_it_holds", reports_the_memory_that_it_holds),
         ("allocates_nothing_once_warm", allocates_nothing_once_warm),
     ];
-    let once: [(&str, fn()); 6] = [
+    let once: [(&str, fn()); 7] = [
+        ("dops_do_not_swell_over_a_whole_turn", dops_do_not_swell_over_a_whole_turn),
         ("wide_takes_at_most_160_bytes_a_triangle", wide_takes_at_most_160_bytes_a_triangle),
         ("a_parallel_build_gives_the_same_tree", a_parallel_build_gives_the_same_tree),
         ("six_axes_find_the_same_pairs_with_more_tests", six_axes_find_the_same_pairs_with_more_tests),
@@ -131,6 +133,17 @@ fn a_warm_start_helps_only_in_a_sequence() {
     };
     assert!(work(true, true) < work(false, true));
     assert_eq!(work(true, false), work(false, false));
+}
+
+fn dops_do_not_swell_over_a_whole_turn() {
+    let scene = pair(500);
+    let turned = |degrees: i32| {
+        let (sine, cosine) = (f64::from(degrees).to_radians() / 2.0).sin_cos();
+        Pose::new(Vec3::new(0.3, 0.1, 0.2), [0.6 * sine, 0.0, 0.8 * sine, cosine]).unwrap()
+    };
+    let scene = PairScene::new(scene.a, scene.b, (0..=360).map(turned).collect::<Vec<_>>()).in_sequence(true);
+    let counters = build("kdop", &[], Query::Pairs, &scene).counters();
+    assert!(counters[0] == counters[360] && counters[0] != counters[45]);
 }
 
 fn tighter_volumes_need_fewer_tests() {

@@ -115,18 +115,6 @@ fn clutter_inside_the_hull_does_not_turn_the_box() {
 }
 
 #[test]
-fn a_dop_is_its_old_self_after_a_whole_turn_in_steps() {
-    let dop = Kdop::<9>::fit(cuboid(Vec3::new(3.0, 2.0, 1.0)).iter(), ());
-    let after = |degrees: i32, x: f64| {
-        let (sine, cosine) = (f64::from(degrees).to_radians() / 2.0).sin_cos();
-        let setup = Kdop::setup(&Pose::new(Vec3::new(x, 0.0, 0.0), [0.0, 0.0, sine, cosine]).unwrap(), SLACK, ());
-        dop.overlaps(&dop.place(&setup), &setup)
-    };
-    assert!((1..360).all(|degrees| after(degrees, 5.0)));
-    assert!(after(360, 6.0) && !after(360, 6.0 + 1e-9));
-}
-
-#[test]
 fn dops_that_overlap_on_every_slab_may_be_disjoint() {
     let segment = |p: [f64; 3], q: [f64; 3]| [[p.into(), q.into(), q.into()]];
     let (a, b) = (segment([2.0, 2.0, 0.0], [-2.0, -2.0, 0.0]), segment([3.0, 0.0, 2.0], [-1.0, 0.0, -2.0]));

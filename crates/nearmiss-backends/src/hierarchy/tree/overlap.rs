@@ -82,3 +82,60 @@ impl<V: Volume, P: Probe, F: FnMut([u32; 2]) -> bool> Search<'_, V, P, F> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    use nearmiss_core::Counters;
+    use nearmiss_geometry::volume::Kdop;
+    use nearmiss_geometry::{Mesh, Triangle, Vec3};
+
+    use super::super::{Layout, Split};
+    use super::*;
+
+    static FITS: AtomicU32 = AtomicU32::new(0);
+    static SETUPS: AtomicU32 = AtomicU32::new(0);
+
+    #[derive(Clone, Copy)]
+    struct Counted(Kdop<9>);
+
+    impl Volume for Counted {
+        type Options = ();
+        type Setup = <Kdop<9> as Volume>::Setup;
+        type Placed = Kdop<9>;
+
+        fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, (): ()) -> Self {
+            FITS.fetch_add(1, Relaxed);
+            Self(Kdop::fit(triangles, ()))
+        }
+
+        fn size(&self) -> f64 {
+            self.0.size()
+        }
+
+        fn setup(pose: &Pose, slack: f64, (): ()) -> Self::Setup {
+            SETUPS.fetch_add(1, Relaxed);
+            Kdop::setup(pose, slack, ())
+        }
+
+        fn place(&self, setup: &Self::Setup) -> Kdop<9> {
+            self.0.place(setup)
+        }
+
+        fn overlaps(&self, other: &Kdop<9>, setup: &Self::Setup) -> bool {
+            self.0.overlaps(other, setup)
+        }
+    }
+
+    #[test]
+    fn a_dop_query_finds_its_coefficients_once_and_refits_nothing() {
+        let fan: Vec<Triangle> = (1..50).map(|k| [Vec3::zeros(), Vec3::new(1.0, k.into(), 0.0), Vec3::z()]).collect();
+        let mesh = Mesh::from_triangles(&fan).unwrap();
+        let trees = TreePair::<Counted>::build(&mesh, &mesh, Layout { split: Split::Mean, leaf_size: 1 }, ());
+        let (fits, mut counters) = (FITS.load(Relaxed), Counters::default());
+        trees.pairs(&Pose::new(Vec3::zeros(), [0.1, 0.2, 0.3, 1.0]).unwrap(), &mut counters, &mut Vec::new());
+        assert!(counters.volume_tests > 1000);
+        assert_eq!((FITS.load(Relaxed), SETUPS.load(Relaxed)), (fits, 1));
+    }
+}

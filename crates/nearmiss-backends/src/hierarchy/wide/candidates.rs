@@ -17,19 +17,21 @@ pub(super) struct Candidates {
     corners: [[[[f32; CAPACITY]; 3]; 3]; 2],
     /// The triangle of A, and of B.
     ids: [[u32; 2]; CAPACITY],
+    /// The allowance for rounding that each pair was added with.
+    margins: [f32; CAPACITY],
     pub(super) len: usize,
 }
 
 impl Default for Candidates {
     fn default() -> Self {
-        Self { corners: [[[[0.0; CAPACITY]; 3]; 3]; 2], ids: [[0; 2]; CAPACITY], len: 0 }
+        Self { corners: [[[[0.0; CAPACITY]; 3]; 3]; 2], ids: [[0; 2]; CAPACITY], margins: [0.0; CAPACITY], len: 0 }
     }
 }
 
 impl Candidates {
     /// Adds triangle i of `host` and triangle j of `visitor`, for each set bit 8j + i. The host is on `side`.
     #[inline(always)]
-    pub(super) fn add(&mut self, host: &Leaf, visitor: &Leaf, side: usize, mut pairs: u64) {
+    pub(super) fn add(&mut self, host: &Leaf, visitor: &Leaf, side: usize, mut pairs: u64, margin: f32) {
         while pairs != 0 {
             let (pair, at) = (pairs.trailing_zeros() as usize, self.len % CAPACITY);
             let (i, j) = (pair % WIDTH, pair / WIDTH % WIDTH);
@@ -40,6 +42,7 @@ impl Candidates {
                 }
             }
             (self.ids[at][side % 2], self.ids[at][1 - side % 2]) = (host.ids[i], visitor.ids[j]);
+            self.margins[at] = margin;
             self.len += 1;
             pairs &= pairs - 1;
         }
@@ -58,6 +61,7 @@ impl Candidates {
         Batch {
             a: three!(corner => minus(a[corner], a[0])),
             b: three!(corner => minus(b[corner], a[0])),
+            margin: f32x8::from_slice(simd, &self.margins[lanes.clone()]),
             used: mask32x8::from_bitmask(simd, (1 << taken) - 1),
             ids: &self.ids[lanes],
         }
@@ -68,12 +72,13 @@ impl Candidates {
 pub(super) struct Batch<'a, S: Simd> {
     a: [Vectors<S>; 3],
     b: [Vectors<S>; 3],
+    margin: f32x8<S>,
     pub(super) used: mask32x8<S>,
     pub(super) ids: &'a [[u32; 2]],
 }
 
 impl<S: Simd> Batch<'_, S> {
-    /// The pairs that may meet, and among them those that surely do. No corner is off by more than `blur`.
+    /// The pairs that may meet, and among them those that surely do. The margin must cover a corner's blur.
     ///
     /// Triangles meet exactly when an edge of one meets the other. An edge misses if its ends are on one
     /// side of the plane, or if it passes the three edges on different sides; it pierces if both are
@@ -81,10 +86,11 @@ impl<S: Simd> Batch<'_, S> {
     ///
     /// With all corners within R of the origin, moving one changes six times that volume by at most
     /// 2.6R² for each unit, the doubled area of the largest triangle in that ball. Three of the four
-    /// may carry the blur of a move between frames. The arithmetic below adds under 64uR³.
+    /// may carry the blur of a move between frames. Moving the origin adds 11uR³, and the
+    /// products and sums below under 60uR³; the tolerance allows 96uR³.
     #[inline(always)]
-    pub(super) fn meet(&self, blur: f32) -> (mask32x8<S>, mask32x8<S>) {
-        let Self { a, b, .. } = *self;
+    pub(super) fn meet(&self) -> (mask32x8<S>, mask32x8<S>) {
+        let Self { a, b, margin: blur, .. } = *self;
         let (edges_a, edges_b) = (three!(i => minus(a[(i + 1) % 3], a[i])), three!(j => minus(b[(j + 1) % 3], b[j])));
         // Plücker moments. Two of A's edges pass through the origin, and have none.
         let (normal_a, moments_b) = (cross(a[1], a[2]), three!(j => cross(b[j], b[(j + 1) % 3])));
@@ -103,12 +109,14 @@ impl<S: Simd> Batch<'_, S> {
         ];
         let clearance = least(clearances[0]).min(least(clearances[1]));
         let squared = greatest(three!(j => dot(b[j], b[j]))).max(dot(a[1], a[1]).max(dot(a[2], a[2])));
-        let radius = squared.sqrt() + 2.0 * blur;
-        let tolerance = radius * radius * radius.mul_add(32.0 * f32::EPSILON, 8.2 * blur);
+        let radius = squared.sqrt() + blur * 2.0;
+        let tolerance = radius * radius * radius.mul_add(48.0 * f32::EPSILON, blur * 8.2);
         (self.used & clearance.simd_le(tolerance), clearance.simd_lt(-tolerance))
     }
 
-    /// The gap along the line between the closest points of the edges. Any line gives a lower bound on
+    /// The gap along the line between the closest points of the edges, less the margin.
+    ///
+    /// Any line gives a lower bound on
     /// the distance, and this one gives the distance itself, unless a corner is closest to a face.
     #[inline(always)]
     pub(super) fn edge_bound(&self) -> f32x8<S> {
@@ -136,6 +144,6 @@ impl<S: Simd> Batch<'_, S> {
             }
         }
         let gap = least(three!(j => dot(line, b[j]))) - dot(line, a[1]).max(dot(line, a[2])).max(zero);
-        gap / dot_plus(line, line, tiny).sqrt()
+        gap / dot_plus(line, line, tiny).sqrt() - self.margin
     }
 }

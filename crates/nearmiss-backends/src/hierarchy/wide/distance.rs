@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8, mask32x8};
 use nearmiss_core::Probe;
-use nearmiss_geometry::{Vec3, Witness, triangle_distance};
+use nearmiss_geometry::Witness;
 
+use super::best::Best;
 use super::candidates::Candidates;
 use super::dispatch::dispatch;
 use super::forest::{LEAF, WIDTH};
@@ -12,7 +13,7 @@ use super::lanes::{
     BoxPairs, Boxes, SetLanes, Triangles, count, dot, dot_plus, gaps_to_box, greatest, in_use, least, magnitudes,
     positive_squared, splat, splat_lane, store, three,
 };
-use super::placement::Placement;
+use super::placement::{Margin, Placement};
 use super::tasks::{Scratch, Stack, Tasks};
 
 /// The dives that start from the nearest waiting task. Finding it takes a pass over the stack.
@@ -20,48 +21,15 @@ const RESTARTS: u32 = 12;
 
 #[inline(never)]
 pub(super) fn search(level: Level, placement: &Placement, scratch: &mut Scratch, probe: &mut impl Probe) -> Witness {
-    let mut best =
-        Best { placement, witness: Witness::NONE, limit: f32::MAX, normal: Vec3::zeros(), normals: [[0.0; 3]; 2] };
-    dispatch!(level, simd => Search { simd, best: &mut best, probe }.run(scratch));
+    let (mut best, margin) = (Best::none(placement), placement.distance_margin());
+    dispatch!(level, simd => Search { simd, best: &mut best, margin, probe }.run(scratch));
     best.witness
-}
-
-/// The closest triangles so far.
-struct Best<'a> {
-    placement: &'a Placement<'a>,
-    witness: Witness,
-    /// A bound above this rules a pair out.
-    limit: f32,
-    /// The unit vector between the witnesses. The pairs that come close to the best lie around
-    /// them, and nearly all are separated by the best distance along it.
-    normal: Vec3,
-    /// The same in A's frame, and in B's frame from B towards A.
-    normals: [[f32; 3]; 2],
-}
-
-impl Best<'_> {
-    #[inline(never)]
-    fn offer(&mut self, ids: [u32; 2]) {
-        let (a, b) = self.placement.triangles(ids);
-        let ([p, q, r], [x, y, z]) = (three!(i => a[i].dot(&self.normal)), three!(j => b[j].dot(&self.normal)));
-        // Every pair around a closest vertex or edge ties with the best. This spares their full test.
-        if x.min(y).min(z) - p.max(q).max(r) > self.placement.worth_testing(self.witness.distance) {
-            return;
-        }
-        let witness = triangle_distance(&a, &b);
-        if witness.distance < self.witness.distance {
-            self.witness = witness;
-            self.limit = self.placement.distance_limit(witness.distance);
-            self.normal = (witness.on_b - witness.on_a).try_normalize(1e-140).unwrap_or_default();
-            let back = -self.placement.pose.rotation().tr_mul(&self.normal);
-            self.normals = [self.normal, back].map(|normal| normal.cast::<f32>().into());
-        }
-    }
 }
 
 struct Search<'a, 'b, S, P> {
     simd: S,
     best: &'a mut Best<'b>,
+    margin: Margin,
     probe: &'a mut P,
 }
 
@@ -109,7 +77,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         let [first, second] = pairs.face_gaps();
         // Gaps along three orthogonal axes add like the sides of a box.
         let faces = positive_squared(first).max(positive_squared(second)).sqrt();
-        let bounds = faces.max(gap_across(&pairs));
+        let bounds = faces.max(gap_across(&pairs)) - self.margin.between(simd, holder.reach[lane], &node.reach);
         let used = in_use(simd, &node.links);
         self.probe.volume_tests(count(used));
         (bounds, used & bounds.simd_le(self.best.limit))
@@ -125,8 +93,9 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         let visitor = forest.leaf(open);
 
         let (frame, moved) = (Boxes::one(simd, holder, lane), Triangles::moved(simd, visitor, &placement.into[side]));
+        let margin = self.margin.at(holder.reach[lane] + forest.leaf_reach(open));
         let spans = moved.spans_in(&frame);
-        let to_box = positive_squared(gaps_to_box(spans, frame.half)).sqrt();
+        let to_box = positive_squared(gaps_to_box(spans, frame.half)).sqrt() - margin;
         self.probe.volume_tests(count(in_use(simd, &visitor.ids)));
         let near = in_use(simd, &visitor.ids) & to_box.simd_le(self.best.limit);
         if !near.any_true() {
@@ -143,7 +112,8 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
             let (one, low, high) =
                 (Triangles::one(simd, &moved, j), splat_lane(simd, &low, j), splat_lane(simd, &high, j));
             let boxed = positive_squared(three!(i => (low[i] - host_high[i]).max(host_low[i] - high[i]))).sqrt();
-            let bounds = greatest([boxed, hosts.plane_gap(&one), one.plane_gap(&hosts)]).max(-host_front + front[j]);
+            let bounds =
+                greatest([boxed, hosts.plane_gap(&one), one.plane_gap(&hosts)]).max(-host_front + front[j]) - margin;
             self.probe.triangle_tests(count(used));
             if self.best.limit == f32::MAX
                 && let Some(i) = nearest(bounds, used)
@@ -152,7 +122,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
             }
             pairs |= (used & bounds.simd_le(self.best.limit)).to_bitmask() << (WIDTH * j);
         }
-        candidates.add(host, &moved, side, pairs);
+        candidates.add(host, &moved, side, pairs, margin);
     }
 
     /// Bounds the waiting pairs closely while there are `at_least` of them, and gives those within the

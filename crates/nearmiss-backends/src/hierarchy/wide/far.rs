@@ -2,18 +2,19 @@
 //!
 //! In `f32` the margin grows with the separation, until it hides the meshes' shapes and nothing is
 //! culled. This search reads the same boxes in `f64`, so only their own rounding remains. So far
-//! apart, the gap along the line of centres is all the bound that it needs.
+//! apart, the gaps along the line of centres and between the best witnesses are all the bound it needs.
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::{Vec3, Witness};
 
+use super::best::Best;
 use super::forest::{LEAF, Row, UNUSED, WIDTH};
 use super::placement::Placement;
 
 pub(super) fn search(placement: &Placement, probe: &mut impl Probe) -> Witness {
-    let mut search = Search { placement, probe, best: Witness::NONE, limit: f64::INFINITY };
+    let mut search = Search { placement, probe, best: Best::none(placement), limit: f64::INFINITY };
     search.descend([search.read(0, 0), search.read(1, 1)]);
-    search.best
+    search.best.witness
 }
 
 /// A box in A's frame, as its centre and its half edges.
@@ -27,7 +28,7 @@ struct Placed {
 struct Search<'a, P> {
     placement: &'a Placement<'a>,
     probe: &'a mut P,
-    best: Witness,
+    best: Best<'a>,
     limit: f64,
 }
 
@@ -60,9 +61,12 @@ impl<P: Probe> Search<'_, P> {
             if pair[side].link != UNUSED {
                 self.probe.volume_tests(1);
                 let between = pair[1].centre - pair[0].centre;
-                let radii: f64 =
-                    pair.iter().flat_map(|placed| &placed.edges).map(|edge| edge.dot(&between).abs()).sum();
-                children[used] = (between.norm() - radii / between.norm(), pair);
+                let gap = |along: &Vec3| {
+                    let radii: f64 =
+                        pair.iter().flat_map(|placed| &placed.edges).map(|edge| edge.dot(along).abs()).sum();
+                    between.dot(along) - radii
+                };
+                children[used] = (gap(&between.normalize()).max(gap(&self.best.normal)), pair);
                 used += 1;
             }
         }
@@ -75,17 +79,24 @@ impl<P: Probe> Search<'_, P> {
     }
 
     fn compare_leaves(&mut self, links: [u32; 2]) {
-        let forest = self.placement.forest;
+        let (placement, forest) = (self.placement, self.placement.forest);
         let [of_a, of_b] = links.map(|link| forest.leaf(link).ids.into_iter().take_while(|&id| id != UNUSED));
-        for ids in of_a.flat_map(|a| of_b.clone().map(move |b| [a, b])) {
-            self.probe.triangle_tests(1);
-            let witness = self.placement.distance(ids);
-            if witness.distance < self.best.distance {
-                self.best = witness;
+        let fronts = of_a.clone().map(|a| self.best.front_of_a(&forest.meshes[0].triangle(a)));
+        let (front, normal) = (fronts.fold(f64::NEG_INFINITY, f64::max), self.best.normal);
+        for b in of_b {
+            self.probe.volume_tests(1);
+            let posed = placement.pose.apply_triangle(&forest.meshes[1].triangle(b));
+            // `front` holds only until a better pair turns the normal.
+            if normal == self.best.normal && self.best.rules_out(self.best.front_of_b(&posed) - front) {
+                continue;
+            }
+            for a in of_a.clone() {
+                self.probe.triangle_tests(1);
+                self.best.offer([a, b]);
             }
         }
         // Rounding moved a vertex by uρ, a centre by √3uρ, and each of three half edges by 2uρ.
-        let rounding = 5.0 * f64::from(f32::EPSILON) * self.placement.radii;
-        self.limit = self.placement.worth_testing(self.best.distance) * forest.scale + rounding;
+        let rounding = 5.0 * f64::from(f32::EPSILON) * placement.radii;
+        self.limit = placement.worth_testing(self.best.witness.distance) * forest.scale + rounding;
     }
 }

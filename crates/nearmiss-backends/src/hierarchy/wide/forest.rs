@@ -20,13 +20,15 @@ pub(super) const UNUSED: u32 = u32::MAX;
 
 /// Eight oriented boxes. A *slot* names one of them, as 8 · node + lane.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 pub(super) struct Node {
     pub(super) centre: [Row; 3],
     /// `axes[i][k]` is coordinate k of axis i. The frame is right-handed.
     pub(super) axes: [[Row; 3]; 3],
     /// Half extents, the longest first.
     pub(super) half: [Row; 3],
+    /// How far from the origin each box's triangles reach. Rounding errors grow with it.
+    pub(super) reach: Row,
     pub(super) links: [u32; WIDTH],
 }
 
@@ -35,6 +37,7 @@ impl Node {
         centre: [[0.0; WIDTH]; 3],
         axes: [[[0.0; WIDTH]; 3]; 3],
         half: [[0.0; WIDTH]; 3],
+        reach: [0.0; WIDTH],
         links: [UNUSED; WIDTH],
     };
 }
@@ -63,6 +66,8 @@ pub(crate) struct Forest {
     /// Node 0 holds the box of all of A in lane 0, and of B in lane 1. Each links to a node.
     pub(super) nodes: Vec<Node>,
     pub(super) leaves: Vec<Leaf>,
+    /// As [`Node::reach`], for each leaf. In the leaf itself it would cost a whole row.
+    pub(super) leaf_reaches: Vec<f32>,
     pub(super) first_node_of_b: u32,
     pub(super) meshes: [Mesh; 2],
     pub(super) footings: [Footing; 2],
@@ -76,6 +81,7 @@ impl Forest {
     pub(super) fn memory_bytes(&self) -> usize {
         size_of_val(&*self.nodes)
             + size_of_val(&*self.leaves)
+            + size_of_val(&*self.leaf_reaches)
             + self.meshes.iter().map(Mesh::memory_bytes).sum::<usize>()
     }
 
@@ -88,6 +94,11 @@ impl Forest {
     #[inline(always)]
     pub(super) fn leaf(&self, link: u32) -> &Leaf {
         &self.leaves[(link & !LEAF) as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf_reach(&self, link: u32) -> f32 {
+        self.leaf_reaches[(link & !LEAF) as usize]
     }
 
     /// 0 if a node is in A's tree, 1 if in B's.

@@ -4,6 +4,7 @@
 //! the eight of a leaf. Everything in `f32` only culls, within the margin that [`placement`] derives.
 //! What survives is decided by the exact `f64` kernels, on the mesh's own coordinates.
 
+mod best;
 mod build;
 mod candidates;
 mod dispatch;
@@ -14,6 +15,8 @@ mod lanes;
 mod overlap;
 mod placement;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use fearless_simd::Level;
 use nearmiss_core::{

@@ -8,7 +8,7 @@ use super::candidates::Candidates;
 use super::dispatch::dispatch;
 use super::forest::WIDTH;
 use super::lanes::{BoxPairs, Boxes, SetLanes, Triangles, count, gaps_to_box, greatest, in_use};
-use super::placement::Placement;
+use super::placement::{Margin, Placement};
 use super::tasks::{Scratch, Tasks};
 
 /// With `found`, pushes every pair of triangles that meet. Without, stops at the first and returns it.
@@ -31,9 +31,9 @@ pub(super) fn search(
 struct Search<'a, S, P> {
     simd: S,
     placement: &'a Placement<'a>,
-    box_margin: f32,
-    triangle_margin: f32,
-    blur: f32,
+    box_margin: Margin,
+    triangle_margin: Margin,
+    blur: Margin,
     probe: &'a mut P,
     found: Option<&'a mut Vec<[u32; 2]>>,
 }
@@ -85,7 +85,8 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         let [first, second] = pairs.face_gaps();
         let edges = pairs.edge_gap(0, 0).max(pairs.edge_gap(0, 1)).max(pairs.edge_gap(1, 0).max(pairs.edge_gap(1, 1)));
         let used = in_use(simd, &node.links);
-        let near = used & greatest([greatest(first), greatest(second), edges]).simd_le(self.box_margin);
+        let margin = self.box_margin.between(simd, holder.reach[lane], &node.reach);
+        let near = used & greatest([greatest(first), greatest(second), edges]).simd_le(margin);
         self.probe.volume_tests(count(used));
 
         let tasks = Tasks::after(simd, forest, fixed, open);
@@ -102,20 +103,22 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         let (host, side) = (forest.leaf(holder.links[lane]), forest.side_of(fixed / WIDTH as u32));
         let visitor = forest.leaf(open);
 
+        let reach = holder.reach[lane] + forest.leaf_reach(open);
+        let margin = self.triangle_margin.at(reach);
         let (frame, moved) =
             (Boxes::one(simd, holder, lane), Triangles::moved(simd, visitor, &self.placement.into[side]));
-        let inside = greatest(gaps_to_box(moved.spans_in(&frame), frame.half)).simd_le(self.triangle_margin);
+        let inside = greatest(gaps_to_box(moved.spans_in(&frame), frame.half)).simd_le(margin);
         self.probe.volume_tests(count(in_use(simd, &visitor.ids)));
         let moved = moved.to_leaf(visitor.ids);
         let (hosts, used) = (Triangles::load(simd, host), in_use(simd, &host.ids));
         let mut pairs = 0;
         for j in SetLanes::of(inside & in_use(simd, &visitor.ids)) {
             let one = Triangles::one(simd, &moved, j);
-            let crossing = hosts.plane_gap(&one).max(one.plane_gap(&hosts)).simd_le(self.triangle_margin);
+            let crossing = hosts.plane_gap(&one).max(one.plane_gap(&hosts)).simd_le(margin);
             self.probe.triangle_tests(count(used));
             pairs |= (crossing & used).to_bitmask() << (WIDTH * j);
         }
-        candidates.add(host, &moved, side, pairs);
+        candidates.add(host, &moved, side, pairs, self.blur.at(reach));
     }
 
     /// Decides the waiting pairs while there are `at_least` of them. Only those too close to call get the exact test.
@@ -123,7 +126,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
     fn decide(&mut self, candidates: &mut Candidates, at_least: usize) -> Option<[u32; 2]> {
         while candidates.len >= at_least {
             let batch = candidates.take(self.simd);
-            let (possible, certain) = batch.meet(self.blur);
+            let (possible, certain) = batch.meet();
             let Some(found) = &mut self.found else {
                 let first = SetLanes::of(possible & certain).next();
                 match first.or_else(|| SetLanes::of(possible).find(|&lane| self.placement.intersect(batch.ids[lane]))) {

@@ -2,8 +2,9 @@
 //!
 //! # The margin
 //!
-//! Let u = 2⁻²⁴, let ρ bound a mesh's distance from its centre and τ be the distance between the
-//! centres, and write S = ρ_A + ρ_B + τ. Every stored number is the rounding of one that belongs to
+//! Let u = 2⁻²⁴. For two boxes under test, let ρ bound how far a box's triangles reach from their mesh's
+//! centre and τ be the distance between those centres, and write S = ρ_A + ρ_B + τ. So a vast floor
+//! blurs only the boxes that hold it. Every stored number is the rounding of one that belongs to
 //! an exactly orthonormal box around the rounded vertices. Such a box has its centre within √3ρ and
 //! half extents of at most ρ. To first order in u, and in the Euclidean norm:
 //!
@@ -22,20 +23,44 @@
 //! operations, and stay under 48uS. A bound on a distance combines three face gaps, or scales one by
 //! a rounded length, and so errs by under √3 · 104uS + 4√3uS < 192uS.
 //!
-//! S is at least ½ for any mesh that `f64` can tell from a point, so underflow adds nothing. The `f64`
+//! Every margin has a floor whose cube is still a normal number, so underflow adds nothing. The `f64`
 //! rounding of posed vertices, which matters far from the origin, is covered by the usual slack.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use nearmiss_geometry::{Mat3, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance, triangles_intersect};
 
-use super::forest::Forest;
+use super::forest::{Forest, Row};
 
 const ROUNDOFF: f64 = f32::EPSILON as f64 / 2.0;
+
+const FLOOR: f64 = 1e-12;
 
 /// Beyond this many radii the margin, which grows with τ, would blur a distance search.
 const FAR: f64 = 16.0;
 
 /// A rigid motion as columns of four lanes: the images of the three axes, and of the origin.
 pub(super) type Motion = [[f32; 4]; 4];
+
+/// An allowance for rounding, as a function of ρ_A + ρ_B.
+#[derive(Clone, Copy)]
+pub(super) struct Margin {
+    base: f32,
+    slope: f32,
+}
+
+impl Margin {
+    #[inline(always)]
+    pub(super) fn at(self, reaches: f32) -> f32 {
+        self.base + self.slope * reaches
+    }
+
+    /// For one box against eight.
+    #[inline(always)]
+    pub(super) fn between<S: Simd>(self, simd: S, one: f32, eight: &Row) -> f32x8<S> {
+        f32x8::load_array_ref(simd, eight).mul_add(self.slope, self.at(one))
+    }
+}
 
 pub(super) struct Placement<'a> {
     pub(super) forest: &'a Forest,
@@ -46,7 +71,7 @@ pub(super) struct Placement<'a> {
     pub(super) offset: Vec3,
     /// τ.
     separation: f64,
-    /// ρ_A + ρ_B.
+    /// ρ_A + ρ_B for the whole meshes.
     pub(super) radii: f64,
     /// The `f64` slack, in the meshes' unit.
     slack: f64,
@@ -85,30 +110,37 @@ impl<'a> Placement<'a> {
         self.separation > FAR * self.radii.max(1.0)
     }
 
-    /// `roundoffs` · uS, and the slack, on top of a length in the meshes' unit.
+    /// `roundoffs` · uS, the slack and the floor.
     #[inline]
-    fn widen(&self, length: f64, roundoffs: f64) -> f32 {
-        let margin = roundoffs * ROUNDOFF * (self.radii + self.separation);
-        // The factor covers the rounding of the result itself.
-        ((length * self.forest.scale + margin) * (1.0 + 4.0 * ROUNDOFF)) as f32
+    fn margin(&self, roundoffs: f64) -> Margin {
+        // The factor covers the rounding of the reaches, and of the margin itself.
+        let widen = |length: f64| (length * (1.0 + 16.0 * ROUNDOFF)) as f32;
+        let base = roundoffs * ROUNDOFF * self.separation + self.slack * self.forest.scale + FLOOR;
+        Margin { base: widen(base), slope: widen(roundoffs * ROUNDOFF) }
     }
 
     /// Boxes whose computed gap exceeds this are apart.
     #[inline]
-    pub(super) fn box_margin(&self) -> f32 {
-        self.widen(self.slack, 128.0)
+    pub(super) fn box_margin(&self) -> Margin {
+        self.margin(128.0)
     }
 
     /// The same for triangles.
     #[inline]
-    pub(super) fn triangle_margin(&self) -> f32 {
-        self.widen(self.slack, 48.0)
+    pub(super) fn triangle_margin(&self) -> Margin {
+        self.margin(48.0)
     }
 
-    /// How far a triangle's corner can be from where the pose places it: 10uρ + 5uτ, and its own rounding.
+    /// How far a triangle's corner can be from where the pose places it: 10uρ + 5uτ.
     #[inline]
-    pub(super) fn blur(&self) -> f32 {
-        self.widen(self.slack, 11.0)
+    pub(super) fn blur(&self) -> Margin {
+        self.margin(11.0)
+    }
+
+    /// What must be taken off a computed bound on a distance.
+    #[inline]
+    pub(super) fn distance_margin(&self) -> Margin {
+        self.margin(192.0)
     }
 
     /// Triangles further apart than this cannot beat the distance `best` by more than rounding.
@@ -117,10 +149,10 @@ impl<'a> Placement<'a> {
         best - self.slack / 8.0
     }
 
-    /// The same for a bound that was computed in `f32`.
+    /// The same in the trees' unit, rounded up.
     #[inline]
     pub(super) fn distance_limit(&self, best: f64) -> f32 {
-        self.widen(self.worth_testing(best).max(0.0), 192.0)
+        ((self.worth_testing(best).max(0.0) * self.forest.scale) as f32).next_up()
     }
 
     /// A triangle of A and one of B, exactly as the pose places them.

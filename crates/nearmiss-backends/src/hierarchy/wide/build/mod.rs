@@ -26,7 +26,7 @@ struct Item {
 
 pub(super) fn forest(level: Level, meshes: [&Mesh; 2]) -> Forest {
     let reach = meshes[0].reach() + meshes[1].reach();
-    let centres = meshes.map(|mesh| mesh.bounds().centre());
+    let centres = meshes.map(median_corner);
     let radii = [0, 1].map(|side| {
         let corners = meshes[side].triangles().flatten();
         corners.map(|corner| (corner - centres[side]).norm_squared()).fold(0.0, f64::max).sqrt()
@@ -54,12 +54,27 @@ pub(super) fn forest(level: Level, meshes: [&Mesh; 2]) -> Forest {
     Forest {
         nodes: layout.nodes.par_iter().map(|children| node(level, children)).collect(),
         leaves: layout.leaves.par_iter().map(|&(items, mesh)| leaf(items, mesh)).collect(),
+        leaf_reaches: layout.leaves.iter().map(|(items, _)| items_reach(items)).collect(),
         first_node_of_b,
         meshes: meshes.map(Mesh::clone),
         footings,
         scale,
         reach,
     }
+}
+
+/// `f32` is finest around the origin, so that belongs among most of the triangles, however far a few large ones reach.
+fn median_corner(mesh: &Mesh) -> Vec3 {
+    let count = mesh.triangle_count();
+    let sample = (0..count).step_by(count.div_ceil(1024)).flat_map(|index| mesh.triangle(index as u32));
+    let mut corners: Vec<Vec3> = sample.collect();
+    let middle = corners.len() / 2;
+    Vec3::from_fn(|k, _| corners.select_nth_unstable_by(middle, |p, q| p[k].total_cmp(&q[k])).1[k])
+}
+
+fn items_reach(items: &[Item]) -> f32 {
+    let corners = items.iter().flat_map(|item| &item.corners);
+    corners.map(|corner| dot(corner, corner)).fold(0.0, f32::max).sqrt()
 }
 
 struct Child<'a> {
@@ -98,7 +113,7 @@ fn node(level: Level, children: &[Child]) -> Node {
     let mut node = Node::EMPTY;
     for (lane, child) in children.iter().enumerate() {
         let fitted = fit::oriented_box(level, child.items, &child.branch.frame);
-        node.links[lane] = child.link;
+        (node.links[lane], node.reach[lane]) = (child.link, items_reach(child.items));
         for i in 0..3 {
             node.centre[i][lane] = fitted.centre[i] as f32;
             node.half[i][lane] = fitted.half[i] as f32;

@@ -113,7 +113,7 @@ fn best_split<const N: usize>(level: Level, items: &[Item], frame: &Frame) -> Ca
         }
         let order = &mut order[..triangles.len()];
         order.sort_unstable();
-        let (areas, axes) = score(level, triangles, &each, &total, order, ranks);
+        let (areas, axes) = score(level, &Cuts { triangles, each: &each, total: &total, order, ranks });
         for lane in 0..WIDTH {
             let cost = areas[0][lane] * weights[0][lane] + areas[1][lane] * weights[1][lane];
             if cost < best.cost {
@@ -128,29 +128,25 @@ fn best_split<const N: usize>(level: Level, items: &[Item], frame: &Frame) -> Ca
     best
 }
 
-/// The areas and the axes of the boxes on both sides of eight cuts of `order`.
-fn score(
-    level: Level,
-    triangles: &[[[f32; 3]; 3]],
-    each: &[Moments<f32>],
-    total: &Moments<f32>,
-    order: &[u32],
+/// Eight cuts of some triangles, in one order.
+struct Cuts<'a> {
+    triangles: &'a [[[f32; 3]; 3]],
+    each: &'a [Moments<f32>],
+    total: &'a Moments<f32>,
+    /// The last byte of each entry is an index into `triangles`.
+    order: &'a [u32],
     ranks: [usize; WIDTH],
-) -> Scores {
-    dispatch!(level, simd => score_lanes(simd, triangles, each, total, order, ranks))
 }
 
+/// The areas and the axes of the boxes on both sides of each cut.
 type Scores = ([Row; 2], [[[Row; 3]; 3]; 2]);
 
+fn score(level: Level, cuts: &Cuts) -> Scores {
+    dispatch!(level, simd => score_lanes(simd, cuts))
+}
+
 #[inline(always)]
-fn score_lanes<S: Simd>(
-    simd: S,
-    triangles: &[[[f32; 3]; 3]],
-    each: &[Moments<f32>],
-    total: &Moments<f32>,
-    order: &[u32],
-    ranks: [usize; WIDTH],
-) -> Scores {
+fn score_lanes<S: Simd>(simd: S, &Cuts { triangles, each, total, order, ranks }: &Cuts) -> Scores {
     let zero = f32x8::splat(simd, 0.0);
     let ranks = f32x8::load_array(simd, ranks.map(|rank| rank as f32));
     let mut sums = [[zero; 10]; 2];
