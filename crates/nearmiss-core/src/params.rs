@@ -198,6 +198,9 @@ impl Params {
                         let words: Vec<String> = choices.iter().map(Value::to_string).collect();
                         format!("`{name}` cannot be `{word}`; {}", suggest(word, words.iter().map(String::as_str)))
                     }
+                    (_, Value::Text(text)) if text.parse::<f64>().is_ok() => {
+                        format!("`{name}` must be {domain}, not the text \"{text}\"; write a number without quotes")
+                    }
                     _ => format!("`{name}` must be {domain}, not `{given}`"),
                 };
                 self.error = Some(ParamError { name: name.to_owned(), message });

@@ -13,7 +13,9 @@ use rayon::prelude::*;
 pub use pair::PairOracle;
 
 /// The right answer to each sample, computed on all cores. `None` if the scene does not pose this query.
-pub fn truth(scene: &Scene, query: Query) -> Option<Vec<Answer>> {
+///
+/// `done` is called once for each sample.
+pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Option<Vec<Answer>> {
     let Scene::Pair(scene) = scene else { return None };
     let oracle = PairOracle::new(&scene.a, &scene.b);
     let answer = |pose| match query {
@@ -22,5 +24,5 @@ pub fn truth(scene: &Scene, query: Query) -> Option<Vec<Answer>> {
         Query::Distance => Some(Answer::Distance(oracle.distance(pose))),
         _ => None,
     };
-    scene.poses.par_iter().map(answer).collect()
+    scene.poses.par_iter().map(answer).inspect(|_| done()).collect()
 }

@@ -11,18 +11,37 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// The tighter of two boxes: along the whole patch, which suits a curved one, and along its largest
+    /// triangle, which lies exactly flat on a plate.
     fn around(mesh: &Mesh, triangles: &[u32]) -> Self {
         let points = || triangles.iter().flat_map(|&id| mesh.triangle(id));
         let farthest = |from: Vec3| {
             points().fold(from, |far, p| if (p - from).norm_squared() > (far - from).norm_squared() { p } else { far })
         };
         let end = farthest(mesh.triangle(triangles[0])[0]);
-        let normal: Vec3 = triangles.iter().map(|&id| mesh.triangle(id)).map(|[a, b, c]| (b - a).cross(&(c - a))).sum();
-        let axes = frame(farthest(end) - end, normal);
-        let spans = axes.map(|axis| {
-            let heights = points().map(|p| axis.dot(&p));
-            heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), h| (low.min(h), high.max(h)))
-        });
+        let length = farthest(end) - end;
+        let (mut sum, mut largest, mut edges) = (Vec3::zeros(), Vec3::zeros(), [length; 3]);
+        for [a, b, c] in triangles.iter().map(|&id| mesh.triangle(id)) {
+            let normal = (b - a).cross(&(c - a));
+            // The two sides of a thin wall must add up, not cancel.
+            sum += normal * normal.dot(&sum).signum();
+            if normal.norm_squared() > largest.norm_squared() {
+                (largest, edges) = (normal, [b - a, c - b, a - c]);
+            }
+        }
+        // The middle edge of half a rectangle runs along that rectangle.
+        edges.sort_by(|e, f| e.norm_squared().total_cmp(&f.norm_squared()));
+        let [patch, flat] = [frame(length, sum), frame(edges[1], largest)].map(|axes| Self::along(axes, points()));
+        if flat.half.iter().product::<f64>() < patch.half.iter().product() { flat } else { patch }
+    }
+
+    fn along(axes: [Vec3; 3], points: impl Iterator<Item = Vec3>) -> Self {
+        let mut spans = [(f64::INFINITY, f64::NEG_INFINITY); 3];
+        for point in points {
+            for ((low, high), axis) in spans.iter_mut().zip(&axes) {
+                (*low, *high) = (low.min(axis.dot(&point)), high.max(axis.dot(&point)));
+            }
+        }
         let centre = axes.iter().zip(spans).map(|(axis, (low, high))| axis * ((low + high) / 2.0)).sum();
         Self { centre, axes, half: spans.map(|(low, high)| (high - low) / 2.0) }
     }
@@ -52,7 +71,7 @@ impl Bounds {
     }
 
     pub(crate) fn length(&self) -> f64 {
-        self.half[0]
+        self.half.into_iter().fold(0.0, f64::max)
     }
 }
 

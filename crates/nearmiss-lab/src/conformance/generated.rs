@@ -29,6 +29,9 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
     maker.grazing("flattened meshes", knot.map_vertices(|p| Vec3::new(p.x, p.y, 0.0)).expect(VALID), blob.clone());
     let slivers = maker.slivers();
     maker.grazing("slivers of every size", slivers, blob.clone());
+    let floor = [Vec3::new(-1e6, -1e6, -0.3), Vec3::new(3e6, -1e6, -0.3), Vec3::new(0.0, 1e6, -0.3)];
+    let on_floor = Mesh::from_triangles(&knot.triangles().chain([floor]).collect::<Vec<_>>()).expect(VALID);
+    maker.grazing("detail on a vast floor", on_floor, blob.clone());
     maker.lattice();
 
     let distant = (0..24).map(|step| maker.pose(4_f64.powi(step))).collect();
@@ -75,7 +78,7 @@ impl Maker {
             let origin = aim_a - turn.apply(&aim_b) - direction * (3.0 * size);
             let after = |travel: f64| turn.with_translation(origin + direction * travel).expect(VALID);
             let contact = oracle.approach(&after(0.0), &direction, 0.0).unwrap_or(3.0 * size);
-            let beyond = [-0.2, -1e-4, -1e-8, -1e-15, 0.0, 1e-15, 1e-12, 1e-8, 1e-4, 0.2];
+            let beyond = [-0.2, -1e-4, -1e-8, -1e-15, 0.0, 1e-15, 1e-12, 1e-8, 1e-7, 1e-4, 0.2];
             poses.extend(beyond.map(|share| after(contact + share * size)));
         }
         self.add(name, a, b, poses, false);

@@ -167,7 +167,7 @@ mod tests {
     #[test]
     fn the_oracle_gives_the_known_answers() {
         for HardCase { case: Case { name, scene }, pairs, distance, witnesses } in all() {
-            let ask = |query| nearmiss_oracle::truth(&scene, query).unwrap().remove(0);
+            let ask = |query| nearmiss_oracle::truth(&scene, query, &|| ()).unwrap().remove(0);
             let (Answer::Set(found), Answer::Distance(witness)) = (ask(Query::Pairs), ask(Query::Distance)) else {
                 panic!("{name}: answers of the wrong kind")
             };

@@ -29,7 +29,7 @@ impl Suite {
     /// Makes the scenes, and asks the oracle.
     pub fn new(seed: u64) -> Self {
         let with_truth = |case: Case| {
-            let truth = |&query| Some((query, nearmiss_oracle::truth(&case.scene, query)?));
+            let truth = |&query| Some((query, nearmiss_oracle::truth(&case.scene, query, &|| ())?));
             let truths = Query::ALL.iter().filter_map(truth).collect();
             (case, truths)
         };
@@ -85,7 +85,12 @@ fn check_one(
     serial: &ThreadPool,
     parallel: Option<&ThreadPool>,
 ) -> Result<(), String> {
-    let Ok(mut built) = serial.install(|| backend.build(query, scene, 1)) else { return Ok(()) };
+    let mut built = match serial.install(|| backend.build(query, scene, 1)) {
+        Ok(built) => built,
+        // A promise to be exact on any scene is not kept by refusing the hard ones.
+        Err(reason) if backend.guarantee(query, None) == Guarantee::Exact => return Err(format!("refused: {reason}")),
+        Err(_) => return Ok(()),
+    };
     let answers = serial.install(|| built.answers());
     if answers.len() != truth.len() {
         return Err(format!("{} answers to {} samples", answers.len(), truth.len()));

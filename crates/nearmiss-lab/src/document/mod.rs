@@ -47,6 +47,9 @@ impl Node {
     pub(crate) fn expected(&self, wanted: &str) -> InputError {
         let found = match &self.kind {
             Kind::Null => "nothing".to_owned(),
+            Kind::Scalar(Value::Text(text)) if text.parse::<f64>().is_ok() => {
+                format!("the text \"{text}\"; write a number without quotes")
+            }
             Kind::Scalar(value) => format!("`{value}`"),
             Kind::List(items) => format!("a list of {}", items.len()),
             Kind::Map(_) => "a map of keys".to_owned(),

@@ -25,13 +25,26 @@ pub(super) fn parse(source: &Arc<Source>) -> Result<Node, InputError> {
     read(source, MOST_NODES).map_err(|error| {
         let position = error.location().map(|at| (at.line(), at.column()));
         let message = error.to_string();
-        let cure = if message.contains(';') { "" } else { "; check the indentation, brackets and quotes of the YAML" };
         let message = match position {
             Some((line, column)) => message.replacen(&format!(" at line {line} column {column}"), "", 1),
             None => message,
         };
-        source.error(position, format!("{message}{cure}"))
+        // Our own messages bring their cure, after a semicolon.
+        source
+            .error(position, if message.contains(';') { message } else { format!("{message}; {}", cure(&source.text)) })
     })
+}
+
+/// The likeliest cure for text that is not YAML. The first three faults come with pasting, and are hard to see.
+fn cure(text: &str) -> String {
+    type Fault = fn(&str) -> bool;
+    let faults: [(Fault, &str); 3] = [
+        (|line| line.starts_with("```"), "remove the Markdown fence"),
+        (|line| line.trim_start_matches(' ').starts_with('\t'), "indent with spaces instead of the tab"),
+        (|line| line.contains('\u{a0}'), "type a plain space instead of the no-break space"),
+    ];
+    let found = faults.iter().find_map(|(fault, cure)| Some((cure, text.lines().position(fault)? + 1)));
+    found.map_or("check the indentation, brackets and quotes".into(), |(cure, line)| format!("{cure} on line {line}"))
 }
 
 /// The line and column of a node.

@@ -6,7 +6,7 @@ mod destination;
 mod progress;
 mod summary;
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
 use nearmiss_core::Registry;
 
@@ -18,8 +18,9 @@ use crate::{Experiment, RunError, machine};
 use block::Block;
 use progress::Progress;
 
-/// The tables are written again after a block, unless they were this recently.
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// The tables are written again after every block. Past this many rows that costs enough to ration it,
+/// to a tenth of the run's time.
+const MOST_ROWS_SAVED_FREELY: usize = 1000;
 
 /// How the running program was made, for the manifest.
 #[derive(Debug, Clone, Copy)]
@@ -52,7 +53,7 @@ pub fn run(
 fn run_scenes(experiment: &Experiment, destination: &Destination, results: &mut Results) -> Result<(), RunError> {
     let progress = Progress::new(experiment.trials().count());
     let memory_budget = machine::available_memory() / 3;
-    let mut saved = Instant::now();
+    let mut next_save = Instant::now();
     for spec in &experiment.scenes {
         progress.stage(format!("{}: finding poses", spec.name), spec.samples());
         let made = spec.make(experiment.seed, &|| progress.step())?;
@@ -69,16 +70,17 @@ fn run_scenes(experiment: &Experiment, destination: &Destination, results: &mut 
             results.save(destination.folder())?;
         }
         for (query, trials) in &experiment.trials {
-            progress.stage(format!("{} {query}: asking the oracle", spec.name), 1);
+            progress.stage(format!("{} {query}: asking the oracle", spec.name), spec.samples());
             let wanted = trials.iter().any(|trial| trial.supported);
-            let truth = wanted.then(|| nearmiss_oracle::truth(&made.scene, *query)).flatten();
+            let truth = wanted.then(|| nearmiss_oracle::truth(&made.scene, *query, &|| progress.step())).flatten();
             let (measure, folder) = (&experiment.measure, destination.folder());
             let block =
                 Block { spec, made: &made, frame: &frame, query: *query, truth, measure, memory_budget, folder };
             block.run(trials, &progress, results)?;
-            if saved.elapsed() > SAVE_INTERVAL {
+            let now = Instant::now();
+            if results.trials.len() <= MOST_ROWS_SAVED_FREELY || now > next_save {
                 results.save(folder)?;
-                saved = Instant::now();
+                next_save = now + 10 * now.elapsed();
             }
         }
     }

@@ -26,10 +26,11 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
 
     let assignment: Assignment = next()?.decode()?;
     let scene = next()?;
-    limit_memory(assignment.memory_limit)?;
-    let scene: Scene = { scene }.decode()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(assignment.threads).use_current_thread();
     pool.build_global().map_err(io::Error::other)?;
+    // The threads' stacks count against the limit, but a failed allocation is what the lab recognises.
+    limit_memory(assignment.memory_limit)?;
+    let scene: Scene = { scene }.decode()?;
 
     let (mut built, report) = match build(registry, &assignment, &scene) {
         Ok(built) => built,

@@ -34,6 +34,10 @@ fn a_fault_gets_its_line_and_its_cure() {
         ("{k: 18}", "{leaf_size: {logspace: [0, 2, 3]}}", 9, "not their exponents"),
         ("repeats: 1", "repeat: 1", 10, "did you mean `repeats`?"),
         ("repeats: 1", "repeats: 0", 10, "from 1 to"),
+        ("repeats: 1", "repeats: '1'", 10, "without quotes"),
+        ("100", "'100'", 5, "without quotes"),
+        ("  - obb", "\t- obb", 8, "instead of the tab"),
+        ("name: e", "name:\u{a0}e", 2, "no-break space on line 1"),
         ("measure:", "query:", 10, "given twice"),
         ("{repeats: 1}", "{repeats: 1]", 10, "brackets"),
     ] {
