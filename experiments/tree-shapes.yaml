@@ -1,5 +1,5 @@
 name: tree-shapes
-description: Which split rule, leaf size and fit suit each volume? The defaults come from this sweep.
+description: Which split rule, leaf size and fit suit each volume?
 query: [intersect, pairs, distance]
 scenes: {include: ../configs/scenes/assorted.yaml}
 backends:
