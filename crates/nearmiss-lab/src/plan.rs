@@ -72,7 +72,7 @@ pub(crate) fn trials(
                 }
             }
         }
-        label(&mut block, query, measure.threads.len() > 1, seed);
+        label(&mut block, measure.threads.len() > 1, seed);
         blocks.push((query, block));
     }
     Some(blocks)
@@ -97,7 +97,7 @@ fn for_query(BackendSpec { entry, configured }: &BackendSpec, query: Query) -> T
 }
 
 /// A label shows each parameter that some trial of its backend changes.
-fn label(block: &mut [Trial], query: Query, show_threads: bool, first_seed: u64) {
+fn label(block: &mut [Trial], show_threads: bool, first_seed: u64) {
     let mut shown: HashMap<&str, HashSet<String>> = HashMap::new();
     let mut seeded = HashSet::new();
     for trial in block.iter() {
@@ -107,7 +107,7 @@ fn label(block: &mut [Trial], query: Query, show_threads: bool, first_seed: u64)
     let spell = |trial: &Trial, digits: usize| {
         let params = trial.configured.params().iter().filter(|param| shown[trial.backend].contains(param.name));
         let mut words = vec![trial.backend.to_owned()];
-        words.extend(params.filter(|param| param.queries.contains(&query)).map(|param| match param.value {
+        words.extend(params.map(|param| match param.value {
             Value::Number(x) => {
                 format!("{}={}", param.name, Value::Number(format!("{x:.digits$e}").parse().unwrap_or(x)))
             }

@@ -45,7 +45,7 @@ pub fn ranking(results: &Results) -> String {
 }
 
 fn section(block: &Block, most_rows: usize) -> String {
-    let samples = block.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0);
+    let samples = block.samples();
     let heading = format!("{}: {} ({})", tame(block.scene), tame(block.query), units::counted(samples, "sample"));
     let mut text = paragraph("", &heading);
 

@@ -16,6 +16,6 @@ mod text;
 pub use error::SceneError;
 pub use formats::parse_mesh;
 pub use inspect::{MeshFacts, inspect};
-pub use poses::{LabelColumn, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
+pub use poses::{LabelColumn, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
 pub use resize::resize;
 pub use shapes::{Shape, shape_names};

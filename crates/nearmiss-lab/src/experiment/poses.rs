@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Vec3};
-use nearmiss_scenes::{Poses, gap_poses, path_poses, uniform_poses};
+use nearmiss_scenes::{MOST_POSES, Poses, gap_poses, path_poses, uniform_poses};
 
 use super::files::{Files, file_name};
 use crate::InputError;
 use crate::document::{Fields, Kind, Node, Place};
-
-const MOST_POSES: u64 = 10_000_000;
 
 pub(super) struct PoseSpec {
     source: PoseSource,
@@ -45,8 +43,8 @@ impl PoseSpec {
             "path" => PoseSource::Path { step: Fields::of(value, &["step"])?.or("step", 0.01, Node::positive)? },
             _ => PoseSource::Gaps(value.one_or_more()?.iter().map(Node::number).collect::<Result<_, _>>()?),
         };
-        let most = if let PoseSource::Gaps(gaps) = &source { MOST_POSES / gaps.len() as u64 } else { MOST_POSES };
-        let count = fields.or("count", 100, |node| node.whole(1..=most))? as usize;
+        let most = if let PoseSource::Gaps(gaps) = &source { MOST_POSES / gaps.len() } else { MOST_POSES };
+        let count = fields.or("count", 100, |node| node.whole(1..=most as u64))? as usize;
         Ok(Self { source, count, place: node.place.clone() })
     }
 

@@ -11,6 +11,8 @@ use super::poses::PoseSpec;
 use crate::InputError;
 use crate::document::{Axes, Fields, MOST_VARIANTS, Node, Variant};
 
+const KEYS: &[&str] = &["name", "kind", "a", "b", "poses"];
+
 /// A scene at one point of its sweep.
 pub(crate) struct SceneSpec {
     /// The group's name, followed by the swept values.
@@ -38,7 +40,7 @@ pub(super) fn read_all(list: &Node, files: &mut Files) -> Result<Vec<SceneSpec>,
     let axes = Axes { lists: &["gaps", "min", "max"], whole: &whole };
     let (mut scenes, mut groups, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
     for (index, item) in list.one_or_more()?.iter().enumerate() {
-        let fields = Fields::of(item, &["name", "kind", "a", "b", "poses"])?;
+        let fields = Fields::of(item, KEYS)?;
         let group = fields.or("name", format!("scene-{index}"), Node::text)?;
         if !groups.insert(group.clone()) {
             return Err(item.place.error(format!("two scenes are named `{group}`; rename one")));
@@ -64,7 +66,7 @@ pub(super) fn read_all(list: &Node, files: &mut Files) -> Result<Vec<SceneSpec>,
 
 impl SceneSpec {
     fn read(Variant { node, swept }: &Variant, group: &str, files: &mut Files) -> Result<Self, InputError> {
-        let fields = Fields::of(node, &["name", "kind", "a", "b", "poses"])?;
+        let fields = Fields::of(node, KEYS)?;
         let values: Vec<String> = swept.iter().map(|(path, value)| format!("{path}={}", spelled(value))).collect();
         Ok(Self {
             name: if values.is_empty() { group.to_owned() } else { format!("{group}[{}]", values.join(", ")) },

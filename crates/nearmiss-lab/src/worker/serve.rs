@@ -8,6 +8,7 @@ use std::{process, thread};
 use nearmiss_core::{Built, Registry, Scene};
 
 use super::{Assignment, BuildReport, Frame, Pass};
+use crate::statistics::Sorted;
 
 /// A build is repeated only while all of them together have taken less than this.
 const BUILD_BUDGET: Duration = Duration::from_millis(200);
@@ -57,8 +58,8 @@ fn build(registry: &Registry, assignment: &Assignment, scene: &Scene) -> Result<
         let built = backend.build(assignment.query, scene, assignment.seed).map_err(|reason| reason.to_string())?;
         times.push(built.build_time());
         if times.len() >= assignment.builds || times.iter().sum::<Duration>() >= BUILD_BUDGET {
-            times.sort_unstable();
-            let time = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+            let seconds = Sorted::new(times.iter().map(Duration::as_secs_f64)).map_or(0.0, |times| times.median());
+            let time = Duration::from_secs_f64(seconds);
             let report = BuildReport { time, memory_bytes: built.memory_bytes() as u64 };
             return Ok((built, report));
         }

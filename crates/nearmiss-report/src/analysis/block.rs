@@ -67,6 +67,10 @@ impl<'a> Block<'a> {
         self.trials.iter().filter(|trial| trial.time_us().is_none())
     }
 
+    pub(crate) fn samples(&self) -> usize {
+        self.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0)
+    }
+
     pub(crate) fn answers_a_length(&self) -> bool {
         self.trials[0].answers_a_length()
     }

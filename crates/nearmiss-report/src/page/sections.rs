@@ -151,7 +151,7 @@ impl<'a> Author<'a> {
             self.broken.extend(trial.row.guarantee_broken.then(|| trouble(trial.row.guarantee.clone())));
             self.failed.extend(trial.row.status.is_failure().then(|| trouble(trial.row.status.to_string())));
         }
-        let samples = block.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0);
+        let samples = block.samples();
         let against = block.trials.iter().map(|trial| trial.row.break_even_against.as_str());
         let baselines = analysis::group_by(against.filter(|label| !label.is_empty()), |&label| label);
         let figures = plots::of_block(block, self.palette);

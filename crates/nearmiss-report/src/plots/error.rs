@@ -37,7 +37,7 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
         notes.push("Bars are intervals, where they outreach the marker.".into());
     }
     if plot.points().any(|point| point.y.value == 0.0) {
-        let samples = units::counted(block.trials.iter().map(|trial| trial.row.samples).max()?, "sample");
+        let samples = units::counted(block.samples(), "sample");
         notes.push(format!("The band holds the trials with zero error in {samples}; height within it means nothing."));
     }
     let unscored = block.ranked().len() - plot.points().count();

@@ -14,8 +14,8 @@ pub use self::path::path_poses;
 pub use self::uniform::uniform_poses;
 use crate::SceneError;
 
-/// About a gigabyte of poses.
-const MOST_POSES: usize = 10_000_000;
+/// The most poses that a generator makes: about a gigabyte of them.
+pub const MOST_POSES: usize = 10_000_000;
 
 /// The samples of a pair scene.
 #[derive(Debug, Clone, PartialEq)]

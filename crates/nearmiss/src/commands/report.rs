@@ -1,6 +1,6 @@
 //! `nearmiss report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use nearmiss_lab::results::Results;
 use nearmiss_report::{ranking, write_report};
@@ -14,7 +14,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn report(Arguments { dir }: &Arguments) -> Outcome {
-    let results = Results::load(dir)?;
-    let page = write_report(&results, dir)?;
-    print(&format!("{}\nReport: {}", ranking(&results), page.display()))
+    present(&Results::load(dir)?, dir)
+}
+
+/// Writes the report, and prints the ranked tables and where it is.
+pub(super) fn present(results: &Results, folder: &Path) -> Outcome {
+    let page = write_report(results, folder)?;
+    print(&format!("{}\nReport: {}", ranking(results), page.display()))
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use nearmiss_core::Registry;
 use nearmiss_lab::{Build, Destination, Experiment, Origin};
-use nearmiss_report::{ranking, write_report};
 
+use super::report::present;
 use super::{Ending, Outcome, print};
 
 const QUICK_START: Origin = Origin::Text { name: "the quick start", yaml: include_str!("../../quick-start.yaml") };
@@ -43,8 +43,7 @@ pub(crate) fn run(arguments: &Arguments, registry: &Registry) -> Outcome {
         eprintln!("warning: this is a debug build, whose times mean little; build with --release");
     }
     let results = nearmiss_lab::run(&experiment, registry, BUILD, &destination)?;
-    let page = write_report(&results, destination.folder())?;
-    print(&format!("{}\nReport: {}", ranking(&results), page.display()))?;
+    present(&results, destination.folder())?;
     let failed = results.trials.iter().any(|row| row.status.is_failure() || row.guarantee_broken);
     Ok(if failed { Ending::TrialsFailed } else { Ending::Done })
 }

@@ -116,8 +116,8 @@ impl<S: Simd> Batch<'_, S> {
 
     /// The gap along the line between the closest points of the edges, less the margin.
     ///
-    /// Any line gives a lower bound on
-    /// the distance, and this one gives the distance itself, unless a corner is closest to a face.
+    /// Any line gives a lower bound on the distance, and this one gives the distance itself, unless a
+    /// corner is closest to a face.
     #[inline(always)]
     pub(super) fn edge_bound(&self) -> f32x8<S> {
         let Self { a, b, .. } = *self;

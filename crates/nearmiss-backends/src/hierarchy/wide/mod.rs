@@ -1,8 +1,9 @@
 //! An eight-wide tree of oriented boxes, searched in `f32` SIMD lanes.
 //!
 //! One box is tested against the eight children of a node in a single step, and one triangle against
-//! the eight of a leaf. Everything in `f32` only culls, within the margin that [`placement`] derives.
-//! What survives is decided by the exact `f64` kernels, on the mesh's own coordinates.
+//! the eight of a leaf. A test in `f32` rules a pair out, or confirms a hit, only by more than the margin
+//! that [`placement`] derives. Closer calls, and every distance, go to the exact `f64` kernels, on the
+//! mesh's own coordinates.
 
 mod best;
 mod build;
@@ -45,7 +46,7 @@ impl Backend for Wide {
     const ABOUT: About = About::new(
         "wide",
         Family::Hierarchy,
-        "an eight-wide tree of oriented boxes, culled in f32 SIMD lanes and decided in f64",
+        "an eight-wide tree of oriented boxes, searched in f32 SIMD lanes, with close calls decided in f64",
     );
 
     fn new(params: &mut Params) -> Self {
