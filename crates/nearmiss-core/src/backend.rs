@@ -118,4 +118,8 @@ impl Unsupported {
     pub fn because(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
+
+    pub(crate) fn on(query: Query, scene: &Scene) -> Self {
+        Self(format!("{query} is no query of a {} scene", scene.kind().name()))
+    }
 }

@@ -7,6 +7,8 @@
 //! the level of a whole pass, and the lab sees only [`Built`] structures.
 
 mod backend;
+mod crowd;
+mod frames;
 mod pair;
 mod params;
 mod pass;
@@ -15,13 +17,16 @@ mod query;
 mod registry;
 mod scene;
 mod spelling;
+mod within;
 
 pub use backend::{About, Backend, Family, Guarantee, Unsupported};
-pub use pair::{Distance, Intersect, PairBackend, Pairs};
+pub use crowd::Crowd;
+pub use pair::{Distance, Intersect, Meshes, PairBackend, Pairs};
 pub use params::{Domain, Param, ParamError, Params, Settings, Value};
-pub use pass::Built;
+pub use pass::{Built, Timing};
 pub use probe::{Counters, NoProbe, Probe};
 pub use query::{Answer, Query};
 pub use registry::{Capabilities, Configured, Entry, Registry};
-pub use scene::{PairScene, Scene};
+pub use scene::{PairScene, Scene, SceneKind};
 pub use spelling::suggest;
+pub use within::PairsWithin;

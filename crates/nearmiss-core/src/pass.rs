@@ -4,8 +4,25 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Counters, NoProbe, Probe};
+use crate::{Answer, Counters, NoProbe, Probe, Unsupported};
+
+/// The time of one sample.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Timing {
+    /// Following the geometry to this frame. Zero in a rigid scene.
+    pub update: Duration,
+    /// Answering.
+    pub query: Duration,
+}
+
+impl Timing {
+    /// Both together.
+    pub fn total(&self) -> Duration {
+        self.update + self.query
+    }
+}
 
 /// A structure that is built for one scene and one query.
 ///
@@ -15,17 +32,18 @@ pub trait Built: Send {
     /// How long the build took.
     fn build_time(&self) -> Duration;
 
-    /// The bytes that the structure holds.
+    /// The bytes that the structure holds. Where it follows frames, the most that it has held in any so far.
     fn memory_bytes(&self) -> usize;
 
-    /// The answer to each sample, from the same code that [`time`](Self::time) runs.
-    fn answers(&mut self) -> Vec<Answer>;
+    /// The answer to each sample, from the same code that [`time`](Self::time) runs. A backend may
+    /// refuse a later frame, and the other passes then mean nothing.
+    fn answers(&mut self) -> Result<Vec<Answer>, Unsupported>;
 
     /// The time of a whole pass.
     fn time(&mut self) -> Duration;
 
     /// The time of each sample. It includes one reading of the clock.
-    fn sample_times(&mut self) -> Vec<Duration>;
+    fn sample_times(&mut self) -> Vec<Timing>;
 
     /// The work that each sample takes.
     fn counters(&mut self) -> Vec<Counters>;
@@ -92,11 +110,11 @@ impl<S: Sampler> Built for Passes<S> {
         self.sampler.memory_bytes()
     }
 
-    fn answers(&mut self) -> Vec<Answer> {
-        self.each(|sampler, index, state| {
+    fn answers(&mut self) -> Result<Vec<Answer>, Unsupported> {
+        Ok(self.each(|sampler, index, state| {
             sampler.sample(index, state, &mut NoProbe);
             S::answer(state)
-        })
+        }))
     }
 
     fn time(&mut self) -> Duration {
@@ -105,11 +123,11 @@ impl<S: Sampler> Built for Passes<S> {
         start.elapsed()
     }
 
-    fn sample_times(&mut self) -> Vec<Duration> {
+    fn sample_times(&mut self) -> Vec<Timing> {
         self.each(|sampler, index, state| {
             let start = Instant::now();
             sampler.sample(index, state, &mut NoProbe);
-            start.elapsed()
+            Timing { query: start.elapsed(), update: Duration::ZERO }
         })
     }
 

@@ -5,7 +5,9 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 /// Told of each test that a query makes. A SIMD step counts once for each lane in use.
-pub trait Probe {
+///
+/// Threads that share a query each take a default probe, which the query's own then [absorbs](Self::absorb).
+pub trait Probe: Default + Send {
     /// Pairs of bounding volumes were compared.
     #[inline(always)]
     fn volume_tests(&mut self, _count: u32) {}
@@ -13,6 +15,10 @@ pub trait Probe {
     /// Pairs of triangles were compared.
     #[inline(always)]
     fn triangle_tests(&mut self, _count: u32) {}
+
+    /// Adds what another thread was told.
+    #[inline(always)]
+    fn absorb(&mut self, _other: Self) {}
 }
 
 /// The probe of the timed pass. It has no size and compiles to nothing.
@@ -40,6 +46,10 @@ impl Probe for Counters {
     #[inline]
     fn triangle_tests(&mut self, count: u32) {
         self.triangle_tests += u64::from(count);
+    }
+
+    fn absorb(&mut self, other: Self) {
+        *self += other;
     }
 }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use nearmiss_geometry::Witness;
 use serde::{Deserialize, Serialize};
 
+use crate::SceneKind;
+
 /// A question that is put to every sample of a scene.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -16,11 +18,15 @@ pub enum Query {
     Pairs,
     /// How far apart are the surfaces, and where?
     Distance,
+    /// Which triangles of one mesh meet, other than in a vertex or an edge that they share?
+    SelfPairs,
+    /// Which boxes of a crowd share a point?
+    BroadPhase,
 }
 
 impl Query {
     /// Every query.
-    pub const ALL: &'static [Self] = &[Self::Intersect, Self::Pairs, Self::Distance];
+    pub const ALL: &'static [Self] = &[Self::Intersect, Self::Pairs, Self::Distance, Self::SelfPairs, Self::BroadPhase];
 
     /// What an experiment calls it.
     pub fn name(self) -> &'static str {
@@ -28,6 +34,17 @@ impl Query {
             Self::Intersect => "intersect",
             Self::Pairs => "pairs",
             Self::Distance => "distance",
+            Self::SelfPairs => "self-pairs",
+            Self::BroadPhase => "broad-phase",
+        }
+    }
+
+    /// The kind of scene that poses it.
+    pub fn scene_kind(self) -> SceneKind {
+        match self {
+            Self::Intersect | Self::Pairs | Self::Distance => SceneKind::Pair,
+            Self::SelfPairs => SceneKind::Deforming,
+            Self::BroadPhase => SceneKind::Crowd,
         }
     }
 }

@@ -1,9 +1,12 @@
 //! The geometry that a backend is given. It holds no labels and no truth.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use nearmiss_geometry::{Mesh, Pose};
+use nearmiss_geometry::{Animation, Mesh, Pose};
 use serde::{Deserialize, Serialize};
+
+use crate::Crowd;
 
 /// Geometry, and the samples to be answered on it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -11,39 +14,110 @@ use serde::{Deserialize, Serialize};
 pub enum Scene {
     /// Two meshes in many poses.
     Pair(PairScene),
+    /// One mesh. Each sample is a frame.
+    Deforming(Arc<Animation>),
+    /// Many boxes. Each sample is a frame.
+    Crowd(Arc<Crowd>),
 }
 
 impl Scene {
+    /// Which kind it is, and so which queries it poses.
+    pub fn kind(&self) -> SceneKind {
+        match self {
+            Self::Pair(_) => SceneKind::Pair,
+            Self::Deforming(_) => SceneKind::Deforming,
+            Self::Crowd(_) => SceneKind::Crowd,
+        }
+    }
+
     /// How many answers a pass over the scene gives.
     pub fn samples(&self) -> usize {
         match self {
             Self::Pair(pair) => pair.poses.len(),
+            Self::Deforming(animation) => animation.frames(),
+            Self::Crowd(crowd) => crowd.frames(),
+        }
+    }
+
+    /// Whether the geometry itself changes from sample to sample, so that each takes an update before its query.
+    pub fn has_frames(&self) -> bool {
+        match self {
+            Self::Pair(pair) => pair.animations.iter().any(Option::is_some),
+            Self::Deforming(_) | Self::Crowd(_) => true,
         }
     }
 }
 
-/// Two meshes. Each sample is one pose of B in A's frame.
+/// The kinds of [`Scene`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SceneKind {
+    /// [`Scene::Pair`].
+    Pair,
+    /// [`Scene::Deforming`].
+    Deforming,
+    /// [`Scene::Crowd`].
+    Crowd,
+}
+
+impl SceneKind {
+    /// Every kind.
+    pub const ALL: &'static [Self] = &[Self::Pair, Self::Deforming, Self::Crowd];
+
+    /// What an experiment calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pair => "pair",
+            Self::Deforming => "deforming",
+            Self::Crowd => "crowd",
+        }
+    }
+}
+
+/// Two meshes. Each sample is one pose of B in A's frame, and one frame of each mesh that deforms.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PairScene {
-    /// The mesh that stays.
+    /// The mesh that stays. If it deforms, its first frame.
     pub a: Arc<Mesh>,
-    /// The mesh that is posed.
+    /// The mesh that is posed. If it deforms, its first frame.
     pub b: Arc<Mesh>,
     /// The samples.
     pub poses: Arc<[Pose]>,
     /// Whether each pose follows from the one before, so that a backend may use what it learnt there.
     pub sequence: bool,
+    /// The frames of A and of B, where they deform: one for each pose.
+    pub animations: [Option<Arc<Animation>>; 2],
 }
 
 impl PairScene {
-    /// A scene of unrelated poses.
+    /// A scene of rigid meshes in unrelated poses.
     pub fn new(a: impl Into<Arc<Mesh>>, b: impl Into<Arc<Mesh>>, poses: impl Into<Arc<[Pose]>>) -> Self {
-        Self { a: a.into(), b: b.into(), poses: poses.into(), sequence: false }
+        Self { a: a.into(), b: b.into(), poses: poses.into(), sequence: false, animations: [None, None] }
     }
 
     /// Says whether the poses are consecutive frames of one motion.
     pub fn in_sequence(self, sequence: bool) -> Self {
         Self { sequence, ..self }
+    }
+
+    /// Puts an animation in the place of A, of B or of both, which makes the scene a sequence.
+    /// `None` unless each has a frame for each pose.
+    pub fn deforming(mut self, animations: [Option<Arc<Animation>>; 2]) -> Option<Self> {
+        for (mesh, animation) in [&mut self.a, &mut self.b].into_iter().zip(&animations) {
+            if let Some(animation) = animation {
+                (animation.frames() == self.poses.len()).then_some(())?;
+                (*mesh, self.sequence) = (Arc::new(animation.first().clone()), true);
+            }
+        }
+        Some(Self { animations, ..self })
+    }
+
+    /// A and B as they are in one sample.
+    pub fn meshes_at(&self, sample: usize) -> [Cow<'_, Mesh>; 2] {
+        [(&self.a, &self.animations[0]), (&self.b, &self.animations[1])].map(|(mesh, animation)| match animation {
+            Some(animation) => Cow::Owned(animation.frame(sample)),
+            None => Cow::Borrowed(&**mesh),
+        })
     }
 }

@@ -3,6 +3,7 @@
 //! Everything is `f64`, and nothing compares against an absolute tolerance: scaling an input by a
 //! power of two changes no yes/no answer.
 
+mod animation;
 mod mesh;
 mod pose;
 pub mod predicates;
@@ -10,6 +11,7 @@ mod segment;
 mod triangle;
 pub mod volume;
 
+pub use animation::Animation;
 pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};
 pub use triangle::{Triangle, Witness, closest_point_on_triangle, triangle_distance, triangles_intersect};

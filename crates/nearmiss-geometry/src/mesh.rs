@@ -39,6 +39,14 @@ pub enum MeshError {
     /// Every coordinate is below [`SMALLEST_MESH`].
     #[error("every coordinate is below {SMALLEST_MESH:e}; use a smaller unit of length")]
     TooSmall,
+    /// A later frame of an animation has more or fewer vertices than the first.
+    #[error("it has {found} vertices, and the first frame {expected}; export every frame from the same mesh")]
+    OtherVertexCount {
+        /// The frame's vertices.
+        found: usize,
+        /// The first frame's.
+        expected: usize,
+    },
 }
 
 /// Triangles over shared vertices, both in their original order.
@@ -54,6 +62,10 @@ pub struct Mesh {
 impl Mesh {
     /// Checks the indices and the coordinates, and makes a mesh of them.
     pub fn new(vertices: Vec<Vec3>, indices: Vec<[u32; 3]>) -> Result<Self, MeshError> {
+        Ok(Self { bounds: Self::checked_bounds(&vertices, &indices)?, vertices, indices })
+    }
+
+    pub(crate) fn checked_bounds(vertices: &[Vec3], indices: &[[u32; 3]]) -> Result<Aabb, MeshError> {
         if indices.is_empty() {
             return Err(MeshError::Empty);
         }
@@ -75,7 +87,7 @@ impl Mesh {
         if largest > 0.0 && largest < SMALLEST_MESH {
             return Err(MeshError::TooSmall);
         }
-        Ok(Self { vertices, indices, bounds })
+        Ok(bounds)
     }
 
     /// A mesh of triangles that share no vertices.
@@ -87,6 +99,24 @@ impl Mesh {
     /// The same triangles with every vertex moved by `map`.
     pub fn map_vertices(&self, map: impl FnMut(&Vec3) -> Vec3) -> Result<Self, MeshError> {
         Self::new(self.vertices.iter().map(map).collect(), self.indices.clone())
+    }
+
+    /// Takes on the vertices of another frame of the same mesh, without allocating.
+    ///
+    /// # Panics
+    /// If that has another number of vertices.
+    pub fn follow(&mut self, frame: &Self) {
+        self.set_vertices(&frame.vertices, frame.bounds);
+    }
+
+    pub(crate) fn set_vertices(&mut self, vertices: &[Vec3], bounds: Aabb) {
+        self.vertices.copy_from_slice(vertices);
+        self.bounds = bounds;
+    }
+
+    /// Has the triangles name `names[i]`, which must be at the same point, in the place of vertex i.
+    pub(crate) fn rename_vertices(&mut self, names: &[u32]) {
+        self.indices.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = names[*vertex as usize]);
     }
 
     /// All vertices, the unused ones too.

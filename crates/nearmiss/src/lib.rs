@@ -4,7 +4,7 @@
 //! backend first, and gets the same sweeps, scores and reports:
 //!
 //! ```no_run
-//! use nearmiss::geometry::{Mesh, Pose};
+//! use nearmiss::geometry::Pose;
 //! use nearmiss::*;
 //!
 //! #[derive(Clone)]
@@ -30,8 +30,8 @@
 //!     type Model = f64;
 //!     type Scratch = ();
 //!
-//!     fn build(&self, a: &Mesh, b: &Mesh, _seed: u64) -> Result<f64, Unsupported> {
-//!         Ok(1.001 * (a.reach() + b.reach()))
+//!     fn build(&self, meshes: Meshes) -> Result<f64, Unsupported> {
+//!         Ok(1.001 * (meshes.a.reach() + meshes.b.reach()))
 //!     }
 //!
 //!     fn memory_bytes(&self, _: &f64) -> usize {
@@ -67,8 +67,8 @@ mod commands;
 use std::process::ExitCode;
 
 pub use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, PairBackend, Pairs, Params, Probe, Query,
-    Registry, Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
+    Params, Probe, Query, Registry, Scene, Unsupported,
 };
 pub use nearmiss_geometry as geometry;
 

@@ -116,7 +116,7 @@ fn a_tolerance_is_kept_and_saves_tests() {
     let mut exact = build("rss", &[], Query::Distance, &scene);
     for (name, relative, absolute) in [("relative_error", 0.2, 0.0), ("absolute_error", 0.0, 0.01)] {
         let mut loose = build("rss", &[(name, Value::Number(relative + absolute))], Query::Distance, &scene);
-        for pair in exact.answers().into_iter().zip(loose.answers()) {
+        for pair in exact.answers().unwrap().into_iter().zip(loose.answers().unwrap()) {
             let (Answer::Distance(truth), Answer::Distance(given)) = pair else { panic!("not distances") };
             assert!(given.distance <= truth.distance * (1.0 + relative) + absolute * unit + 1e-12, "{name}");
         }

@@ -57,7 +57,7 @@ impl PairBackend for Faulty {
     type Model = AtomicU32;
     type Scratch = ();
 
-    fn build(&self, _: &Mesh, _: &Mesh, _: u64) -> Result<AtomicU32, Unsupported> {
+    fn build(&self, _: Meshes) -> Result<AtomicU32, Unsupported> {
         match self {
             Self::Panic => panic!("the tree fell over"),
             Self::Hoard => drop(std::hint::black_box(vec![1_u8; 1 << 30])),
@@ -184,7 +184,7 @@ impl PairBackend for Shy {
     type Model = [Mesh; 2];
     type Scratch = ();
 
-    fn build(&self, a: &Mesh, b: &Mesh, _: u64) -> Result<[Mesh; 2], Unsupported> {
+    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<[Mesh; 2], Unsupported> {
         Ok([a.clone(), b.clone()])
     }
 

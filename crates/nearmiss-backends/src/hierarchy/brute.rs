@@ -1,10 +1,10 @@
 //! Every triangle of A against every triangle of B: the baseline that all culling is measured from.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, PairBackend, Pairs, Params, Probe, Query,
-    Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe,
+    Query, Scene, Unsupported,
 };
-use nearmiss_geometry::{Mesh, Pose, Triangle, Witness, triangle_distance, triangles_intersect};
+use nearmiss_geometry::{Pose, Triangle, Witness, triangle_distance, triangles_intersect};
 
 #[derive(Clone)]
 pub(crate) struct Brute;
@@ -29,7 +29,7 @@ impl PairBackend for Brute {
     type Model = [Vec<Triangle>; 2];
     type Scratch = ();
 
-    fn build(&self, a: &Mesh, b: &Mesh, _: u64) -> Result<Self::Model, Unsupported> {
+    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Self::Model, Unsupported> {
         Ok([a.triangles().collect(), b.triangles().collect()])
     }
 

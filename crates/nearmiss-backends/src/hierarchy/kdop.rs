@@ -4,11 +4,11 @@
 //! own, so that its loops have a fixed length.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, PairBackend, Pairs, Params, Probe, Query, Scene,
-    Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe, Query,
+    Scene, Unsupported,
 };
+use nearmiss_geometry::Pose;
 use nearmiss_geometry::volume::Kdop;
-use nearmiss_geometry::{Mesh, Pose};
 
 use super::tree::{Layout, Split, TreePair};
 
@@ -63,7 +63,7 @@ impl PairBackend for KdopTree {
     type Model = Trees;
     type Scratch = ();
 
-    fn build(&self, a: &Mesh, b: &Mesh, _: u64) -> Result<Trees, Unsupported> {
+    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Trees, Unsupported> {
         Ok(match self.k {
             6 => Trees::K6(TreePair::build(a, b, self.layout, ())),
             14 => Trees::K14(TreePair::build(a, b, self.layout, ())),

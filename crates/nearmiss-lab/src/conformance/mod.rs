@@ -91,7 +91,7 @@ fn check_one(
         Err(reason) if backend.guarantee(query, None) == Guarantee::Exact => return Err(format!("refused: {reason}")),
         Err(_) => return Ok(()),
     };
-    let answers = serial.install(|| built.answers());
+    let answers = serial.install(|| built.answers()).map_err(|reason| format!("refused a frame: {reason}"))?;
     if answers.len() != truth.len() {
         return Err(format!("{} answers to {} samples", answers.len(), truth.len()));
     }
@@ -110,10 +110,11 @@ fn check_one(
             check_witness(witness, scene, index).map_err(|fault| format!("sample {index}: {fault}"))?;
         }
     }
-    if serial.install(|| built.answers()) != answers {
+    if serial.install(|| built.answers()).as_ref() != Ok(&answers) {
         return Err("a second pass gives other answers".into());
     }
-    let again = |pool: &ThreadPool| pool.install(|| backend.build(query, scene, 1).map(|mut built| built.answers()));
+    let again =
+        |pool: &ThreadPool| pool.install(|| backend.build(query, scene, 1).and_then(|mut built| built.answers()));
     if parallel.is_some_and(|pool| again(pool).as_ref() != Ok(&answers)) {
         return Err("three threads give other answers than one".into());
     }

@@ -31,6 +31,8 @@ pub(crate) struct MadeScene {
     pub(crate) scene: Scene,
     pub(crate) description: String,
     pub(crate) triangles: [usize; 2],
+    /// For a crowd.
+    pub(crate) density: Option<f64>,
     pub(crate) labels: Vec<LabelColumn>,
     pub(crate) gaps: Option<Vec<f64>>,
 }
@@ -103,7 +105,7 @@ impl SceneSpec {
             self.poses.describe()
         );
         let scene = Scene::Pair(PairScene::new(a, b, poses.poses).in_sequence(poses.sequence));
-        Ok(MadeScene { scene, description, triangles, labels: poses.labels, gaps: poses.gaps })
+        Ok(MadeScene { scene, description, triangles, density: None, labels: poses.labels, gaps: poses.gaps })
     }
 }
 

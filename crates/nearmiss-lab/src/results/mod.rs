@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use manifest::{BackendRecord, InputRecord, Machine, Manifest, SceneRecord};
-pub use rows::{GapRow, RepeatRow, Status, TrialRow};
+pub use rows::{FrameRow, GapRow, RepeatRow, Status, TrialRow};
 
 /// The version of the files that this release writes. It reads this one and all before it.
 pub const FORMAT_VERSION: u32 = 1;
@@ -40,6 +40,8 @@ pub struct Results {
     pub trials: Vec<TrialRow>,
     /// `gaps.csv`.
     pub gaps: Vec<GapRow>,
+    /// `frames.csv`.
+    pub frames: Vec<FrameRow>,
     /// `repeats.csv`.
     pub repeats: Vec<RepeatRow>,
 }
@@ -51,6 +53,7 @@ impl Results {
             manifest: Manifest::load(folder)?,
             trials: read_table(&folder.join("summary.csv"))?,
             gaps: read_table(&folder.join("gaps.csv"))?,
+            frames: read_table(&folder.join("frames.csv"))?,
             repeats: read_table(&folder.join("repeats.csv"))?,
         })
     }
@@ -60,6 +63,7 @@ impl Results {
         self.manifest.save(folder)?;
         write_table(&folder.join("summary.csv"), &self.trials)?;
         write_table(&folder.join("gaps.csv"), &self.gaps)?;
+        write_table(&folder.join("frames.csv"), &self.frames)?;
         write_table(&folder.join("repeats.csv"), &self.repeats)
     }
 }

@@ -92,16 +92,24 @@ pub struct TrialRow {
     pub scene_group: String,
     /// The scene's swept values as a JSON object: `{"a.triangles":2000}`.
     pub scene_params: String,
-    /// The triangles of A.
+    /// The triangles of A, or of a deforming scene's mesh. Zero for a crowd.
     pub triangles_a: usize,
-    /// The triangles of B.
+    /// The triangles of B. Zero unless the scene is a pair.
     pub triangles_b: usize,
+    /// For a crowd: its bodies.
+    pub bodies: Option<usize>,
+    /// For a crowd: the volume of its boxes over that of its container.
+    pub density: Option<f64>,
     /// The timed passes.
     pub repeats: usize,
     /// The lower end of the interval of `mean_us`. Under six repeats, the fastest pass.
     pub mean_us_low: Option<f64>,
     /// The upper end of the interval of `mean_us`. Under six repeats, the slowest pass.
     pub mean_us_high: Option<f64>,
+    /// Where the scene has frames: the part of `mean_us` that goes to updating, as a median of its own.
+    pub update_us: Option<f64>,
+    /// Where the scene has frames: the part that goes to the query, likewise.
+    pub query_us: Option<f64>,
     /// Samples whose answer is wrong in any way.
     pub wrong_samples: Option<u64>,
     /// `wrong_samples` over `samples`.
@@ -156,6 +164,22 @@ pub struct GapRow {
     pub volume_tests: f64,
     /// Pairs of triangles compared, in the mean.
     pub triangle_tests: f64,
+}
+
+/// A row of `frames.csv`: one frame of one trial on a deforming scene or a crowd.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FrameRow {
+    /// The trial's id.
+    pub trial: String,
+    /// The frame, counting from 0.
+    pub frame: usize,
+    /// The time to follow the geometry to this frame: the median over the repeats.
+    pub update_us: f64,
+    /// The time of its query, likewise.
+    pub query_us: f64,
+    /// For a set: the members of the true one.
+    pub true_pairs: Option<u64>,
 }
 
 /// A row of `repeats.csv`: one timed pass.

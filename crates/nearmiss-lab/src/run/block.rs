@@ -115,7 +115,8 @@ impl Block<'_> {
             builds: self.measure.repeats,
         };
         let (mut worker, build) = Worker::start(&assignment, self.frame, self.measure.timeout)?;
-        let answers: Vec<Answer> = worker.pass(Pass::Answers)?;
+        let answers: Result<Vec<Answer>, String> = worker.pass(Pass::Answers)?;
+        let answers = answers.map_err(|message| Failure { status: Status::Unsupported, message })?;
         if answers.len() != truth.len() {
             let message = format!("gave {} answers to {} samples", answers.len(), truth.len());
             return Err(Failure { status: Status::Crashed, message });

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use nearmiss_core::Scene;
+
 use super::block::{Block, Measurements};
 use crate::Trial;
 use crate::results::{GapRow, RepeatRow, Results, Status, TrialRow};
@@ -30,6 +32,8 @@ pub(super) fn add(block: &Block, trial: &Trial, outcome: &Result<Measurements, F
         scene_params: block.spec.params.clone(),
         triangles_a: block.made.triangles[0],
         triangles_b: block.made.triangles[1],
+        bodies: if let Scene::Crowd(crowd) = &block.made.scene { Some(crowd.bodies()) } else { None },
+        density: block.made.density,
         repeats: block.measure.repeats,
         ..TrialRow::default()
     };

@@ -41,9 +41,11 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     loop {
         reply.write(&mut replies)?;
         reply = match next()?.decode()? {
-            Pass::Answers => Frame::encode(&built.answers()),
+            Pass::Answers => Frame::encode(&built.answers().map_err(|reason| reason.to_string())),
             Pass::Time => Frame::encode(&built.time()),
-            Pass::SampleTimes => Frame::encode(&built.sample_times()),
+            Pass::SampleTimes => {
+                Frame::encode(&built.sample_times().iter().map(|timing| timing.total()).collect::<Vec<_>>())
+            }
             Pass::Counters => Frame::encode(&built.counters()),
         };
     }

@@ -1,11 +1,11 @@
 //! A tree of one kind of volume, as a backend.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Guarantee, Intersect, PairBackend, Pairs, Params, Probe, Query, Scene,
-    Unsupported,
+    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe, Query,
+    Scene, Unsupported,
 };
 use nearmiss_geometry::volume::{DistanceBound, Volume};
-use nearmiss_geometry::{Mesh, Pose, Witness};
+use nearmiss_geometry::{Pose, Witness};
 
 use super::{Layout, Tolerance, TreePair};
 
@@ -55,7 +55,7 @@ impl<K: TreeKind> PairBackend for TreeBackend<K> {
     /// The closest items of the last distance query.
     type Scratch = Option<[u32; 2]>;
 
-    fn build(&self, a: &Mesh, b: &Mesh, _: u64) -> Result<Self::Model, Unsupported> {
+    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Self::Model, Unsupported> {
         Ok(TreePair::build(a, b, self.layout, self.options))
     }
 

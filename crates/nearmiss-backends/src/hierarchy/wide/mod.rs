@@ -21,10 +21,10 @@ mod tests;
 
 use fearless_simd::Level;
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, PairBackend, Pairs, Params, Probe, Query,
-    Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe,
+    Query, Scene, Unsupported,
 };
-use nearmiss_geometry::{Mesh, Pose, Witness};
+use nearmiss_geometry::{Pose, Witness};
 
 use forest::Forest;
 use placement::Placement;
@@ -74,7 +74,7 @@ impl PairBackend for Wide {
     type Model = Forest;
     type Scratch = Scratch;
 
-    fn build(&self, a: &Mesh, b: &Mesh, _: u64) -> Result<Forest, Unsupported> {
+    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Forest, Unsupported> {
         Ok(build::forest(self.level, [a, b]))
     }
 

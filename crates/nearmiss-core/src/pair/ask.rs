@@ -1,0 +1,176 @@
+//! Putting one query to a [`PairBackend`], pose by pose or frame by frame.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use nearmiss_geometry::{Mesh, Pose, Witness};
+
+use super::{Distance, Intersect, Meshes, PairBackend, Pairs};
+use crate::frames::{Follower, FramePasses};
+use crate::pass::{Passes, Sampler};
+use crate::{Answer, Built, PairScene, Probe, Query, Scene, Unsupported};
+
+/// One query, with the place where a thread keeps its latest answer.
+pub(super) trait Ask<B: PairBackend>: Default + Send + 'static {
+    const QUERY: Query;
+    fn ask(&mut self, backend: &B, model: &B::Model, pose: &Pose, scratch: &mut B::Scratch, probe: &mut impl Probe);
+    fn answer(&self) -> Answer;
+}
+
+#[derive(Default)]
+pub(super) struct AskIntersect(bool);
+
+impl<B: Intersect> Ask<B> for AskIntersect {
+    const QUERY: Query = Query::Intersect;
+
+    #[inline]
+    fn ask(&mut self, backend: &B, model: &B::Model, pose: &Pose, scratch: &mut B::Scratch, probe: &mut impl Probe) {
+        self.0 = backend.intersect(model, pose, scratch, probe);
+    }
+
+    fn answer(&self) -> Answer {
+        Answer::Hit(self.0)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct AskPairs(Vec<[u32; 2]>);
+
+impl<B: Pairs> Ask<B> for AskPairs {
+    const QUERY: Query = Query::Pairs;
+
+    #[inline]
+    fn ask(&mut self, backend: &B, model: &B::Model, pose: &Pose, scratch: &mut B::Scratch, probe: &mut impl Probe) {
+        self.0.clear();
+        backend.pairs(model, pose, scratch, probe, &mut self.0);
+    }
+
+    fn answer(&self) -> Answer {
+        Answer::set(self.0.clone())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct AskDistance(Option<Witness>);
+
+impl<B: Distance> Ask<B> for AskDistance {
+    const QUERY: Query = Query::Distance;
+
+    #[inline]
+    fn ask(&mut self, backend: &B, model: &B::Model, pose: &Pose, scratch: &mut B::Scratch, probe: &mut impl Probe) {
+        self.0 = Some(backend.distance(model, pose, scratch, probe));
+    }
+
+    fn answer(&self) -> Answer {
+        Answer::Distance(self.0.unwrap_or(Witness::NONE))
+    }
+}
+
+struct PairSampler<B: PairBackend, Q> {
+    backend: B,
+    model: B::Model,
+    scene: PairScene,
+    query: std::marker::PhantomData<fn() -> Q>,
+}
+
+impl<B: PairBackend, Q: Ask<B>> Sampler for PairSampler<B, Q> {
+    type State = (B::Scratch, Q);
+
+    fn samples(&self) -> usize {
+        self.scene.poses.len()
+    }
+
+    fn in_order(&self) -> bool {
+        self.scene.sequence && self.backend.remembers()
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.backend.memory_bytes(&self.model)
+    }
+
+    #[inline]
+    fn sample(&self, index: usize, (scratch, query): &mut Self::State, probe: &mut impl Probe) {
+        if index == 0 || !self.in_order() {
+            self.backend.forget(scratch);
+        }
+        query.ask(&self.backend, &self.model, &self.scene.poses[index], scratch, probe);
+        black_box(query);
+    }
+
+    fn answer((_, query): &Self::State) -> Answer {
+        query.answer()
+    }
+}
+
+/// A pair of which one mesh or both deform.
+struct PairFollower<B: PairBackend, Q> {
+    backend: B,
+    scene: PairScene,
+    current: [Mesh; 2],
+    seed: u64,
+    scratch: B::Scratch,
+    query: Q,
+}
+
+impl<B: PairBackend, Q> PairFollower<B, Q> {
+    fn meshes(&self) -> Meshes<'_> {
+        let deform = self.scene.animations.each_ref().map(Option::is_some);
+        Meshes { a: &self.current[0], b: &self.current[1], deform, seed: self.seed }
+    }
+}
+
+impl<B: PairBackend, Q: Ask<B>> Follower for PairFollower<B, Q> {
+    type Model = B::Model;
+
+    fn frames(&self) -> usize {
+        self.scene.poses.len()
+    }
+
+    fn show(&mut self, frame: usize) {
+        for (mesh, animation) in self.current.iter_mut().zip(&self.scene.animations) {
+            animation.iter().for_each(|animation| animation.show(frame, mesh));
+        }
+        if frame == 0 || !self.backend.remembers() {
+            self.backend.forget(&mut self.scratch);
+        }
+    }
+
+    fn build(&self) -> Result<B::Model, Unsupported> {
+        self.backend.build(self.meshes())
+    }
+
+    fn memory_bytes(&self, model: &B::Model) -> usize {
+        self.backend.memory_bytes(model)
+    }
+
+    fn update(&self, model: &mut B::Model) -> Result<(), Unsupported> {
+        self.backend.update(model, self.meshes())
+    }
+
+    fn query(&mut self, model: &B::Model, frame: usize, probe: &mut impl Probe) {
+        self.query.ask(&self.backend, model, &self.scene.poses[frame], &mut self.scratch, probe);
+        black_box(&self.query);
+    }
+
+    fn answer(&self) -> Answer {
+        self.query.answer()
+    }
+}
+
+pub(super) fn build<B: PairBackend, Q: Ask<B>>(
+    backend: &B,
+    scene: &Scene,
+    seed: u64,
+) -> Result<Box<dyn Built>, Unsupported> {
+    let Scene::Pair(pair) = scene else { return Err(Unsupported::on(Q::QUERY, scene)) };
+    let (backend, pair) = (backend.clone(), pair.clone());
+    if scene.has_frames() {
+        let (current, scratch) = ([&pair.a, &pair.b].map(|mesh| Mesh::clone(mesh)), B::Scratch::default());
+        return FramePasses::build(PairFollower { backend, scene: pair, current, seed, scratch, query: Q::default() });
+    }
+    let start = Instant::now();
+    let model = backend.build(Meshes::rigid(&pair.a, &pair.b, seed))?;
+    let build_time = start.elapsed();
+    let sampler = PairSampler::<B, Q> { backend, model, scene: pair, query: Default::default() };
+    Ok(Box::new(Passes::new(sampler, build_time)))
+}

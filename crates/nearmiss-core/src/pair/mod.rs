@@ -1,0 +1,115 @@
+//! The capabilities of backends on two meshes.
+
+mod ask;
+
+use nearmiss_geometry::{Mesh, Pose, Witness};
+
+use crate::{Backend, Capabilities, Probe, Query, Unsupported};
+use ask::{AskDistance, AskIntersect, AskPairs, build};
+
+/// The two meshes of a scene, as they are now.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Meshes<'a> {
+    /// The mesh that stays.
+    pub a: &'a Mesh,
+    /// The mesh that is posed.
+    pub b: &'a Mesh,
+    /// Whether A's vertices move from sample to sample, and whether B's do. The triangles' indices never change.
+    pub deform: [bool; 2],
+    /// The source of any randomness.
+    pub seed: u64,
+}
+
+impl<'a> Meshes<'a> {
+    /// Two meshes that do not deform.
+    pub fn rigid(a: &'a Mesh, b: &'a Mesh, seed: u64) -> Self {
+        Self { a, b, deform: [false; 2], seed }
+    }
+}
+
+/// A backend that prepares two meshes, and is then asked about many poses.
+pub trait PairBackend: Backend {
+    /// What is built. It owns all that the queries read, the geometry included.
+    type Model: Send + Sync + 'static;
+
+    /// Working space for one thread, kept from query to query so that none need allocate.
+    type Scratch: Default + Send + 'static;
+
+    /// Does all the work that does not depend on the pose. It may use rayon.
+    fn build(&self, meshes: Meshes) -> Result<Self::Model, Unsupported>;
+
+    /// Follows the meshes to another frame. Where one deforms, this precedes every query, the first included.
+    fn update(&self, model: &mut Self::Model, meshes: Meshes) -> Result<(), Unsupported> {
+        self.build(meshes).map(|rebuilt| *model = rebuilt)
+    }
+
+    /// The heap bytes that the model holds.
+    fn memory_bytes(&self, model: &Self::Model) -> usize;
+
+    /// Whether a query leaves knowledge in its scratch space for the next one. If so, the poses of
+    /// a sequence are answered in order on one thread.
+    fn remembers(&self) -> bool {
+        false
+    }
+
+    /// Drops that knowledge. Called before every pose that does not follow from the one before.
+    fn forget(&self, _scratch: &mut Self::Scratch) {}
+}
+
+/// Answers [`Query::Intersect`].
+pub trait Intersect: PairBackend {
+    /// Whether the surfaces share a point.
+    fn intersect(&self, model: &Self::Model, pose: &Pose, scratch: &mut Self::Scratch, probe: &mut impl Probe) -> bool;
+}
+
+/// Answers [`Query::Pairs`].
+pub trait Pairs: PairBackend {
+    /// Pushes each pair of triangles that meet, once, as its indices in A and in B. `found` starts empty.
+    fn pairs(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    );
+}
+
+/// Answers [`Query::Distance`].
+pub trait Distance: PairBackend {
+    /// The least distance between the surfaces, with its witness points in A's frame.
+    fn distance(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> Witness;
+}
+
+impl<B: PairBackend> Capabilities<B> {
+    /// Claims [`Query::Intersect`].
+    pub fn intersect(&mut self) -> &mut Self
+    where
+        B: Intersect,
+    {
+        self.claim(Query::Intersect, build::<B, AskIntersect>)
+    }
+
+    /// Claims [`Query::Pairs`].
+    pub fn pairs(&mut self) -> &mut Self
+    where
+        B: Pairs,
+    {
+        self.claim(Query::Pairs, build::<B, AskPairs>)
+    }
+
+    /// Claims [`Query::Distance`].
+    pub fn distance(&mut self) -> &mut Self
+    where
+        B: Distance,
+    {
+        self.claim(Query::Distance, build::<B, AskDistance>)
+    }
+}
