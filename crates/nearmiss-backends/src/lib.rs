@@ -2,11 +2,14 @@
 //!
 //! They are reached through the registry, by the names that experiments use.
 
+mod gather;
 mod hierarchy;
+mod subdivision;
 
 use nearmiss_core::Registry;
 
 /// Adds every built-in backend.
 pub fn register(registry: &mut Registry) {
     hierarchy::register(registry);
+    subdivision::register(registry);
 }

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 pub trait Probe: Default + Send {
     /// Pairs of bounding volumes were compared.
     #[inline(always)]
-    fn volume_tests(&mut self, _count: u32) {}
+    fn volume_tests(&mut self, _count: usize) {}
 
     /// Pairs of triangles were compared.
     #[inline(always)]
-    fn triangle_tests(&mut self, _count: u32) {}
+    fn triangle_tests(&mut self, _count: usize) {}
 
     /// Adds what another thread was told.
     #[inline(always)]
@@ -39,13 +39,13 @@ pub struct Counters {
 
 impl Probe for Counters {
     #[inline]
-    fn volume_tests(&mut self, count: u32) {
-        self.volume_tests += u64::from(count);
+    fn volume_tests(&mut self, count: usize) {
+        self.volume_tests += count as u64;
     }
 
     #[inline]
-    fn triangle_tests(&mut self, count: u32) {
-        self.triangle_tests += u64::from(count);
+    fn triangle_tests(&mut self, count: usize) {
+        self.triangle_tests += count as u64;
     }
 
     fn absorb(&mut self, other: Self) {

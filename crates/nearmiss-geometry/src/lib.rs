@@ -14,7 +14,9 @@ pub mod volume;
 pub use animation::Animation;
 pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};
-pub use triangle::{Triangle, Witness, closest_point_on_triangle, triangle_distance, triangles_intersect};
+pub use triangle::{
+    Triangle, Witness, closest_point_on_triangle, faces_intersect, triangle_distance, triangles_intersect,
+};
 
 /// A point or a direction.
 pub type Vec3 = nalgebra::Vector3<f64>;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::volume::Aabb;
-use crate::{Triangle, Vec3};
+use crate::{Triangle, Vec3, faces_intersect};
 
 /// No coordinate of a mesh or a pose may exceed this. Distance kernels take fourth powers of
 /// lengths, which must not overflow.
@@ -149,6 +149,12 @@ impl Mesh {
         (0..self.indices.len() as u32).map(|index| self.triangle(index))
     }
 
+    /// Whether two triangles meet anywhere but in a vertex or an edge that they share. See [`faces_intersect`].
+    #[inline]
+    pub fn faces_intersect(&self, i: u32, j: u32) -> bool {
+        faces_intersect(&self.vertices, self.indices[i as usize], self.indices[j as usize])
+    }
+
     /// The smallest axis-aligned box around the triangles.
     #[inline]
     pub fn bounds(&self) -> &Aabb {
@@ -162,7 +168,7 @@ impl Mesh {
 
     /// An upper bound on the distance of any triangle from the origin.
     pub fn reach(&self) -> f64 {
-        self.bounds.min.abs().sup(&self.bounds.max.abs()).norm()
+        self.bounds.reach()
     }
 
     /// The total area of the triangles.

@@ -73,6 +73,13 @@ impl Pose {
         &self.translation
     }
 
+    /// The pose of A in B's frame, up to rounding. It is for culling: no exact answer is defined by it.
+    #[inline]
+    pub fn inverse(&self) -> Self {
+        let rotation = self.rotation.transpose();
+        Self { rotation, translation: -(rotation * self.translation) }
+    }
+
     /// Places a point of B in A's frame. The order of the operations is fixed, and none is fused,
     /// so every machine gives the same bits.
     #[inline]

@@ -107,7 +107,7 @@ impl Verdict {
 /// meshes and the translation, since a posed vertex is rounded at the size of all three.
 pub(crate) fn distance_tolerance(scene: &Scene, index: usize) -> f64 {
     let Scene::Pair(pair) = scene else { return 0.0 };
-    let (a, b) = (pair.a.bounds(), pair.b.bounds());
+    let [a, b] = pair.meshes_at(index).map(|mesh| *mesh.bounds());
     let corners = [a.min, a.max, b.min, b.max, *pair.poses[index].translation()];
     DISTANCE_TOLERANCE * corners.iter().map(|corner| corner.amax()).fold(0.0, f64::max)
 }

@@ -1,5 +1,7 @@
 //! Quantiles and 95% intervals.
 
+use std::time::Duration;
+
 /// The 97.5% point of the standard normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
 
@@ -57,6 +59,12 @@ pub(crate) fn proportion(count: u64, total: u64) -> (Option<f64>, Option<f64>, O
     let low = if count == 0 { 0.0 } else { (centre - radius) / (n + Z * Z) };
     let high = if count == total { 1.0 } else { (centre + radius) / (n + Z * Z) };
     (Some(k / n), Some(low), Some(high))
+}
+
+/// Zero if there are no times.
+pub(crate) fn median_time(times: impl Iterator<Item = Duration>) -> Duration {
+    let nanoseconds = Sorted::new(times.map(|time| time.as_nanos() as f64));
+    Duration::from_nanos(nanoseconds.map_or(0.0, |times| times.median()) as u64)
 }
 
 #[cfg(test)]

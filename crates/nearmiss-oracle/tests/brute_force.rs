@@ -1,8 +1,9 @@
 //! The oracle against a loop over all pairs of triangles.
 #![allow(clippy::unwrap_used)]
 
-use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3, triangle_distance, triangles_intersect};
-use nearmiss_oracle::PairOracle;
+use nearmiss_core::{Answer, Crowd, Query, Scene};
+use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3, triangle_distance, triangles_intersect};
+use nearmiss_oracle::{PairOracle, truth};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -52,6 +53,24 @@ proptest! {
         prop_assert_eq!(oracle.pairs(&pose), expected);
         let error = (oracle.distance(&pose).distance - distance(&a, &b, &pose)).abs();
         prop_assert!(error <= 1e-13 * (a.reach() + b.reach() + pose.translation().norm()));
+    }
+
+    #[test]
+    fn the_pairs_within_a_mesh_and_a_crowd_match_brute_force(([mesh, _], _) in prop_oneof![general(), on_lattice()]) {
+        let count = mesh.triangle_count() as u32;
+        let every = |meet: &dyn Fn(u32, u32) -> bool| {
+            let pairs = (0..count).flat_map(|i| (i + 1..count).map(move |j| [i, j]));
+            Some(vec![Answer::Set(pairs.filter(|&[i, j]| meet(i, j)).collect())])
+        };
+        let (centres, halves) = mesh.triangles().map(|[p, q, r]| (p, (q - r).abs())).unzip();
+        let crowd = Crowd::new(vec![centres], vec![halves]).unwrap();
+        let boxes: Vec<_> = crowd.boxes(0).collect();
+        let expected = every(&|i, j| boxes[i as usize].overlaps(&boxes[j as usize]));
+        prop_assert_eq!(truth(&Scene::Crowd(crowd.into()), Query::BroadPhase, &|| ()), expected);
+
+        let animation = Animation::new(mesh, vec![]).unwrap();
+        let expected = every(&|i, j| animation.first().faces_intersect(i, j));
+        prop_assert_eq!(truth(&Scene::Deforming(animation.into()), Query::SelfPairs, &|| ()), expected);
     }
 
     #[test]

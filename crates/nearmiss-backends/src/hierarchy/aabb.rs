@@ -6,7 +6,7 @@
 use nearmiss_core::{About, Capabilities, Family, Params, Query};
 use nearmiss_geometry::volume::{AlignedBox, Axes};
 
-use super::tree::{Layout, Split, TreeBackend, TreeKind};
+use super::tree::{Split, TreeBackend, TreeKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct AlignedBoxes;
@@ -18,7 +18,7 @@ impl TreeKind for AlignedBoxes {
             "van den Bergen, Efficient collision detection of complex deformable models using AABB trees, \
              Journal of Graphics Tools 1997",
         );
-    const LAYOUT: Layout = Layout { split: Split::SurfaceArea, leaf_size: 1 };
+    const SPLIT: Split = Split::SurfaceArea;
 
     fn options(params: &mut Params) -> Axes {
         let tests = [("full", Axes::Full), ("six-axis", Axes::Faces)];
@@ -27,6 +27,6 @@ impl TreeKind for AlignedBoxes {
     }
 
     fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
-        claim.intersect().pairs().distance();
+        claim.intersect().pairs().distance().self_pairs().broad_phase();
     }
 }

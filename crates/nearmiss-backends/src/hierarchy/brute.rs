@@ -1,23 +1,27 @@
-//! Every triangle of A against every triangle of B: the baseline that all culling is measured from.
+//! Every triangle against every other, or every box: the baseline that all culling is measured from.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe,
-    Query, Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
+    Params, Probe, Query, Scene, Unsupported,
 };
-use nearmiss_geometry::{Pose, Triangle, Witness, triangle_distance, triangles_intersect};
+use nearmiss_geometry::volume::Aabb;
+use nearmiss_geometry::{Mesh, Pose, Triangle, Witness, triangle_distance, triangles_intersect};
+
+use crate::gather::Gather;
 
 #[derive(Clone)]
 pub(crate) struct Brute;
 
 impl Backend for Brute {
-    const ABOUT: About = About::new("brute", Family::Hierarchy, "tests every pair of triangles, with no culling");
+    const ABOUT: About =
+        About::new("brute", Family::Hierarchy, "tests every pair of triangles or boxes, with no culling");
 
     fn new(_: &mut Params) -> Self {
         Self
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.intersect().pairs().distance();
+        claim.intersect().pairs().distance().self_pairs().broad_phase();
     }
 
     fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
@@ -83,5 +87,65 @@ impl Distance for Brute {
             best.distance == 0.0
         });
         best
+    }
+}
+
+/// Things that can be tested two at a time.
+pub(crate) trait Members: Sync {
+    fn count(&self) -> usize;
+    fn meet(&self, i: usize, j: usize, probe: &mut impl Probe) -> bool;
+}
+
+impl Members for Mesh {
+    fn count(&self) -> usize {
+        self.triangle_count()
+    }
+
+    #[inline]
+    fn meet(&self, i: usize, j: usize, probe: &mut impl Probe) -> bool {
+        probe.triangle_tests(1);
+        self.faces_intersect(i as u32, j as u32)
+    }
+}
+
+impl Members for [Aabb] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    #[inline]
+    fn meet(&self, i: usize, j: usize, probe: &mut impl Probe) -> bool {
+        probe.volume_tests(1);
+        self[i].overlaps(&self[j])
+    }
+}
+
+impl<G: Members + ?Sized> PairsWithin<G> for Brute {
+    type Model = ();
+    type Scratch = Gather;
+
+    fn build(&self, _: &G, _: u64) -> Result<(), Unsupported> {
+        Ok(())
+    }
+
+    fn memory_bytes(&self, (): &()) -> usize {
+        0
+    }
+
+    fn update(&self, (): &mut (), _: &G) {}
+
+    fn pairs_within(
+        &self,
+        (): &(),
+        members: &G,
+        gather: &mut Gather,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        gather.run(members.count(), probe, found, |run, (), probe, found| {
+            for i in run {
+                found.extend((0..i).filter(|&j| members.meet(i, j, probe)).map(|j| [j as u32, i as u32]));
+            }
+        });
     }
 }

@@ -4,13 +4,14 @@
 //! own, so that its loops have a fixed length.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe, Query,
-    Scene, Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin, Params, Probe,
+    Query, Scene, Unsupported,
 };
-use nearmiss_geometry::Pose;
 use nearmiss_geometry::volume::Kdop;
+use nearmiss_geometry::{Mesh, Pose};
 
-use super::tree::{Layout, Split, TreePair};
+use super::tree::{Layout, Split, Tree, TreePair};
+use crate::gather::Gather;
 
 #[derive(Clone)]
 pub(crate) struct KdopTree {
@@ -18,20 +19,35 @@ pub(crate) struct KdopTree {
     layout: Layout,
 }
 
-pub(crate) enum Trees {
-    K6(TreePair<Kdop<3>>),
-    K14(TreePair<Kdop<7>>),
-    K18(TreePair<Kdop<9>>),
-    K26(TreePair<Kdop<13>>),
+/// A tree, or a pair of them, for any k.
+pub(crate) enum ByK<A, B, C, D> {
+    K6(A),
+    K14(B),
+    K18(C),
+    K26(D),
+}
+
+type Trees = ByK<TreePair<Kdop<3>>, TreePair<Kdop<7>>, TreePair<Kdop<9>>, TreePair<Kdop<13>>>;
+type OneTree = ByK<Tree<Kdop<3>>, Tree<Kdop<7>>, Tree<Kdop<9>>, Tree<Kdop<13>>>;
+
+macro_rules! with_k {
+    ($k:expr, $build:expr) => {
+        match $k {
+            6 => ByK::K6($build),
+            14 => ByK::K14($build),
+            18 => ByK::K18($build),
+            _ => ByK::K26($build),
+        }
+    };
 }
 
 macro_rules! for_any_k {
     ($model:expr, $trees:ident => $body:expr) => {
         match $model {
-            Trees::K6($trees) => $body,
-            Trees::K14($trees) => $body,
-            Trees::K18($trees) => $body,
-            Trees::K26($trees) => $body,
+            ByK::K6($trees) => $body,
+            ByK::K14($trees) => $body,
+            ByK::K18($trees) => $body,
+            ByK::K26($trees) => $body,
         }
     };
 }
@@ -47,11 +63,11 @@ impl Backend for KdopTree {
     fn new(params: &mut Params) -> Self {
         let help = "the faces of a volume: a box's 6, with its 8 corners cut, its 12 edges, or both";
         let k = params.choice("k", 18, &[("6", 6), ("14", 14), ("18", 18), ("26", 26)], help);
-        Self { k, layout: Layout { split: Split::SurfaceArea, leaf_size: 1 }.read(params) }
+        Self { k, layout: Layout::read(params, Split::SurfaceArea) }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.intersect().pairs();
+        claim.intersect().pairs().self_pairs();
     }
 
     fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
@@ -63,13 +79,13 @@ impl PairBackend for KdopTree {
     type Model = Trees;
     type Scratch = ();
 
-    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Trees, Unsupported> {
-        Ok(match self.k {
-            6 => Trees::K6(TreePair::build(a, b, self.layout, ())),
-            14 => Trees::K14(TreePair::build(a, b, self.layout, ())),
-            18 => Trees::K18(TreePair::build(a, b, self.layout, ())),
-            _ => Trees::K26(TreePair::build(a, b, self.layout, ())),
-        })
+    fn build(&self, meshes: Meshes) -> Result<Trees, Unsupported> {
+        Ok(with_k!(self.k, TreePair::build(meshes, self.layout, ())))
+    }
+
+    fn update(&self, model: &mut Trees, meshes: Meshes) -> Result<(), Unsupported> {
+        for_any_k!(model, trees => trees.update(meshes, self.layout));
+        Ok(())
     }
 
     fn memory_bytes(&self, model: &Trees) -> usize {
@@ -86,5 +102,33 @@ impl Intersect for KdopTree {
 impl Pairs for KdopTree {
     fn pairs(&self, model: &Trees, pose: &Pose, (): &mut (), probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
         for_any_k!(model, trees => trees.pairs(pose, probe, found));
+    }
+}
+
+impl PairsWithin<Mesh> for KdopTree {
+    type Model = OneTree;
+    type Scratch = Gather;
+
+    fn build(&self, mesh: &Mesh, _: u64) -> Result<Self::Model, Unsupported> {
+        Ok(with_k!(self.k, Tree::build(mesh, self.layout, ())))
+    }
+
+    fn memory_bytes(&self, tree: &Self::Model) -> usize {
+        for_any_k!(tree, tree => tree.memory_bytes())
+    }
+
+    fn update(&self, tree: &mut Self::Model, mesh: &Mesh) {
+        for_any_k!(tree, tree => tree.update(mesh, self.layout, ()));
+    }
+
+    fn pairs_within(
+        &self,
+        tree: &Self::Model,
+        mesh: &Mesh,
+        gather: &mut Self::Scratch,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        for_any_k!(tree, tree => tree.self_pairs(mesh, gather, probe, found));
     }
 }

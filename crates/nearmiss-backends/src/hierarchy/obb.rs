@@ -6,7 +6,7 @@
 use nearmiss_core::{About, Capabilities, Family, Params};
 use nearmiss_geometry::volume::{Fit, Obb};
 
-use super::tree::{Layout, Split, TreeBackend, TreeKind};
+use super::tree::{Split, TreeBackend, TreeKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct OrientedBoxes;
@@ -17,14 +17,14 @@ impl TreeKind for OrientedBoxes {
         "Gottschalk, Lin and Manocha, OBBTree: a hierarchical structure for rapid interference detection, \
          SIGGRAPH 1996",
     );
-    const LAYOUT: Layout = Layout { split: Split::Mean, leaf_size: 1 };
+    const SPLIT: Split = Split::Mean;
 
     fn options(params: &mut Params) -> Fit {
         read_fit(params)
     }
 
     fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
-        claim.intersect().pairs();
+        claim.intersect().pairs().self_pairs();
     }
 }
 

@@ -7,7 +7,7 @@ use nearmiss_core::{About, Capabilities, Family, Params};
 use nearmiss_geometry::volume::{Fit, Rss};
 
 use super::obb::read_fit;
-use super::tree::{Layout, Split, TreeBackend, TreeKind};
+use super::tree::{Split, TreeBackend, TreeKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct SweptRectangles;
@@ -16,13 +16,13 @@ impl TreeKind for SweptRectangles {
     type Volume = Rss;
     const ABOUT: About = About::new("rss", Family::Hierarchy, "a binary tree of rectangles, each grown by a radius")
         .citing("Larsen, Gottschalk, Lin and Manocha, Fast proximity queries with swept sphere volumes, UNC 1999");
-    const LAYOUT: Layout = Layout { split: Split::Mean, leaf_size: 1 };
+    const SPLIT: Split = Split::Mean;
 
     fn options(params: &mut Params) -> Fit {
         read_fit(params)
     }
 
     fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
-        claim.intersect().pairs().distance();
+        claim.intersect().pairs().distance().self_pairs();
     }
 }

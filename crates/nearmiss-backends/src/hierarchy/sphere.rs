@@ -5,7 +5,7 @@
 use nearmiss_core::{About, Capabilities, Family, Params};
 use nearmiss_geometry::volume::Sphere;
 
-use super::tree::{Layout, Split, TreeBackend, TreeKind};
+use super::tree::{Split, TreeBackend, TreeKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spheres;
@@ -14,11 +14,11 @@ impl TreeKind for Spheres {
     type Volume = Sphere;
     const ABOUT: About = About::new("sphere", Family::Hierarchy, "a binary tree of smallest enclosing spheres")
         .citing("Quinlan, Efficient distance computation between non-convex objects, ICRA 1994");
-    const LAYOUT: Layout = Layout { split: Split::SurfaceArea, leaf_size: 1 };
+    const SPLIT: Split = Split::SurfaceArea;
 
     fn options(_: &mut Params) {}
 
     fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
-        claim.intersect().pairs().distance();
+        claim.intersect().pairs().distance().self_pairs();
     }
 }

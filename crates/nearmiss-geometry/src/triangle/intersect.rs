@@ -85,7 +85,7 @@ fn agree(signs: [i8; 3]) -> bool {
 }
 
 /// The orientation of three points seen along a coordinate axis.
-fn turn(axis: usize, a: &Vec3, b: &Vec3, c: &Vec3) -> i8 {
+pub(super) fn turn(axis: usize, a: &Vec3, b: &Vec3, c: &Vec3) -> i8 {
     let shadow = |p: &Vec3| [p[(axis + 1) % 3], p[(axis + 2) % 3]];
     orient2d(shadow(a), shadow(b), shadow(c))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Vec3;
+use crate::{Triangle, Vec3};
 
 /// A closed axis-aligned box.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,24 @@ impl Aabb {
         bounds
     }
 
+    /// The smallest box around a triangle.
+    #[inline]
+    pub fn of([a, b, c]: &Triangle) -> Self {
+        Self { min: *a, max: *a }.union(&Self { min: *b, max: *b }).union(&Self { min: *c, max: *c })
+    }
+
+    /// The box with every face moved outward.
+    #[inline]
+    pub fn grown(&self, by: f64) -> Self {
+        Self { min: self.min.add_scalar(-by), max: self.max.add_scalar(by) }
+    }
+
+    /// An upper bound on the distance of any of its points from the origin.
+    #[inline]
+    pub fn reach(&self) -> f64 {
+        self.min.abs().sup(&self.max.abs()).norm()
+    }
+
     /// Grows the box to hold a point.
     #[inline]
     pub fn include(&mut self, point: &Vec3) {
@@ -47,7 +65,8 @@ impl Aabb {
     /// Whether the boxes share a point. Exact.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..3).fold(true, |all, i| all & (self.min[i] <= other.max[i]) & (other.min[i] <= self.max[i]))
+        let meet = |i: usize| (self.min[i] <= other.max[i]) & (other.min[i] <= self.max[i]);
+        meet(0) & meet(1) & meet(2)
     }
 
     /// The midpoint.

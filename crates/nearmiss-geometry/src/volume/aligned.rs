@@ -3,7 +3,7 @@
 //! Two of them are compared as oriented boxes. All pairs share one relative rotation, the pose's.
 
 use super::separating_axis::{BoxPair, larger};
-use super::{Aabb, Axes, DistanceBound, Volume};
+use super::{Aabb, Axes, DistanceBound, ROUND_UP, Volume};
 use crate::{Mat3, Pose, Triangle, Vec3};
 
 /// An axis-aligned box by its centre and half extents.
@@ -23,6 +23,11 @@ pub struct AlignedSetup {
 }
 
 impl AlignedBox {
+    /// An upper bound on the distance of any of its points from the origin.
+    pub fn reach(&self) -> f64 {
+        (self.centre.abs() + self.half).norm()
+    }
+
     #[inline(always)]
     fn facing<'a>(&'a self, other: &'a Self, setup: &'a AlignedSetup) -> BoxPair<'a> {
         BoxPair {
@@ -35,14 +40,29 @@ impl AlignedBox {
     }
 }
 
+impl From<Aabb> for AlignedBox {
+    #[inline]
+    fn from(bounds: Aabb) -> Self {
+        Self { centre: bounds.centre(), half: bounds.size() * 0.5 }
+    }
+}
+
 impl Volume for AlignedBox {
     type Options = Axes;
     type Setup = AlignedSetup;
     type Placed = Self;
 
+    #[inline]
     fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, _: Axes) -> Self {
-        let bounds = Aabb::around(triangles.flatten().copied());
-        Self { centre: bounds.centre(), half: bounds.size() * 0.5 }
+        triangles.fold(Aabb::EMPTY, |bounds, triangle| bounds.union(&Aabb::of(triangle))).into()
+    }
+
+    #[inline]
+    fn around_both<'a>(halves: [&Self; 2], _: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+        let corners = |part: &Self| Aabb { min: part.centre - part.half, max: part.centre + part.half };
+        let centre = corners(halves[0]).union(&corners(halves[1])).centre();
+        let reach = |part: &Self| (part.centre - centre).abs() + part.half;
+        Self { centre, half: reach(halves[0]).zip_map(&reach(halves[1]), larger) * ROUND_UP }
     }
 
     #[inline]
@@ -63,6 +83,12 @@ impl Volume for AlignedBox {
     #[inline(always)]
     fn overlaps(&self, other: &Self, setup: &AlignedSetup) -> bool {
         self.facing(other, setup).overlaps(setup.axes, setup.slack)
+    }
+
+    #[inline(always)]
+    fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool {
+        let gaps = (other.centre - self.centre).abs() - (self.half + other.half);
+        larger(larger(gaps.x, gaps.y), gaps.z) <= slack
     }
 }
 

@@ -112,6 +112,15 @@ impl<const SLABS: usize> Volume for Kdop<SLABS> {
     }
 
     #[inline]
+    fn around_both<'a>([a, b]: [&Self; 2], _: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+        let mut both = *a;
+        for (offset, other) in both.offsets.as_flattened_mut().iter_mut().zip(b.offsets.as_flattened()) {
+            *offset = larger(*offset, *other);
+        }
+        both
+    }
+
+    #[inline]
     fn size(&self) -> f64 {
         self.offsets[..3].as_flattened().iter().sum()
     }
@@ -142,9 +151,13 @@ impl<const SLABS: usize> Volume for Kdop<SLABS> {
 
     #[inline(always)]
     fn overlaps(&self, other: &Self, _: &Realignment<SLABS>) -> bool {
-        self.offsets
-            .iter()
-            .zip(&other.offsets)
-            .fold(true, |all, (a, b)| all & (a[0] + b[1] >= 0.0) & (a[1] + b[0] >= 0.0))
+        // Placing has added the slack.
+        self.overlaps_in_place(other, 0.0)
+    }
+
+    #[inline(always)]
+    fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool {
+        let slabs = self.offsets.iter().zip(&other.offsets);
+        slabs.fold(true, |all, (a, b)| all & (a[0] + b[1] >= -slack) & (a[1] + b[0] >= -slack))
     }
 }

@@ -1,6 +1,6 @@
 //! Bounding volumes: how each is fitted, and how two of them are compared.
 //!
-//! A volume is fitted once, in its mesh's own frame. For each pose, B's volumes are placed in A's
+//! A volume is fitted in its mesh's own frame. For each pose, B's volumes are placed in A's
 //! frame as the search meets them. Every test leans by the pose's [`rounding_slack`](crate::rounding_slack)
 //! towards overlap, so rounding can cost work but never a contact.
 
@@ -39,6 +39,9 @@ pub trait Volume: Copy + Send + Sync + 'static {
     /// A volume around one or more triangles.
     fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, options: Self::Options) -> Self;
 
+    /// A volume around the triangles of two others, found more quickly than by [`fit`](Self::fit), and perhaps looser.
+    fn around_both<'a>(halves: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self;
+
     /// The volume's own directions, longest first, if it has any.
     fn axes(&self) -> Option<[Vec3; 3]> {
         None
@@ -55,6 +58,9 @@ pub trait Volume: Copy + Send + Sync + 'static {
 
     /// False only if this volume of A and that of B are apart.
     fn overlaps(&self, other: &Self::Placed, setup: &Self::Setup) -> bool;
+
+    /// False only if two volumes of one mesh are apart. Neither needs placing.
+    fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool;
 }
 
 /// A volume that can also bound a distance.
@@ -63,6 +69,9 @@ pub trait DistanceBound: Volume {
     /// overlap, and need not be tight once it exceeds `limit`.
     fn distance(&self, other: &Self::Placed, setup: &Self::Setup, limit: f64) -> f64;
 }
+
+/// Covers the rounding of a length that is measured from a volume's own centre, so that none builds up over a tree's levels.
+const ROUND_UP: f64 = 1.0 + 4.0 * f64::EPSILON;
 
 /// The [`Volume::Setup`] of volumes that need only the pose and its slack.
 #[derive(Debug, Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Oriented boxes (Gottschalk, Lin and Manocha 1996).
 
-use super::covariance::principal_axes;
+use super::covariance::{orthonormal_frame, principal_axes};
 use super::separating_axis::{BoxPair, seen_from};
 use super::{Aabb, Axes, Fit, Rigid, Volume};
 use crate::{Mat3, Pose, Triangle, Vec3};
@@ -24,16 +24,10 @@ impl Obb {
         let magnitude = &rotation.abs();
         compare(&BoxPair { half_a: &self.half, half_b: &other.half, rotation: &rotation, magnitude, offset })
     }
-}
 
-impl Volume for Obb {
-    type Options = Fit;
-    type Setup = Rigid;
-    type Placed = Self;
-
-    fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, fit: Fit) -> Self {
-        let axes = principal_axes(triangles.clone(), fit);
-        let bounds = Aabb::around(triangles.flatten().map(|corner| seen_from(&axes, corner)));
+    fn along<'a>(axes: Mat3, triangles: impl Iterator<Item = &'a Triangle>) -> Self {
+        let seen = |[a, b, c]: &Triangle| [seen_from(&axes, a), seen_from(&axes, b), seen_from(&axes, c)];
+        let bounds = triangles.fold(Aabb::EMPTY, |bounds, triangle| bounds.union(&Aabb::of(&seen(triangle))));
         let mut obb = Self { centre: axes * bounds.centre(), axes, half: bounds.size() * 0.5 };
         for (i, j) in [(0, 1), (1, 2), (0, 1)] {
             if obb.half[i] < obb.half[j] {
@@ -43,6 +37,25 @@ impl Volume for Obb {
             }
         }
         obb
+    }
+}
+
+impl Volume for Obb {
+    type Options = Fit;
+    type Setup = Rigid;
+    type Placed = Self;
+
+    fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, fit: Fit) -> Self {
+        Self::along(principal_axes(triangles.clone(), fit), triangles)
+    }
+
+    /// The axes come from the two boxes: one across their flat sides, and one from centre to centre. The
+    /// extents come from the triangles, since boxes around boxes would swell at every level.
+    fn around_both<'a>([a, b]: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+        let across = |part: &Self| part.axes.column(2) * (part.half.x * part.half.y);
+        let normal = (across(a) + across(b) * across(a).dot(&across(b)).signum()).normalize();
+        let frame = orthonormal_frame(&normal, &(b.centre - a.centre).normalize());
+        Self::along(frame, triangles)
     }
 
     fn axes(&self) -> Option<[Vec3; 3]> {
@@ -68,6 +81,11 @@ impl Volume for Obb {
 
     #[inline(always)]
     fn overlaps(&self, other: &Self, setup: &Rigid) -> bool {
-        self.facing(other, |pair| pair.overlaps(Axes::Full, setup.slack))
+        self.overlaps_in_place(other, setup.slack)
+    }
+
+    #[inline(always)]
+    fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool {
+        self.facing(other, |pair| pair.overlaps(Axes::Full, slack))
     }
 }

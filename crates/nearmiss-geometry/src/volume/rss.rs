@@ -14,15 +14,10 @@ pub struct Rss {
     radius: f64,
 }
 
-impl Volume for Rss {
-    type Options = Fit;
-    type Setup = Rigid;
-    type Placed = Self;
-
+impl Rss {
     /// The radius is half the thickness of the oriented box. The rectangle starts as small as the
     /// rounded sides allow, and its corners then move out diagonally over the points that they miss.
-    fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, fit: Fit) -> Self {
-        let Obb { centre, axes, half } = Obb::fit(triangles.clone(), fit);
+    fn within<'a>(Obb { centre, axes, half }: Obb, triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
         let points = triangles.flatten().map(|corner| seen_from(&axes, &(corner - centre)));
         let overhang = |p: &Vec3| larger(half.z * half.z - p.z * p.z, 0.0).sqrt();
 
@@ -56,6 +51,29 @@ impl Volume for Rss {
         Self { rectangle, radius: squared.fold(0.0, larger).sqrt() }
     }
 
+    #[inline(always)]
+    fn gap(&self, other: &Self, limit: f64) -> f64 {
+        let radii = self.radius + other.radius;
+        self.rectangle.facing(&other.rectangle, |pair| {
+            let faces = pair.face_bound() - radii;
+            if faces > limit { faces } else { edge_distance(pair).map_or(faces, |edges| larger(faces, edges - radii)) }
+        })
+    }
+}
+
+impl Volume for Rss {
+    type Options = Fit;
+    type Setup = Rigid;
+    type Placed = Self;
+
+    fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, fit: Fit) -> Self {
+        Self::within(Obb::fit(triangles.clone(), fit), triangles)
+    }
+
+    fn around_both<'a>(halves: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+        Self::within(Obb::around_both(halves.map(|half| &half.rectangle), triangles.clone()), triangles)
+    }
+
     fn axes(&self) -> Option<[Vec3; 3]> {
         self.rectangle.axes()
     }
@@ -77,18 +95,19 @@ impl Volume for Rss {
 
     #[inline(always)]
     fn overlaps(&self, other: &Self, setup: &Rigid) -> bool {
-        self.distance(other, setup, setup.slack) <= setup.slack
+        self.overlaps_in_place(other, setup.slack)
+    }
+
+    #[inline(always)]
+    fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool {
+        self.gap(other, slack) <= slack
     }
 }
 
 impl DistanceBound for Rss {
     #[inline(always)]
     fn distance(&self, other: &Self, _: &Rigid, limit: f64) -> f64 {
-        let radii = self.radius + other.radius;
-        self.rectangle.facing(&other.rectangle, |pair| {
-            let faces = pair.face_bound() - radii;
-            if faces > limit { faces } else { edge_distance(pair).map_or(faces, |edges| larger(faces, edges - radii)) }
-        })
+        self.gap(other, limit)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Smallest enclosing spheres, found by pivoting on the farthest point (Gärtner 1999).
 
-use super::{DistanceBound, Rigid, Volume};
+use super::{DistanceBound, ROUND_UP, Rigid, Volume};
 use crate::{Pose, Triangle, Vec3};
 
 /// A solid ball.
@@ -38,6 +38,16 @@ impl Volume for Sphere {
     }
 
     #[inline]
+    fn around_both<'a>([a, b]: [&Self; 2], _: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+        let between = b.centre - a.centre;
+        // Where one holds the other, the share leaves [0, 1], or is NaN, and the larger keeps its centre.
+        let share = 0.5 + (b.radius - a.radius) / (2.0 * between.norm());
+        let centre = a.centre + between * if share > 0.0 { share.min(1.0) } else { 0.0 };
+        let reach = |part: &Self| (part.centre - centre).norm() + part.radius;
+        Self { centre, radius: reach(a).max(reach(b)) * ROUND_UP }
+    }
+
+    #[inline]
     fn size(&self) -> f64 {
         self.radius
     }
@@ -54,7 +64,12 @@ impl Volume for Sphere {
 
     #[inline(always)]
     fn overlaps(&self, other: &Self, setup: &Rigid) -> bool {
-        (other.centre - self.centre).norm_squared() <= (self.radius + other.radius + setup.slack).powi(2)
+        self.overlaps_in_place(other, setup.slack)
+    }
+
+    #[inline(always)]
+    fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool {
+        (other.centre - self.centre).norm_squared() <= (self.radius + other.radius + slack).powi(2)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The kernels against exact rational arithmetic, and the volumes against the triangles that they hold.
 #![allow(clippy::unwrap_used)]
 
+mod faces;
 mod rational;
 mod triangles;
 mod volumes;

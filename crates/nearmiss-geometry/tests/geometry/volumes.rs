@@ -15,6 +15,13 @@ fn overlap<V: Volume>(a: &[Triangle], b: &[Triangle], pose: &Pose, options: V::O
     V::fit(a.iter(), options).overlaps(&V::fit(b.iter(), options).place(&setup), &setup)
 }
 
+/// Whether a volume around the volumes of `a`'s triangles overlaps that of `b`, where that lies.
+fn overlap_refitted<V: Volume>(a: &[Triangle], b: &[Triangle], options: V::Options) -> bool {
+    let one = |index: usize| V::fit(a[index..=index].iter(), options);
+    let all = (1..a.len()).fold(one(0), |all, index| V::around_both([&all, &one(index)], a[..=index].iter()));
+    all.overlaps_in_place(&V::fit(b.iter(), options), SLACK)
+}
+
 fn bound<V: DistanceBound>(a: &[Triangle], b: &[Triangle], pose: &Pose, options: V::Options) -> f64 {
     let setup = V::setup(pose, SLACK, options);
     V::fit(a.iter(), options).distance(&V::fit(b.iter(), options).place(&setup), &setup, f64::INFINITY)
@@ -59,6 +66,18 @@ proptest! {
         prop_assert!(overlap::<Kdop<9>>(&a, &b, &pose, ()) && overlap::<Kdop<13>>(&a, &b, &pose, ()));
         for fit in [Fit::Hull, Fit::Triangles, Fit::Vertices] {
             prop_assert!(overlap::<Obb>(&a, &b, &pose, fit) && overlap::<Rss>(&a, &b, &pose, fit));
+        }
+    }
+
+    #[test]
+    fn refitted_volumes_hold_their_triangles_and_not_what_is_far_off(a in patch(), corner in 0_usize..12) {
+        for (shift, held) in [(0.0, true), (20.0, false)] {
+            let b = [[a.as_flattened()[corner % (3 * a.len())].add_scalar(shift); 3]];
+            prop_assert_eq!(overlap_refitted::<Sphere>(&a, &b, ()), held);
+            prop_assert_eq!(overlap_refitted::<AlignedBox>(&a, &b, Axes::Full), held);
+            prop_assert_eq!(overlap_refitted::<Kdop<13>>(&a, &b, ()), held);
+            prop_assert_eq!(overlap_refitted::<Obb>(&a, &b, Fit::Triangles), held);
+            prop_assert_eq!(overlap_refitted::<Rss>(&a, &b, Fit::Triangles), held);
         }
     }
 

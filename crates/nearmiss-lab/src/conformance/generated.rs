@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use super::Case;
 use super::hard_cases::cuboid;
 
-const VALID: &str = "the suite's own scenes are valid";
+pub(super) const VALID: &str = "the suite's own scenes are valid";
 
 pub(super) fn all(seed: u64) -> Vec<Case> {
     let mut maker = Maker { rng: ChaCha8Rng::seed_from_u64(seed), cases: Vec::new() };
@@ -42,7 +42,7 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
     maker.cases
 }
 
-fn shape(name: &str, triangles: i64, seed: u64) -> Mesh {
+pub(super) fn shape(name: &str, triangles: i64, seed: u64) -> Mesh {
     let settings = Settings::from([("triangles".to_owned(), Value::Integer(triangles))]);
     let (shape, _) = Params::read(&settings, |params| Shape::new(name, params)).expect(VALID);
     shape.expect(VALID).mesh(seed).expect(VALID)

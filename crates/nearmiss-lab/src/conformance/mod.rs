@@ -3,6 +3,7 @@
 //! It is drawn from a registry entry: each query that the backend claims, at its defaults and with
 //! each parameter changed in turn, is held to the guarantee that the backend declares for it.
 
+mod frames;
 mod generated;
 mod hard_cases;
 
@@ -34,7 +35,7 @@ impl Suite {
             (case, truths)
         };
         let known = hard_cases::all().into_iter().map(|hard| hard.case);
-        Self { cases: known.chain(generated::all(seed)).map(with_truth).collect() }
+        Self { cases: known.chain(generated::all(seed)).chain(frames::all(seed)).map(with_truth).collect() }
     }
 
     /// Every way in which the backend falls short. It runs in this process, so a panic is the caller's.
@@ -123,7 +124,7 @@ fn check_one(
 
 fn check_witness(witness: &Witness, scene: &Scene, index: usize) -> Result<(), &'static str> {
     let Scene::Pair(pair) = scene else { return Ok(()) };
-    let tolerance = distance_tolerance(scene, index);
+    let (tolerance, [a, b]) = (distance_tolerance(scene, index), pair.meshes_at(index));
     let lies_on = |mesh: &Mesh, pose: &nearmiss_geometry::Pose, point: &Vec3| {
         mesh.triangles()
             .any(|t| (closest_point_on_triangle(&pose.apply_triangle(&t), point) - point).norm() <= tolerance)
@@ -133,8 +134,8 @@ fn check_witness(witness: &Witness, scene: &Scene, index: usize) -> Result<(), &
             ((witness.on_b - witness.on_a).norm() - witness.distance).abs() <= tolerance,
             "the witnesses are not that far apart",
         ),
-        (lies_on(&pair.a, &nearmiss_geometry::Pose::IDENTITY, &witness.on_a), "the first witness is not on A"),
-        (lies_on(&pair.b, &pair.poses[index], &witness.on_b), "the second witness is not on B, in A's frame"),
+        (lies_on(&a, &nearmiss_geometry::Pose::IDENTITY, &witness.on_a), "the first witness is not on A"),
+        (lies_on(&b, &pair.poses[index], &witness.on_b), "the second witness is not on B, in A's frame"),
     ];
     checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(fault))
 }

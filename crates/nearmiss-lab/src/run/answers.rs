@@ -36,7 +36,7 @@ fn table(block: &Block, measured: &Measurements) -> csv::Result<Vec<u8>> {
             headline(answer),
             headline(&truth[index]),
             u8::from(!verdict.is_wrong()).to_string(),
-            number(microseconds(measured.sample_times[index])),
+            number(microseconds(measured.sample_time(index).total())),
             counters.volume_tests.to_string(),
             counters.triangle_tests.to_string(),
         ];

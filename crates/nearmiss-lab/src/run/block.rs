@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use nearmiss_core::{Answer, Counters, Query};
+use nearmiss_core::{Answer, Counters, Query, Timing};
 
 use super::progress::Progress;
 use super::{answers, summary};
@@ -14,6 +14,7 @@ use crate::Trial;
 use crate::experiment::{MadeScene, Measure, SceneSpec};
 use crate::results::{Results, Status, StoreError};
 use crate::score::Verdict;
+use crate::statistics::median_time;
 use crate::worker::{Assignment, BuildReport, Failure, Frame, Pass, Worker};
 
 pub(super) struct Block<'a> {
@@ -34,9 +35,35 @@ pub(super) struct Measurements {
     pub(super) build: BuildReport,
     pub(super) answers: Vec<Answer>,
     pub(super) verdicts: Vec<Verdict>,
-    pub(super) passes: Vec<Duration>,
-    pub(super) sample_times: Vec<Duration>,
+    /// The timed passes, each as a whole.
+    pub(super) passes: Vec<Timing>,
+    /// The passes that timed each sample: one, or where the scene has frames, all of `passes`.
+    pub(super) by_sample: Vec<Vec<Timing>>,
     pub(super) counters: Vec<Counters>,
+}
+
+impl Measurements {
+    /// The medians of a sample's update and query.
+    pub(super) fn sample_time(&self, sample: usize) -> Timing {
+        let of = |part: fn(&Timing) -> Duration| median_time(self.by_sample.iter().map(|pass| part(&pass[sample])));
+        Timing { update: of(|timing| timing.update), query: of(|timing| timing.query) }
+    }
+
+    fn time_samples(&mut self, worker: &mut Worker) -> Result<Timing, Failure> {
+        let times: Vec<Timing> = worker.pass(Pass::SampleTimes)?;
+        let (update, query) = (times.iter().map(|t| t.update).sum(), times.iter().map(|t| t.query).sum());
+        self.by_sample.push(self.one_each(times)?);
+        Ok(Timing { update, query })
+    }
+
+    fn one_each<T>(&self, results: Vec<T>) -> Result<Vec<T>, Failure> {
+        let message = format!("gave {} results to {} samples", results.len(), self.answers.len());
+        if results.len() == self.answers.len() {
+            Ok(results)
+        } else {
+            Err(Failure { status: Status::Crashed, message })
+        }
+    }
 }
 
 type Running = Result<(Worker, Measurements), Failure>;
@@ -45,7 +72,7 @@ impl Block<'_> {
     pub(super) fn run(&self, trials: &[Trial], progress: &Progress, results: &mut Results) -> Result<(), StoreError> {
         let steps = trials.iter().filter(|trial| trial.supported).count() * (self.measure.repeats + 2);
         progress.stage(format!("{} {}: measuring", self.spec.name, self.query), steps);
-        let first_row = results.trials.len();
+        let (first_row, has_frames) = (results.trials.len(), self.made.scene.has_frames());
         let mut waiting = trials.iter().peekable();
         while waiting.peek().is_some() {
             let mut group = self.start_group(&mut waiting, progress);
@@ -54,14 +81,22 @@ impl Block<'_> {
                 for turn in 0..group.len() {
                     let index = (turn + round) % group.len();
                     advance(&mut group[index].1, progress, |worker, measured| {
-                        worker.pass(Pass::Time).map(|time| measured.passes.push(time))
+                        let timing = if has_frames {
+                            measured.time_samples(worker)?
+                        } else {
+                            Timing { update: Duration::ZERO, query: worker.pass(Pass::Time)? }
+                        };
+                        measured.passes.push(timing);
+                        Ok(())
                     });
                 }
             }
             for (_, running) in &mut group {
                 advance(running, progress, |worker, measured| {
-                    measured.sample_times = worker.pass(Pass::SampleTimes)?;
-                    worker.pass(Pass::Counters).map(|counters| measured.counters = counters)
+                    if !has_frames {
+                        measured.time_samples(worker)?;
+                    }
+                    measured.one_each(worker.pass(Pass::Counters)?).map(|counters| measured.counters = counters)
                 });
             }
             for (trial, running) in group {
@@ -114,16 +149,17 @@ impl Block<'_> {
             memory_limit: self.measure.memory_mb << 20,
             builds: self.measure.repeats,
         };
-        let (mut worker, build) = Worker::start(&assignment, self.frame, self.measure.timeout)?;
-        let answers: Result<Vec<Answer>, String> = worker.pass(Pass::Answers)?;
-        let answers = answers.map_err(|message| Failure { status: Status::Unsupported, message })?;
+        let (mut worker, mut build) = Worker::start(&assignment, self.frame, self.measure.timeout)?;
+        let answers: Result<(Vec<Answer>, u64), String> = worker.pass(Pass::Answers)?;
+        let (answers, most_bytes) = answers.map_err(|message| Failure { status: Status::Unsupported, message })?;
+        build.memory_bytes = most_bytes;
         if answers.len() != truth.len() {
             let message = format!("gave {} answers to {} samples", answers.len(), truth.len());
             return Err(Failure { status: Status::Crashed, message });
         }
         let judge = |(index, (answer, truth))| Verdict::of(answer, truth, &self.made.scene, index);
         let verdicts = answers.iter().zip(truth).enumerate().map(judge).collect();
-        Ok((worker, Measurements { build, answers, verdicts, passes: vec![], sample_times: vec![], counters: vec![] }))
+        Ok((worker, Measurements { build, answers, verdicts, passes: vec![], by_sample: vec![], counters: vec![] }))
     }
 }
 

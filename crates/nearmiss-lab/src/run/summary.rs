@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use nearmiss_core::Scene;
+use nearmiss_core::{Answer, Scene, Timing};
 
 use super::block::{Block, Measurements};
 use crate::Trial;
-use crate::results::{GapRow, RepeatRow, Results, Status, TrialRow};
+use crate::results::{FrameRow, GapRow, RepeatRow, Results, Status, TrialRow};
 use crate::score::Verdict;
-use crate::statistics::{Sorted, proportion};
+use crate::statistics::{Sorted, median_time, proportion};
 use crate::worker::Failure;
 
 pub(super) fn microseconds(time: Duration) -> f64 {
@@ -40,10 +40,13 @@ pub(super) fn add(block: &Block, trial: &Trial, outcome: &Result<Measurements, F
     match outcome {
         Err(failure) => (row.status, row.message) = (failure.status, failure.message.clone()),
         Ok(measured) => {
-            let means = measured.passes.iter().map(|&pass| microseconds(pass) / row.samples as f64);
+            let means = measured.passes.iter().map(|pass| microseconds(pass.total()) / row.samples as f64);
             let means: Vec<f64> = means.collect();
             add_costs(&mut row, measured, &means);
             add_errors(&mut row, &measured.verdicts);
+            if block.made.scene.has_frames() {
+                add_frames(&mut row, measured, &mut results.frames);
+            }
             let mut broken = measured.verdicts.iter().enumerate().filter(|(_, verdict)| verdict.breaks(guarantee));
             if let Some((first, _)) = broken.next() {
                 let (count, samples) = (broken.count() + 1, row.samples);
@@ -70,11 +73,25 @@ fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
         let (low, high) = means.median_interval();
         (row.mean_us, row.mean_us_low, row.mean_us_high) = (Some(means.median()), Some(low), Some(high));
     }
-    if let Some(times) = Sorted::new(measured.sample_times.iter().copied().map(microseconds)) {
+    if let Some(times) = Sorted::new((0..row.samples).map(|sample| microseconds(measured.sample_time(sample).total())))
+    {
         (row.median_us, row.p99_us) = (Some(times.median()), Some(times.quantile(0.99)));
     }
     let [volume_tests, triangle_tests] = mean_counts(measured, &(0..measured.counters.len()).collect::<Vec<_>>());
     (row.volume_tests, row.triangle_tests) = (Some(volume_tests), Some(triangle_tests));
+}
+
+fn add_frames(row: &mut TrialRow, measured: &Measurements, frames: &mut Vec<FrameRow>) {
+    let mean = |part: fn(&Timing) -> Duration| {
+        microseconds(median_time(measured.passes.iter().map(part))) / row.samples as f64
+    };
+    (row.update_us, row.query_us) = (Some(mean(|pass| pass.update)), Some(mean(|pass| pass.query)));
+    for (frame, (answer, verdict)) in measured.answers.iter().zip(&measured.verdicts).enumerate() {
+        let Timing { update, query } = measured.sample_time(frame);
+        let (update_us, query_us) = (microseconds(update), microseconds(query));
+        let true_pairs = matches!(answer, Answer::Set(_)).then_some(verdict.positives);
+        frames.push(FrameRow { trial: row.trial.clone(), frame, update_us, query_us, true_pairs });
+    }
 }
 
 fn add_errors(row: &mut TrialRow, verdicts: &[Verdict]) {
@@ -101,7 +118,7 @@ fn by_gap(trial: &str, gaps: &[f64], measured: &Measurements) -> Vec<GapRow> {
     let mut samples: Vec<usize> = (0..gaps.len()).collect();
     samples.sort_by(|&i, &j| gaps[i].total_cmp(&gaps[j]));
     let row = |samples: &[usize]| {
-        let times = Sorted::new(samples.iter().map(|&sample| microseconds(measured.sample_times[sample])))?;
+        let times = Sorted::new(samples.iter().map(|&sample| microseconds(measured.sample_time(sample).total())))?;
         let [volume_tests, triangle_tests] = mean_counts(measured, samples);
         Some(GapRow {
             trial: trial.to_owned(),

@@ -1,7 +1,8 @@
 //! What the lab and a worker say to each other. Both are one binary, so this has no version.
 //!
 //! The lab sends an [`Assignment`] and a scene, and gets `Result<BuildReport, String>`. After that,
-//! each [`Pass`] gets what the method of `Built` with that name returns.
+//! each [`Pass`] gets what the method of `Built` with that name returns. The answers come
+//! with the most memory that the structure held while giving them.
 
 use std::io::{self, Read, Write};
 use std::sync::Arc;

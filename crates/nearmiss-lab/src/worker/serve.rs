@@ -8,7 +8,7 @@ use std::{process, thread};
 use nearmiss_core::{Built, Registry, Scene};
 
 use super::{Assignment, BuildReport, Frame, Pass};
-use crate::statistics::Sorted;
+use crate::statistics::median_time;
 
 /// A build is repeated only while all of them together have taken less than this.
 const BUILD_BUDGET: Duration = Duration::from_millis(200);
@@ -41,11 +41,12 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     loop {
         reply.write(&mut replies)?;
         reply = match next()?.decode()? {
-            Pass::Answers => Frame::encode(&built.answers().map_err(|reason| reason.to_string())),
-            Pass::Time => Frame::encode(&built.time()),
-            Pass::SampleTimes => {
-                Frame::encode(&built.sample_times().iter().map(|timing| timing.total()).collect::<Vec<_>>())
+            Pass::Answers => {
+                let answers = built.answers().map_err(|reason| reason.to_string());
+                Frame::encode(&answers.map(|answers| (answers, built.memory_bytes() as u64)))
             }
+            Pass::Time => Frame::encode(&built.time()),
+            Pass::SampleTimes => Frame::encode(&built.sample_times()),
             Pass::Counters => Frame::encode(&built.counters()),
         };
     }
@@ -60,9 +61,8 @@ fn build(registry: &Registry, assignment: &Assignment, scene: &Scene) -> Result<
         let built = backend.build(assignment.query, scene, assignment.seed).map_err(|reason| reason.to_string())?;
         times.push(built.build_time());
         if times.len() >= assignment.builds || times.iter().sum::<Duration>() >= BUILD_BUDGET {
-            let seconds = Sorted::new(times.iter().map(Duration::as_secs_f64)).map_or(0.0, |times| times.median());
-            let time = Duration::from_secs_f64(seconds);
-            let report = BuildReport { time, memory_bytes: built.memory_bytes() as u64 };
+            let report =
+                BuildReport { time: median_time(times.into_iter()), memory_bytes: built.memory_bytes() as u64 };
             return Ok((built, report));
         }
     }

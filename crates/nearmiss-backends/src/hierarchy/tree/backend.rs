@@ -1,20 +1,21 @@
 //! A tree of one kind of volume, as a backend.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe, Query,
-    Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin, Params,
+    Probe, Query, Scene, Unsupported,
 };
 use nearmiss_geometry::volume::{DistanceBound, Volume};
-use nearmiss_geometry::{Pose, Witness};
+use nearmiss_geometry::{Mesh, Pose, Witness};
 
-use super::{Layout, Tolerance, TreePair};
+use super::{Layout, Split, Tolerance, Tree, TreePair};
+use crate::gather::Gather;
 
 /// What sets one classic tree apart from the others.
 pub(crate) trait TreeKind: Copy + Send + Sync + 'static {
     type Volume: Volume;
     const ABOUT: About;
-    /// The defaults of `split` and `leaf_size`.
-    const LAYOUT: Layout;
+    /// The default of `split`.
+    const SPLIT: Split;
 
     /// Reads the volume's own parameters.
     fn options(params: &mut Params) -> <Self::Volume as Volume>::Options;
@@ -25,7 +26,7 @@ pub(crate) trait TreeKind: Copy + Send + Sync + 'static {
 
 #[derive(Clone)]
 pub(crate) struct TreeBackend<K: TreeKind> {
-    layout: Layout,
+    pub(super) layout: Layout,
     options: <K::Volume as Volume>::Options,
     tolerance: Tolerance,
 }
@@ -34,7 +35,7 @@ impl<K: TreeKind> Backend for TreeBackend<K> {
     const ABOUT: About = K::ABOUT;
 
     fn new(params: &mut Params) -> Self {
-        let (options, layout) = (K::options(params), K::LAYOUT.read(params));
+        let (options, layout) = (K::options(params), Layout::read(params, K::SPLIT));
         let measures = Capabilities::<Self>::claimed().includes(Query::Distance);
         let tolerance =
             if measures { params.only_for(&[Query::Distance], Tolerance::read) } else { Tolerance::default() };
@@ -55,8 +56,13 @@ impl<K: TreeKind> PairBackend for TreeBackend<K> {
     /// The closest items of the last distance query.
     type Scratch = Option<[u32; 2]>;
 
-    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Self::Model, Unsupported> {
-        Ok(TreePair::build(a, b, self.layout, self.options))
+    fn build(&self, meshes: Meshes) -> Result<Self::Model, Unsupported> {
+        Ok(TreePair::build(meshes, self.layout, self.options))
+    }
+
+    fn update(&self, trees: &mut Self::Model, meshes: Meshes) -> Result<(), Unsupported> {
+        trees.update(meshes, self.layout);
+        Ok(())
     }
 
     fn memory_bytes(&self, trees: &Self::Model) -> usize {
@@ -100,5 +106,33 @@ impl<K: TreeKind<Volume: DistanceBound>> Distance for TreeBackend<K> {
         probe: &mut impl Probe,
     ) -> Witness {
         trees.distance(pose, self.tolerance, closest, probe)
+    }
+}
+
+impl<K: TreeKind> PairsWithin<Mesh> for TreeBackend<K> {
+    type Model = Tree<K::Volume>;
+    type Scratch = Gather;
+
+    fn build(&self, mesh: &Mesh, _: u64) -> Result<Self::Model, Unsupported> {
+        Ok(Tree::build(mesh, self.layout, self.options))
+    }
+
+    fn memory_bytes(&self, tree: &Self::Model) -> usize {
+        tree.memory_bytes()
+    }
+
+    fn update(&self, tree: &mut Self::Model, mesh: &Mesh) {
+        tree.update(mesh, self.layout, self.options);
+    }
+
+    fn pairs_within(
+        &self,
+        tree: &Self::Model,
+        mesh: &Mesh,
+        gather: &mut Self::Scratch,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        tree.self_pairs(mesh, gather, probe, found);
     }
 }

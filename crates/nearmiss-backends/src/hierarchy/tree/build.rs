@@ -4,7 +4,7 @@ use nearmiss_core::Params;
 use nearmiss_geometry::Mesh;
 use nearmiss_geometry::volume::Volume;
 
-use super::{Item, Node, Split, Tree};
+use super::{Item, Node, Split, Tree, Update};
 
 /// Below this depth every split is at the median. That bounds the depth of a tree by 40 + log₂ n,
 /// and with it the stack of the recursive searches.
@@ -18,32 +18,34 @@ const SMALLEST_TASK: usize = 4096;
 pub(crate) struct Layout {
     pub(crate) split: Split,
     pub(crate) leaf_size: u32,
+    pub(crate) update: Update,
 }
 
 impl Layout {
-    /// Reads the parameters, with `self` as their defaults.
-    pub(crate) fn read(self, params: &mut Params) -> Self {
+    /// Reads the parameters, with `split` as the default rule.
+    pub(crate) fn read(params: &mut Params, split: Split) -> Self {
         let rules = [("median", Split::Median), ("mean", Split::Mean), ("surface-area", Split::SurfaceArea)];
         Self {
-            split: params.choice(
-                "split",
-                self.split,
-                &rules,
-                "where a node's triangles are parted, by their centroids",
-            ),
-            leaf_size: params.integer("leaf_size", self.leaf_size, 1..=1024, "the most triangles in a leaf"),
+            split: params.choice("split", split, &rules, "where a node's triangles are parted, by their centroids"),
+            leaf_size: params.integer("leaf_size", 1, 1..=1024, "the most triangles in a leaf"),
+            update: Update::read(params),
         }
     }
 }
 
 impl<V: Volume> Tree<V> {
-    pub(super) fn build(mesh: &Mesh, layout: Layout, options: V::Options) -> Self {
+    pub(crate) fn build(mesh: &Mesh, layout: Layout, options: V::Options) -> Self {
         let mut items: Vec<Item> = mesh.triangles().zip(0..).map(|(corners, id)| Item { corners, id }).collect();
+        Self { nodes: Self::arrange(&mut items, layout, options), items, reach: mesh.reach() }
+    }
+
+    /// Puts the items in the order of the leaves, and gives the nodes over them.
+    pub(super) fn arrange(items: &mut [Item], layout: Layout, options: V::Options) -> Vec<Node<V>> {
         let builder = Builder::<V> { layout, options };
         let mut nodes = builder.room_for(items.len());
-        builder.append(&mut nodes, &mut items, 0, 0);
+        builder.append(&mut nodes, items, 0, 0);
         nodes.shrink_to_fit();
-        Self { nodes, items }
+        nodes
     }
 }
 

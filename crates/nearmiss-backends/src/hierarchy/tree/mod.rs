@@ -4,18 +4,25 @@
 //! difference in their times is a difference between the volumes.
 
 mod backend;
+mod bodies;
 mod build;
 mod distance;
 mod overlap;
+mod refit;
 mod split;
+mod within;
 
 pub(super) use backend::{TreeBackend, TreeKind};
 pub(super) use build::Layout;
 pub(super) use distance::Tolerance;
+pub(super) use refit::Update;
 pub(super) use split::Split;
 
+use std::ops::Range;
+
+use nearmiss_core::Meshes;
 use nearmiss_geometry::volume::Volume;
-use nearmiss_geometry::{Mesh, Pose, Triangle, rounding_slack};
+use nearmiss_geometry::{Pose, Triangle, rounding_slack};
 
 /// A triangle, with its index in the mesh.
 #[derive(Clone, Copy)]
@@ -33,21 +40,40 @@ struct Node<V> {
     count: u32,
 }
 
+impl<V> Node<V> {
+    /// The places of a leaf's items.
+    #[inline(always)]
+    fn items(&self) -> Range<usize> {
+        self.link as usize..(self.link + self.count) as usize
+    }
+}
+
+#[inline(always)]
+fn children<V>(nodes: &[Node<V>], node: usize) -> [usize; 2] {
+    [node + 1, node + nodes[node].link as usize]
+}
+
 /// Nodes in depth-first order, over items in the order of the leaves.
-struct Tree<V> {
+pub(crate) struct Tree<V> {
     nodes: Vec<Node<V>>,
     items: Vec<Item>,
+    /// The mesh's.
+    reach: f64,
 }
 
 impl<V: Volume> Tree<V> {
     #[inline(always)]
     fn children(&self, node: usize) -> [usize; 2] {
-        [node + 1, node + self.nodes[node].link as usize]
+        children(&self.nodes, node)
     }
 
     #[inline(always)]
     fn items(&self, leaf: &Node<V>) -> &[Item] {
-        &self.items[leaf.link as usize..][..leaf.count as usize]
+        &self.items[leaf.items()]
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.nodes) + size_of_val(&*self.items)
     }
 }
 
@@ -76,23 +102,30 @@ pub(crate) struct TreePair<V: Volume> {
     a: Tree<V>,
     b: Tree<V>,
     options: V::Options,
-    reach: f64,
+    /// In the first frame.
     smaller_diagonal: f64,
 }
 
 impl<V: Volume> TreePair<V> {
-    pub(super) fn build(a: &Mesh, b: &Mesh, layout: Layout, options: V::Options) -> Self {
-        let (reach, smaller_diagonal) = (a.reach() + b.reach(), a.diagonal().min(b.diagonal()));
+    pub(super) fn build(Meshes { a, b, .. }: Meshes, layout: Layout, options: V::Options) -> Self {
+        let smaller_diagonal = a.diagonal().min(b.diagonal());
         let (a, b) = rayon::join(|| Tree::build(a, layout, options), || Tree::build(b, layout, options));
-        Self { a, b, options, reach, smaller_diagonal }
+        Self { a, b, options, smaller_diagonal }
+    }
+
+    pub(super) fn update(&mut self, Meshes { a, b, deform, .. }: Meshes, layout: Layout) {
+        rayon::join(
+            || deform[0].then(|| self.a.update(a, layout, self.options)),
+            || deform[1].then(|| self.b.update(b, layout, self.options)),
+        );
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        [&self.a, &self.b].map(|tree| size_of_val(&*tree.nodes) + size_of_val(&*tree.items)).iter().sum()
+        self.a.memory_bytes() + self.b.memory_bytes()
     }
 
     #[inline]
     fn slack(&self, pose: &Pose) -> f64 {
-        rounding_slack(self.reach + pose.translation().norm())
+        rounding_slack(self.a.reach + self.b.reach + pose.translation().norm())
     }
 }

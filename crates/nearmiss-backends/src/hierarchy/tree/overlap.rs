@@ -87,11 +87,11 @@ impl<V: Volume, P: Probe, F: FnMut([u32; 2]) -> bool> Search<'_, V, P, F> {
 mod tests {
     use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-    use nearmiss_core::Counters;
+    use nearmiss_core::{Counters, Meshes};
     use nearmiss_geometry::volume::Kdop;
     use nearmiss_geometry::{Mesh, Triangle, Vec3};
 
-    use super::super::{Layout, Split};
+    use super::super::{Layout, Split, Update};
     use super::*;
 
     static FITS: AtomicU32 = AtomicU32::new(0);
@@ -108,6 +108,14 @@ mod tests {
         fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, (): ()) -> Self {
             FITS.fetch_add(1, Relaxed);
             Self(Kdop::fit(triangles, ()))
+        }
+
+        fn around_both<'a>(_: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+            Self::fit(triangles, ())
+        }
+
+        fn overlaps_in_place(&self, other: &Self, slack: f64) -> bool {
+            self.0.overlaps_in_place(&other.0, slack)
         }
 
         fn size(&self) -> f64 {
@@ -132,7 +140,11 @@ mod tests {
     fn a_dop_query_finds_its_coefficients_once_and_refits_nothing() {
         let fan: Vec<Triangle> = (1..50).map(|k| [Vec3::zeros(), Vec3::new(1.0, k.into(), 0.0), Vec3::z()]).collect();
         let mesh = Mesh::from_triangles(&fan).unwrap();
-        let trees = TreePair::<Counted>::build(&mesh, &mesh, Layout { split: Split::Mean, leaf_size: 1 }, ());
+        let trees = TreePair::<Counted>::build(
+            Meshes::rigid(&mesh, &mesh, 1),
+            Layout { split: Split::Mean, leaf_size: 1, update: Update::Refit },
+            (),
+        );
         let (fits, mut counters) = (FITS.load(Relaxed), Counters::default());
         trees.pairs(&Pose::new(Vec3::zeros(), [0.1, 0.2, 0.3, 1.0]).unwrap(), &mut counters, &mut Vec::new());
         assert!(counters.volume_tests > 1000);

@@ -283,6 +283,6 @@ impl Iterator for SetLanes {
 }
 
 #[inline(always)]
-pub(super) fn count<S: Simd>(mask: mask32x8<S>) -> u32 {
-    mask.to_bitmask().count_ones()
+pub(super) fn count<S: Simd>(mask: mask32x8<S>) -> usize {
+    mask.to_bitmask().count_ones() as usize
 }

@@ -13,26 +13,32 @@ mod distance;
 mod far;
 mod forest;
 mod lanes;
+mod neighbours;
 mod overlap;
 mod placement;
 mod tasks;
 #[cfg(test)]
 mod tests;
+mod within;
 
 use fearless_simd::Level;
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, Params, Probe,
-    Query, Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
+    Params, Probe, Query, Scene, Unsupported,
 };
-use nearmiss_geometry::{Pose, Witness};
+use nearmiss_geometry::{Mesh, Pose, Witness};
 
+use super::tree::Update;
+use crate::gather::Gather;
 use forest::Forest;
 use placement::Placement;
-use tasks::Scratch;
+use tasks::{Scratch, Stack};
+use within::SelfTree;
 
 #[derive(Clone)]
 pub(crate) struct Wide {
     level: Level,
+    update: Update,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,11 +64,11 @@ impl Backend for Wide {
             Instructions::Baseline => Level::baseline(),
             Instructions::Scalar => Level::fallback(),
         };
-        Self { level }
+        Self { level, update: Update::read(params) }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.intersect().pairs().distance();
+        claim.intersect().pairs().distance().self_pairs();
     }
 
     fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
@@ -75,7 +81,18 @@ impl PairBackend for Wide {
     type Scratch = Scratch;
 
     fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Forest, Unsupported> {
-        Ok(build::forest(self.level, [a, b]))
+        Ok(build::forest(self.level, &[a, b]))
+    }
+
+    fn update(&self, forest: &mut Forest, Meshes { a, b, deform, .. }: Meshes) -> Result<(), Unsupported> {
+        match self.update {
+            Update::Rebuild => *forest = build::forest(self.level, &[a, b]),
+            Update::Refit => {
+                (0..2).filter(|&side| deform[side]).for_each(|side| forest.meshes[side].follow([a, b][side]));
+                build::refit(self.level, forest, &[a, b], deform);
+            }
+        }
+        Ok(())
     }
 
     fn memory_bytes(&self, forest: &Forest) -> usize {
@@ -113,5 +130,36 @@ impl Distance for Wide {
             Some(ids) => placement.distance(ids),
             None => distance::search(self.level, &placement, scratch, probe),
         }
+    }
+}
+
+impl PairsWithin<Mesh> for Wide {
+    type Model = SelfTree;
+    type Scratch = Gather<[Stack; 2]>;
+
+    fn build(&self, mesh: &Mesh, _: u64) -> Result<SelfTree, Unsupported> {
+        Ok(SelfTree::build(self.level, mesh))
+    }
+
+    fn memory_bytes(&self, tree: &SelfTree) -> usize {
+        tree.memory_bytes()
+    }
+
+    fn update(&self, tree: &mut SelfTree, mesh: &Mesh) {
+        match self.update {
+            Update::Rebuild => *tree = SelfTree::build(self.level, mesh),
+            Update::Refit => build::refit(self.level, &mut tree.forest, &[mesh], [true; 2]),
+        }
+    }
+
+    fn pairs_within(
+        &self,
+        tree: &SelfTree,
+        mesh: &Mesh,
+        gather: &mut Self::Scratch,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        tree.pairs(self.level, mesh, gather, probe, found);
     }
 }

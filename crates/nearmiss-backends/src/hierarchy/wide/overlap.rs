@@ -51,9 +51,8 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         let (batch, full) = if self.found.is_some() { (WIDTH, WIDTH) } else { (2, 1) };
         loop {
             let done = scratch.boxes.len == 0 && scratch.leaves.len == 0;
-            if let Some(top) = scratch.leaves.len.checked_sub(1) {
-                scratch.leaves.len = top;
-                self.compare_leaves(scratch.leaves.fixed[top], scratch.leaves.open[top], &mut scratch.candidates);
+            if let Some((fixed, open)) = scratch.leaves.pop() {
+                self.compare_leaves(fixed, open, &mut scratch.candidates);
             } else if !done {
                 let taken = scratch.boxes.len.min(batch);
                 scratch.boxes.len -= taken;

@@ -20,7 +20,7 @@ pub(crate) struct Scratch {
 
 /// Tasks as parallel arrays, so that the survivors of a step are pushed without a branch.
 #[derive(Default)]
-pub(super) struct Stack {
+pub(crate) struct Stack {
     pub(super) fixed: Vec<u32>,
     pub(super) open: Vec<u32>,
     /// Lower bounds on the distance. Only that search fills them.
@@ -34,6 +34,13 @@ impl Stack {
     pub(super) fn clear(&mut self) {
         self.len = 0;
         self.make_room();
+    }
+
+    /// Takes the last task, as its slot and its link.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<(u32, u32)> {
+        self.len = self.len.checked_sub(1)?;
+        Some((self.fixed[self.len], self.open[self.len]))
     }
 
     #[inline(always)]
@@ -56,7 +63,7 @@ impl Stack {
         self.make_room();
         tasks.fixed.compress(keep).store_slice(&mut self.fixed[self.len..self.len + WIDTH]);
         tasks.open.compress(keep).store_slice(&mut self.open[self.len..self.len + WIDTH]);
-        self.len += count(keep) as usize;
+        self.len += count(keep);
     }
 
     #[inline(always)]

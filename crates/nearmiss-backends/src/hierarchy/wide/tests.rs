@@ -24,7 +24,7 @@ fn sheet(cuts: u32, height: f64) -> Vec<Triangle> {
 }
 
 fn forest(a: &[Triangle], b: &[Triangle]) -> Forest {
-    build::forest(Level::new(), [&Mesh::from_triangles(a).unwrap(), &Mesh::from_triangles(b).unwrap()])
+    build::forest(Level::new(), &[&Mesh::from_triangles(a).unwrap(), &Mesh::from_triangles(b).unwrap()])
 }
 
 fn tilted(height: f64) -> Pose {

@@ -3,6 +3,7 @@
 mod collapse;
 mod fit;
 mod jacobi;
+mod refit;
 mod split;
 
 use fearless_simd::Level;
@@ -10,7 +11,9 @@ use nearmiss_geometry::{Mesh, Vec3, rounding_slack};
 use rayon::prelude::*;
 
 use super::forest::{Footing, Forest, LEAF, Leaf, Node, UNUSED, WIDTH};
+use super::lanes::three;
 use collapse::Branch;
+pub(super) use refit::refit;
 
 /// Three axes, each a row.
 type Frame = [[f32; 3]; 3];
@@ -24,42 +27,63 @@ struct Item {
     key: f32,
 }
 
-pub(super) fn forest(level: Level, meshes: [&Mesh; 2]) -> Forest {
-    let reach = meshes[0].reach() + meshes[1].reach();
-    let centres = meshes.map(median_corner);
-    let radii = [0, 1].map(|side| {
-        let corners = meshes[side].triangles().flatten();
-        corners.map(|corner| (corner - centres[side]).norm_squared()).fold(0.0, f64::max).sqrt()
-    });
-    let size = radii[0].max(radii[1]).max(rounding_slack(reach));
-    // Clearing the fraction's bits leaves the power of two below.
-    let scale = if size > 0.0 { 0.5 / f64::from_bits(size.to_bits() & f64::INFINITY.to_bits()) } else { 1.0 };
-    let footings = [0, 1].map(|side| Footing { centre: centres[side], radius: radii[side] * scale });
+/// How one mesh, or two, map to the trees' coordinates.
+struct Coordinates {
+    footings: [Footing; 2],
+    scale: f64,
+    reach: f64,
+}
 
-    let grow = |side: usize| {
-        let round = |corner: Vec3| ((corner - centres[side]) * scale).cast::<f32>().into();
-        let item = |(triangle, id): ([Vec3; 3], u32)| Item { corners: triangle.map(round), id, key: 0.0 };
-        let mut items: Vec<Item> = meshes[side].triangles().zip(0..).map(item).collect();
+impl Coordinates {
+    fn of(meshes: &[&Mesh]) -> Self {
+        let footing = |mesh: &Mesh| {
+            let (centre, vertices) = (median_corner(mesh), mesh.vertices());
+            let squared = |&vertex: &u32| (vertices[vertex as usize] - centre).norm_squared();
+            let farthest = |run: &[u32]| run.iter().map(squared).fold(0.0, |most, x| if x > most { x } else { most });
+            let radius = mesh.indices().as_flattened().par_chunks(16_384).map(farthest).reduce(|| 0.0, f64::max).sqrt();
+            Footing { centre, radius }
+        };
+        let first = footing(meshes[0]);
+        let footings = [first, meshes.get(1).map_or(first, |mesh| footing(mesh))];
+        let reach = meshes[0].reach() + meshes[meshes.len() - 1].reach();
+        let size = footings[0].radius.max(footings[1].radius).max(rounding_slack(reach));
+        // Clearing the fraction's bits leaves the power of two below.
+        let scale = if size > 0.0 { 0.5 / f64::from_bits(size.to_bits() & f64::INFINITY.to_bits()) } else { 1.0 };
+        Self { footings: footings.map(|footing| Footing { radius: footing.radius * scale, ..footing }), scale, reach }
+    }
+
+    #[inline]
+    fn item(&self, side: usize, mesh: &Mesh, id: u32) -> Item {
+        let round = |corner: &Vec3| three!(k => ((corner[k] - self.footings[side].centre[k]) * self.scale) as f32);
+        let corners = mesh.triangle(id);
+        Item { corners: three!(i => round(&corners[i])), id, key: 0.0 }
+    }
+}
+
+/// The trees of one mesh or of two. Only a pair is copied.
+pub(super) fn forest(level: Level, meshes: &[&Mesh]) -> Forest {
+    let coordinates = Coordinates::of(meshes);
+    let grow = |(side, mesh): (usize, &&Mesh)| {
+        let mut items: Vec<Item> =
+            (0..mesh.triangle_count() as u32).map(|id| coordinates.item(side, mesh, id)).collect();
         (Branch::root(level, &mut items), items)
     };
-    let trees: [(Branch, Vec<Item>); 2] = rayon::join(|| grow(0), || grow(1)).into();
+    let trees: Vec<(Branch, Vec<Item>)> = meshes.par_iter().enumerate().map(grow).collect();
 
     let mut layout = Layout { nodes: vec![Vec::new()], leaves: Vec::new() };
-    let mut first_node_of_b = 0;
-    for (side, (root, items)) in trees.iter().enumerate() {
-        first_node_of_b = layout.nodes.len() as u32;
-        let link = layout.add_node(root, items, meshes[side]);
+    for ((root, items), mesh) in trees.iter().zip(meshes) {
+        let link = layout.add_node(root, items, mesh);
         layout.nodes[0].push(Child { branch: root, items, link });
     }
     Forest {
         nodes: layout.nodes.par_iter().map(|children| node(level, children)).collect(),
         leaves: layout.leaves.par_iter().map(|&(items, mesh)| leaf(items, mesh)).collect(),
         leaf_reaches: layout.leaves.iter().map(|(items, _)| items_reach(items)).collect(),
-        first_node_of_b,
-        meshes: meshes.map(Mesh::clone),
-        footings,
-        scale,
-        reach,
+        first_node_of_b: layout.nodes[0].get(1).map_or(UNUSED, |b| b.link),
+        meshes: if let [a, b] = meshes { vec![Mesh::clone(a), Mesh::clone(b)] } else { Vec::new() },
+        footings: coordinates.footings,
+        scale: coordinates.scale,
+        reach: coordinates.reach,
     }
 }
 
@@ -112,15 +136,20 @@ impl<'a> Layout<'a> {
 fn node(level: Level, children: &[Child]) -> Node {
     let mut node = Node::EMPTY;
     for (lane, child) in children.iter().enumerate() {
-        let fitted = fit::oriented_box(level, child.items, &child.branch.frame);
-        (node.links[lane], node.reach[lane]) = (child.link, items_reach(child.items));
-        for i in 0..3 {
-            node.centre[i][lane] = fitted.centre[i] as f32;
-            node.half[i][lane] = fitted.half[i] as f32;
-            (0..3).for_each(|k| node.axes[i][k][lane] = fitted.axes[i][k] as f32);
-        }
+        node.links[lane] = child.link;
+        fill_lane(level, &mut node, lane, child.items, &child.branch.frame);
     }
     node
+}
+
+fn fill_lane(level: Level, node: &mut Node, lane: usize, items: &[Item], guess: &Frame) {
+    let fitted = fit::oriented_box(level, items, guess);
+    node.reach[lane] = items_reach(items);
+    for i in 0..3 {
+        node.centre[i][lane] = fitted.centre[i] as f32;
+        node.half[i][lane] = fitted.half[i] as f32;
+        (0..3).for_each(|k| node.axes[i][k][lane] = fitted.axes[i][k] as f32);
+    }
 }
 
 fn leaf(items: &[Item], mesh: &Mesh) -> Leaf {

@@ -1,0 +1,57 @@
+//! The pairs within one mesh or crowd.
+//!
+//! The boxes are halved again and again, and each is then looked up among the others. Boxes are only
+//! compared, never computed with, so nothing is rounded.
+
+use nearmiss_geometry::Mesh;
+use nearmiss_geometry::volume::Aabb;
+use rayon::prelude::*;
+
+/// A run this short is searched box by box.
+const SHORTEST_RUN: usize = 16;
+
+pub(crate) fn self_pairs(mesh: &Mesh) -> Vec<[u32; 2]> {
+    box_pairs(mesh.triangles().map(Aabb::around), |i, j| mesh.faces_intersect(i, j))
+}
+
+/// The pairs i < j whose boxes share a point, and that `keep` accepts.
+pub(crate) fn box_pairs(boxes: impl Iterator<Item = Aabb>, keep: impl Fn(u32, u32) -> bool + Sync) -> Vec<[u32; 2]> {
+    let mut items: Vec<(Aabb, u32)> = boxes.zip(0..).collect();
+    let root = Run::arrange(&mut items);
+    let partners = |mut pairs: Vec<[u32; 2]>, (bounds, i): &(Aabb, u32)| {
+        root.visit(&items, bounds, &mut |j| pairs.extend((*i < j && keep(*i, j)).then_some([*i, j])));
+        pairs
+    };
+    items.par_iter().fold(Vec::new, partners).flatten_iter().collect()
+}
+
+/// The box around a run of items, and around each half of that run.
+struct Run {
+    bounds: Aabb,
+    halves: Option<Box<[Run; 2]>>,
+}
+
+impl Run {
+    fn arrange(items: &mut [(Aabb, u32)]) -> Self {
+        let bounds = items.iter().fold(Aabb::EMPTY, |all, (bounds, _)| all.union(bounds));
+        if items.len() <= SHORTEST_RUN {
+            return Self { bounds, halves: None };
+        }
+        let (axis, middle) = (Aabb::around(items.iter().map(|item| item.0.centre())).size().imax(), items.len() / 2);
+        items.select_nth_unstable_by(middle, |a, b| a.0.centre()[axis].total_cmp(&b.0.centre()[axis]));
+        let (low, high) = items.split_at_mut(middle);
+        Self { bounds, halves: Some(Box::new(rayon::join(|| Self::arrange(low), || Self::arrange(high)).into())) }
+    }
+
+    fn visit(&self, items: &[(Aabb, u32)], query: &Aabb, found: &mut impl FnMut(u32)) {
+        match &self.halves {
+            _ if !self.bounds.overlaps(query) => {}
+            None => items.iter().filter(|(bounds, _)| bounds.overlaps(query)).for_each(|&(_, id)| found(id)),
+            Some(halves) => {
+                let (low, high) = items.split_at(items.len() / 2);
+                halves[0].visit(low, query, found);
+                halves[1].visit(high, query, found);
+            }
+        }
+    }
+}
