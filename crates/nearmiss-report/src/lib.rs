@@ -2,7 +2,7 @@
 //!
 //! The data flows one way:
 //!
-//! - `analysis` sorts the trials into blocks (one scene and query) and scaling studies, and says who won;
+//! - `analysis` sorts the trials into blocks (one scene and query) and studies across scenes, and says who won;
 //! - `plots` turns those into `figure`s, which are plain data;
 //! - `svg` draws any figure, and knows nothing of trials;
 //! - `page` and `ranking` present the whole, in a browser and in a terminal.

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
 use nearmiss_lab::results::{Results, Status};
 
-use crate::analysis::{self, Block, Trial, Verdict, group_by};
+use crate::analysis::{self, Block, Sampling, Trial, Verdict, group_by};
 use crate::units::{self, MISSING, or_missing};
 
 const COLUMNS: u16 = 100;
@@ -45,8 +45,7 @@ pub fn ranking(results: &Results) -> String {
 }
 
 fn section(block: &Block, most_rows: usize) -> String {
-    let samples = block.samples();
-    let heading = format!("{}: {} ({})", tame(block.scene), tame(block.query), units::counted(samples, "sample"));
+    let heading = format!("{}: {} ({})", tame(block.scene), tame(block.query), block.samples());
     let mut text = paragraph("", &heading);
 
     let (ranked, verdict) = (block.ranked(), Verdict::new(block));
@@ -79,29 +78,27 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
     let errors = if block.answers_a_length() { ["mean err", "max err"] } else { ["misses", "false hits"] };
     let mut table = Table::new();
     table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('-')));
-    table.set_header(["", "trial", "time/query", "interval", "factor", "build", "memory", errors[0], errors[1]]);
+    // The parts of a frame take the place of the interval and the build, or the labels would have no room.
+    let times = match block.sampling {
+        Sampling::Poses => ["time/query", "interval", "factor", "build"],
+        Sampling::Frames => ["time/frame", "update", "query", "factor"],
+    };
+    table.set_header(["", "trial"].into_iter().chain(times).chain(["memory"]).chain(errors));
     for (rank, trial) in shown.iter().enumerate() {
         let row = trial.row;
-        let interval = trial.time_us().zip(trial.time_interval_us());
         let errors = if block.answers_a_length() {
             [row.mean_abs_error, row.max_abs_error].map(|error| or_missing(error, units::percent))
         } else {
             [row.false_negatives, row.false_positives].map(|count| count.map_or(MISSING.into(), units::integer))
         };
-        let cells = [
-            if row.guarantee_broken { "!!" } else { "  " }.into(),
-            tame(trial.label()),
-            or_missing(trial.time_us(), units::microseconds),
-            interval.map_or(MISSING.into(), |(time, ends)| units::microsecond_interval(time, ends)),
-            if rank > 0 && trial.ties_with(shown[0]) {
-                "tie".into()
-            } else {
-                or_missing(trial.time_over(shown[0]), units::factor)
-            },
-            or_missing(trial.build_ms(), units::milliseconds),
-            or_missing(trial.memory_bytes(), units::bytes),
-        ];
-        table.add_row(cells.into_iter().chain(errors));
+        let name = [if row.guarantee_broken { "!!" } else { "  " }.into(), tame(trial.label())];
+        let factor = if rank > 0 && trial.ties_with(shown[0]) {
+            "tie".into()
+        } else {
+            or_missing(trial.time_over(shown[0]), units::factor)
+        };
+        let memory = or_missing(trial.memory_bytes(), units::bytes);
+        table.add_row(name.into_iter().chain(time_cells(trial, factor)).chain([memory]).chain(errors));
     }
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding([(0, 1), (0, 0)].get(index).copied().unwrap_or((2, 0)));
@@ -117,6 +114,19 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
         }
     }
     fitted(table)
+}
+
+fn time_cells(trial: &Trial, factor: String) -> [String; 4] {
+    let [time, update, query] =
+        [trial.time_us(), trial.update_us(), trial.query_us()].map(|time| or_missing(time, units::microseconds));
+    match trial.sampling {
+        Sampling::Poses => {
+            let interval = trial.time_us().zip(trial.time_interval_us());
+            let interval = interval.map_or(MISSING.into(), |(time, ends)| units::microsecond_interval(time, ends));
+            [time, interval, factor, or_missing(trial.build_ms(), units::milliseconds)]
+        }
+        Sampling::Frames => [time, update, query, factor],
+    }
 }
 
 fn troubles(trials: Vec<&Trial>, what: impl Fn(&Trial) -> String) -> String {

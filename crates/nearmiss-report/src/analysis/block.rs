@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use nearmiss_lab::results::{GapRow, Results, TrialRow};
+use nearmiss_lab::results::{FrameRow, GapRow, Results, TrialRow};
 
-use super::{Trial, Variant, group_by};
+use super::{Sampling, Subject, Trial, Variant, group_by};
+use crate::units;
 
 #[derive(Debug)]
 pub(crate) struct Scene<'a> {
@@ -14,6 +15,8 @@ pub(crate) struct Scene<'a> {
     pub params: &'a str,
     /// The triangles of A and of B.
     pub triangles: [usize; 2],
+    pub bodies: Option<usize>,
+    pub density: Option<f64>,
     pub blocks: Vec<Block<'a>>,
 }
 
@@ -21,38 +24,63 @@ pub(crate) struct Scene<'a> {
 pub(crate) struct Block<'a> {
     pub scene: &'a str,
     pub query: &'a str,
+    pub subject: Subject,
+    pub sampling: Sampling,
     /// In the plan's order. Never empty.
     pub trials: Vec<Trial<'a>>,
 }
 
+/// The rows of the other tables, by their trial's id.
+struct Details<'a> {
+    gaps: HashMap<&'a str, Vec<&'a GapRow>>,
+    frames: HashMap<&'a str, Vec<&'a FrameRow>>,
+}
+
+fn by_trial<T>(rows: &[T], trial: fn(&T) -> &str) -> HashMap<&str, Vec<&T>> {
+    group_by(rows, |&row| trial(row)).into_iter().map(|rows| (trial(rows[0]), rows)).collect()
+}
+
 pub(crate) fn scenes(results: &Results) -> Vec<Scene<'_>> {
-    let gaps = group_by(&results.gaps, |&gap| &gap.trial);
-    let gaps: HashMap<&str, _> = gaps.into_iter().map(|rows| (rows[0].trial.as_str(), rows)).collect();
-    group_by(&results.trials, |&row| &row.scene).into_iter().map(|rows| Scene::new(rows, &gaps)).collect()
+    let details = Details {
+        gaps: by_trial(&results.gaps, |row| &row.trial),
+        frames: by_trial(&results.frames, |row| &row.trial),
+    };
+    group_by(&results.trials, |&row| &row.scene).into_iter().map(|rows| Scene::new(rows, &details)).collect()
 }
 
 impl<'a> Scene<'a> {
-    fn new(rows: Vec<&'a TrialRow>, gaps: &HashMap<&str, Vec<&'a GapRow>>) -> Self {
-        let first = rows[0];
+    fn new(rows: Vec<&'a TrialRow>, details: &Details<'a>) -> Self {
+        let (first, sampling) = (rows[0], Sampling::of(&rows));
         Self {
             name: &first.scene,
             group: &first.scene_group,
             params: &first.scene_params,
             triangles: rows.iter().map(|row| [row.triangles_a, row.triangles_b]).max().unwrap_or_default(),
-            blocks: group_by(rows, |&row| &row.query).iter().map(|rows| Block::new(rows, gaps)).collect(),
+            bodies: first.bodies,
+            density: first.density.filter(|density| density.is_finite() && *density >= 0.0),
+            blocks: group_by(rows, |&row| &row.query).iter().map(|rows| Block::new(rows, sampling, details)).collect(),
         }
     }
 }
 
 impl<'a> Block<'a> {
-    fn new(rows: &[&'a TrialRow], gaps: &HashMap<&str, Vec<&'a GapRow>>) -> Self {
+    fn new(rows: &[&'a TrialRow], sampling: Sampling, details: &Details<'a>) -> Self {
         let mut seen = HashMap::new();
         let trials = rows.iter().map(|&row| {
             let replicate = *seen.entry((&row.backend, &row.params, row.threads)).and_modify(|n| *n += 1).or_insert(0);
             let variant = Variant { backend: &row.backend, params: &row.params, threads: row.threads, replicate };
-            Trial { row, variant, gaps: gaps.get(row.trial.as_str()).cloned().unwrap_or_default() }
+            let gaps = details.gaps.get(row.trial.as_str()).cloned().unwrap_or_default();
+            let frames = details.frames.get(row.trial.as_str()).cloned().unwrap_or_default();
+            Trial { row, variant, sampling, gaps, frames }
         });
-        Self { scene: &rows[0].scene, query: &rows[0].query, trials: trials.collect() }
+        let first = rows[0];
+        Self {
+            scene: &first.scene,
+            query: &first.query,
+            subject: Subject::of(first),
+            sampling,
+            trials: trials.collect(),
+        }
     }
 
     /// The trials that have a time, fastest first.
@@ -67,8 +95,9 @@ impl<'a> Block<'a> {
         self.trials.iter().filter(|trial| trial.time_us().is_none())
     }
 
-    pub(crate) fn samples(&self) -> usize {
-        self.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0)
+    /// `100 samples`, or `100 frames`.
+    pub(crate) fn samples(&self) -> String {
+        units::counted(self.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0), self.sampling.sample())
     }
 
     pub(crate) fn answers_a_length(&self) -> bool {

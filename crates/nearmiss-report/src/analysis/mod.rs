@@ -2,6 +2,7 @@
 
 mod alerts;
 mod block;
+mod kind;
 mod study;
 mod trial;
 mod verdict;
@@ -11,7 +12,8 @@ use std::hash::Hash;
 
 pub(crate) use alerts::run_warnings;
 pub(crate) use block::{Block, Scene, scenes};
-pub(crate) use study::{Study, studies};
+pub(crate) use kind::{Sampling, Subject};
+pub(crate) use study::{Axis, Study, studies};
 pub(crate) use trial::{Trial, Variant, interval};
 pub(crate) use verdict::Verdict;
 

@@ -1,7 +1,8 @@
 //! One trial, with its measurements checked: what is not a finite, non-negative number is absent.
 
-use nearmiss_lab::results::{GapRow, Status, TrialRow};
+use nearmiss_lab::results::{FrameRow, GapRow, Status, TrialRow};
 
+use super::{Sampling, Subject};
 use crate::units;
 
 /// A backend's configuration, which is the same thing on every scene. A label is not: it leaves out
@@ -19,7 +20,9 @@ pub(crate) struct Variant<'a> {
 pub(crate) struct Trial<'a> {
     pub row: &'a TrialRow,
     pub variant: Variant<'a>,
+    pub sampling: Sampling,
     pub gaps: Vec<&'a GapRow>,
+    pub frames: Vec<&'a FrameRow>,
 }
 
 pub(crate) fn interval(low: Option<f64>, high: Option<f64>) -> Option<(f64, f64)> {
@@ -43,6 +46,19 @@ impl<'a> Trial<'a> {
     /// A single pass has no spread, and an interval of no width would claim certainty.
     pub(crate) fn time_interval_us(&self) -> Option<(f64, f64)> {
         interval(self.row.mean_us_low, self.row.mean_us_high).filter(|_| self.row.repeats != 1)
+    }
+
+    pub(crate) fn update_us(&self) -> Option<f64> {
+        self.measured(self.row.update_us)
+    }
+
+    pub(crate) fn query_us(&self) -> Option<f64> {
+        self.measured(self.row.query_us)
+    }
+
+    /// A crowd's count of zero is no measurement: it has no triangles.
+    pub(crate) fn triangle_tests(&self) -> Option<f64> {
+        self.measured(self.row.triangle_tests).filter(|_| Subject::of(self.row) != Subject::Crowd)
     }
 
     pub(crate) fn build_ms(&self) -> Option<f64> {
@@ -72,12 +88,13 @@ impl<'a> Trial<'a> {
 
     /// In a few words, why it is not [right](Self::is_right).
     pub(crate) fn fault(&self) -> String {
+        let sample = self.sampling.sample();
         let size = match (self.error(), self.row.wrong_samples) {
             (Some(error), _) if error > 0.0 && self.answers_a_length() => {
                 Some(format!("mean error {} of the diagonal", units::percent(error)))
             }
-            (Some(error), _) if error > 0.0 => Some(format!("wrong on {} of samples", units::percent(error))),
-            (_, Some(wrong @ 1..)) => Some(format!("wrong on {}", units::counted(wrong as usize, "sample"))),
+            (Some(error), _) if error > 0.0 => Some(format!("wrong on {} of {sample}s", units::percent(error))),
+            (_, Some(wrong @ 1..)) => Some(format!("wrong on {}", units::counted(wrong as usize, sample))),
             (None, _) => Some("error not measured".into()),
             (Some(_), _) => None,
         };

@@ -1,6 +1,6 @@
 //! Who won a block. Speed counts only among trials without a wrong answer; the rest are named apart.
 
-use super::{Block, Trial};
+use super::{Block, Sampling, Trial};
 use crate::units;
 
 /// The tied trials that a sentence names before it counts the rest.
@@ -50,7 +50,7 @@ impl<'a> Verdict<'a> {
     /// The fastest trial of all and its fault, if that is not the winner.
     pub(crate) fn caveat(&self) -> Option<String> {
         let fastest = self.hasty.first()?;
-        let time = units::or_missing(fastest.time_us(), units::microseconds);
+        let time = time(fastest);
         let lead = match self.winner {
             Some(winner) if winner.ties_with(fastest) => ", a tie".into(),
             winner => {
@@ -70,8 +70,8 @@ impl<'a> Verdict<'a> {
         let margin = self.margin();
         let (opening, lead_in) = match self.winner {
             Some(winner) => {
-                let time = units::or_missing(winner.time_us(), units::microseconds);
-                (format!("Fastest without error: {} ({time}), {margin}.", winner.label()), "Faster, with error")
+                let (time, parts) = (time(winner), parts(winner).unwrap_or_default());
+                (format!("Fastest without error: {} ({time}{parts}), {margin}.", winner.label()), "Faster, with error")
             }
             None => (format!("No winner: {margin}."), "Fastest"),
         };
@@ -80,4 +80,14 @@ impl<'a> Verdict<'a> {
             None => opening,
         }
     }
+}
+
+fn time(trial: &Trial) -> String {
+    let time = units::or_missing(trial.time_us(), units::microseconds);
+    if trial.sampling == Sampling::Frames { time + " per frame" } else { time }
+}
+
+fn parts(trial: &Trial) -> Option<String> {
+    let [update, query] = [trial.update_us()?, trial.query_us()?].map(units::microseconds);
+    Some(format!(": update {update}, query {query}"))
 }

@@ -1,7 +1,7 @@
 //! A figure as plain data: what to show, with no word on pixels or on the file format.
 //!
-//! Every axis is logarithmic. Zero and negative values are allowed all the same, and get stretches of
-//! the axis to themselves. All values are finite.
+//! An axis is logarithmic unless its type says otherwise. Zero and negative values are allowed all the same,
+//! and get stretches of the axis to themselves. All values are finite.
 
 mod style;
 
@@ -24,6 +24,8 @@ pub(crate) enum Body {
     Scatter(Plot, Vec<[f64; 2]>),
     /// Curves that a legend names.
     Curves(Plot),
+    /// Such curves over a linear axis of frames, and below them a strip of counts, which is linear both ways.
+    Timeline(Plot, Option<Plot>),
     /// A named row for each item, and a panel for each quantity.
     Rows(Rows),
 }
@@ -33,6 +35,8 @@ pub(crate) struct Plot {
     pub x_label: String,
     pub y_label: String,
     pub series: Vec<Series>,
+    /// Further values that the vertical axis must reach, so that two plots can have one scale.
+    pub y_reach: Vec<f64>,
 }
 
 /// Points that are joined in order. Series of the same name and style share an entry in the legend.
@@ -66,14 +70,44 @@ pub(crate) struct Rows {
 #[derive(Debug, Clone)]
 pub(crate) struct Panel {
     pub label: String,
-    /// For each row, its value and the text to print beside it.
-    pub values: Vec<Option<(f64, String)>>,
+    pub marks: Marks,
+}
+
+/// A value and the text to print beside it.
+pub(crate) type Reading = (f64, String);
+
+/// What a panel shows in each row.
+#[derive(Debug, Clone)]
+pub(crate) enum Marks {
+    Dots(Vec<Option<Reading>>),
+    /// The names of two parts of a whole, and their sizes, neither negative. Drawn in linear proportion.
+    Shares([&'static str; 2], Vec<Option<[Reading; 2]>>),
 }
 
 impl Plot {
+    pub(crate) fn new(x_label: &str, y_label: &str, series: Vec<Series>) -> Self {
+        Self { x_label: x_label.into(), y_label: y_label.into(), series, y_reach: Vec::new() }
+    }
+
+    /// The values that the vertical axis must reach.
+    pub(crate) fn y_extent(&self) -> impl Iterator<Item = f64> {
+        self.points().flat_map(|point| point.y.extent()).chain(self.y_reach.iter().copied())
+    }
+
     pub(crate) fn points(&self) -> impl Iterator<Item = &Point> {
         self.series.iter().flat_map(|series| &series.points)
     }
+}
+
+/// Gives the curves of these figures one vertical scale.
+pub(crate) fn share_scale(figures: &mut [Figure]) {
+    let plots = figures.iter_mut().filter_map(|figure| match &mut figure.body {
+        Body::Curves(plot) | Body::Timeline(plot, _) => Some(plot),
+        Body::Scatter(..) | Body::Rows(_) => None,
+    });
+    let plots: Vec<_> = plots.collect();
+    let reach: Vec<_> = plots.iter().flat_map(|plot| plot.y_extent()).collect();
+    plots.into_iter().for_each(|plot| plot.y_reach.clone_from(&reach));
 }
 
 impl From<f64> for Estimate {

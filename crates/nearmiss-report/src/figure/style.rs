@@ -1,8 +1,8 @@
 //! The look of each backend, and of each of its variants.
 //!
 //! A backend's colour and solid marker follow from its place in the registry, so they are the same in
-//! every report. Seven colours and eight shapes have no common factor, so 56 backends pass before a pair
-//! recurs. Further variants of a backend keep its colour, and take hollow markers and dashes.
+//! every report. Thirteen colours and eight shapes have no common factor, so 104 backends pass before a
+//! pair recurs. Further variants of a backend keep its colour, and take hollow markers and dashes.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,9 @@ use crate::analysis::{Scene, Variant};
 pub(crate) type Colour = [u8; 3];
 
 /// Okabe and Ito's palette for colour-blind readers, without its yellow, which is lost on white paper.
-const COLOURS: [Colour; 7] = [
+/// Six more follow, in the hues and shades that it leaves free. Where such a reader confuses two, the
+/// markers still differ.
+const COLOURS: [Colour; 13] = [
     [0x33, 0x33, 0x33],
     [0xE6, 0x9F, 0x00],
     [0x56, 0xB4, 0xE9],
@@ -21,6 +23,12 @@ const COLOURS: [Colour; 7] = [
     [0xCC, 0x79, 0xA7],
     [0x00, 0x72, 0xB2],
     [0xD5, 0x5E, 0x00],
+    [0x9E, 0x0B, 0x3F],
+    [0x8A, 0xA8, 0x12],
+    [0x3D, 0x25, 0xB8],
+    [0x80, 0x55, 0x14],
+    [0x90, 0x90, 0x90],
+    [0xC0, 0x3C, 0xE6],
 ];
 
 const SHAPES: [Shape; 8] =
@@ -48,6 +56,11 @@ pub(crate) struct Style {
     pub hollow: bool,
     /// Empty for a solid line.
     pub dashes: &'static [f64],
+}
+
+impl Style {
+    /// For a curve that describes the scene, and stands apart from those of the backends.
+    pub(crate) const PLAIN: Self = Self { colour: [0x59; 3], shape: Shape::Circle, hollow: false, dashes: &[] };
 }
 
 pub(crate) struct Palette<'a> {

@@ -9,14 +9,16 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 use nearmiss_lab::results::{BackendRecord, Manifest, Results};
 use serde::Serialize;
 
+use crate::analysis::{self, Block, Sampling, Scene, Subject};
 use crate::figure::Palette;
-use crate::{analysis, svg, units};
+use crate::{svg, units};
 use sections::{Author, Chapter, Trouble};
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
     ("page.html", include_str!("templates/page.html")),
     ("alerts.html", include_str!("templates/alerts.html")),
     ("block.html", include_str!("templates/block.html")),
+    ("method.html", include_str!("templates/method.html")),
     ("appendix.html", include_str!("templates/appendix.html")),
     ("style.css", include_str!("templates/style.css")),
 ];
@@ -32,6 +34,7 @@ pub(crate) struct Report {
 struct Page<'a> {
     manifest: &'a Manifest,
     extent: String,
+    has: Kinds,
     warnings: Vec<(&'static str, &'static str)>,
     broken: Vec<Trouble<'a>>,
     failed: Vec<Trouble<'a>>,
@@ -39,6 +42,29 @@ struct Page<'a> {
     passes: Option<String>,
     backends: Vec<Backend<'a>>,
     experiment: String,
+}
+
+/// The kinds of scene in the run. The page explains no others.
+#[derive(Serialize)]
+struct Kinds {
+    poses: bool,
+    frames: bool,
+    pairs: bool,
+    lone_meshes: bool,
+    crowds: bool,
+}
+
+impl Kinds {
+    fn among(scenes: &[Scene]) -> Self {
+        let any = |test: fn(&Block) -> bool| scenes.iter().flat_map(|scene| &scene.blocks).any(test);
+        Self {
+            poses: scenes.is_empty() || any(|block| block.sampling == Sampling::Poses),
+            frames: any(|block| block.sampling == Sampling::Frames),
+            pairs: scenes.is_empty() || any(|block| block.subject == Subject::Pair),
+            lone_meshes: any(|block| block.subject == Subject::Mesh),
+            crowds: any(|block| block.subject == Subject::Crowd),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -61,6 +87,7 @@ pub(crate) fn compose(results: &Results) -> Report {
             units::counted(results.trials.len(), "trial"),
             units::counted(scenes.len(), "scene")
         ),
+        has: Kinds::among(&scenes),
         warnings: analysis::run_warnings(manifest),
         broken: author.broken,
         failed: author.failed,

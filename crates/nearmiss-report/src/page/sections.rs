@@ -1,29 +1,38 @@
 //! The body of the page: a chapter for each scaling study, and for each scene outside one.
 
+use std::collections::HashMap;
+
 use nearmiss_lab::results::Manifest;
 use serde::Serialize;
 
 use super::names::Names;
 use super::table::Table;
-use crate::analysis::{self, Block, Scene, Study, Trial, Verdict};
+use crate::analysis::{self, Axis, Block, Sampling, Scene, Study, Trial, Verdict};
 use crate::figure::{Figure, Palette};
-use crate::plots::{self, Quantity};
-use crate::{svg, units};
+use crate::{plots, svg, units};
 
 #[derive(Serialize)]
 pub(super) struct Chapter<'a> {
     anchor: String,
     name: String,
     /// For a study. A lone scene has none.
-    scaling: Option<Scaling>,
+    scaling: Option<Scaling<'a>>,
     scenes: Vec<SceneSection<'a>>,
 }
 
 #[derive(Serialize)]
-struct Scaling {
+struct Scaling<'a> {
+    /// What its heading opens with.
+    topic: &'static str,
+    /// What tells its scenes apart.
+    varied: &'static str,
     figures: Vec<Drawing>,
     /// The builds of the queries after the first. They seldom differ from it, so the page folds them.
     folded: Vec<Drawing>,
+    /// What the folded figures show.
+    folded_topic: &'static str,
+    /// The name and the anchor of each of its scenes that an earlier study has set out.
+    elsewhere: Vec<(&'a str, String)>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +71,8 @@ struct Winner<'a> {
     swatch: String,
     label: &'a str,
     time: String,
+    /// Its update and its query.
+    parts: [String; 2],
 }
 
 #[derive(Serialize)]
@@ -88,6 +99,8 @@ pub(super) struct Author<'a> {
     palette: &'a Palette<'a>,
     anchors: Names,
     files: Names,
+    /// The anchor of each scene that has been set out.
+    places: HashMap<&'a str, String>,
     /// Each figure's file name and content.
     pub figures: Vec<(String, String)>,
     pub broken: Vec<Trouble<'a>>,
@@ -96,8 +109,8 @@ pub(super) struct Author<'a> {
 
 impl<'a> Author<'a> {
     pub(super) fn new(manifest: &'a Manifest, palette: &'a Palette<'a>) -> Self {
-        let (anchors, files) = Default::default();
-        Self { manifest, palette, anchors, files, figures: Vec::new(), broken: Vec::new(), failed: Vec::new() }
+        let (anchors, files, places, figures, broken, failed) = Default::default();
+        Self { manifest, palette, anchors, files, places, figures, broken, failed }
     }
 
     /// The studies lead, and the other scenes follow in the plan's order.
@@ -113,28 +126,30 @@ impl<'a> Author<'a> {
     }
 
     fn study(&mut self, study: &Study<'a>) -> Chapter<'a> {
-        let queries = study.by_query();
-        let mut draw = |quantities: &[Quantity], queries: &[Vec<(f64, &'a Block<'a>)>]| -> Vec<Drawing> {
-            let wanted = queries.iter().flat_map(|blocks| quantities.iter().map(move |&quantity| (quantity, blocks)));
-            let palette = self.palette;
-            let figures = wanted.filter_map(|(quantity, blocks)| plots::against_size(quantity, study, blocks, palette));
-            figures.map(|figure| self.drawing([&study.name, "scaling"], &figure)).collect()
-        };
-        let costs = [Quantity::Build, Quantity::Memory];
-        let mut figures = draw(&[Quantity::Time], &queries);
-        figures.extend(draw(&costs, &queries[..1]));
-        let folded = draw(&costs, &queries[1..]);
+        let (topic, varied) = if study.axis == Axis::Density { ("Density", "density") } else { ("Scaling", "size") };
+        let [figures, folded] = plots::of_study(study, self.palette)
+            .map(|figures| figures.iter().map(|figure| self.drawing([&study.name, topic], figure)).collect());
+        let rigid = study.scenes.iter().flat_map(|scene| &scene.blocks).all(|block| block.sampling == Sampling::Poses);
+        let folded_topic = if rigid { "Build time and memory" } else { "Build time" };
+        let (mut scenes, mut elsewhere) = (Vec::new(), Vec::new());
+        for scene in &study.scenes {
+            match self.places.get(scene.name) {
+                Some(anchor) => elsewhere.push((scene.name, anchor.clone())),
+                None => scenes.push(self.scene(scene)),
+            }
+        }
         Chapter {
-            anchor: self.anchors.claim(&["scaling", &study.name]),
+            anchor: self.anchors.claim(&[topic, &study.name]),
             name: study.name.clone(),
-            scaling: Some(Scaling { figures, folded }),
-            scenes: study.scenes.iter().map(|scene| self.scene(scene)).collect(),
+            scaling: Some(Scaling { topic, varied, figures, folded, folded_topic, elsewhere }),
+            scenes,
         }
     }
 
     fn scene(&mut self, scene: &'a Scene<'a>) -> SceneSection<'a> {
         let record = self.manifest.scenes.iter().find(|record| record.name == scene.name);
         let blocks: Vec<_> = scene.blocks.iter().map(|block| self.block(block)).collect();
+        self.places.extend(blocks.first().map(|block| (scene.name, block.anchor.clone())));
         SceneSection {
             name: scene.name,
             description: record.map_or("", |record| &record.description),
@@ -151,14 +166,13 @@ impl<'a> Author<'a> {
             self.broken.extend(trial.row.guarantee_broken.then(|| trouble(trial.row.guarantee.clone())));
             self.failed.extend(trial.row.status.is_failure().then(|| trouble(trial.row.status.to_string())));
         }
-        let samples = block.samples();
         let against = block.trials.iter().map(|trial| trial.row.break_even_against.as_str());
         let baselines = analysis::group_by(against.filter(|label| !label.is_empty()), |&label| label);
         let figures = plots::of_block(block, self.palette);
         BlockSection {
             anchor,
             query: block.query,
-            extent: format!("{}, {}", units::counted(block.trials.len(), "trial"), units::counted(samples, "sample")),
+            extent: format!("{}, {}", units::counted(block.trials.len(), "trial"), block.samples()),
             finding: self.finding(block),
             figures: figures.iter().map(|figure| self.drawing([block.scene, block.query], figure)).collect(),
             table: Table::new(block, self.palette),
@@ -172,6 +186,7 @@ impl<'a> Author<'a> {
             swatch: svg::swatch(self.palette.backend(trial.variant.backend)),
             label: trial.label(),
             time: units::or_missing(trial.time_us(), units::microseconds),
+            parts: [trial.update_us(), trial.query_us()].map(|time| units::or_missing(time, units::microseconds)),
         };
         Finding {
             winner: verdict.winner.map(winner),

@@ -3,7 +3,7 @@
 use nearmiss_lab::results::Status;
 use serde::Serialize;
 
-use crate::analysis::{Block, Trial, interval};
+use crate::analysis::{Block, Sampling, Trial, interval};
 use crate::figure::Palette;
 use crate::svg;
 use crate::units::{self, MISSING, or_missing};
@@ -41,34 +41,46 @@ struct Cell {
 /// A heading, its second line, and a trial's cell if it has a value.
 type Column = (&'static str, &'static str, fn(&Trial) -> Option<Cell>);
 
-const COLUMNS: [Column; 14] = [
-    ("Time", "per query", time),
-    ("Median", "", |trial| plain(trial.measured(trial.row.median_us), units::microseconds)),
-    ("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
-    ("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
-    ("Memory", "", |trial| plain(trial.memory_bytes(), units::bytes)),
-    ("Bytes", "per triangle", bytes_a_triangle),
-    ("Wrong", "samples", |Trial { row, .. }| {
-        rate(row.wrong_samples, row.error_rate, interval(row.error_rate_low, row.error_rate_high))
-    }),
-    ("Misses", "", |Trial { row, .. }| {
-        rate(row.false_negatives, row.miss_rate, interval(row.miss_rate_low, row.miss_rate_high))
-    }),
-    ("False hits", "", |Trial { row, .. }| {
-        rate(row.false_positives, row.false_hit_rate, interval(row.false_hit_rate_low, row.false_hit_rate_high))
-    }),
-    ("Mean error", "of diagonal", |trial| length_error(trial.row.mean_abs_error)),
-    ("Max error", "of diagonal", |trial| length_error(trial.row.max_abs_error)),
-    ("Volume", "tests", |trial| plain(trial.measured(trial.row.volume_tests), units::count)),
-    ("Triangle", "tests", |trial| plain(trial.measured(trial.row.triangle_tests), units::count)),
-    ("Break-even", "queries", break_even),
-];
+/// All that a table may have. It leaves out those in which no trial has a value.
+fn columns(sampling: Sampling) -> [Column; 17] {
+    let [per_step, peak, samples, steps] = match sampling {
+        Sampling::Poses => ["per query", "", "samples", "queries"],
+        Sampling::Frames => ["per frame", "peak", "frames", "frames"],
+    };
+    [
+        ("Time", per_step, time),
+        ("Update", per_step, |trial| plain(trial.update_us(), units::microseconds)),
+        ("Query", per_step, |trial| plain(trial.query_us(), units::microseconds)),
+        ("Median", "", |trial| plain(trial.measured(trial.row.median_us), units::microseconds)),
+        ("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
+        ("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
+        ("Memory", peak, |trial| plain(trial.memory_bytes(), units::bytes)),
+        ("Bytes", "per triangle", |trial| {
+            bytes_for_each(trial, trial.row.triangles_a as f64 + trial.row.triangles_b as f64)
+        }),
+        ("Bytes", "per body", |trial| bytes_for_each(trial, trial.row.bodies? as f64)),
+        ("Wrong", samples, |Trial { row, .. }| {
+            rate(row.wrong_samples, row.error_rate, interval(row.error_rate_low, row.error_rate_high))
+        }),
+        ("Misses", "", |Trial { row, .. }| {
+            rate(row.false_negatives, row.miss_rate, interval(row.miss_rate_low, row.miss_rate_high))
+        }),
+        ("False hits", "", |Trial { row, .. }| {
+            rate(row.false_positives, row.false_hit_rate, interval(row.false_hit_rate_low, row.false_hit_rate_high))
+        }),
+        ("Mean error", "of diagonal", |trial| length_error(trial.row.mean_abs_error)),
+        ("Max error", "of diagonal", |trial| length_error(trial.row.max_abs_error)),
+        ("Volume", "tests", |trial| plain(trial.measured(trial.row.volume_tests), units::count)),
+        ("Triangle", "tests", |trial| plain(trial.triangle_tests(), units::count)),
+        ("Break-even", steps, break_even),
+    ]
+}
 
 impl Table {
     pub(super) fn new(block: &Block, palette: &Palette) -> Self {
         let answered = |trial: &Trial| trial.row.status == Status::Ok;
-        let has_values = |column: &&Column| block.trials.iter().any(|t| answered(t) && column.2(t).is_some());
-        let columns: Vec<_> = COLUMNS.iter().filter(has_values).collect();
+        let has_values = |column: &Column| block.trials.iter().any(|t| answered(t) && column.2(t).is_some());
+        let columns: Vec<_> = columns(block.sampling).into_iter().filter(has_values).collect();
         let row = |trial: &Trial| {
             let missing = || Cell { text: MISSING.into(), ..Cell::default() };
             let cells =
@@ -85,7 +97,7 @@ impl Table {
                 message: trial.row.message.clone(),
             }
         };
-        let heading = |&&(text, detail, _): &&Column| Cell { text: text.into(), detail: detail.into(), wrong: false };
+        let heading = |&(text, detail, _): &Column| Cell { text: text.into(), detail: detail.into(), wrong: false };
         let mut untimed: Vec<_> = block.untimed().collect();
         untimed.sort_by_key(|trial| trial.row.status == Status::Unsupported);
         let rows = block.ranked().into_iter().chain(untimed).map(row).collect();
@@ -103,9 +115,8 @@ fn time(trial: &Trial) -> Option<Cell> {
     Some(Cell { text: units::microseconds(time), detail, wrong: false })
 }
 
-fn bytes_a_triangle(trial: &Trial) -> Option<Cell> {
-    let triangles = trial.row.triangles_a as f64 + trial.row.triangles_b as f64;
-    plain(trial.measured(Some(trial.memory_bytes()? / triangles)), units::number)
+fn bytes_for_each(trial: &Trial, count: f64) -> Option<Cell> {
+    plain(trial.measured(Some(trial.memory_bytes()? / count)), units::number)
 }
 
 fn rate(count: Option<u64>, rate: Option<f64>, interval: Option<(f64, f64)>) -> Option<Cell> {

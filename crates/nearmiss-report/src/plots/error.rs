@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{TIME_LABEL, subtitle};
+use super::{subtitle, time_label};
 use crate::analysis::{Block, Trial, group_by, interval};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
@@ -28,8 +28,9 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
             }
         }
     }
-    let y_label = if block.answers_a_length() { "Mean error (% of diagonal)" } else { "Wrong samples (%)" };
-    let plot = Plot { x_label: TIME_LABEL.into(), y_label: y_label.into(), series };
+    let wrong = format!("Wrong {}s (%)", block.sampling.sample());
+    let y_label = if block.answers_a_length() { "Mean error (% of diagonal)" } else { &wrong };
+    let plot = Plot::new(&time_label(block.sampling), y_label, series);
     let front = pareto_front(plot.points().map(|point| [point.x.value, point.y.value]).collect());
 
     let mut notes = Vec::new();
@@ -37,7 +38,7 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
         notes.push("Bars are intervals, where they outreach the marker.".into());
     }
     if plot.points().any(|point| point.y.value == 0.0) {
-        let samples = units::counted(block.samples(), "sample");
+        let samples = block.samples();
         notes.push(format!("The band holds the trials with zero error in {samples}; height within it means nothing."));
     }
     let unscored = block.ranked().len() - plot.points().count();

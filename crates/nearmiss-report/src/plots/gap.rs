@@ -2,7 +2,7 @@
 
 use nearmiss_lab::results::GapRow;
 
-use super::{DAGGER_NOTE, TIME_LABEL, name_of, subtitle, thin};
+use super::{DAGGER_NOTE, name_of, subtitle, thin, time_label};
 use crate::analysis::{Block, Trial};
 use crate::figure::{Body, Figure, Palette, Plot, Point, Series};
 use crate::units;
@@ -11,7 +11,7 @@ use crate::units;
 const MOST_A_SIDE: usize = 12;
 
 pub(super) fn time_against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Option<Figure> {
-    let mut notes = vec!["Each point is the mean over its samples, timed one by one.".into()];
+    let mut notes = vec![format!("Each point is the mean over its {}s, timed one by one.", block.sampling.sample())];
     let with_gaps = block.ranked().into_iter().filter(|trial| !usable_gaps(trial).is_empty()).collect();
     let trials = thin(with_gaps, |trial| trial.variant.backend, &mut notes);
     let mut merged = false;
@@ -28,13 +28,13 @@ pub(super) fn time_against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> 
     if trials.iter().any(|trial| !trial.is_right()) {
         notes.push(DAGGER_NOTE.into());
     }
-    let x_label = "Gap (fraction of diagonal; negative: pushed in)".into();
+    let x_label = "Gap (fraction of diagonal; negative: pushed in)";
     (!series.is_empty()).then(|| Figure {
         name: "gap".into(),
         title: "Time against gap".into(),
         subtitle: subtitle(block.scene, block.query),
         notes,
-        body: Body::Curves(Plot { x_label, y_label: TIME_LABEL.into(), series }),
+        body: Body::Curves(Plot::new(x_label, &time_label(block.sampling), series)),
     })
 }
 

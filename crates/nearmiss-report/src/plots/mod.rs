@@ -2,27 +2,32 @@
 
 mod costs;
 mod error;
+mod frames;
 mod gap;
+mod parts;
 mod scaling;
 
-use crate::analysis::{Block, Trial, group_by};
+use crate::analysis::{Block, Sampling, Trial, group_by};
 use crate::figure::{Figure, Palette};
 
-pub(crate) use scaling::{Quantity, against_size};
+pub(crate) use scaling::of_study;
 
 /// More curves or rows than this cannot be told apart.
 const MOST_SERIES: usize = 30;
 
-const TIME_LABEL: &str = "Time per query (µs)";
-
 pub(crate) fn of_block<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
     let figures = [
+        costs::update_and_query(block, palette),
         error::against_time(block, palette),
         gap::time_against_gap(block, palette),
         costs::build_and_memory(block, palette),
         costs::counters(block, palette),
     ];
-    figures.into_iter().flatten().collect()
+    frames::time_by_frame(block, palette).into_iter().chain(figures.into_iter().flatten()).collect()
+}
+
+fn time_label(sampling: Sampling) -> String {
+    format!("Time per {} (µs)", sampling.step())
 }
 
 fn subtitle(scene: &str, query: &str) -> String {

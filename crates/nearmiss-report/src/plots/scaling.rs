@@ -1,13 +1,15 @@
-//! Time, build time and memory against the triangle count.
+//! Time, its parts, build time and memory across the scenes of a study.
 
-use super::{DAGGER_NOTE, TIME_LABEL, name_of, subtitle, thin};
-use crate::analysis::{Block, Study, Trial, group_by};
+use super::parts::{self, Part};
+use super::{DAGGER_NOTE, name_of, subtitle, thin, time_label};
+use crate::analysis::{Axis, Block, Sampling, Study, Trial, group_by};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Quantity {
+enum Quantity {
     Time,
+    Part(Part),
     Build,
     Memory,
 }
@@ -20,14 +22,46 @@ impl Quantity {
                 let value = trial.time_us()?;
                 Some((Estimate { value, interval: trial.time_interval_us() }, units::microseconds(value)))
             }
+            Self::Part(part) => {
+                let (drawn, time) = part.of([trial.update_us()?, trial.query_us()?]);
+                Some((drawn.into(), units::microseconds(time)))
+            }
             Self::Build => trial.build_ms().map(|ms| (ms.into(), units::milliseconds(ms))),
             Self::Memory => trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes))),
         }
     }
 }
 
+/// The figures that lead a study, and then the builds of the queries after the first, which seldom differ.
+pub(crate) fn of_study<'a>(study: &Study<'a>, palette: &Palette<'a>) -> [Vec<Figure>; 2] {
+    let queries = study.by_query();
+    let (mut leading, mut costs) = (Vec::new(), Vec::new());
+    for blocks in &queries {
+        let draw = |quantity| against_size(quantity, study, blocks, palette);
+        let (build, memory) = (draw(Quantity::Build), draw(Quantity::Memory));
+        leading.extend(draw(Quantity::Time));
+        match sampling(blocks) {
+            Sampling::Poses => costs.push([build, memory]),
+            Sampling::Frames => {
+                // Memory goes first, so that a page of two columns has the parts side by side.
+                leading.extend(memory);
+                leading.extend(parts::side_by_side(|part| draw(Quantity::Part(part))));
+                costs.push([build, None]);
+            }
+        }
+    }
+    let mut costs = costs.into_iter().map(|figures| figures.into_iter().flatten());
+    leading.extend(costs.next().into_iter().flatten());
+    [leading, costs.flatten().collect()]
+}
+
+/// A deforming pair on which every trial failed passes for rigid, so one block with frames decides.
+fn sampling(blocks: &[(f64, &Block)]) -> Sampling {
+    if blocks.iter().any(|(_, block)| block.sampling == Sampling::Frames) { Sampling::Frames } else { Sampling::Poses }
+}
+
 /// `blocks` are those of one query, each with its size, smallest first.
-pub(crate) fn against_size<'a>(
+fn against_size<'a>(
     quantity: Quantity,
     study: &Study,
     blocks: &[(f64, &Block<'a>)],
@@ -35,7 +69,7 @@ pub(crate) fn against_size<'a>(
 ) -> Option<Figure> {
     // Largest size first, so that the variants are ranked where the study ends.
     let ranked = blocks.iter().rev().flat_map(|&(size, block)| block.ranked().into_iter().map(move |t| (size, t)));
-    let measured = ranked.filter_map(|(size, trial)| Some((trial, point(quantity, size, trial)?)));
+    let measured = ranked.filter_map(|(size, trial)| Some((trial, point(quantity, study.axis, size, trial)?)));
     let mut notes = Vec::new();
     let curves = group_by(measured, |(trial, _)| trial.variant);
     let curves = thin(curves, |curve| curve[0].0.variant.backend, &mut notes);
@@ -53,24 +87,26 @@ pub(crate) fn against_size<'a>(
         style: palette.variant(curve[0].0.variant),
         points: curve.into_iter().rev().map(|(_, point)| point).collect(),
     });
+    let sampling = sampling(blocks);
     let (name, title, y_label) = match quantity {
-        Quantity::Time => ("time", "Time", TIME_LABEL),
-        Quantity::Build => ("build", "Build time", "Build time (ms)"),
-        Quantity::Memory => ("memory", "Memory", "Memory (MB)"),
+        Quantity::Time => ("time", "Time", time_label(sampling)),
+        Quantity::Part(part) => (part.name(), part.title(), format!("{} per frame (µs)", part.title())),
+        Quantity::Build => ("build", "Build time", "Build time (ms)".into()),
+        Quantity::Memory => ("memory", sampling.memory(), format!("{} (MB)", sampling.memory())),
     };
-    let plot = Plot { x_label: study.size_label().into(), y_label: y_label.into(), series: series.collect() };
+    let plot = Plot::new(study.axis.label(), &y_label, series.collect());
     let query = blocks.first()?.1.query;
     (!plot.series.is_empty()).then(|| Figure {
         name: format!("{query}-{name}"),
-        title: format!("{title} against triangle count"),
+        title: format!("{title} against {}", study.axis.name()),
         subtitle: subtitle(&study.name, query),
         notes,
         body: Body::Curves(plot),
     })
 }
 
-fn point(quantity: Quantity, size: f64, trial: &Trial) -> Option<Point> {
+fn point(quantity: Quantity, axis: Axis, size: f64, trial: &Trial) -> Option<Point> {
     let (y, text) = quantity.of(trial)?;
-    let tooltip = format!("{}, {} triangles: {text}", trial.label(), units::integer(size as u64));
+    let tooltip = format!("{}, {}: {text}", trial.label(), axis.describe(size));
     Some(Point { x: size.into(), y, label: String::new(), tooltip })
 }

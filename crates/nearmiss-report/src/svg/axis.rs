@@ -1,7 +1,7 @@
 //! A frame with its grid, ticks and axis labels.
 
 use super::canvas::{Align, BAND, Canvas, Font, GRID, MUTED, Position, Rect};
-use super::scale::{Scale, Tick};
+use super::scale::{Ruler, Scale, Tick};
 use super::{MARGIN, marker, text};
 use crate::figure::{Colour, Point};
 
@@ -15,13 +15,13 @@ pub(super) const Y_TICK_SPACING: f64 = 22.0;
 const EXPONENT_SIZE: f64 = 8.5;
 
 /// Two scales on a rectangle.
-pub(super) struct Frame {
+pub(super) struct Frame<X = Scale, Y = Scale> {
     pub rect: Rect,
-    pub x: Scale,
-    pub y: Scale,
+    pub x: X,
+    pub y: Y,
 }
 
-impl Frame {
+impl<X: Ruler, Y: Ruler> Frame<X, Y> {
     pub(super) fn position(&self, [x, y]: [f64; 2]) -> Position {
         [self.rect.left + self.x.offset(x), self.rect.bottom - self.y.offset(y)]
     }
@@ -29,7 +29,7 @@ impl Frame {
     pub(super) fn draw(&self, canvas: &mut Canvas, x_label: &str, y_label: &str) {
         let rect = self.rect;
         let tick_end = rect.left - 7.0;
-        if let Some((start, end)) = self.y.zero_band {
+        if let Some((start, end)) = self.y.zero_band() {
             let band = Rect { top: rect.bottom - end, bottom: rect.bottom - start, ..rect };
             canvas.fill(band, BAND);
             for edge in [band.top, band.bottom].into_iter().filter(|&y| rect.top + 1.0 < y && y < rect.bottom) {
@@ -71,10 +71,10 @@ impl Frame {
 }
 
 /// Draws the horizontal axis of a rectangle, and its outline.
-pub(super) fn draw_x(canvas: &mut Canvas, rect: Rect, scale: &Scale, label: &str) {
+pub(super) fn draw_x(canvas: &mut Canvas, rect: Rect, scale: &impl Ruler, label: &str) {
     let Rect { left, top, right, bottom } = rect;
     let baseline = bottom + 14.0;
-    if let Some((start, end)) = scale.zero_band {
+    if let Some((start, end)) = scale.zero_band() {
         let band = Rect { left: left + start, right: left + end, ..rect };
         canvas.fill(band, BAND);
         for edge in [band.left, band.right].into_iter().filter(|&edge| left < edge && edge < right) {
@@ -92,7 +92,13 @@ pub(super) fn draw_x(canvas: &mut Canvas, rect: Rect, scale: &Scale, label: &str
         label.draw(canvas, [x - label.width() / 2.0, baseline]);
     }
     canvas.line(&[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], MUTED, 0.8);
-    canvas.text([rect.centre()[0], bottom + 32.0], label, Font::AXIS, Align::Centre);
+    draw_x_label(canvas, rect, label);
+}
+
+pub(super) fn draw_x_label(canvas: &mut Canvas, rect: Rect, label: &str) {
+    if !label.is_empty() {
+        canvas.text([rect.centre()[0], rect.bottom + 32.0], label, Font::AXIS, Align::Centre);
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -111,6 +117,7 @@ fn labelled(ticks: Vec<Tick>) -> impl Iterator<Item = (Tick, TickLabel)> {
                 let decimals = (-tick.exponent).max(0) as usize;
                 (format!("{:.decimals$}", f64::from(digit) * 10f64.powi(tick.exponent)), String::new())
             }
+            0 => ("0".into(), String::new()),
             digit @ (-1 | 1) => (format!("{digit}0"), tick.exponent.to_string()),
             digit => (format!("{digit}×10"), tick.exponent.to_string()),
         };

@@ -8,11 +8,14 @@ mod canvas;
 mod curves;
 mod labels;
 mod legend;
+mod linear;
 mod marker;
 mod rows;
 mod scale;
 mod scatter;
+mod shares;
 mod text;
+mod timeline;
 
 use canvas::{Align, Canvas, Font, MUTED};
 
@@ -28,7 +31,7 @@ pub(crate) fn draw(figure: &Figure) -> String {
     // Long names widen the figure, and never squeeze the data.
     let width = WIDTH.max(match &figure.body {
         Body::Scatter(..) => 0.0,
-        Body::Curves(plot) => curves::least_width(plot),
+        Body::Curves(plot) | Body::Timeline(plot, _) => curves::least_width(plot),
         Body::Rows(rows) => rows::least_width(rows),
     });
     let mut canvas = Canvas::new(width);
@@ -39,6 +42,7 @@ pub(crate) fn draw(figure: &Figure) -> String {
     let bottom = match &figure.body {
         Body::Scatter(plot, front) => scatter::draw(&mut canvas, top, plot, front, &mut notes),
         Body::Curves(plot) => curves::draw(&mut canvas, top, plot),
+        Body::Timeline(plot, strip) => timeline::draw(&mut canvas, top, plot, strip.as_ref()),
         Body::Rows(rows) => rows::draw(&mut canvas, top, rows),
     };
     let font = Font { size: 10.5, colour: MUTED, ..Font::LABEL };

@@ -1,16 +1,16 @@
 //! A dot plot. Bars would mislead here: on a logarithmic axis their length depends on where it begins.
 
 use super::canvas::{Align, Canvas, Font, GRID, MUTED, PAPER, Rect};
-use super::scale::{Room, Scale};
-use super::{LONGEST_NAME, MARGIN, axis, marker, names_width, text};
-use crate::figure::{Panel, Rows};
+use super::scale::{Room, Ruler, Scale};
+use super::{LONGEST_NAME, MARGIN, axis, marker, names_width, shares, text};
+use crate::figure::{Marks, Reading, Rows};
 
 const ROW_HEIGHT: f64 = 18.0;
 const LEAST_PANEL: f64 = 210.0;
 const NAME_GAP: f64 = 8.0;
 /// Keeps the last tick label of one panel from the first of the next.
 const PANEL_GAP: f64 = 22.0;
-const VALUE_FONT: Font = Font { size: 10.0, colour: MUTED, bold: false };
+pub(super) const VALUE_FONT: Font = Font { size: 10.0, colour: MUTED, bold: false };
 
 fn panels_left(rows: &Rows) -> f64 {
     MARGIN + names_width(rows.names.iter().map(|(name, _)| name)) + NAME_GAP
@@ -31,20 +31,24 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, rows: &Rows) -> f64 {
     }
     for (index, panel) in rows.panels.iter().enumerate() {
         let left = start + index as f64 * pitch;
-        draw_panel(canvas, Rect { left, top, right: left + pitch - PANEL_GAP, bottom }, panel, rows);
+        let rect = Rect { left, top, right: left + pitch - PANEL_GAP, bottom };
+        match &panel.marks {
+            Marks::Dots(values) => draw_dots(canvas, rect, &panel.label, values, rows),
+            Marks::Shares(parts, values) => shares::draw(canvas, rect, &panel.label, *parts, values),
+        }
     }
     bottom + axis::BELOW
 }
 
-fn row_centre(top: f64, row: usize) -> f64 {
+pub(super) fn row_centre(top: f64, row: usize) -> f64 {
     top + (row as f64 + 0.75) * ROW_HEIGHT
 }
 
-fn draw_panel(canvas: &mut Canvas, rect: Rect, panel: &Panel, rows: &Rows) {
+fn draw_dots(canvas: &mut Canvas, rect: Rect, label: &str, values: &[Option<Reading>], rows: &Rows) {
     let room = Room { length: rect.right - rect.left, zero_band: 24.0, tick_spacing: 36.0 };
-    let scale = Scale::new(panel.values.iter().flatten().map(|(value, _)| *value), room);
-    axis::draw_x(canvas, rect, &scale, &panel.label);
-    for (row, ((name, style), value)) in rows.names.iter().zip(&panel.values).enumerate() {
+    let scale = Scale::new(values.iter().flatten().map(|(value, _)| *value), room);
+    axis::draw_x(canvas, rect, &scale, label);
+    for (row, ((name, style), value)) in rows.names.iter().zip(values).enumerate() {
         let y = row_centre(rect.top, row);
         let Some((value, printed)) = value else { continue };
         canvas.line(&[[rect.left + 0.5, y], [rect.right - 0.5, y]], GRID, 0.5);

@@ -4,7 +4,7 @@
 //! values. A stretch exists only if some value needs it. A decade has the same length on both sides.
 
 /// Between the outermost values and the ends of their stretch, so that no marker is cut.
-const PADDING: f64 = 13.0;
+pub(super) const PADDING: f64 = 13.0;
 /// Any 0.7 decades hold two of the ticks 1, 2 and 5.
 const LEAST_DECADES: f64 = 0.7;
 
@@ -26,6 +26,24 @@ pub(super) struct Tick {
     pub exponent: i32,
 }
 
+/// What an axis needs of a scale.
+pub(super) trait Ruler {
+    /// The distance from the scale's start. A value off the scale is put at the nearer end.
+    fn offset(&self, value: f64) -> f64;
+
+    /// The ticks to label, a zero band apart.
+    fn ticks(&self) -> Vec<Tick>;
+
+    fn minor_ticks(&self) -> Vec<Tick> {
+        Vec::new()
+    }
+
+    /// The offsets between which the zero band lies.
+    fn zero_band(&self) -> Option<(f64, f64)> {
+        None
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Stretch {
     sign: i32,
@@ -40,8 +58,7 @@ pub(super) struct Scale {
     room: Room,
     stretches: Vec<Stretch>,
     decade_length: f64,
-    /// The offsets between which the zero band lies.
-    pub zero_band: Option<(f64, f64)>,
+    zero_band: Option<(f64, f64)>,
 }
 
 impl Scale {
@@ -81,27 +98,8 @@ impl Scale {
         Self { room, stretches, decade_length, zero_band: has_zero.then_some((start, end)) }
     }
 
-    /// The distance from the scale's start. A value off the scale is put at the nearer end.
-    pub(super) fn offset(&self, value: f64) -> f64 {
-        match self.stretches.iter().find(|stretch| value * f64::from(stretch.sign) > 0.0) {
-            Some(stretch) => self.along(stretch, value.abs().log10()).clamp(0.0, self.room.length),
-            None => self.zero_band.map_or(0.0, |(start, end)| start.midpoint(end)),
-        }
-    }
-
     fn along(&self, stretch: &Stretch, log: f64) -> f64 {
         stretch.origin + f64::from(stretch.sign) * (log - stretch.decades.0) * self.decade_length
-    }
-
-    /// The ticks to label, zero apart.
-    pub(super) fn ticks(&self) -> Vec<Tick> {
-        self.stretches.iter().flat_map(|stretch| self.labelled(stretch)).collect()
-    }
-
-    /// The ticks at every digit, which show the axis to be logarithmic. None if they would run together.
-    pub(super) fn minor_ticks(&self) -> Vec<Tick> {
-        let roomy = self.stretches.iter().filter(|_| self.decade_length >= 36.0);
-        roomy.flat_map(|stretch| self.ticks_at(stretch, &[1, 2, 3, 4, 5, 6, 7, 8, 9], 1)).collect()
     }
 
     fn labelled(&self, stretch: &Stretch) -> Vec<Tick> {
@@ -122,6 +120,29 @@ impl Scale {
             (low..=high).contains(&log).then_some(tick)
         };
         candidates.filter_map(tick).collect()
+    }
+}
+
+impl Ruler for Scale {
+    fn offset(&self, value: f64) -> f64 {
+        match self.stretches.iter().find(|stretch| value * f64::from(stretch.sign) > 0.0) {
+            Some(stretch) => self.along(stretch, value.abs().log10()).clamp(0.0, self.room.length),
+            None => self.zero_band.map_or(0.0, |(start, end)| start.midpoint(end)),
+        }
+    }
+
+    fn ticks(&self) -> Vec<Tick> {
+        self.stretches.iter().flat_map(|stretch| self.labelled(stretch)).collect()
+    }
+
+    /// The ticks at every digit, which show the axis to be logarithmic. None if they would run together.
+    fn minor_ticks(&self) -> Vec<Tick> {
+        let roomy = self.stretches.iter().filter(|_| self.decade_length >= 36.0);
+        roomy.flat_map(|stretch| self.ticks_at(stretch, &[1, 2, 3, 4, 5, 6, 7, 8, 9], 1)).collect()
+    }
+
+    fn zero_band(&self) -> Option<(f64, f64)> {
+        self.zero_band
     }
 }
 
@@ -146,7 +167,7 @@ mod tests {
     #[test]
     fn only_zero_lies_in_the_zero_band() {
         let scale = scale(&[0.0, 1e-300, 1.0]);
-        let (start, end) = scale.zero_band.unwrap();
+        let (start, end) = scale.zero_band().unwrap();
         assert!((start..end).contains(&scale.offset(0.0)) && scale.offset(1e-300) > end);
     }
 

@@ -10,7 +10,7 @@ use super::canvas::{Align, BAND, Canvas, Font, MUTED, PAPER, Position, Rect};
 use super::labels::{self, Field, LANE_HEIGHT, Slider};
 use super::legend::Flow;
 use super::marker::{self, RADIUS};
-use super::scale::{Room, Scale};
+use super::scale::{Room, Ruler, Scale};
 use super::{MARGIN, text};
 use crate::figure::{Colour, Plot, Point, Style};
 use crate::units;
@@ -52,7 +52,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]
     let steps = staircase(&marks);
     canvas.line(&steps, FRONT, 3.0);
     marks.iter().filter(|mark| mark.on_front).for_each(|mark| canvas.disc(mark.at, 7.5, FRONT));
-    let above_band = frame.rect.bottom - frame.y.zero_band.map_or(0.0, |(_, end)| end);
+    let above_band = frame.rect.bottom - frame.y.zero_band().map_or(0.0, |(_, end)| end);
     let mut field = Field::new(Rect { bottom: above_band, ..frame.rect }, marks.iter().map(|mark| mark.at));
     steps.windows(2).for_each(|step| field.avoid(step[0], step[1]));
     for pair in marks.windows(2).filter(|pair| pair[1].joined) {

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use nearmiss_lab::results::TrialRow;
 
-use crate::fixtures::{between, gap, missing, results, trial, written};
+use crate::fixtures::{BACKENDS, between, gap, missing, results, trial, written};
 
 fn sized(a: usize, b: usize, other: &str) -> TrialRow {
     let mut row = trial("obb", (a + b) as f64);
@@ -26,6 +26,21 @@ fn a_backend_has_the_same_look_whoever_else_ran() {
     };
     assert_eq!(swatch(vec![trial("obb", 1.0)]), swatch(vec![trial("wide", 1.0), trial("obb", 2.0)]));
     assert_ne!(swatch(vec![trial("obb", 1.0)]), swatch(vec![trial("wide", 1.0)]));
+}
+
+#[test]
+fn every_backend_has_a_colour_far_from_all_others() {
+    let page = written(&results(BACKENDS.map(|name| trial(name, 1.0)))).page;
+    let swatches = between(&page, "<section id=\"backends\">", "</table>").split("<svg").skip(1);
+    let colour = |svg| u32::from_str_radix(between(svg, "fill=\"#", "\""), 16).unwrap().to_be_bytes();
+    let colours: Vec<_> = swatches.map(colour).collect();
+    assert_eq!(colours.len(), BACKENDS.len());
+    for (i, a) in colours.iter().enumerate() {
+        for (j, b) in colours[..i].iter().enumerate() {
+            let squared: u32 = a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum();
+            assert!(squared.isqrt() >= 60, "{} and {}", BACKENDS[i], BACKENDS[j]);
+        }
+    }
 }
 
 #[test]

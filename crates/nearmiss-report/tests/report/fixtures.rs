@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use nearmiss_lab::results::{BackendRecord, GapRow, Results, Status, TrialRow};
+use nearmiss_lab::results::{BackendRecord, FrameRow, GapRow, Results, Status, TrialRow};
+
+/// In the registry's order.
+pub(crate) const BACKENDS: [&str; 13] =
+    ["brute", "sphere", "aabb", "obb", "kdop", "rss", "wide", "grid", "hash", "kd", "bsp", "kd-points", "sweep-prune"];
 
 /// A trial without error, whose interval reaches 5% either way. Its backend is the label's first word.
 pub(crate) fn trial(label: &str, mean_us: f64) -> TrialRow {
@@ -19,6 +23,34 @@ pub(crate) fn trial(label: &str, mean_us: f64) -> TrialRow {
     (row.wrong_samples, row.false_negatives, row.false_positives) = (Some(0), Some(0), Some(0));
     row.error_rate = Some(0.0);
     row.guarantee = "exact".into();
+    row
+}
+
+/// A trial on a pair that deforms.
+pub(crate) fn deforming_pair(label: &str, update_us: f64, query_us: f64) -> TrialRow {
+    let mut row = trial(label, update_us + query_us);
+    (row.update_us, row.query_us) = (Some(update_us), Some(query_us));
+    (row.break_even_queries, row.break_even_against) = (Some(3.0), "brute".into());
+    row
+}
+
+pub(crate) fn cloth(label: &str, update_us: f64, query_us: f64) -> TrialRow {
+    let mut row = deforming_pair(label, update_us, query_us);
+    (row.scene, row.scene_group, row.query, row.triangles_b) = ("cloth".into(), "cloth".into(), "self-pairs".into(), 0);
+    row
+}
+
+pub(crate) fn crowd(label: &str, update_us: f64, query_us: f64) -> TrialRow {
+    let mut row = cloth(label, update_us, query_us);
+    (row.scene, row.scene_group, row.query) = ("cubes".into(), "cubes".into(), "broad-phase".into());
+    (row.triangles_a, row.triangle_tests, row.bodies, row.density) = (0, Some(0.0), Some(2000), Some(0.1));
+    row
+}
+
+pub(crate) fn frame(trial: &str, frame: usize, [update_us, query_us]: [f64; 2], true_pairs: Option<u64>) -> FrameRow {
+    let mut row = FrameRow::default();
+    (row.trial, row.frame, row.true_pairs) = (trial.into(), frame, true_pairs);
+    (row.update_us, row.query_us) = (update_us, query_us);
     row
 }
 
@@ -44,7 +76,7 @@ pub(crate) fn results(trials: impl IntoIterator<Item = TrialRow>) -> Results {
     let mut results = Results::default();
     results.trials = trials.into_iter().collect();
     (results.manifest.complete, results.manifest.profile) = (true, "release".into());
-    for name in ["brute", "sphere", "aabb", "obb", "kdop", "rss", "wide"] {
+    for name in BACKENDS {
         let mut record = BackendRecord::default();
         (record.name, record.citation) = (name.into(), format!("The paper on {name}"));
         results.manifest.backends.push(record);

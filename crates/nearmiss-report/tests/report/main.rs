@@ -3,6 +3,8 @@
 mod figures;
 mod files;
 mod fixtures;
+mod frames;
 mod odd_results;
 mod page;
 mod ranking;
+mod studies;
