@@ -1,10 +1,8 @@
 //! One search for pairs, shared out among the threads.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use nearmiss_core::Probe;
-use rayon::prelude::*;
+use nearmiss_core::{Probe, share_out};
 
 /// Each thread's pairs, and its working space `S`. They are kept, so a warm search allocates nothing.
 #[derive(Default)]
@@ -32,21 +30,16 @@ impl<S: Default + Send> Gather<S> {
         if threads == 1 || tasks <= 1 {
             return search(0..tasks, &mut self.0[0].space, probe, found);
         }
-        // Tasks differ widely in cost, so threads take short runs of them as they become free.
-        let (run, next) = (tasks.div_ceil(64 * threads), AtomicUsize::new(0));
-        let work = |share: &mut Share<S>| {
+        let mut shares: Vec<(P, &mut Share<S>)> = self.0.iter_mut().map(|share| (P::default(), share)).collect();
+        share_out(tasks, &mut shares, |run, (total, share)| {
+            // The totals lie side by side, so counting straight into them would make the threads contend.
             let mut probe = P::default();
-            share.found.clear();
-            let starts = std::iter::repeat_with(|| next.fetch_add(run, Ordering::Relaxed));
-            for start in starts.take_while(|&start| start < tasks) {
-                search(start..tasks.min(start + run), &mut share.space, &mut probe, &mut share.found);
-            }
-            probe
-        };
-        probe.absorb(self.0.par_iter_mut().map(work).reduce(P::default, |mut sum, other| {
-            sum.absorb(other);
-            sum
-        }));
-        self.0.iter().for_each(|share| found.extend_from_slice(&share.found));
+            search(run, &mut share.space, &mut probe, &mut share.found);
+            total.absorb(probe);
+        });
+        for (total, share) in shares {
+            probe.absorb(total);
+            found.append(&mut share.found);
+        }
     }
 }

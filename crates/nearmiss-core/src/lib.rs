@@ -17,6 +17,7 @@ mod query;
 mod registry;
 mod scene;
 mod spelling;
+mod threads;
 mod within;
 
 pub use backend::{About, Backend, Family, Guarantee, Unsupported};
@@ -29,4 +30,5 @@ pub use query::{Answer, Query};
 pub use registry::{Capabilities, Configured, Entry, Registry};
 pub use scene::{PairScene, Scene, SceneKind};
 pub use spelling::suggest;
+pub use threads::share_out;
 pub use within::PairsWithin;

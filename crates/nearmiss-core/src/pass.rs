@@ -1,12 +1,10 @@
 //! Passes over all the samples of a scene.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Counters, NoProbe, Probe, Unsupported};
+use crate::{Answer, Counters, NoProbe, Probe, Unsupported, share_out};
 
 /// The time of one sample.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,20 +83,18 @@ impl<S: Sampler> Passes<S> {
         if let [Padded(state)] = self.states.as_mut_slice() {
             return (0..samples).map(|index| visit(sampler, index, state)).collect();
         }
-        // Samples differ widely in cost, so threads take short runs of them as they become free.
-        let run = (samples / (64 * self.states.len())).max(1);
-        let next = AtomicUsize::new(0);
-        let work = |Padded(state): &mut Padded<S::State>| {
-            let starts = std::iter::repeat_with(|| next.fetch_add(run, Ordering::Relaxed));
-            let visit_run = |start: usize| {
-                (start, (start..samples.min(start + run)).map(|index| visit(sampler, index, state)).collect::<Vec<T>>())
-            };
-            starts.take_while(|&start| start < samples).map(visit_run).collect::<Vec<_>>()
-        };
-        let mut runs: Vec<(usize, Vec<T>)> = self.states.par_iter_mut().flat_map_iter(work).collect();
-        runs.sort_by_key(|&(start, _)| start);
-        runs.into_iter().flat_map(|(_, results)| results).collect()
+        let mut shares: Vec<_> = self.states.iter_mut().map(|state| Padded((state, Vec::new()))).collect();
+        share_out(samples, &mut shares, |run, Padded((Padded(state), results))| {
+            results.push((run.start, run.map(|index| visit(sampler, index, state)).collect()));
+        });
+        in_order(shares.into_iter().flat_map(|Padded((_, results))| results).collect())
     }
+}
+
+/// Joins runs of results, each of which comes with the index of its first.
+fn in_order<T>(mut runs: Vec<(usize, Vec<T>)>) -> Vec<T> {
+    runs.sort_by_key(|&(start, _)| start);
+    runs.into_iter().flat_map(|(_, results)| results).collect()
 }
 
 impl<S: Sampler> Built for Passes<S> {
