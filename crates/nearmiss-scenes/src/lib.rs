@@ -1,8 +1,10 @@
-//! Mesh readers, procedural shapes and poses.
+//! Mesh readers, procedural shapes and animations, poses and crowds.
 //!
 //! Readers take bytes, so the caller can hash exactly what was parsed. Whatever is generated depends
 //! only on its arguments: it is the same bit for bit on every platform and at any thread count.
 
+mod animations;
+mod crowd;
 mod error;
 mod formats;
 mod inspect;
@@ -10,12 +12,15 @@ mod poses;
 mod random;
 mod resize;
 mod shapes;
+mod storage;
 mod table;
 mod text;
 
+pub use animations::{AnimatedShape, animated_shape_names};
+pub use crowd::CrowdRecipe;
 pub use error::SceneError;
-pub use formats::parse_mesh;
+pub use formats::{FrameReader, parse_mesh};
 pub use inspect::{MeshFacts, inspect};
 pub use poses::{LabelColumn, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
-pub use resize::resize;
+pub use resize::{resize, resize_animation};
 pub use shapes::{Shape, shape_names};

@@ -13,6 +13,10 @@ pub(crate) enum Purpose {
     UniformPoses = 3,
     PathPoses = 4,
     GapPoses = 5,
+    Cloth = 6,
+    BodySizes = 7,
+    BodyPlaces = 8,
+    BodySteps = 9,
 }
 
 pub(crate) struct Stream(ChaCha8Rng);

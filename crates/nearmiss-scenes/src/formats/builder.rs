@@ -12,7 +12,7 @@ use crate::error::quoted;
 const MOST_CORNERS: usize = 10_000;
 
 /// Faces wait until the end to be triangulated, because they may precede their vertices.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct MeshBuilder {
     vertices: Vec<Vec3>,
     corners: Vec<u32>,
@@ -61,17 +61,26 @@ impl MeshBuilder {
         if matches!(corners.len(), 1 | 2) { Ok(()) } else { self.add_face(corners) }
     }
 
-    pub(super) fn finish(mut self) -> Result<Mesh, SceneError> {
-        let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.face_sizes.len());
-        let mut triangulator = Triangulator::default();
+    /// The corners of each face, as the file gives them.
+    pub(super) fn faces(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         let mut rest = self.corners.as_slice();
-        for &size in &self.face_sizes {
+        self.face_sizes.iter().map(move |&size| {
             let face;
             (face, rest) = rest.split_at(size.into());
-            triangulator.triangulate(&self.vertices, face, &mut triangles);
-        }
+            face
+        })
+    }
+
+    pub(super) fn into_vertices(mut self) -> Vec<Vec3> {
         self.vertices.shrink_to_fit();
-        Ok(Mesh::new(self.vertices, triangles)?)
+        self.vertices
+    }
+
+    pub(super) fn finish(self) -> Result<Mesh, SceneError> {
+        let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.face_sizes.len());
+        let mut triangulator = Triangulator::default();
+        self.faces().for_each(|face| triangulator.triangulate(&self.vertices, face, &mut triangles));
+        Ok(Mesh::new(self.into_vertices(), triangles)?)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Mesh files. Each reader feeds a [`builder::MeshBuilder`] in file order.
+//! Mesh files. Each reader feeds a [`MeshBuilder`] in file order.
 //!
 //! No reader allocates by a count that a file merely claims, so memory is linear in the bytes read.
 
 mod builder;
+mod frames;
 mod obj;
 mod off;
 mod ply;
@@ -13,6 +14,8 @@ use std::path::Path;
 
 use nearmiss_geometry::Mesh;
 
+use self::builder::MeshBuilder;
+pub use self::frames::FrameReader;
 use crate::SceneError;
 use crate::error::quoted;
 
@@ -20,11 +23,11 @@ use crate::error::quoted;
 ///
 /// Vertices and triangles keep their order in the file, and nothing is welded.
 pub fn parse_mesh(path: &Path, bytes: &[u8]) -> Result<Mesh, SceneError> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    parse(&extension, bytes).map_err(|error| error.in_file(path))
+    parse(path, bytes).and_then(MeshBuilder::finish).map_err(|error| error.in_file(path))
 }
 
-fn parse(extension: &str, bytes: &[u8]) -> Result<Mesh, SceneError> {
+fn parse(path: &Path, bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
+    let extension = &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let refuse = |message: &str| Err(SceneError::new(message));
     match extension {
         _ if bytes.is_empty() => refuse("the file is empty; export the mesh again"),

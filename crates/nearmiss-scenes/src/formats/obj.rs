@@ -1,13 +1,11 @@
 //! Wavefront OBJ. Only `v` and `f` shape the surface; all objects and groups make one mesh.
 
-use nearmiss_geometry::Mesh;
-
 use super::builder::{MeshBuilder, number};
 use crate::SceneError;
 use crate::error::quoted;
 use crate::text::{Lines, decode, uncommented};
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Mesh, SceneError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let text = decode(bytes);
     let mut lines = Lines::new(&text).map(|(line, text)| (line, uncommented(text)));
     let mut reader = Reader::default();
@@ -88,14 +86,14 @@ impl Reader {
         self.mesh.add_face(&self.corners)
     }
 
-    fn finish(self) -> Result<Mesh, SceneError> {
+    fn finish(self) -> Result<MeshBuilder, SceneError> {
         let count = self.mesh.vertex_count();
         match self.greatest {
             Some((index, line)) if index as usize >= count => Err(SceneError::on_line(
                 line,
                 format!("there is no vertex {} among the {count}, which count from 1; correct the index", index + 1),
             )),
-            _ => self.mesh.finish(),
+            _ => Ok(self.mesh),
         }
     }
 }

@@ -2,14 +2,12 @@
 //!
 //! Normals, colours and texture coordinates follow on the same line, and are skipped.
 
-use nearmiss_geometry::Mesh;
-
 use super::builder::{MeshBuilder, number, vertex_index};
 use crate::SceneError;
 use crate::error::quoted;
 use crate::text::{Lines, decode, uncommented};
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Mesh, SceneError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let text = decode(bytes);
     let mut lines =
         Lines::new(&text).map(|(line, text)| (line, uncommented(text))).filter(|(_, text)| !text.is_empty());
@@ -44,7 +42,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Mesh, SceneError> {
     }
     match lines.next() {
         Some((line, _)) => Err(SceneError::on_line(line, format!("{claim}, but more follows; correct the counts"))),
-        None => mesh.finish(),
+        None => Ok(mesh),
     }
 }
 

@@ -1,7 +1,5 @@
 //! STL, as text or binary. Every facet has vertices of its own, and the stored normals are ignored.
 
-use nearmiss_geometry::Mesh;
-
 use super::builder::MeshBuilder;
 use crate::SceneError;
 use crate::error::{Place, quoted};
@@ -12,7 +10,7 @@ const HEADER_BYTES: usize = 84;
 /// A normal, three corners and two spare bytes.
 const FACET_BYTES: usize = 50;
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Mesh, SceneError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     // Many binary files start with "solid" too, so the first word decides nothing.
     match bytes.split_first_chunk::<HEADER_BYTES>() {
         Some((&[.., a, b, c, d], body)) => {
@@ -31,7 +29,7 @@ fn is_text(bytes: &[u8]) -> bool {
     !decode(start).chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) && !start.ends_with(&[0; 4])
 }
 
-fn parse_binary(count: usize, body: &[u8]) -> Result<Mesh, SceneError> {
+fn parse_binary(count: usize, body: &[u8]) -> Result<MeshBuilder, SceneError> {
     let facets = body.as_chunks::<FACET_BYTES>().0;
     let is_padding = |extra: &[[u8; FACET_BYTES]]| extra.as_flattened().iter().all(|&byte| byte == 0);
     if !facets.get(count..).is_some_and(is_padding) {
@@ -51,14 +49,14 @@ fn parse_binary(count: usize, body: &[u8]) -> Result<Mesh, SceneError> {
         }
         mesh.add_face(&[first, first + 1, first + 2]).map_err(at)?;
     }
-    mesh.finish()
+    Ok(mesh)
 }
 
-fn parse_text(bytes: &[u8]) -> Result<Mesh, SceneError> {
+fn parse_text(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let text = decode(bytes);
     let mut reader = TextReader { words: Words::new(Lines::new(&text)), mesh: MeshBuilder::default(), corners: vec![] };
     reader.solids().map_err(|message| SceneError::on_line(reader.words.line(), message))?;
-    reader.mesh.finish()
+    Ok(reader.mesh)
 }
 
 struct TextReader<'a> {

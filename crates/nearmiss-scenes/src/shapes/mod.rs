@@ -9,10 +9,10 @@ mod cuboid;
 mod gear;
 mod knot;
 mod refine;
-mod rings;
+pub(crate) mod rings;
 mod shell;
 mod soup;
-mod sphere;
+pub(crate) mod sphere;
 mod torus;
 
 use std::fmt::Debug;

@@ -14,12 +14,12 @@ use crate::SceneError;
 const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 
 /// The distance between rings at which `vertices` cover `area` with equilateral triangles.
-pub(super) fn ring_spacing(area: f64, vertices: usize) -> f64 {
+pub(crate) fn ring_spacing(area: f64, vertices: usize) -> f64 {
     (area * ROW_HEIGHT / vertices as f64).sqrt()
 }
 
 /// Shares out `vertices` in proportion to the rings' lengths. Each gets at least three.
-pub(super) fn apportion(vertices: usize, lengths: &[f64]) -> Vec<usize> {
+pub(crate) fn apportion(vertices: usize, lengths: &[f64]) -> Vec<usize> {
     let mut length_left: f64 = lengths.iter().sum();
     let mut left = vertices.max(3 * lengths.len());
     let mut share = |(ring, length): (usize, &f64)| {
@@ -49,7 +49,7 @@ impl Ring {
 /// A surface that grows ring by ring. Rings that run anticlockwise around +z and follow each other
 /// upward face outward.
 #[derive(Default)]
-pub(super) struct Rings {
+pub(crate) struct Rings {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
     ends: Option<(Ring, Ring)>,
@@ -57,7 +57,7 @@ pub(super) struct Rings {
 
 impl Rings {
     /// Adds a ring, given the point at each cosine and sine. A ring of one vertex is a pole.
-    pub(super) fn add(&mut self, size: usize, staggered: bool, point: impl Fn(f64, f64) -> Vec3) {
+    pub(crate) fn add(&mut self, size: usize, staggered: bool, point: impl Fn(f64, f64) -> Vec3) {
         let ring = Ring { first: self.vertices.len(), size, stagger: staggered.into() };
         self.vertices.extend((0..size).map(|step| {
             let (sin, cos) = libm::sincos(TAU * (2 * step + ring.stagger) as f64 / (2 * size) as f64);
@@ -75,7 +75,7 @@ impl Rings {
     }
 
     /// Joins the last ring to the first.
-    pub(super) fn close_loop(&mut self) {
+    pub(crate) fn close_loop(&mut self) {
         if let Some((first, last)) = self.ends {
             self.stitch(last, first);
         }
@@ -85,7 +85,7 @@ impl Rings {
         &mut self.vertices
     }
 
-    pub(super) fn into_mesh(self) -> Result<Mesh, SceneError> {
+    pub(crate) fn into_mesh(self) -> Result<Mesh, SceneError> {
         Ok(Mesh::new(self.vertices, self.triangles)?)
     }
 

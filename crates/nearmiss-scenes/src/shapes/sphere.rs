@@ -17,7 +17,7 @@ impl Surface for Sphere {
     }
 }
 
-pub(super) fn sphere(radius: f64, triangles: usize) -> Rings {
+pub(crate) fn sphere(radius: f64, triangles: usize) -> Rings {
     let vertices = triangles.max(8) / 2 + 2;
     let bands = (PI / ring_spacing(4.0 * PI, vertices)).round() as usize;
     let latitudes: Vec<_> = (1..bands).map(|ring| libm::sincos(PI * ring as f64 / bands as f64)).collect();

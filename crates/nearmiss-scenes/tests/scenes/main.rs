@@ -1,6 +1,9 @@
 //! The crate through its public interface, with a module for each part of it.
 
+mod animations;
+mod crowds;
 mod formats;
+mod frames;
 mod inspect;
 mod pinned;
 mod polygons;
@@ -11,9 +14,9 @@ mod tables;
 
 use std::path::Path;
 
-use nearmiss_core::{Params, Value};
-use nearmiss_geometry::Mesh;
-use nearmiss_scenes::{SceneError, Shape, parse_mesh};
+use nearmiss_core::{Crowd, Params, Settings, Value};
+use nearmiss_geometry::{Animation, Mesh};
+use nearmiss_scenes::{AnimatedShape, CrowdRecipe, SceneError, Shape, parse_mesh};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 fn try_shape(name: &str, settings: &[(&str, f64)], seed: u64) -> Result<Mesh, SceneError> {
@@ -24,6 +27,38 @@ fn try_shape(name: &str, settings: &[(&str, f64)], seed: u64) -> Result<Mesh, Sc
 
 fn shape(name: &str, triangles: u32) -> Mesh {
     try_shape(name, &[("triangles", triangles.into())], 1).expect("the defaults make a mesh")
+}
+
+/// The settings among some words, each written `key=value`.
+fn settings(words: &str) -> Settings {
+    let value = |text: &str| {
+        text.parse().map(Value::Number).or(text.parse().map(Value::Flag)).unwrap_or(Value::Text(text.into()))
+    };
+    words.split(' ').filter_map(|word| word.split_once('=')).map(|(key, text)| (key.to_owned(), value(text))).collect()
+}
+
+/// `words` are a name, and then settings.
+fn try_animation(words: &str, seed: u64) -> Result<Animation, SceneError> {
+    let name = words.split(' ').next().unwrap_or_default();
+    let (shape, _) =
+        Params::read(&settings(words), |params| AnimatedShape::new(name, params)).expect("the settings are valid");
+    shape.expect("the name is known").animate(seed)
+}
+
+fn animation(words: &str) -> Animation {
+    try_animation(words, 1).expect("the animation fits")
+}
+
+fn try_crowd(words: &str) -> Result<Crowd, SceneError> {
+    Params::read(&settings(words), CrowdRecipe::new).expect("the settings are valid").0.simulate(1, &|| ())
+}
+
+fn crowd(words: &str) -> Crowd {
+    try_crowd(words).expect("the crowd fits")
+}
+
+fn on_threads<T: Send>(threads: usize, make: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started").install(make)
 }
 
 fn obj(text: &str) -> Mesh {

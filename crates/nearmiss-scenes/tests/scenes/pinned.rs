@@ -1,9 +1,9 @@
 //! Hashes of what a seed generates. If one changes, published results no longer describe the same scene.
 
 use nearmiss_geometry::Pose;
-use nearmiss_scenes::{gap_poses, path_poses, shape_names, uniform_poses};
+use nearmiss_scenes::{animated_shape_names, gap_poses, path_poses, shape_names, uniform_poses};
 
-use crate::shape;
+use crate::{animation, crowd, shape};
 
 fn hash(numbers: impl Iterator<Item = f64>) -> String {
     blake3::hash(&numbers.flat_map(f64::to_le_bytes).collect::<Vec<_>>()).to_hex()[..16].to_owned()
@@ -46,4 +46,29 @@ fn poses_keep_their_bits() {
         hash_poses(&gap_poses(&a, &b, &[0.1, 0.0, -0.1], 10, 7, &|| ()).unwrap().poses, single),
     ];
     assert_eq!(hashes, ["e01ad48f8e16270d", "a3bf147ef1f2edc1", "e1023f697b7d65f4"]);
+}
+
+#[test]
+fn animations_keep_their_bits() {
+    let hashes = animated_shape_names().map(|name| {
+        let animation = animation(&format!("{name} frames=4"));
+        let indices = animation.first().indices().as_flattened().iter().map(|&index| f64::from(index));
+        let vertices: Vec<_> = (0..4).flat_map(|frame| animation.frame(frame).vertices().to_vec()).collect();
+        format!("{name} {}", hash(vertices.iter().flatten().copied().chain(indices)))
+    });
+    assert_eq!(
+        hashes.collect::<Vec<_>>(),
+        ["cloth df40093f592f3b5b", "rod 137d6049fd932e51", "sheet f41a60a90370df59"]
+    );
+}
+
+#[test]
+fn crowds_keep_their_bits() {
+    let hashes = ["brownian", "fall", "turning"].map(|motion| {
+        let crowd = crowd(&format!("bodies=500 sizes=mixed motion={motion}"));
+        let corners: Vec<_> =
+            (0..20).flat_map(|frame| crowd.boxes(frame)).flat_map(|body| [body.min, body.max]).collect();
+        format!("{motion} {}", hash(corners.iter().flatten().copied()))
+    });
+    assert_eq!(hashes, ["brownian 598982302c0143c2", "fall 144519f86618a573", "turning 9ad9dada28b369a7"]);
 }

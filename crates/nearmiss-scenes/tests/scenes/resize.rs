@@ -1,7 +1,9 @@
-use nearmiss_geometry::Vec3;
-use nearmiss_scenes::{inspect, resize};
+use std::sync::Arc;
 
-use crate::{obj, shape};
+use nearmiss_geometry::Vec3;
+use nearmiss_scenes::{inspect, resize, resize_animation};
+
+use crate::{animation, obj, shape};
 
 #[test]
 fn doing_nothing_changes_no_bit() {
@@ -29,4 +31,14 @@ fn a_size_that_cannot_be_reached_is_refused() {
         assert!(resize(shape("box", 12), false, Vec3::repeat(factor)).unwrap_err().to_string().contains("`scale`"));
     }
     assert!(resize(obj("v 1 1 1\nf 1 1 1"), true, Vec3::repeat(1.0)).is_err());
+}
+
+#[test]
+fn every_frame_gets_the_map_of_the_first() {
+    let sheet = Arc::new(animation("sheet triangles=50 frames=3"));
+    let scale = Vec3::new(-2.0, 1.0, 1.0);
+    let resized = resize_animation(sheet.clone(), true, scale).unwrap();
+    assert_eq!(*resized.first(), resize(sheet.first().clone(), true, scale).unwrap());
+    let expected = sheet.frame(2).map_vertices(|v| (v / 2.0_f64.sqrt()).component_mul(&scale)).unwrap();
+    assert_eq!(resized.frame(2).vertices(), expected.vertices());
 }

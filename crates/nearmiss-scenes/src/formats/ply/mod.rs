@@ -3,8 +3,6 @@
 mod body;
 mod header;
 
-use nearmiss_geometry::Mesh;
-
 use self::body::{Binary, Body};
 use self::header::{Element, Encoding, Header};
 use super::builder::{MeshBuilder, vertex_index};
@@ -12,7 +10,7 @@ use crate::SceneError;
 use crate::error::quoted;
 use crate::text::{Lines, Words, decode, utf16_order};
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Mesh, SceneError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let narrowed = utf16_order(bytes).map(|_| decode(bytes));
     let file = narrowed.as_ref().map_or(bytes, |text| text.as_bytes());
     let header = Header::parse(file)?;
@@ -53,7 +51,7 @@ impl Role {
     }
 }
 
-fn read(header: &Header, body: impl Body) -> Result<Mesh, SceneError> {
+fn read(header: &Header, body: impl Body) -> Result<MeshBuilder, SceneError> {
     let vertex_elements = header.elements.iter().filter(|element| element.name == "vertex");
     let vertex_count = vertex_elements.map(|element| element.count).fold(0, usize::saturating_add);
     let mut reader = Reader { body, vertex_count, mesh: MeshBuilder::default(), corners: Vec::new() };
@@ -72,7 +70,7 @@ fn read(header: &Header, body: impl Body) -> Result<Mesh, SceneError> {
         let message = "there is more data than the header declares; correct its counts, or export the file again";
         return Err(SceneError::at(reader.body.place(), message));
     }
-    reader.mesh.finish()
+    Ok(reader.mesh)
 }
 
 struct Reader<B> {
