@@ -49,16 +49,18 @@ impl Trial {
     }
 }
 
-/// The trials for each query, without repetitions. `None` if there are more than `most` in all.
+/// The trials for each query, without repetitions.
+///
+/// Each query comes with the number of scenes that pose it. `None` if those have more than `most` trials in all.
 pub(crate) fn trials(
-    queries: &[Query],
+    queries: &[(Query, usize)],
     backends: &[BackendSpec],
     measure: &Measure,
     seed: u64,
     mut most: usize,
 ) -> Option<Vec<(Query, Vec<Trial>)>> {
     let mut blocks = Vec::new();
-    for &query in queries {
+    for &(query, scenes) in queries {
         let (mut block, mut seen) = (Vec::new(), HashSet::new());
         for spec in backends {
             let trial = for_query(spec, query);
@@ -67,7 +69,7 @@ pub(crate) fn trials(
             {
                 let trial = Trial { seed, threads, ..trial.clone() };
                 if seen.insert(trial.id("", query)) {
-                    most = most.checked_sub(1)?;
+                    most = most.checked_sub(scenes)?;
                     block.push(trial);
                 }
             }

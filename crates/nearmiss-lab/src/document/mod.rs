@@ -6,6 +6,7 @@
 mod fields;
 mod include;
 mod overrides;
+mod patterns;
 mod place;
 mod sweep;
 mod yaml;
@@ -15,6 +16,7 @@ use nearmiss_core::Value;
 pub(crate) use fields::Fields;
 pub(crate) use include::{load_file, load_text};
 pub(crate) use overrides::apply_override;
+pub(crate) use patterns::WHERE_PATHS_START;
 pub(crate) use place::{Place, Source};
 pub(crate) use sweep::{Axes, MOST_VARIANTS, Variant};
 
@@ -119,7 +121,7 @@ impl Node {
         self.entries().ok()?.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
-    /// The tree as JSON. With `resolve`, each `file` is given as the run opens it.
+    /// The tree as JSON. With `resolve`, each `file`, and each file of `frames`, is given as the run opens it.
     pub(crate) fn to_json(&self, resolve: bool) -> serde_json::Value {
         fn convert(node: &Node, resolve: bool, is_path: bool) -> serde_json::Value {
             match &node.kind {
@@ -127,10 +129,16 @@ impl Node {
                 Kind::Scalar(value) if is_path => node.place.resolve(&value.to_string()).display().to_string().into(),
                 Kind::Scalar(value) => json_value(value),
                 Kind::List(items) => items.iter().map(|item| convert(item, resolve, is_path)).collect(),
-                Kind::Map(entries) => entries
-                    .iter()
-                    .map(|entry| (entry.key.clone(), convert(&entry.value, resolve, resolve && entry.key == "file")))
-                    .collect(),
+                Kind::Map(entries) => {
+                    let convert = |Entry { key, value, .. }: &Entry| {
+                        let is_files = resolve && key == "frames" && value.number().is_err();
+                        match is_files.then(|| value.files()) {
+                            Some(Ok(files)) => files.iter().map(|(path, _)| path.display().to_string()).collect(),
+                            _ => convert(value, resolve, resolve && key == "file"),
+                        }
+                    };
+                    entries.iter().map(|entry| (entry.key.clone(), convert(entry))).collect()
+                }
             }
         }
         convert(self, resolve, false)

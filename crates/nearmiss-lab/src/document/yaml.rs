@@ -29,6 +29,9 @@ pub(super) fn parse(source: &Arc<Source>) -> Result<Node, InputError> {
             Some((line, column)) => message.replacen(&format!(" at line {line} column {column}"), "", 1),
             None => message,
         };
+        if message.contains("while scanning an alias") {
+            return source.error(position, "YAML reads a leading `*` as an alias; put a pattern in quotes");
+        }
         // Our own messages bring their cure, after a semicolon.
         source
             .error(position, if message.contains(';') { message } else { format!("{message}; {}", cure(&source.text)) })

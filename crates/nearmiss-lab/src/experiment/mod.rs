@@ -5,12 +5,15 @@ mod files;
 mod measure;
 mod mesh;
 mod poses;
+mod queries;
 mod scene;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
-use nearmiss_core::{Query, Registry, suggest};
+use nearmiss_core::{Query, Registry};
 
 pub(crate) use backends::BackendSpec;
 pub(crate) use measure::Measure;
@@ -44,8 +47,8 @@ pub struct Experiment {
     pub(crate) seed: u64,
     pub(crate) scenes: Vec<SceneSpec>,
     pub(crate) measure: Measure,
-    /// The trials that every scene gets, for each query.
-    pub(crate) trials: Vec<(Query, Vec<Trial>)>,
+    /// For each query, the trials of every scene that poses it.
+    trials: Vec<(Query, Vec<Trial>)>,
     pub(crate) resolved: serde_json::Value,
     pub(crate) inputs: Vec<InputRecord>,
 }
@@ -71,7 +74,7 @@ impl Experiment {
         let name = fields.or("name", stem.into_owned(), Node::text)?;
         let description = fields.or("description", String::new(), |node| Ok(node.scalar("text")?.to_string()))?;
         let seed = fields.or("seed", 1, |node| node.whole(0..=i64::MAX as u64))?;
-        let queries = fields.or("query", vec![Query::Intersect], read_queries)?;
+        let listed = fields.or("query", Vec::new(), queries::read)?;
         let measure = Measure::read(fields.get("measure"))?;
         let scene_list = fields.require("scenes", "[{a: {shape: torus}, poses: {gaps: [0.01, -0.01], count: 100}}]")?;
         let backends = backends::read(fields.require("backends", "[obb, wide]")?, registry)?;
@@ -79,13 +82,13 @@ impl Experiment {
         let mut files = Files::new(inputs);
         let scenes = scene::read_all(scene_list, &mut files)?;
         let too_many = || root.place.error(format!("the experiment has over {MOST_VARIANTS} trials; split it"));
-        let room = MOST_VARIANTS / scenes.len();
-        let trials = plan::trials(&queries, &backends, &measure, seed, room).ok_or_else(too_many)?;
+        let queries = queries::fit(&listed, &scenes)?;
+        let trials = plan::trials(&queries, &backends, &measure, seed, MOST_VARIANTS).ok_or_else(too_many)?;
 
         let mut resolved = root.to_json(true);
         resolved["name"] = name.clone().into();
         resolved["seed"] = seed.into();
-        resolved["query"] = queries.iter().map(|query| query.name()).collect();
+        resolved["query"] = queries.iter().map(|(query, _)| query.name()).collect();
         resolved["measure"] = measure.to_json();
         Ok(Self { name, description, seed, scenes, measure, trials, resolved, inputs: files.into_records() })
     }
@@ -98,23 +101,13 @@ impl Experiment {
     /// Every trial with the name of its scene and its query, in the order in which they run.
     pub fn trials(&self) -> impl Iterator<Item = (&str, Query, &Trial)> {
         self.scenes.iter().flat_map(|scene| {
-            let trials = self.trials.iter();
-            trials.flat_map(|(query, trials)| trials.iter().map(|trial| (scene.name.as_str(), *query, trial)))
+            let blocks = self.blocks(scene);
+            blocks.flat_map(move |(query, trials)| trials.iter().map(move |trial| (scene.name.as_str(), query, trial)))
         })
     }
-}
 
-fn read_queries(node: &Node) -> Result<Vec<Query>, InputError> {
-    let mut queries = Vec::new();
-    for item in node.one_or_more()? {
-        let name = item.text()?;
-        let Some(query) = Query::ALL.iter().find(|query| query.name() == name) else {
-            let cure = suggest(&name, Query::ALL.iter().map(|query| query.name()));
-            return Err(item.place.error(format!("unknown query `{name}`; {cure}")));
-        };
-        if !queries.contains(query) {
-            queries.push(*query);
-        }
+    /// The queries that a scene poses, each with its trials.
+    pub(crate) fn blocks(&self, scene: &SceneSpec) -> impl Iterator<Item = (Query, &[Trial])> {
+        self.trials.iter().filter(|(query, _)| scene.poses(*query)).map(|(query, trials)| (*query, &trials[..]))
     }
-    Ok(queries)
 }

@@ -12,6 +12,7 @@ use crate::document::{Fields, Kind, Node, Place};
 
 pub(super) struct PoseSpec {
     source: PoseSource,
+    /// For each gap, or else in all.
     count: usize,
     place: Place,
 }
@@ -24,7 +25,8 @@ enum PoseSource {
 }
 
 impl PoseSpec {
-    pub(super) fn read(node: &Node, files: &mut Files) -> Result<Self, InputError> {
+    /// With `frames`, a mesh deforms, and there is one pose for each of its frames.
+    pub(super) fn read(node: &Node, frames: Option<usize>, files: &mut Files) -> Result<Self, InputError> {
         let sources = ["file", "uniform", "path", "gaps"];
         Fields::of(node, &[&sources[..], &["count", "sequence"]].concat())?;
         let given: Vec<(&str, &Node)> = sources.into_iter().filter_map(|key| Some((key, node.get(key)?))).collect();
@@ -43,15 +45,39 @@ impl PoseSpec {
             "path" => PoseSource::Path { step: Fields::of(value, &["step"])?.or("step", 0.01, Node::positive)? },
             _ => PoseSource::Gaps(value.one_or_more()?.iter().map(Node::number).collect::<Result<_, _>>()?),
         };
-        let most = if let PoseSource::Gaps(gaps) = &source { MOST_POSES / gaps.len() } else { MOST_POSES };
-        let count = fields.or("count", 100, |node| node.whole(1..=most as u64))? as usize;
+        let count = match (&source, frames) {
+            (PoseSource::File { poses, .. }, None) => poses.poses.len(),
+            (PoseSource::File { name, poses, .. }, Some(frames)) if ![1, frames].contains(&poses.poses.len()) => {
+                let rows = poses.poses.len();
+                return Err(value
+                    .place
+                    .error(format!("{name} has {rows} poses for {frames} frames; give one, or one a frame")));
+            }
+            (PoseSource::Gaps(_), Some(_)) => {
+                return Err(value.place.error(
+                    "`gaps` measures from the first contact of rigid meshes, but a mesh here deforms from sample to \
+                     sample; use `uniform`, `path` or `file`, or remove `poses`",
+                ));
+            }
+            (_, Some(frames)) => match fields.get("count") {
+                Some(count) if count.whole(frames as u64..=frames as u64).is_err() => {
+                    return Err(count
+                        .place
+                        .error(format!("each of the {frames} frames gets one pose; remove `count`")));
+                }
+                _ => frames,
+            },
+            (_, None) => {
+                let most = if let PoseSource::Gaps(gaps) = &source { MOST_POSES / gaps.len() } else { MOST_POSES };
+                fields.or("count", 100, |node| node.whole(1..=most as u64))? as usize
+            }
+        };
         Ok(Self { source, count, place: node.place.clone() })
     }
 
     /// How many poses there will be.
     pub(super) fn samples(&self) -> usize {
         match &self.source {
-            PoseSource::File { poses, .. } => poses.poses.len(),
             PoseSource::Gaps(gaps) => gaps.len() * self.count,
             _ => self.count,
         }
@@ -60,6 +86,7 @@ impl PoseSpec {
     pub(super) fn describe(&self) -> String {
         let samples = self.samples();
         match &self.source {
+            PoseSource::File { name, poses, .. } if poses.poses.len() < samples => format!("one pose from {name}"),
             PoseSource::File { name, .. } => format!("{samples} poses from {name}"),
             PoseSource::Uniform(_) => format!("{samples} poses, uniform in a box"),
             PoseSource::Path { .. } => format!("{samples} poses along a coherent path"),
@@ -73,6 +100,9 @@ impl PoseSpec {
             PoseSource::File { poses, sequence, .. } => {
                 let mut poses = Poses::clone(poses);
                 poses.sequence = *sequence;
+                if poses.poses.len() < self.count {
+                    hold_only_pose(&mut poses, self.count);
+                }
                 Ok(poses)
             }
             PoseSource::Uniform(region) => uniform_poses(a, b, self.count, *region, seed),
@@ -81,6 +111,12 @@ impl PoseSpec {
         };
         made.map_err(|error| self.place.error(error))
     }
+}
+
+fn hold_only_pose(poses: &mut Poses, frames: usize) {
+    poses.poses = poses.poses.repeat(frames);
+    poses.gaps.iter_mut().for_each(|gaps| *gaps = gaps.repeat(frames));
+    poses.labels.iter_mut().for_each(|label| label.values = vec![label.values.clone(); frames].concat());
 }
 
 fn read_region(node: &Node) -> Result<Option<Aabb>, InputError> {

@@ -1,4 +1,4 @@
-//! The parameters of a backend or a shape, from their nodes.
+//! The parameters of a backend, a shape or a crowd, from their nodes.
 
 use nearmiss_core::{Domain, Param, ParamError, Settings};
 
@@ -14,7 +14,10 @@ pub(super) fn configure<T>(
     let mut settings = Settings::new();
     for param in params {
         if let Some(value) = node.get(param.name) {
-            let wanted = format!("{}, or a sweep by list, `linspace` or `logspace`", param.domain);
+            let wanted = match param.name {
+                "frames" => format!("{} (`frames` is never a sweep, so write a scene for each count)", param.domain),
+                _ => format!("{}, or a sweep by list, `linspace` or `logspace`", param.domain),
+            };
             settings.insert(param.name.to_owned(), value.scalar(&wanted)?.clone());
         }
     }

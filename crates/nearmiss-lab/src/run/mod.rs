@@ -55,7 +55,7 @@ fn run_scenes(experiment: &Experiment, destination: &Destination, results: &mut 
     let memory_budget = machine::available_memory() / 3;
     let mut next_save = Instant::now();
     for spec in &experiment.scenes {
-        progress.stage(format!("{}: finding poses", spec.name), spec.samples());
+        progress.stage(format!("{}: {}", spec.name, spec.work()), spec.samples());
         let made = spec.make(experiment.seed, &|| progress.step())?;
         let frame = Frame::encode(&made.scene);
         let blake3 = blake3::hash(frame.bytes()).to_string();
@@ -69,13 +69,12 @@ fn run_scenes(experiment: &Experiment, destination: &Destination, results: &mut 
             destination.prepare()?;
             results.save(destination.folder())?;
         }
-        for (query, trials) in &experiment.trials {
+        for (query, trials) in experiment.blocks(spec) {
             progress.stage(format!("{} {query}: asking the oracle", spec.name), spec.samples());
             let wanted = trials.iter().any(|trial| trial.supported);
-            let truth = wanted.then(|| nearmiss_oracle::truth(&made.scene, *query, &|| progress.step())).flatten();
+            let truth = wanted.then(|| nearmiss_oracle::truth(&made.scene, query, &|| progress.step())).flatten();
             let (measure, folder) = (&experiment.measure, destination.folder());
-            let block =
-                Block { spec, made: &made, frame: &frame, query: *query, truth, measure, memory_budget, folder };
+            let block = Block { spec, made: &made, frame: &frame, query, truth, measure, memory_budget, folder };
             block.run(trials, &progress, results)?;
             let now = Instant::now();
             if results.trials.len() <= MOST_ROWS_SAVED_FREELY || now > next_save {

@@ -5,3 +5,4 @@ mod bad_input;
 mod planning;
 mod running;
 mod sandbox;
+mod scene_kinds;

@@ -1,0 +1,100 @@
+//! Paths with wildcards, such as `cloth/*.ply`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+
+use super::{Node, Place};
+use crate::InputError;
+
+impl Node {
+    /// The files that a path, a pattern or a list of them names, each with where it is named.
+    pub(crate) fn files(&self) -> Result<Vec<(PathBuf, &Place)>, InputError> {
+        let mut files = Vec::new();
+        for item in self.one_or_more()? {
+            files.extend(item.paths()?.into_iter().map(|path| (path, &item.place)));
+        }
+        Ok(files)
+    }
+
+    /// The files that this path or pattern names, as the run must open them, in natural order.
+    ///
+    /// Each part of the path is a pattern only where nothing has that very name, so a folder called
+    /// `take [2]` needs no escaping. A path without wildcards is given whether it exists or not.
+    fn paths(&self) -> Result<Vec<PathBuf>, InputError> {
+        let written = self.text().map_err(|_| self.expected("a path, or a pattern such as \"cloth/*.ply\""))?;
+        let literal = self.place.resolve(&written);
+        if literal.exists() || !has_wildcard(&written) {
+            return Ok(vec![literal]);
+        }
+        let mut paths = vec![self.place.resolve("")];
+        for part in Path::new(&written).iter().map(|part| part.to_string_lossy()) {
+            let found = paths.iter().map(|folder| matches_in(folder, &part)).collect::<Result<Vec<_>, _>>();
+            paths = found.map_err(|problem| self.place.error(format!("`{written}` {problem}")))?.concat();
+        }
+        paths.retain(|path| !path.is_dir());
+        if paths.is_empty() {
+            return Err(self.place.error(format!("no file matches {}; {WHERE_PATHS_START}", literal.display())));
+        }
+        Ok(paths)
+    }
+}
+
+/// The cure for a file that is not found.
+pub(crate) const WHERE_PATHS_START: &str =
+    "a path starts from the folder of the file that names it, or for --set from the working directory";
+
+fn has_wildcard(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+fn matches_in(folder: &Path, part: &str) -> Result<Vec<PathBuf>, String> {
+    let literal = folder.join(part);
+    // A broken link counts, so that it is reported as unreadable and not skipped as a frame.
+    if literal.symlink_metadata().is_ok() {
+        return Ok(vec![literal]);
+    }
+    let listed = Path::new(".").join(folder);
+    if !has_wildcard(part) || !listed.is_dir() {
+        return Ok(Vec::new());
+    }
+    if part.contains("**") {
+        return Err("has `**`, which is not supported; write one `*` for each level of folders".into());
+    }
+    let pattern =
+        Pattern::new(part).map_err(|_| "has a `[` without its `]`; close it, or write `[[]` for a bracket")?;
+    // Hidden files stay out, such as the `._frame-1.ply` that macOS leaves beside a frame.
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let names = fs::read_dir(&listed).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<_> = names.map_err(|error| format!("cannot be matched in {}: {error}", folder.display()))?;
+    names.retain(|name| pattern.matches_with(&name.to_string_lossy(), options));
+    names.sort_by_cached_key(|name| (natural_key(name.as_encoded_bytes()), name.clone()));
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
+}
+
+/// Sorts as the bytes do, except that a run of digits sorts by its value: first by length, without leading zeros.
+fn natural_key(name: &[u8]) -> Vec<(u8, usize, Vec<u8>)> {
+    let mut key = Vec::new();
+    for run in name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let digits: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
+            key.push((b'0', digits.len(), digits));
+        } else {
+            key.push((run[0], 0, Vec::new()));
+        }
+    }
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_sort_by_value() {
+        let sorted =
+            ["f.ply", "f0.ply", "f2.ply", "f003.ply", "f10-9.ply", "f10-10.ply", "f99999999999999999999999", "g1"];
+        assert!(sorted.is_sorted_by(|a, b| natural_key(a.as_bytes()) < natural_key(b.as_bytes())));
+    }
+}

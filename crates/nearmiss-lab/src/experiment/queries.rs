@@ -1,0 +1,57 @@
+//! `query`: what is asked. A scene gets the queries that its kind poses.
+
+use nearmiss_core::{Query, SceneKind, suggest};
+
+use super::SceneSpec;
+use crate::InputError;
+use crate::document::{Node, Place};
+
+/// Each query once, with where it is written.
+pub(super) fn read(node: &Node) -> Result<Vec<(Query, &Place)>, InputError> {
+    let mut queries: Vec<(Query, &Place)> = Vec::new();
+    for item in node.one_or_more()? {
+        let name = item.text()?;
+        let Some(&query) = Query::ALL.iter().find(|query| query.name() == name) else {
+            let cure = suggest(&name, Query::ALL.iter().map(|query| query.name()));
+            return Err(item.place.error(format!("unknown query `{name}`; {cure}")));
+        };
+        if queries.iter().all(|(known, _)| *known != query) {
+            queries.push((query, &item.place));
+        }
+    }
+    Ok(queries)
+}
+
+/// The queries to ask, each with the number of scenes that pose it. With none `listed`, the first of each kind.
+pub(super) fn fit(listed: &[(Query, &Place)], scenes: &[SceneSpec]) -> Result<Vec<(Query, usize)>, InputError> {
+    let counted = |query: Query| (query, scenes.iter().filter(|scene| scene.poses(query)).count());
+    if listed.is_empty() {
+        let defaults = SceneKind::ALL.iter().filter_map(|&kind| posed_by(kind).next());
+        return Ok(defaults.map(counted).filter(|&(_, scenes)| scenes > 0).collect());
+    }
+    if let Some((query, place)) = listed.iter().find(|(query, _)| counted(*query).1 == 0) {
+        let posed = Query::ALL.iter().copied().filter(|&query| counted(query).1 > 0);
+        return Err(place.error(format!(
+            "`{query}` is asked of {} scenes, and there is none; add one, or ask what these scenes pose: {}",
+            query.scene_kind().name(),
+            spelled(posed)
+        )));
+    }
+    if let Some(scene) = scenes.iter().find(|scene| !listed.iter().any(|(query, _)| scene.poses(*query))) {
+        return Err(scene.place.error(format!(
+            "no listed query fits the {} scene `{}`; remove the scene, or add to `query` what it poses: {}",
+            scene.kind.name(),
+            scene.group,
+            spelled(posed_by(scene.kind))
+        )));
+    }
+    Ok(listed.iter().map(|(query, _)| counted(*query)).collect())
+}
+
+fn posed_by(kind: SceneKind) -> impl Iterator<Item = Query> {
+    Query::ALL.iter().copied().filter(move |query| query.scene_kind() == kind)
+}
+
+fn spelled(queries: impl Iterator<Item = Query>) -> String {
+    queries.map(Query::name).collect::<Vec<_>>().join(", ")
+}
