@@ -1,0 +1,7 @@
+# Every broad phase but brute force.
+- aabb: {update: [refit, rebuild]}
+- grid
+- hash
+- kd
+- kd-points
+- sweep-prune

@@ -1,0 +1,54 @@
+//! Scenes, and structures built on them.
+
+use nearmiss_core::{Built, Counters, PairScene, Params, Query, Scene, SceneKind, Settings, Value};
+use nearmiss_geometry::{Animation, Mesh};
+use nearmiss_scenes::{AnimatedShape, CrowdRecipe, Shape, gap_poses};
+
+fn settings(values: &[(&str, Value)]) -> Settings {
+    values.iter().map(|(name, value)| (name.to_string(), value.clone())).collect()
+}
+
+pub(crate) fn word(text: &str) -> Value {
+    Value::Text(text.into())
+}
+
+pub(crate) fn shape(name: &str, triangles: i64) -> Mesh {
+    let settings = settings(&[("triangles", Value::Integer(triangles))]);
+    Params::read(&settings, |params| Shape::new(name, params)).unwrap().0.unwrap().mesh(1).unwrap()
+}
+
+pub(crate) fn pair(triangles: i64) -> PairScene {
+    let (a, b) = (shape("torus-knot", triangles), shape("blob", triangles));
+    let poses = gap_poses(&a, &b, &[0.05, 0.001, -0.05], 8, 1, &|| ()).unwrap().poses;
+    PairScene::new(a, b, poses)
+}
+
+pub(crate) fn animation(name: &str, triangles: i64) -> Animation {
+    let settings = settings(&[("triangles", Value::Integer(triangles)), ("frames", Value::Integer(6))]);
+    Params::read(&settings, |params| AnimatedShape::new(name, params)).unwrap().0.unwrap().animate(1).unwrap()
+}
+
+pub(crate) fn crowd(bodies: i64, others: &[(&str, Value)]) -> Scene {
+    let settings = settings(&[&[("bodies", Value::Integer(bodies)), ("frames", Value::Integer(6))], others].concat());
+    Scene::Crowd(Params::read(&settings, CrowdRecipe::new).unwrap().0.simulate(1, &|| ()).unwrap().into())
+}
+
+/// An ordinary scene that poses the query.
+pub(crate) fn scene_for(query: Query, size: i64) -> Scene {
+    match query.scene_kind() {
+        SceneKind::Pair => Scene::Pair(pair(size)),
+        SceneKind::Deforming => Scene::Deforming(animation("rod", size).into()),
+        SceneKind::Crowd => crowd(size, &[]),
+        other => panic!("no scene of the kind {other:?}"),
+    }
+}
+
+pub(crate) fn build(name: &str, values: &[(&str, Value)], query: Query, scene: &Scene) -> Box<dyn Built> {
+    nearmiss::registry().get(name).unwrap().configure(&settings(values)).unwrap().build(query, scene, 1).unwrap()
+}
+
+pub(crate) fn total(built: &mut dyn Built) -> Counters {
+    let mut total = Counters::default();
+    built.counters().into_iter().for_each(|counters| total += counters);
+    total
+}

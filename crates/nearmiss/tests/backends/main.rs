@@ -1,0 +1,81 @@
+//! Every backend in the registry: the conformance suite, its memory, and what tells its method from a look-alike.
+#![allow(clippy::unwrap_used)]
+
+macro_rules! named {
+    ($($test:ident),* $(,)?) => { &[$((stringify!($test), $test)),*] };
+}
+
+mod fixtures;
+mod subdivision;
+mod trees;
+mod updates;
+
+use std::sync::LazyLock;
+
+use libtest_mimic::{Arguments, Trial};
+use nearmiss_core::{Entry, Scene, SceneKind};
+use nearmiss_geometry::volume::Aabb;
+use nearmiss_lab::conformance::Suite;
+
+use fixtures::{build, scene_for};
+
+type Named<F = fn()> = (&'static str, F);
+
+static SUITE: LazyLock<Suite> = LazyLock::new(|| Suite::new(1));
+
+fn main() {
+    let test = |name: String, body: Box<dyn FnOnce() + Send>| {
+        Trial::test(name, move || {
+            // Allocations are counted by thread, so each test has one thread and does all its work there.
+            rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(body);
+            Ok(())
+        })
+    };
+    let for_each: &[Named<fn(&Entry)>] =
+        named![conforms, reports_the_memory_that_it_holds, allocates_nothing_once_warm];
+    let once = [trees::TESTS, subdivision::TESTS, updates::TESTS].concat();
+    let mut tests: Vec<Trial> = once.into_iter().map(|(name, body)| test(name.into(), Box::new(body))).collect();
+    for entry in nearmiss::registry().entries() {
+        let takes_pairs = entry.queries().iter().any(|query| query.scene_kind() == SceneKind::Pair);
+        for &(name, body) in &for_each[..if takes_pairs { 3 } else { 2 }] {
+            let entry = entry.clone();
+            tests.push(test(format!("{}_{name}", entry.about().name), Box::new(move || body(&entry))));
+        }
+    }
+    LazyLock::force(&SUITE);
+    libtest_mimic::run(&Arguments::from_args(), tests).exit()
+}
+
+fn conforms(entry: &Entry) {
+    let faults = SUITE.check(entry);
+    assert!(faults.is_empty(), "{} faults, first:\n{}", faults.len(), faults[..faults.len().min(10)].join("\n"));
+}
+
+fn reports_the_memory_that_it_holds(entry: &Entry) {
+    let (backend, mut queries) = (entry.with_defaults(), entry.queries().to_vec());
+    queries.dedup_by_key(|query| query.scene_kind());
+    for query in queries {
+        let (scene, mut built) = (scene_for(query, 10_000), None);
+        let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok()).bytes_current as f64;
+        // The current frame is the scene's, and is held beside the structure.
+        let frame = match &scene {
+            Scene::Deforming(animation) => animation.first().memory_bytes(),
+            Scene::Crowd(crowd) => crowd.bodies() * size_of::<Aabb>(),
+            _ => 0,
+        };
+        let (held, reported) = (held - frame as f64, built.unwrap().memory_bytes() as f64);
+        assert!(
+            (held - reported).abs() < 0.02 * reported + 2048.0,
+            "{query}: holds {held} bytes, and reports {reported}"
+        );
+    }
+}
+
+/// Only on rigid pairs, since a pass over frames starts with a build.
+fn allocates_nothing_once_warm(entry: &Entry) {
+    for &query in entry.queries().iter().filter(|query| query.scene_kind() == SceneKind::Pair) {
+        let mut built = build(entry.about().name, &[], query, &scene_for(query, 300));
+        built.time();
+        assert_eq!(allocation_counter::measure(|| _ = built.time()).count_total, 0, "{query}");
+    }
+}

@@ -1,0 +1,90 @@
+//! What tells each tree from a look-alike, on rigid meshes.
+
+use nearmiss_core::{Answer, Built, PairScene, Query, Scene, Value};
+use nearmiss_geometry::{Pose, Vec3};
+use nearmiss_scenes::path_poses;
+
+use crate::fixtures::{pair, total};
+
+pub(crate) const TESTS: &[crate::Named] = named![
+    wide_takes_at_most_160_bytes_a_triangle,
+    a_parallel_build_gives_the_same_tree,
+    six_axes_find_the_same_pairs_with_more_tests,
+    a_tolerance_is_kept_and_saves_tests,
+    a_warm_start_helps_only_in_a_sequence,
+    dops_do_not_swell_over_a_whole_turn,
+    tighter_volumes_need_fewer_tests
+];
+
+fn build(name: &str, settings: &[(&str, Value)], query: Query, scene: &PairScene) -> Box<dyn Built> {
+    crate::fixtures::build(name, settings, query, &Scene::Pair(scene.clone()))
+}
+
+fn wide_takes_at_most_160_bytes_a_triangle() {
+    let scene = pair(50_000);
+    let bytes = build("wide", &[], Query::Intersect, &scene).memory_bytes();
+    assert!(bytes <= 160 * (scene.a.triangle_count() + scene.b.triangle_count()), "{bytes} bytes");
+}
+
+fn a_parallel_build_gives_the_same_tree() {
+    let (scene, pool) = (pair(20_000), rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
+    for name in ["obb", "wide"] {
+        let work = || {
+            let mut built = build(name, &[], Query::Pairs, &scene);
+            (built.answers(), built.counters())
+        };
+        assert!(work() == pool.install(work), "{name}");
+    }
+}
+
+fn six_axes_find_the_same_pairs_with_more_tests() {
+    let scene = pair(2000);
+    let [mut full, mut six] =
+        ["full", "six-axis"].map(|test| build("aabb", &[("test", Value::Text(test.into()))], Query::Pairs, &scene));
+    assert_eq!(full.answers(), six.answers());
+    assert!(total(&mut *full).volume_tests < total(&mut *six).volume_tests);
+}
+
+fn a_tolerance_is_kept_and_saves_tests() {
+    let scene = pair(2000);
+    let unit = scene.a.diagonal().min(scene.b.diagonal());
+    let mut exact = build("rss", &[], Query::Distance, &scene);
+    for (name, relative, absolute) in [("relative_error", 0.2, 0.0), ("absolute_error", 0.0, 0.01)] {
+        let mut loose = build("rss", &[(name, Value::Number(relative + absolute))], Query::Distance, &scene);
+        for pair in exact.answers().unwrap().into_iter().zip(loose.answers().unwrap()) {
+            let (Answer::Distance(truth), Answer::Distance(given)) = pair else { panic!("not distances") };
+            assert!(given.distance <= truth.distance * (1.0 + relative) + absolute * unit + 1e-12, "{name}");
+        }
+        assert!(total(&mut *loose).volume_tests < total(&mut *exact).volume_tests, "{name}");
+    }
+}
+
+fn a_warm_start_helps_only_in_a_sequence() {
+    let scene = pair(2000);
+    let poses = path_poses(&scene.a, &scene.b, 200, 0.002, 1).unwrap().poses;
+    let work = |warm, sequence| {
+        let scene = PairScene::new(scene.a.clone(), scene.b.clone(), poses.clone()).in_sequence(sequence);
+        total(&mut *build("rss", &[("warm_start", Value::Flag(warm))], Query::Distance, &scene)).volume_tests
+    };
+    assert!(work(true, true) < work(false, true));
+    assert_eq!(work(true, false), work(false, false));
+}
+
+fn dops_do_not_swell_over_a_whole_turn() {
+    let scene = pair(500);
+    let turned = |degrees: i32| {
+        let (sine, cosine) = (f64::from(degrees).to_radians() / 2.0).sin_cos();
+        Pose::new(Vec3::new(0.3, 0.1, 0.2), [0.6 * sine, 0.0, 0.8 * sine, cosine]).unwrap()
+    };
+    let scene = PairScene::new(scene.a, scene.b, (0..=360).map(turned).collect::<Vec<_>>()).in_sequence(true);
+    let counters = build("kdop", &[], Query::Pairs, &scene).counters();
+    assert!(counters[0] == counters[360] && counters[0] != counters[45]);
+}
+
+fn tighter_volumes_need_fewer_tests() {
+    let scene = pair(2000);
+    let tests = |name, settings: &[_]| total(&mut *build(name, settings, Query::Pairs, &scene)).triangle_tests;
+    let dops = [6, 14, 26].map(|k| tests("kdop", &[("k", Value::Integer(k))]));
+    assert!(dops[0] > dops[1] && dops[1] > dops[2], "{dops:?}");
+    assert!(tests("sphere", &[]) > tests("aabb", &[]) && tests("aabb", &[]) > tests("obb", &[]));
+}
