@@ -2,6 +2,7 @@
 //!
 //! They are reached through the registry, by the names that experiments use.
 
+mod dispatch;
 mod gather;
 mod hierarchy;
 mod subdivision;

@@ -33,17 +33,21 @@ pub(super) struct Filled<S: Subdivision> {
     pub(super) boxes: Vec<Aabb>,
     /// Taken from the first frame, so that a parameter means one length throughout.
     unit: f64,
+    lasting: bool,
 }
 
 impl<S: Subdivision> Filled<S> {
-    pub(super) fn empty(unit: f64) -> Self {
-        Self { cells: Default::default(), boxes: Vec::new(), unit }
+    pub(super) fn empty(unit: f64, lasting: bool) -> Self {
+        Self { cells: Default::default(), boxes: Vec::new(), unit, lasting }
     }
 
     pub(super) fn fill(&mut self, subdivision: &S, mesh: &Mesh) {
         let triangles = (0..mesh.triangle_count() as u32).into_par_iter().with_min_len(4096);
         triangles.map(|id| Aabb::of(&mesh.triangle(id))).collect_into_vec(&mut self.boxes);
-        subdivision.fill(&mut self.cells, Items { boxes: &self.boxes, mesh: Some(mesh), unit: self.unit });
+        subdivision.fill(
+            &mut self.cells,
+            Items { boxes: &self.boxes, mesh: Some(mesh), unit: self.unit, lasting: self.lasting },
+        );
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
@@ -56,7 +60,7 @@ impl<S: Subdivision> PairsWithin<Mesh> for Subdivided<S> {
     type Scratch = S::Scratch;
 
     fn build(&self, mesh: &Mesh, _: u64) -> Result<Filled<S>, Unsupported> {
-        let mut model = Filled::empty(mesh.diagonal());
+        let mut model = Filled::empty(mesh.diagonal(), false);
         model.fill(&self.0, mesh);
         Ok(model)
     }
@@ -79,7 +83,7 @@ impl<S: Subdivision> PairsWithin<Mesh> for Subdivided<S> {
     ) {
         S::pairs(
             &model.cells,
-            Items { boxes: &model.boxes, mesh: Some(mesh), unit: model.unit },
+            Items { boxes: &model.boxes, mesh: Some(mesh), unit: model.unit, lasting: false },
             scratch,
             probe,
             found,
@@ -92,7 +96,7 @@ impl<S: Subdivision> PairsWithin<[Aabb]> for Subdivided<S> {
     type Scratch = S::Scratch;
 
     fn build(&self, boxes: &[Aabb], _: u64) -> Result<Filled<S>, Unsupported> {
-        let mut model = Filled::empty(boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one)).size().norm());
+        let mut model = Filled::empty(boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one)).size().norm(), false);
         self.update(&mut model, boxes);
         Ok(model)
     }
@@ -102,7 +106,7 @@ impl<S: Subdivision> PairsWithin<[Aabb]> for Subdivided<S> {
     }
 
     fn update(&self, model: &mut Filled<S>, boxes: &[Aabb]) {
-        self.0.fill(&mut model.cells, Items { boxes, mesh: None, unit: model.unit });
+        self.0.fill(&mut model.cells, Items { boxes, mesh: None, unit: model.unit, lasting: false });
     }
 
     fn pairs_within(
@@ -113,6 +117,6 @@ impl<S: Subdivision> PairsWithin<[Aabb]> for Subdivided<S> {
         probe: &mut impl Probe,
         found: &mut Vec<[u32; 2]>,
     ) {
-        S::pairs(&model.cells, Items { boxes, mesh: None, unit: model.unit }, scratch, probe, found);
+        S::pairs(&model.cells, Items { boxes, mesh: None, unit: model.unit, lasting: false }, scratch, probe, found);
     }
 }

@@ -32,6 +32,8 @@ struct Items<'a> {
     mesh: Option<&'a Mesh>,
     /// The diagonal that lengths in parameters are fractions of.
     unit: f64,
+    /// Whether the cells will serve many queries, and not just one frame's.
+    lasting: bool,
 }
 
 impl Items<'_> {

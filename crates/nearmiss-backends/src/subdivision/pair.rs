@@ -33,7 +33,7 @@ impl<S: LookUp> PairBackend for Subdivided<S> {
     fn build(&self, Meshes { a, b, deform, .. }: Meshes) -> Result<Hosted<S>, Unsupported> {
         let host =
             usize::from(if deform[0] == deform[1] { b.triangle_count() > a.triangle_count() } else { deform[0] });
-        let mut filled = Filled::empty(a.diagonal().min(b.diagonal()));
+        let mut filled = Filled::empty(a.diagonal().min(b.diagonal()), !deform[host]);
         filled.fill(&self.0, [a, b][host]);
         Ok(Hosted { filled, meshes: [a.clone(), b.clone()], host })
     }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod frames;
 mod planning;
 mod running;
 mod sandbox;

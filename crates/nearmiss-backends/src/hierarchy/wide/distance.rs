@@ -7,7 +7,6 @@ use nearmiss_geometry::Witness;
 
 use super::best::Best;
 use super::candidates::Candidates;
-use super::dispatch::dispatch;
 use super::forest::{LEAF, WIDTH};
 use super::lanes::{
     BoxPairs, Boxes, SetLanes, Triangles, count, dot, dot_plus, gaps_to_box, greatest, in_use, least, magnitudes,
@@ -15,6 +14,7 @@ use super::lanes::{
 };
 use super::placement::{Margin, Placement};
 use super::tasks::{Scratch, Stack, Tasks};
+use crate::dispatch::dispatch;
 
 /// The dives that start from the nearest waiting task. Finding it takes a pass over the stack.
 const RESTARTS: u32 = 12;

@@ -8,7 +8,6 @@
 mod best;
 mod build;
 mod candidates;
-mod dispatch;
 mod distance;
 mod far;
 mod forest;

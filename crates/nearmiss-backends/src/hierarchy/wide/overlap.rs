@@ -5,11 +5,11 @@ use fearless_simd::prelude::*;
 use nearmiss_core::Probe;
 
 use super::candidates::Candidates;
-use super::dispatch::dispatch;
 use super::forest::WIDTH;
 use super::lanes::{BoxPairs, Boxes, SetLanes, Triangles, count, gaps_to_box, greatest, in_use};
 use super::placement::{Margin, Placement};
 use super::tasks::{Scratch, Tasks};
+use crate::dispatch::dispatch;
 
 /// With `found`, pushes every pair of triangles that meet. Without, stops at the first and returns it.
 #[inline(never)]

@@ -6,10 +6,10 @@ use nearmiss_core::Counters;
 use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
 
 use super::build;
-use super::dispatch::dispatch;
 use super::forest::{Forest, Node, Row, UNUSED, WIDTH};
 use super::lanes::{BoxPairs, Boxes, store};
 use super::placement::Placement;
+use crate::dispatch::dispatch;
 
 /// A wavy sheet, 1 across.
 fn sheet(cuts: u32, height: f64) -> Vec<Triangle> {

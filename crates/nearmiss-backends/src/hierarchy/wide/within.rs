@@ -6,12 +6,12 @@ use nearmiss_core::Probe;
 use nearmiss_geometry::{Mesh, Pose};
 
 use super::build;
-use super::dispatch::dispatch;
 use super::forest::{Forest, LEAF, UNUSED, WIDTH};
 use super::lanes::{BoxPairs, Boxes, SetLanes, count, greatest, in_use, three};
 use super::neighbours::{Sifted, sift};
 use super::placement::{Margin, Placement};
 use super::tasks::{Stack, Tasks};
+use crate::dispatch::dispatch;
 use crate::gather::Gather;
 
 pub(crate) struct SelfTree {

@@ -26,6 +26,9 @@ const NONE: u32 = u32::MAX;
 /// the same cell, or else so far apart that the boxes in them cannot overlap.
 const KEY_BITS: u32 = 20;
 
+/// The chains that are walked at once.
+const WALKERS: usize = 256;
+
 #[derive(Clone)]
 pub(in super::super) struct Hash {
     size: CellSize,
@@ -49,6 +52,14 @@ struct Entry {
     key: u64,
     item: u32,
     next: u32,
+}
+
+impl Entry {
+    /// Whether another entry is of the same cell, and that is where the two would be reported.
+    #[inline(always)]
+    fn is_reported_with(&self, key: u64) -> bool {
+        self.key | key & u64::from(FIRST_ON_ALL) == key | u64::from(FIRST_ON_ALL)
+    }
 }
 
 /// A cell's key, and its place in a table of any size.
@@ -81,28 +92,34 @@ impl Table {
         if (bucket >> 32) as u32 == self.stamp { bucket as u32 } else { NONE }
     }
 
-    /// Offers the items of a chain that are to be reported in the cell of `key`, and whose boxes overlap `bounds`.
-    #[inline(always)]
-    fn any_in_chain<P: Probe>(
-        &self,
-        (mut next, key): (u32, u64),
-        boxes: &[Aabb],
-        bounds: &Aabb,
-        probe: &mut P,
-        mut stop: impl FnMut(u32, &mut P) -> bool,
-    ) -> bool {
-        let bits = u64::from(FIRST_ON_ALL);
-        while let Some(entry) = self.entries.get(next as usize) {
-            probe.volume_tests(1);
-            if entry.key | key & bits == key | bits
-                && boxes[entry.item as usize].overlaps(bounds)
-                && stop(entry.item, probe)
-            {
-                return true;
-            }
-            next = entry.next;
+    /// Pushes the pairs of some entries with those behind them in their chains.
+    ///
+    /// The chains are walked side by side, a link at a time, so that their cache misses overlap.
+    fn walk(&self, entries: &[Entry], items: Items, probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+        let (mut walkers, mut candidates, mut walking) = ([Entry::default(); WALKERS], [[0; 2]; WALKERS], 0);
+        for entry in entries {
+            walkers[walking % WALKERS] = *entry;
+            walking += usize::from(entry.next != NONE);
         }
-        false
+        while walking > 0 {
+            probe.volume_tests(walking);
+            let (mut still, mut sharing, mut overlapping) = (0, 0, 0);
+            for index in 0..walking {
+                let walker = walkers[index % WALKERS];
+                let met = &self.entries[walker.next as usize];
+                candidates[sharing % WALKERS] = [walker.item, met.item];
+                sharing += usize::from(met.is_reported_with(walker.key));
+                walkers[still % WALKERS] = Entry { next: met.next, ..walker };
+                still += usize::from(met.next != NONE);
+            }
+            for index in 0..sharing {
+                let [i, j] = candidates[index % WALKERS];
+                candidates[overlapping % WALKERS] = [i, j];
+                overlapping += usize::from(items.boxes[i as usize].overlaps(&items.boxes[j as usize]));
+            }
+            found.extend(candidates[..overlapping].iter().filter(|&&[i, j]| items.meet(i, j, probe)));
+            walking = still;
+        }
     }
 
     /// Writes the entries of some items into `room`, which starts at entry `start`, and puts each at the head of its chain.
@@ -146,7 +163,7 @@ impl Subdivision for Hash {
 
     fn new(params: &mut Params) -> Self {
         let help = "the buckets of the table; 0 for a prime near the number of entries";
-        Self { size: CellSize::read(params, 2.0), buckets: params.integer("table_size", 0, 0..=1 << 30, help) }
+        Self { size: CellSize::read(params, 3.0), buckets: params.integer("table_size", 0, 0..=1 << 30, help) }
     }
 
     fn capabilities(claim: &mut Capabilities<Subdivided<Self>>) {
@@ -207,14 +224,7 @@ impl Subdivision for Hash {
     /// Each entry meets those behind it in its chain, so the buckets are not read at all.
     fn pairs<P: Probe>(table: &Table, items: Items, gather: &mut Gather, probe: &mut P, found: &mut Vec<[u32; 2]>) {
         gather.run(table.entries.len(), probe, found, |run, (), probe, found| {
-            for &Entry { key, item, next } in &table.entries[run] {
-                table.any_in_chain((next, key), items.boxes, &items.boxes[item as usize], probe, |near, probe| {
-                    if items.meet(item, near, probe) {
-                        found.push([item, near]);
-                    }
-                    false
-                });
-            }
+            table.entries[run].chunks(WALKERS).for_each(|entries| table.walk(entries, items, probe, found));
         });
         table.oversize.pairs::<Self, P>(table, items, gather, probe, found);
     }
@@ -235,8 +245,17 @@ impl LookUp for Hash {
         }
         let in_cells = block.any(|cell, first| {
             let (key, hash) = key_and_hash(cell, first);
+            let mut next = table.head(table.bucket(hash).load(Relaxed));
             probe.volume_tests(1);
-            table.any_in_chain((table.head(table.bucket(hash).load(Relaxed)), key), boxes, bounds, probe, &mut stop)
+            while let Some(entry) = table.entries.get(next as usize) {
+                probe.volume_tests(1);
+                if entry.is_reported_with(key) && boxes[entry.item as usize].overlaps(bounds) && stop(entry.item, probe)
+                {
+                    return true;
+                }
+                next = entry.next;
+            }
+            false
         });
         in_cells || table.oversize.any_near(boxes, bounds, probe, &mut stop)
     }

@@ -25,7 +25,9 @@ pub(super) fn rebuild<N: Normal>(tree: &mut Tree<N>, partition: &Partition<N>, i
     tree.nodes.clear();
     tree.entries.clear();
     let slack = rounding_slack(bounds.reach()) / 8.0;
-    let mut builder = Builder { partition, items, bounds, slack, walls: Vec::new(), spare: Vec::new() };
+    let rule = partition.rule.unwrap_or(if items.lasting { Rule::SurfaceArea } else { Rule::Median });
+    let mut builder =
+        Builder { rule, leaf_size: partition.leaf_size, items, bounds, slack, walls: Vec::new(), spare: Vec::new() };
     builder.append(tree, &entries, bounds.centre(), MOST_GROWTH);
     // A little room spares the next frame a move.
     tree.nodes.shrink_to(tree.nodes.len() * 9 / 8);
@@ -33,7 +35,8 @@ pub(super) fn rebuild<N: Normal>(tree: &mut Tree<N>, partition: &Partition<N>, i
 }
 
 struct Builder<'a, N> {
-    partition: &'a Partition<N>,
+    rule: Rule,
+    leaf_size: usize,
     items: Items<'a>,
     bounds: Aabb,
     /// Covers the rounding of a vertex's coordinate along a normal.
@@ -48,7 +51,7 @@ impl<N: Normal> Builder<'_, N> {
     /// Appends the subtree of a cell that has the point `inside`, and whose entries may still multiply by `growth`.
     fn append(&mut self, tree: &mut Tree<N>, entries: &[Entry], mut inside: Vec3, growth: f64) {
         let mut lists = self.spare.pop().unwrap_or_default();
-        let worth_cutting = entries.len() > self.partition.leaf_size && self.walls.len() < DEEPEST;
+        let worth_cutting = entries.len() > self.leaf_size && self.walls.len() < DEEPEST;
         match worth_cutting.then(|| self.cut(entries, &mut inside, growth, &mut lists)).flatten() {
             Some((plane, [low, high])) => {
                 let growth = growth * entries.len() as f64 / (low + high) as f64;
@@ -70,7 +73,7 @@ impl<N: Normal> Builder<'_, N> {
         mut inside: Vec3,
         growth: f64,
     ) {
-        let ends = match self.partition.rule {
+        let ends = match self.rule {
             Rule::SurfaceArea => plane.normal.chord(&self.cell(), &mut inside),
             Rule::Median => [plane.offset; 2],
         };
@@ -123,22 +126,25 @@ impl<N: Normal> Builder<'_, N> {
             spans.iter_mut().zip(&*sample).for_each(|(span, &item)| *span = normal.span(self.items, item, self.slack));
         }
         let (spans, count) = (spans.each_ref().map(|spans| &spans[..sample.len()]), entries.len() as f64);
-        let mut attempt = |(axis, offset): (usize, f64)| {
+        let mut attempt = |(axis, offset): (usize, f64), rule: Rule| {
             let plane = Plane { normal: frame[axis], offset };
             let sizes = self.sort(entries, &plane, lists);
             let [low, high] = sizes.map(|size| size as f64);
-            let helps = match self.partition.rule {
+            let helps = match rule {
                 Rule::Median => low * low + high * high < count * count,
                 Rule::SurfaceArea => low + high < 2.0 * count,
             };
             (helps && low + high <= growth * count).then_some((plane, sizes))
         };
-        match self.partition.rule {
-            Rule::Median => rule::medians(spans).find_map(attempt),
-            Rule::SurfaceArea => {
-                attempt(rule::cheapest(spans, frame.map(|normal| normal.chord(&self.cell(), inside)), entries.len())?)
+        if self.rule == Rule::SurfaceArea {
+            let cell = frame.map(|normal| normal.chord(&self.cell(), inside));
+            let cut = rule::cheapest(spans, cell, entries.len()).and_then(|cut| attempt(cut, Rule::SurfaceArea));
+            // Beside a huge item the bins cannot tell the small ones apart, and the median still can.
+            if cut.is_some() || entries.len() <= SAMPLE {
+                return cut;
             }
         }
+        rule::medians(spans).find_map(|cut| attempt(cut, Rule::Median))
     }
 
     /// Each entry is written to both lists and kept where it belongs, since its side cannot be predicted.

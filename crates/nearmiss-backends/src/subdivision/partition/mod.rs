@@ -24,7 +24,8 @@ use rule::Rule;
 
 #[derive(Clone)]
 pub(super) struct Partition<N> {
-    rule: Rule,
+    /// `None` to choose by how long the tree will serve.
+    rule: Option<Rule>,
     leaf_size: usize,
     normals: PhantomData<N>,
 }
@@ -77,10 +78,11 @@ impl<N: Normal> Subdivision for Partition<N> {
     type Scratch = Gather<Vec<Aabb>>;
 
     fn new(params: &mut Params) -> Self {
-        let rules = [("median", Rule::Median), ("surface-area", Rule::SurfaceArea)];
+        let rules = [("auto", None), ("median", Some(Rule::Median)), ("surface-area", Some(Rule::SurfaceArea))];
+        let help = "where a cell is cut; `auto` is `surface-area` for a rigid mesh, and `median` where each frame needs a tree";
         Self {
-            rule: params.choice("split", Rule::SurfaceArea, &rules, "where a cell is cut"),
-            leaf_size: params.integer("leaf_size", 16, 1..=1024, "a cell with no more items than this is not cut")
+            rule: params.choice("split", None, &rules, help),
+            leaf_size: params.integer("leaf_size", 48, 1..=1024, "a cell with no more items than this is not cut")
                 as usize,
             normals: PhantomData,
         }

@@ -5,10 +5,10 @@ use fearless_simd::{Level, f32x8};
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::volume::{Aabb, orthonormal_frame};
 
-use super::super::dispatch::dispatch;
 use super::super::forest::{Row, WIDTH};
 use super::super::lanes::three;
 use super::{Frame, Item, Sample, compose};
+use crate::dispatch::dispatch;
 
 /// The tangents of the half angles that each round tries, coarse to fine. Lane 0 stays put.
 const ROUNDS: [Row; 3] = [

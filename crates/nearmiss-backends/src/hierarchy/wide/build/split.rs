@@ -7,11 +7,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, f32x8};
 
-use super::super::dispatch::dispatch;
 use super::super::forest::{Row, WIDTH};
 use super::super::lanes::{greatest, least, splat, store, three};
 use super::jacobi::{Moments, moments, principal_axes};
 use super::{Frame, Item, Sample, compose, dot};
+use crate::dispatch::dispatch;
 
 /// The most triangles on which candidates are scored.
 const SAMPLE: usize = 256;
