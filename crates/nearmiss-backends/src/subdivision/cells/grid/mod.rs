@@ -7,6 +7,8 @@
 mod lattice;
 mod slab;
 
+use std::sync::{Mutex, PoisonError};
+
 use nearmiss_core::{About, Capabilities, Family, Params, Probe};
 use nearmiss_geometry::volume::Aabb;
 use rayon::prelude::*;
@@ -27,12 +29,15 @@ pub(in super::super) struct Grid(CellSize);
 pub(in super::super) struct Cells {
     lattice: Lattice,
     slabs: Vec<Slab>,
+    /// These two are working space, kept so that the next frame touches no new memory.
     hands: Vec<Hand>,
+    benches: Vec<Bench>,
     oversize: Oversize,
 }
 
 /// What one run of items deals out.
 #[derive(Default)]
+#[repr(align(128))]
 struct Hand {
     by_slab: Vec<Vec<Rounded>>,
     large: Vec<(f64, u32)>,
@@ -84,7 +89,7 @@ impl Subdivision for Grid {
         claim.intersect().pairs().self_pairs().broad_phase();
     }
 
-    fn fill(&self, Cells { lattice, slabs, hands, oversize }: &mut Cells, items: Items) {
+    fn fill(&self, Cells { lattice, slabs, hands, benches, oversize }: &mut Cells, items: Items) {
         let boxes = items.boxes;
         // A surface leaves most cells empty, so it needs more of them than a crowd does.
         let automatic = if items.mesh.is_some() { 16 * boxes.len() } else { boxes.len() };
@@ -102,21 +107,30 @@ impl Subdivision for Grid {
         for id in oversize.admit(of_runs.iter().flat_map(|hand| &hand.large), boxes.len()) {
             of_large[0].deal(lattice.round(&boxes[id as usize], id), lattice);
         }
-        slabs.par_iter_mut().enumerate().for_each_init(Bench::default, |bench, (index, slab)| {
-            bench.members.clear();
-            hands.iter().for_each(|hand| bench.members.extend_from_slice(&hand.by_slab[index]));
-            slab.fill(index, lattice, bench);
+        benches.resize_with(rayon::current_num_threads().min(slabs.len()), Bench::default);
+        let waiting = Mutex::new(slabs.iter_mut().enumerate());
+        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        benches.par_iter_mut().for_each(|bench| {
+            while let Some((index, slab)) = next() {
+                bench.members.clear();
+                hands.iter().for_each(|hand| bench.members.extend_from_slice(&hand.by_slab[index]));
+                slab.fill(index, lattice, bench);
+            }
         });
         if items.lasting {
-            *hands = Vec::new();
+            (*hands, *benches) = Default::default();
         }
     }
 
-    fn memory_bytes(Cells { slabs, hands, oversize, .. }: &Cells) -> usize {
+    fn memory_bytes(Cells { slabs, hands, benches, oversize, .. }: &Cells) -> usize {
         let of_hand =
             |hand: &Hand| held(&hand.by_slab) + hand.by_slab.iter().map(held).sum::<usize>() + held(&hand.large);
         let parts = slabs.iter().map(Slab::memory_bytes).chain(hands.iter().map(of_hand));
-        held(slabs) + held(hands) + parts.sum::<usize>() + oversize.memory_bytes()
+        held(slabs)
+            + held(hands)
+            + held(benches)
+            + parts.chain(benches.iter().map(Bench::memory_bytes)).sum::<usize>()
+            + oversize.memory_bytes()
     }
 
     fn pairs<P: Probe>(cells: &Cells, items: Items, gather: &mut Gather, probe: &mut P, found: &mut Vec<[u32; 2]>) {

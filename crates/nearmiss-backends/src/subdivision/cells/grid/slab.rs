@@ -28,11 +28,18 @@ pub(super) struct Slab {
 
 /// A thread's working space.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Bench {
     pub(super) members: Vec<Rounded>,
     /// Tags with their members, as they come and then by cell.
     listed: Vec<[u32; 2]>,
     sorted: Vec<[u32; 2]>,
+}
+
+impl Bench {
+    pub(super) fn memory_bytes(&self) -> usize {
+        held(&self.members) + held(&self.listed) + held(&self.sorted)
+    }
 }
 
 impl Slab {
