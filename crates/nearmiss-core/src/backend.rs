@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use nearmiss_geometry::solid::Defect;
 use serde::{Deserialize, Serialize};
 
 use crate::{Capabilities, Params, Query, Scene};
@@ -119,7 +120,13 @@ impl Unsupported {
         Self(reason.into())
     }
 
-    pub(crate) fn on(query: Query, scene: &Scene) -> Self {
+    /// The refusal of a mesh that bounds no solid. `mesh` is what to call it, as in "mesh A".
+    pub fn no_solid(mesh: &str, defect: &Defect) -> Self {
+        Self(format!("{mesh} bounds no solid: it {defect}"))
+    }
+
+    /// The refusal of a query that this kind of scene does not pose.
+    pub fn on(query: Query, scene: &Scene) -> Self {
         Self(format!("{query} is no query of a {} scene", scene.kind().name()))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use nearmiss_geometry::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Counters, NoProbe, Probe, Unsupported, share_out};
+use crate::{Answer, Counters, Cut, NoProbe, Probe, Slice, Unsupported, share_out};
 
 /// The time of one sample.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +46,11 @@ pub trait Built: Send {
 
     /// The work that each sample takes.
     fn counters(&mut self) -> Vec<Counters>;
+
+    /// A field's cells in a plane, and its values at some points. `None` for any other structure.
+    fn slice(&self, _cut: Cut, _points: &[Vec3]) -> Option<Slice> {
+        None
+    }
 }
 
 /// Answers the samples of a scene one at a time.
@@ -58,6 +64,10 @@ pub(crate) trait Sampler: Send + Sync {
     fn memory_bytes(&self) -> usize;
     fn sample(&self, index: usize, state: &mut Self::State, probe: &mut impl Probe);
     fn answer(state: &Self::State) -> Answer;
+
+    fn slice(&self, _cut: Cut, _points: &[Vec3]) -> Option<Slice> {
+        None
+    }
 }
 
 /// Keeps the states of different threads off each other's cache lines.
@@ -133,5 +143,9 @@ impl<S: Sampler> Built for Passes<S> {
             sampler.sample(index, state, &mut counters);
             counters
         })
+    }
+
+    fn slice(&self, cut: Cut, points: &[Vec3]) -> Option<Slice> {
+        self.sampler.slice(cut, points)
     }
 }

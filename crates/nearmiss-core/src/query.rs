@@ -3,6 +3,7 @@
 use std::fmt;
 
 use nearmiss_geometry::Witness;
+use nearmiss_geometry::solid::Reading;
 use serde::{Deserialize, Serialize};
 
 use crate::SceneKind;
@@ -18,6 +19,12 @@ pub enum Query {
     Pairs,
     /// How far apart are the surfaces, and where?
     Distance,
+    /// Do the solids share a point? One may lie wholly inside the other.
+    Overlap,
+    /// How deep is the deepest vertex of B inside A, and which way is out?
+    Penetration,
+    /// How far is a point from the surface? Negative inside.
+    SignedDistance,
     /// Which triangles of one mesh meet, other than in a vertex or an edge that they share?
     SelfPairs,
     /// Which boxes of a crowd share a point?
@@ -26,7 +33,16 @@ pub enum Query {
 
 impl Query {
     /// Every query.
-    pub const ALL: &'static [Self] = &[Self::Intersect, Self::Pairs, Self::Distance, Self::SelfPairs, Self::BroadPhase];
+    pub const ALL: &'static [Self] = &[
+        Self::Intersect,
+        Self::Pairs,
+        Self::Distance,
+        Self::Overlap,
+        Self::Penetration,
+        Self::SignedDistance,
+        Self::SelfPairs,
+        Self::BroadPhase,
+    ];
 
     /// What an experiment calls it.
     pub fn name(self) -> &'static str {
@@ -34,6 +50,9 @@ impl Query {
             Self::Intersect => "intersect",
             Self::Pairs => "pairs",
             Self::Distance => "distance",
+            Self::Overlap => "overlap",
+            Self::Penetration => "penetration",
+            Self::SignedDistance => "signed-distance",
             Self::SelfPairs => "self-pairs",
             Self::BroadPhase => "broad-phase",
         }
@@ -42,7 +61,8 @@ impl Query {
     /// The kind of scene that poses it.
     pub fn scene_kind(self) -> SceneKind {
         match self {
-            Self::Intersect | Self::Pairs | Self::Distance => SceneKind::Pair,
+            Self::Intersect | Self::Pairs | Self::Distance | Self::Overlap | Self::Penetration => SceneKind::Pair,
+            Self::SignedDistance => SceneKind::Points,
             Self::SelfPairs => SceneKind::Deforming,
             Self::BroadPhase => SceneKind::Crowd,
         }
@@ -65,6 +85,10 @@ pub enum Answer {
     Set(Vec<[u32; 2]>),
     /// A distance and its witness points.
     Distance(Witness),
+    /// A depth, which is zero if no vertex is inside.
+    Penetration(Reading),
+    /// A distance that is negative inside.
+    SignedDistance(Reading),
 }
 
 impl Answer {

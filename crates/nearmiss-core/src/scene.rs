@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use nearmiss_geometry::{Animation, Mesh, Pose};
+use nearmiss_geometry::{Animation, Mesh, Pose, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Crowd;
@@ -14,6 +14,8 @@ use crate::Crowd;
 pub enum Scene {
     /// Two meshes in many poses.
     Pair(PairScene),
+    /// One solid. Each sample is a point.
+    Points(PointsScene),
     /// One mesh. Each sample is a frame.
     Deforming(Arc<Animation>),
     /// Many boxes. Each sample is a frame.
@@ -25,6 +27,7 @@ impl Scene {
     pub fn kind(&self) -> SceneKind {
         match self {
             Self::Pair(_) => SceneKind::Pair,
+            Self::Points(_) => SceneKind::Points,
             Self::Deforming(_) => SceneKind::Deforming,
             Self::Crowd(_) => SceneKind::Crowd,
         }
@@ -34,6 +37,7 @@ impl Scene {
     pub fn samples(&self) -> usize {
         match self {
             Self::Pair(pair) => pair.poses.len(),
+            Self::Points(scene) => scene.points.len(),
             Self::Deforming(animation) => animation.frames(),
             Self::Crowd(crowd) => crowd.frames(),
         }
@@ -43,6 +47,7 @@ impl Scene {
     pub fn has_frames(&self) -> bool {
         match self {
             Self::Pair(pair) => pair.animations.iter().any(Option::is_some),
+            Self::Points(_) => false,
             Self::Deforming(_) | Self::Crowd(_) => true,
         }
     }
@@ -54,6 +59,8 @@ impl Scene {
 pub enum SceneKind {
     /// [`Scene::Pair`].
     Pair,
+    /// [`Scene::Points`].
+    Points,
     /// [`Scene::Deforming`].
     Deforming,
     /// [`Scene::Crowd`].
@@ -62,15 +69,33 @@ pub enum SceneKind {
 
 impl SceneKind {
     /// Every kind.
-    pub const ALL: &'static [Self] = &[Self::Pair, Self::Deforming, Self::Crowd];
+    pub const ALL: &'static [Self] = &[Self::Pair, Self::Points, Self::Deforming, Self::Crowd];
 
     /// What an experiment calls it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Pair => "pair",
+            Self::Points => "points",
             Self::Deforming => "deforming",
             Self::Crowd => "crowd",
         }
+    }
+}
+
+/// A mesh, and points in its frame.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PointsScene {
+    /// The surface of the solid.
+    pub mesh: Arc<Mesh>,
+    /// The samples.
+    pub points: Arc<[Vec3]>,
+}
+
+impl PointsScene {
+    /// The points must be finite, and within [`LARGEST_COORDINATE`](nearmiss_geometry::LARGEST_COORDINATE).
+    pub fn new(mesh: impl Into<Arc<Mesh>>, points: impl Into<Arc<[Vec3]>>) -> Self {
+        Self { mesh: mesh.into(), points: points.into() }
     }
 }
 

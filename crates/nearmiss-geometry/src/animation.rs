@@ -29,7 +29,11 @@ impl Animation {
         };
         let later = later.into_iter().enumerate().map(measure).collect::<Result<_, _>>()?;
         let mut animation = Self { first, later };
-        let welded = animation.first_coincident();
+        let later = animation.later.iter().map(|(vertices, _)| &vertices[..]);
+        let welded = first_coincident(
+            &animation.first,
+            &std::iter::once(animation.first.vertices()).chain(later).collect::<Vec<_>>(),
+        );
         animation.first.rename_vertices(&welded);
         Ok(animation)
     }
@@ -58,23 +62,23 @@ impl Animation {
             Some(later) => mesh.set_vertices(&self.later[later].0, self.later[later].1),
         }
     }
+}
 
-    /// For each vertex in use, the first in use that is always at the same point.
-    fn first_coincident(&self) -> Vec<u32> {
-        let frames = || std::iter::once(self.first.vertices()).chain(self.later.iter().map(|frame| &frame.0[..]));
-        // Adding zero turns −0 into +0.
-        let path =
-            |vertex: u32| frames().map(move |frame| frame[vertex as usize].data.0[0].map(|x| (x + 0.0).to_bits()));
-        let mut used = self.first.indices().as_flattened().to_vec();
-        used.sort_unstable();
-        used.dedup();
-        used.sort_by(|&i, &j| path(i).cmp(path(j)));
-        let mut first = vec![0; self.first.vertices().len()];
-        for coincident in used.chunk_by(|&i, &j| path(i).eq(path(j))) {
-            coincident.iter().for_each(|&vertex| first[vertex as usize] = coincident[0]);
-        }
-        first
+/// For each vertex in use, the first in use that is at the same point in all the frames.
+pub(crate) fn first_coincident(mesh: &Mesh, frames: &[&[Vec3]]) -> Vec<u32> {
+    // Adding zero turns −0 into +0.
+    let bits = |point: &Vec3| [point.x, point.y, point.z].map(|x| (x + 0.0).to_bits());
+    let later = |vertex: u32| frames[1..].iter().map(move |frame| bits(&frame[vertex as usize]));
+    let mut in_use = vec![false; mesh.vertices().len()];
+    mesh.indices().as_flattened().iter().for_each(|&vertex| in_use[vertex as usize] = true);
+    let mut used: Vec<_> =
+        frames[0].iter().map(bits).zip(0_u32..).filter(|&(_, vertex)| in_use[vertex as usize]).collect();
+    used.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| later(a.1).cmp(later(b.1))).then(a.1.cmp(&b.1)));
+    let mut first = vec![0; in_use.len()];
+    for coincident in used.chunk_by(|a, b| a.0 == b.0 && later(a.1).eq(later(b.1))) {
+        coincident.iter().for_each(|&(_, vertex)| first[vertex as usize] = coincident[0].1);
     }
+    first
 }
 
 #[cfg(test)]

@@ -4,14 +4,17 @@
 //! power of two changes no yes/no answer.
 
 mod animation;
+mod disjoint;
 mod mesh;
 mod pose;
 pub mod predicates;
 mod segment;
+pub mod solid;
 mod triangle;
 pub mod volume;
 
 pub use animation::Animation;
+pub use disjoint::DisjointSets;
 pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};
 pub use triangle::{

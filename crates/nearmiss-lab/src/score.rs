@@ -31,12 +31,16 @@ pub(crate) struct Verdict {
 impl Verdict {
     /// Judges the answer to sample `index` of `scene`.
     pub(crate) fn of(answer: &Answer, truth: &Answer, scene: &Scene, index: usize) -> Self {
+        // A depth counts as a distance below zero, and its hit is to be inside.
+        let length = |said: f64, is: f64, hit| {
+            Self::of_length([said, is], hit, distance_tolerance(scene, index), unit_length(scene))
+        };
         match (answer, truth) {
             (&Answer::Hit(said), &Answer::Hit(is)) => Self::of_hit(said, is),
             (Answer::Set(said), Answer::Set(is)) => Self::of_set(said, is),
-            (Answer::Distance(said), Answer::Distance(is)) => {
-                Self::of_distance(said.distance, is.distance, distance_tolerance(scene, index), unit_length(scene))
-            }
+            (Answer::Distance(said), Answer::Distance(is)) => length(said.distance, is.distance, |x| x <= 0.0),
+            (Answer::SignedDistance(said), Answer::SignedDistance(is)) => length(said.value, is.value, |x| x < 0.0),
+            (Answer::Penetration(said), Answer::Penetration(is)) => length(-said.value, -is.value, |x| x < 0.0),
             _ => Self { too_close: true, too_far: true, ..Self::default() },
         }
     }
@@ -93,12 +97,12 @@ impl Verdict {
         }
     }
 
-    /// A distance of zero is a hit. A right distance is neither a false hit nor a miss, and NaN is wrong both ways.
-    fn of_distance(said: f64, is: f64, tolerance: f64, unit: f64) -> Self {
+    /// A right length is neither a false hit nor a miss, and NaN is wrong both ways.
+    fn of_length([said, is]: [f64; 2], is_hit: fn(f64) -> bool, tolerance: f64, unit: f64) -> Self {
         let (too_close, too_far) = (said.is_nan() || said < is - tolerance, said.is_nan() || said > is + tolerance);
         let wrong = too_close || too_far;
         let error = if said.is_nan() { f64::INFINITY } else { (said - is).abs() / unit };
-        let hit = Self::of_hit(if wrong { said <= 0.0 } else { is == 0.0 }, is == 0.0);
+        let hit = Self::of_hit(is_hit(if wrong { said } else { is }), is_hit(is));
         Self { too_close, too_far, error: Some(if wrong { error } else { 0.0 }), ..hit }
     }
 }
@@ -106,16 +110,23 @@ impl Verdict {
 /// How far a distance may be off at one sample. The largest coordinate is taken over the boxes of both
 /// meshes and the translation, since a posed vertex is rounded at the size of all three.
 pub(crate) fn distance_tolerance(scene: &Scene, index: usize) -> f64 {
-    let Scene::Pair(pair) = scene else { return 0.0 };
-    let [a, b] = pair.meshes_at(index).map(|mesh| *mesh.bounds());
-    let corners = [a.min, a.max, b.min, b.max, *pair.poses[index].translation()];
+    let ([a, b], point) = match scene {
+        Scene::Pair(pair) => (pair.meshes_at(index).map(|mesh| *mesh.bounds()), *pair.poses[index].translation()),
+        Scene::Points(scene) => ([*scene.mesh.bounds(); 2], scene.points[index]),
+        _ => return 0.0,
+    };
+    let corners = [a.min, a.max, b.min, b.max, point];
     DISTANCE_TOLERANCE * corners.iter().map(|corner| corner.amax()).fold(0.0, f64::max)
 }
 
 /// The smaller diagonal, unless that mesh is a point.
 fn unit_length(scene: &Scene) -> f64 {
-    let Scene::Pair(pair) = scene else { return 1.0 };
-    [pair.a.diagonal(), pair.b.diagonal()].into_iter().filter(|&length| length > 0.0).reduce(f64::min).unwrap_or(1.0)
+    let meshes = match scene {
+        Scene::Pair(pair) => [&pair.a, &pair.b],
+        Scene::Points(scene) => [&scene.mesh; 2],
+        _ => return 1.0,
+    };
+    meshes.map(|mesh| mesh.diagonal()).into_iter().filter(|&length| length > 0.0).reduce(f64::min).unwrap_or(1.0)
 }
 
 #[cfg(test)]
@@ -136,15 +147,15 @@ mod tests {
         assert_eq!(broken(Verdict::of_hit(true, true)), [false; 4]);
         assert_eq!(broken(Verdict::of_hit(false, true)), [true, true, false, false]);
         assert_eq!(broken(Verdict::of_hit(true, false)), [true, false, true, false]);
-        assert_eq!(broken(Verdict::of_distance(2.0, 1.0, 1e-12, 1.0)), [true, true, false, false]);
-        assert_eq!(broken(Verdict::of_distance(f64::NAN, 1.0, 1e-12, 1.0)), [true, true, true, false]);
+        assert_eq!(broken(Verdict::of_length([2.0, 1.0], |x| x <= 0.0, 1e-12, 1.0)), [true, true, false, false]);
+        assert_eq!(broken(Verdict::of_length([f64::NAN, 1.0], |x| x <= 0.0, 1e-12, 1.0)), [true, true, true, false]);
     }
 
     #[test]
     fn rounding_of_a_distance_is_no_error() {
-        let verdict = Verdict::of_distance(1e-13, 0.0, 1e-12, 1.0);
+        let verdict = Verdict::of_length([1e-13, 0.0], |x| x <= 0.0, 1e-12, 1.0);
         assert_eq!((verdict.is_wrong(), verdict.false_negatives, verdict.error), (false, 0, Some(0.0)));
-        let verdict = Verdict::of_distance(0.5, 0.0, 1e-12, 2.0);
+        let verdict = Verdict::of_length([0.5, 0.0], |x| x <= 0.0, 1e-12, 2.0);
         assert_eq!((verdict.is_wrong(), verdict.false_negatives, verdict.error), (true, 1, Some(0.25)));
     }
 }

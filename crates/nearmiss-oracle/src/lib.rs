@@ -5,48 +5,80 @@
 //! against a loop over all pairs of triangles.
 
 mod pair;
+mod solid;
 mod tree;
 mod within;
 
-use nearmiss_core::{Answer, PairScene, Query, Scene};
+use nearmiss_core::{Answer, Query, Scene, Unsupported};
 use nearmiss_geometry::Pose;
+use nearmiss_geometry::solid::Topology;
 use rayon::prelude::*;
 
 pub use pair::PairOracle;
+use solid::Solid;
+use tree::Node;
 
-/// The right answer to each sample, computed on all cores. `None` if the scene does not pose this query.
+/// The right answer to each sample, computed on all cores. `done` is called once for each.
 ///
-/// `done` is called once for each sample.
-pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Option<Vec<Answer>> {
+/// There is none if the scene does not pose this query, or if that needs a solid and a mesh bounds none.
+pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Result<Vec<Answer>, Unsupported> {
     // A frame is large enough to keep the cores busy, and several at once would take much memory.
     let frames = |pairs: &dyn Fn(usize) -> Vec<[u32; 2]>| {
-        Some((0..scene.samples()).map(|frame| Answer::set(pairs(frame))).inspect(|_| done()).collect())
+        Ok((0..scene.samples()).map(|frame| Answer::set(pairs(frame))).inspect(|_| done()).collect())
     };
     match (scene, query) {
+        _ if scene.kind() != query.scene_kind() => Err(Unsupported::on(query, scene)),
         (Scene::Pair(pair), _) if !scene.has_frames() => {
-            let oracle = PairOracle::new(&pair.a, &pair.b);
-            pair.poses.par_iter().map(|pose| answer(&oracle, pose, query)).inspect(|_| done()).collect()
+            at_poses(&PairOracle::new(&pair.a, &pair.b), &pair.poses, query, done)
         }
-        (Scene::Pair(pair), _) => deforming_pair(pair, query, done),
+        (Scene::Pair(pair), _) => {
+            let at = |frame: usize| {
+                let [a, b] = pair.meshes_at(frame);
+                let answers = at_poses(&PairOracle::new(&a, &b), &pair.poses[frame..=frame], query, done);
+                answers.map_err(|reason| Unsupported::because(format!("in frame {frame}, {reason}")))
+            };
+            Ok((0..pair.poses.len()).map(at).collect::<Result<Vec<_>, _>>()?.concat())
+        }
+        (Scene::Points(scene), _) => {
+            let root = Node::root(&scene.mesh);
+            let solid = Solid::new(&scene.mesh, &root).map_err(|defect| Unsupported::no_solid("the mesh", &defect))?;
+            let answer = |point| Answer::SignedDistance(solid.signed_distance(point));
+            Ok(scene.points.par_iter().map(answer).inspect(|_| done()).collect())
+        }
         (Scene::Deforming(animation), Query::SelfPairs) => frames(&|frame| within::self_pairs(&animation.frame(frame))),
         (Scene::Crowd(crowd), Query::BroadPhase) => frames(&|frame| within::box_pairs(crowd.boxes(frame), |_, _| true)),
-        _ => None,
+        _ => Err(Unsupported::on(query, scene)),
     }
 }
 
-fn deforming_pair(pair: &PairScene, query: Query, done: &(dyn Fn() + Sync)) -> Option<Vec<Answer>> {
-    let at = |(frame, pose)| {
-        let [a, b] = pair.meshes_at(frame);
-        answer(&PairOracle::new(&a, &b), pose, query)
+fn at_poses(
+    oracle: &PairOracle,
+    poses: &[Pose],
+    query: Query,
+    done: &(dyn Fn() + Sync),
+) -> Result<Vec<Answer>, Unsupported> {
+    let each =
+        |answer: &(dyn Fn(&Pose) -> Answer + Sync)| Ok(poses.par_iter().map(answer).inspect(|_| done()).collect());
+    let solid = |side: usize| {
+        Solid::new(oracle.meshes[side], &oracle.roots[side])
+            .map_err(|defect| Unsupported::no_solid(["mesh A", "mesh B"][side], &defect))
     };
-    pair.poses.iter().enumerate().map(at).inspect(|_| done()).collect()
-}
-
-fn answer(oracle: &PairOracle, pose: &Pose, query: Query) -> Option<Answer> {
     match query {
-        Query::Intersect => Some(Answer::Hit(oracle.intersect(pose))),
-        Query::Pairs => Some(Answer::Set(oracle.pairs(pose))),
-        Query::Distance => Some(Answer::Distance(oracle.distance(pose))),
-        _ => None,
+        Query::Intersect => each(&|pose| Answer::Hit(oracle.intersect(pose))),
+        Query::Pairs => each(&|pose| Answer::Set(oracle.pairs(pose))),
+        Query::Distance => each(&|pose| Answer::Distance(oracle.distance(pose))),
+        Query::Overlap => {
+            let (a, b, still) = (solid(0)?, solid(1)?, &Pose::IDENTITY);
+            each(&|pose| {
+                Answer::Hit(oracle.intersect(pose) || a.swallows(still, &b, pose) || b.swallows(pose, &a, still))
+            })
+        }
+        Query::Penetration => {
+            let (a, b) = (solid(0)?, oracle.meshes[1]);
+            let topology = Topology::of(b);
+            let vertices = topology.vertices().iter().map(|&vertex| &b.vertices()[vertex as usize]);
+            each(&|pose| Answer::Penetration(a.deepest(vertices.clone().map(|vertex| pose.apply(vertex)))))
+        }
+        _ => Err(Unsupported::because(format!("the oracle does not answer {query}"))),
     }
 }

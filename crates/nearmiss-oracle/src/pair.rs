@@ -8,8 +8,8 @@ use crate::tree::{Bounds, Content, Node};
 
 /// Two meshes, ready for exact queries at any pose.
 pub struct PairOracle<'a> {
-    meshes: [&'a Mesh; 2],
-    roots: [Node; 2],
+    pub(crate) meshes: [&'a Mesh; 2],
+    pub(crate) roots: [Node; 2],
 }
 
 impl<'a> PairOracle<'a> {

@@ -70,6 +70,15 @@ impl Bounds {
         })
     }
 
+    /// How far the whole box stays behind a point, along a unit direction.
+    pub(crate) fn lag(&self, point: &Vec3, direction: &Vec3) -> f64 {
+        (point - self.centre).dot(direction) - self.radius_along(direction)
+    }
+
+    pub(crate) fn distance(&self, point: &Vec3) -> f64 {
+        Vec3::from_fn(|i, _| ((point - self.centre).dot(&self.axes[i]).abs() - self.half[i]).max(0.0)).norm()
+    }
+
     pub(crate) fn length(&self) -> f64 {
         self.half.into_iter().fold(0.0, f64::max)
     }

@@ -60,7 +60,7 @@ proptest! {
         let count = mesh.triangle_count() as u32;
         let every = |meet: &dyn Fn(u32, u32) -> bool| {
             let pairs = (0..count).flat_map(|i| (i + 1..count).map(move |j| [i, j]));
-            Some(vec![Answer::Set(pairs.filter(|&[i, j]| meet(i, j)).collect())])
+            Ok(vec![Answer::Set(pairs.filter(|&[i, j]| meet(i, j)).collect())])
         };
         let (centres, halves) = mesh.triangles().map(|[p, q, r]| (p, (q - r).abs())).unzip();
         let crowd = Crowd::new(vec![centres], vec![halves]).unwrap();

@@ -1,7 +1,7 @@
 //! The size, topology and defects of a mesh.
 
 use nearmiss_geometry::predicates::orient2d;
-use nearmiss_geometry::{Mesh, Triangle};
+use nearmiss_geometry::{DisjointSets, Mesh, Triangle};
 use rayon::prelude::*;
 
 /// Facts about a mesh. Coincident vertices are welded for the topology only.
@@ -111,30 +111,4 @@ fn is_collinear([a, b, c]: &Triangle) -> bool {
 fn signed_volume(mesh: &Mesh) -> f64 {
     let centre = mesh.bounds().centre();
     mesh.triangles().map(|[a, b, c]| (a - centre).dot(&(b - a).cross(&(c - a)))).sum::<f64>() / 6.0
-}
-
-struct DisjointSets {
-    parents: Vec<u32>,
-}
-
-impl DisjointSets {
-    fn new(count: usize) -> Self {
-        Self { parents: (0..count as u32).collect() }
-    }
-
-    fn root(&mut self, mut member: u32) -> u32 {
-        while self.parents[member as usize] != member {
-            let grandparent = self.parents[self.parents[member as usize] as usize];
-            self.parents[member as usize] = grandparent;
-            member = grandparent;
-        }
-        member
-    }
-
-    /// Whether the two were apart until now.
-    fn join(&mut self, a: u32, b: u32) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b) as usize] = a.min(b);
-        a != b
-    }
 }

@@ -67,8 +67,8 @@ mod commands;
 use std::process::ExitCode;
 
 pub use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
-    Params, Probe, Query, Registry, Scene, Unsupported,
+    About, Backend, Capabilities, Cut, Distance, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend, Pairs,
+    PairsWithin, Params, Penetration, Probe, Query, Registry, Scene, SignedDistance, Unsupported,
 };
 pub use nearmiss_geometry as geometry;
 

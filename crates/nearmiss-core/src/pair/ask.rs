@@ -3,9 +3,10 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{Mesh, Pose, Witness};
 
-use super::{Distance, Intersect, Meshes, PairBackend, Pairs};
+use super::{Distance, Intersect, Meshes, Overlap, PairBackend, Pairs, Penetration};
 use crate::frames::{Follower, FramePasses};
 use crate::pass::{Passes, Sampler};
 use crate::{Answer, Built, PairScene, Probe, Query, Scene, Unsupported};
@@ -66,6 +67,38 @@ impl<B: Distance> Ask<B> for AskDistance {
     }
 }
 
+#[derive(Default)]
+pub(super) struct AskOverlap(bool);
+
+impl<B: Overlap> Ask<B> for AskOverlap {
+    const QUERY: Query = Query::Overlap;
+
+    #[inline]
+    fn ask(&mut self, backend: &B, model: &B::Model, pose: &Pose, scratch: &mut B::Scratch, probe: &mut impl Probe) {
+        self.0 = backend.overlap(model, pose, scratch, probe);
+    }
+
+    fn answer(&self) -> Answer {
+        Answer::Hit(self.0)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct AskPenetration(Reading);
+
+impl<B: Penetration> Ask<B> for AskPenetration {
+    const QUERY: Query = Query::Penetration;
+
+    #[inline]
+    fn ask(&mut self, backend: &B, model: &B::Model, pose: &Pose, scratch: &mut B::Scratch, probe: &mut impl Probe) {
+        self.0 = backend.penetration(model, pose, scratch, probe);
+    }
+
+    fn answer(&self) -> Answer {
+        Answer::Penetration(self.0)
+    }
+}
+
 struct PairSampler<B: PairBackend, Q> {
     backend: B,
     model: B::Model,
@@ -112,10 +145,10 @@ struct PairFollower<B: PairBackend, Q> {
     query: Q,
 }
 
-impl<B: PairBackend, Q> PairFollower<B, Q> {
+impl<B: PairBackend, Q: Ask<B>> PairFollower<B, Q> {
     fn meshes(&self) -> Meshes<'_> {
         let deform = self.scene.animations.each_ref().map(Option::is_some);
-        Meshes { a: &self.current[0], b: &self.current[1], deform, seed: self.seed }
+        Meshes { a: &self.current[0], b: &self.current[1], deform, query: Q::QUERY, seed: self.seed }
     }
 }
 
@@ -169,7 +202,7 @@ pub(super) fn build<B: PairBackend, Q: Ask<B>>(
         return FramePasses::build(PairFollower { backend, scene: pair, current, seed, scratch, query: Q::default() });
     }
     let start = Instant::now();
-    let model = backend.build(Meshes::rigid(&pair.a, &pair.b, seed))?;
+    let model = backend.build(Meshes::rigid(&pair.a, &pair.b, Q::QUERY, seed))?;
     let build_time = start.elapsed();
     let sampler = PairSampler::<B, Q> { backend, model, scene: pair, query: Default::default() };
     Ok(Box::new(Passes::new(sampler, build_time)))

@@ -2,10 +2,11 @@
 
 mod ask;
 
+use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{Mesh, Pose, Witness};
 
 use crate::{Backend, Capabilities, Probe, Query, Unsupported};
-use ask::{AskDistance, AskIntersect, AskPairs, build};
+use ask::{AskDistance, AskIntersect, AskOverlap, AskPairs, AskPenetration, build};
 
 /// The two meshes of a scene, as they are now.
 #[derive(Debug, Clone, Copy)]
@@ -17,14 +18,16 @@ pub struct Meshes<'a> {
     pub b: &'a Mesh,
     /// Whether A's vertices move from sample to sample, and whether B's do. The triangles' indices never change.
     pub deform: [bool; 2],
+    /// What the model will be asked, so that it need not prepare for more.
+    pub query: Query,
     /// The source of any randomness.
     pub seed: u64,
 }
 
 impl<'a> Meshes<'a> {
     /// Two meshes that do not deform.
-    pub fn rigid(a: &'a Mesh, b: &'a Mesh, seed: u64) -> Self {
-        Self { a, b, deform: [false; 2], seed }
+    pub fn rigid(a: &'a Mesh, b: &'a Mesh, query: Query, seed: u64) -> Self {
+        Self { a, b, deform: [false; 2], query, seed }
     }
 }
 
@@ -88,7 +91,41 @@ pub trait Distance: PairBackend {
     ) -> Witness;
 }
 
+/// Answers [`Query::Overlap`].
+pub trait Overlap: PairBackend {
+    /// Whether the solids share a point.
+    fn overlap(&self, model: &Self::Model, pose: &Pose, scratch: &mut Self::Scratch, probe: &mut impl Probe) -> bool;
+}
+
+/// Answers [`Query::Penetration`].
+pub trait Penetration: PairBackend {
+    /// The depth of the deepest vertex of B inside A, with A's outward normal in A's frame. Zero if none is inside.
+    fn penetration(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> Reading;
+}
+
 impl<B: PairBackend> Capabilities<B> {
+    /// Claims [`Query::Overlap`].
+    pub fn overlap(&mut self) -> &mut Self
+    where
+        B: Overlap,
+    {
+        self.claim(Query::Overlap, build::<B, AskOverlap>)
+    }
+
+    /// Claims [`Query::Penetration`].
+    pub fn penetration(&mut self) -> &mut Self
+    where
+        B: Penetration,
+    {
+        self.claim(Query::Penetration, build::<B, AskPenetration>)
+    }
+
     /// Claims [`Query::Intersect`].
     pub fn intersect(&mut self) -> &mut Self
     where

@@ -30,7 +30,7 @@ impl Suite {
     /// Makes the scenes, and asks the oracle.
     pub fn new(seed: u64) -> Self {
         let with_truth = |case: Case| {
-            let truth = |&query| Some((query, nearmiss_oracle::truth(&case.scene, query, &|| ())?));
+            let truth = |&query| Some((query, nearmiss_oracle::truth(&case.scene, query, &|| ()).ok()?));
             let truths = Query::ALL.iter().filter_map(truth).collect();
             (case, truths)
         };

@@ -56,6 +56,7 @@ fn headline(answer: &Answer) -> String {
         Answer::Hit(hit) => u8::from(*hit).to_string(),
         Answer::Set(members) => members.len().to_string(),
         Answer::Distance(witness) => number(witness.distance),
+        Answer::Penetration(reading) | Answer::SignedDistance(reading) => number(reading.value),
         _ => String::new(),
     }
 }
@@ -64,6 +65,7 @@ fn detail_columns(answer: Option<&Answer>) -> &'static [&'static str] {
     match answer {
         Some(Answer::Set(_)) => &["digest", "missed", "invented"],
         Some(Answer::Distance(_)) => &["ax", "ay", "az", "bx", "by", "bz"],
+        Some(Answer::Penetration(_) | Answer::SignedDistance(_)) => &["nx", "ny", "nz"],
         _ => &[],
     }
 }
@@ -76,6 +78,9 @@ fn details(answer: &Answer, verdict: &Verdict) -> Vec<String> {
             vec![blake3::hash(&bytes).to_hex()[..16].to_owned(), list(&verdict.missed), list(&verdict.invented)]
         }
         Answer::Distance(witness) => witness.on_a.iter().chain(&witness.on_b).copied().map(number).collect(),
+        Answer::Penetration(reading) | Answer::SignedDistance(reading) => {
+            reading.normal.iter().copied().map(number).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use nearmiss_core::{Answer, Counters, Query, Timing};
+use nearmiss_core::{Answer, Counters, Query, Timing, Unsupported};
 
 use super::progress::Progress;
 use super::{answers, summary};
@@ -23,7 +23,7 @@ pub(super) struct Block<'a> {
     /// The scene, encoded for the workers.
     pub(super) frame: &'a Frame,
     pub(super) query: Query,
-    pub(super) truth: Option<Vec<Answer>>,
+    pub(super) truth: Result<Vec<Answer>, Unsupported>,
     pub(super) measure: &'a Measure,
     /// No further worker is started while those alive hold this many bytes.
     pub(super) memory_budget: u64,
@@ -136,10 +136,11 @@ impl Block<'_> {
 
     /// Builds, and collects the answers. That first pass also warms the worker up.
     fn start(&self, trial: &Trial) -> Running {
-        let Some(truth) = self.truth.as_ref().filter(|_| trial.supported) else {
-            let message = format!("{} does not answer {}", trial.backend, self.query);
-            return Err(Failure { status: Status::Unsupported, message });
-        };
+        let unsupported = |message: String| Failure { status: Status::Unsupported, message };
+        if !trial.supported {
+            return Err(unsupported(format!("{} does not answer {}", trial.backend, self.query)));
+        }
+        let truth = self.truth.as_ref().map_err(|reason| unsupported(reason.to_string()))?;
         let assignment = Assignment {
             backend: trial.backend.to_owned(),
             settings: trial.configured.settings(),
@@ -151,7 +152,7 @@ impl Block<'_> {
         };
         let (mut worker, mut build) = Worker::start(&assignment, self.frame, self.measure.timeout)?;
         let answers: Result<(Vec<Answer>, u64), String> = worker.pass(Pass::Answers)?;
-        let (answers, most_bytes) = answers.map_err(|message| Failure { status: Status::Unsupported, message })?;
+        let (answers, most_bytes) = answers.map_err(unsupported)?;
         build.memory_bytes = most_bytes;
         if answers.len() != truth.len() {
             let message = format!("gave {} answers to {} samples", answers.len(), truth.len());

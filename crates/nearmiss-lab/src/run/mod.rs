@@ -72,7 +72,8 @@ fn run_scenes(experiment: &Experiment, destination: &Destination, results: &mut 
         for (query, trials) in experiment.blocks(spec) {
             progress.stage(format!("{} {query}: asking the oracle", spec.name), spec.samples());
             let wanted = trials.iter().any(|trial| trial.supported);
-            let truth = wanted.then(|| nearmiss_oracle::truth(&made.scene, query, &|| progress.step())).flatten();
+            let truth =
+                if wanted { nearmiss_oracle::truth(&made.scene, query, &|| progress.step()) } else { Ok(Vec::new()) };
             let (measure, folder) = (&experiment.measure, destination.folder());
             let block = Block { spec, made: &made, frame: &frame, query, truth, measure, memory_budget, folder };
             block.run(trials, &progress, results)?;

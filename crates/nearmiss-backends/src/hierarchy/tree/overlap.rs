@@ -87,7 +87,7 @@ impl<V: Volume, P: Probe, F: FnMut([u32; 2]) -> bool> Search<'_, V, P, F> {
 mod tests {
     use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-    use nearmiss_core::{Counters, Meshes};
+    use nearmiss_core::{Counters, Meshes, Query};
     use nearmiss_geometry::volume::Kdop;
     use nearmiss_geometry::{Mesh, Triangle, Vec3};
 
@@ -141,7 +141,7 @@ mod tests {
         let fan: Vec<Triangle> = (1..50).map(|k| [Vec3::zeros(), Vec3::new(1.0, k.into(), 0.0), Vec3::z()]).collect();
         let mesh = Mesh::from_triangles(&fan).unwrap();
         let trees = TreePair::<Counted>::build(
-            Meshes::rigid(&mesh, &mesh, 1),
+            Meshes::rigid(&mesh, &mesh, Query::Pairs, 1),
             Layout { split: Split::Mean, leaf_size: 1, update: Update::Refit },
             (),
         );

@@ -1,0 +1,87 @@
+//! The rims and the pieces of a mesh whose coincident vertices are welded.
+
+use super::ray::curtain;
+use crate::animation::first_coincident;
+use crate::volume::Aabb;
+use crate::{DisjointSets, Mesh, Pose, Vec3, rounding_slack};
+
+/// What the tests for inside need to know of how a mesh hangs together. It holds vertex indices, and no coordinates.
+#[derive(Debug, Clone)]
+pub struct Topology {
+    /// The edges that no reversed edge cancels.
+    pub(super) rim: Vec<[u32; 2]>,
+    /// The edges that two more triangles run along one way than the other.
+    pub(super) misoriented: usize,
+    vertices: Vec<u32>,
+    one_of_each_piece: Vec<u32>,
+}
+
+impl Topology {
+    /// Welds the mesh, and follows its edges.
+    pub fn of(mesh: &Mesh) -> Self {
+        let names = first_coincident(mesh, &[mesh.vertices()]);
+        let faces: Vec<[u32; 3]> =
+            mesh.indices().iter().map(|face| face.map(|vertex| names[vertex as usize])).collect();
+        let mut sides: Vec<(u64, i8)> = Vec::with_capacity(3 * faces.len());
+        for &[a, b, c] in &faces {
+            let edges = [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to);
+            sides.extend(edges.map(|(from, to)| {
+                (u64::from(from.min(to)) << 32 | u64::from(from.max(to)), if from < to { 1 } else { -1 })
+            }));
+        }
+        sides.sort_unstable_by_key(|side| side.0);
+        let (mut rim, mut misoriented, mut pieces) = (Vec::new(), 0, DisjointSets::new(mesh.vertices().len()));
+        for edge in sides.chunk_by(|a, b| a.0 == b.0) {
+            let (low, high) = ((edge[0].0 >> 32) as u32, edge[0].0 as u32);
+            let surplus: isize = edge.iter().map(|side| isize::from(side.1)).sum();
+            rim.extend(std::iter::repeat_n(
+                if surplus > 0 { [low, high] } else { [high, low] },
+                surplus.unsigned_abs(),
+            ));
+            misoriented += usize::from(surplus.abs() > 1);
+            pieces.join(low, high);
+        }
+        let mut vertices = faces.into_flattened();
+        vertices.sort_unstable();
+        vertices.dedup();
+        vertices.shrink_to_fit();
+        rim.shrink_to_fit();
+        let one_of_each_piece = vertices.iter().copied().filter(|&vertex| pieces.root(vertex) == vertex).collect();
+        Self { rim, misoriented, vertices, one_of_each_piece }
+    }
+
+    /// Whether there is no hole. The winding number is then whole, and changes only at the surface.
+    pub fn is_closed(&self) -> bool {
+        self.rim.is_empty()
+    }
+
+    /// One index for each distinct point that a triangle uses.
+    pub fn vertices(&self) -> &[u32] {
+        &self.vertices
+    }
+
+    /// Vertices of which one is inside `other` if any is, given that the two surfaces do not meet.
+    pub fn witnesses_against(&self, other: &Self) -> &[u32] {
+        if other.is_closed() { &self.one_of_each_piece } else { &self.vertices }
+    }
+
+    /// The winding number at a point of the mesh, as `pose` places it. `crossings` is the sum of
+    /// [`upward_crossing`](super::upward_crossing) over its posed triangles.
+    pub fn winding(&self, mesh: &Mesh, pose: &Pose, point: &Vec3, crossings: i32) -> f64 {
+        let at = |vertex: u32| pose.apply(&mesh.vertices()[vertex as usize]);
+        f64::from(crossings) + self.rim.iter().map(|&[a, b]| curtain(&at(a), &at(b), point)).sum::<f64>()
+    }
+
+    /// Whether a point is inside the posed mesh. `crossings` is as for [`winding`](Self::winding), and is called only if needed.
+    #[inline]
+    pub fn holds(&self, mesh: &Mesh, pose: &Pose, point: &Vec3, crossings: impl FnOnce() -> i32) -> bool {
+        let (local, slack) = (pose.inverse().apply(point), rounding_slack(mesh.reach() + pose.translation().norm()));
+        mesh.bounds().grown(slack).overlaps(&Aabb { min: local, max: local })
+            && self.winding(mesh, pose, point, crossings()).abs() > 0.5
+    }
+
+    /// The heap bytes that it holds.
+    pub fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.rim) + size_of_val(&*self.vertices) + size_of_val(&*self.one_of_each_piece)
+    }
+}
