@@ -3,8 +3,10 @@
 //! They are reached through the registry, by the names that experiments use.
 
 mod dispatch;
+mod field;
 mod gather;
 mod hierarchy;
+mod probes;
 mod subdivision;
 
 use nearmiss_core::Registry;
@@ -13,4 +15,5 @@ use nearmiss_core::Registry;
 pub fn register(registry: &mut Registry) {
     hierarchy::register(registry);
     subdivision::register(registry);
+    field::register(registry);
 }

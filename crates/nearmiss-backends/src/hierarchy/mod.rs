@@ -11,6 +11,8 @@ mod wide;
 
 use nearmiss_core::Registry;
 
+pub(crate) use wide::ExactField;
+
 pub(crate) fn register(registry: &mut Registry) {
     registry.add::<brute::Brute>();
     registry.add::<tree::TreeBackend<sphere::Spheres>>();

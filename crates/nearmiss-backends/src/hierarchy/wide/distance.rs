@@ -10,7 +10,7 @@ use super::candidates::Candidates;
 use super::forest::{LEAF, WIDTH};
 use super::lanes::{
     BoxPairs, Boxes, SetLanes, Triangles, count, dot, dot_plus, gaps_to_box, greatest, in_use, least, magnitudes,
-    positive_squared, splat, splat_lane, store, three,
+    nearest_lane, positive_squared, splat, splat_lane, store, three,
 };
 use super::placement::{Margin, Placement};
 use super::tasks::{Scratch, Stack, Tasks};
@@ -47,7 +47,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
             if open & LEAF == 0 {
                 let (bounds, near) = self.step(fixed, open);
                 let tasks = Tasks::after(self.simd, forest, fixed, open);
-                if let Some(lane) = nearest(bounds, near) {
+                if let Some(lane) = nearest_lane(bounds, near) {
                     stack.push_bounded(&tasks, bounds, near & !mask32x8::from_bitmask(self.simd, 1 << lane));
                     (fixed, open) = (tasks.fixed.to_array()[lane], tasks.open.to_array()[lane]);
                     continue;
@@ -116,7 +116,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 greatest([boxed, hosts.plane_gap(&one), one.plane_gap(&hosts)]).max(-host_front + front[j]) - margin;
             self.probe.triangle_tests(count(used));
             if self.best.limit == f32::MAX
-                && let Some(i) = nearest(bounds, used)
+                && let Some(i) = nearest_lane(bounds, used)
             {
                 self.best.offer(if side == 0 { [host.ids[i], visitor.ids[j]] } else { [visitor.ids[j], host.ids[i]] });
             }
@@ -132,7 +132,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         while candidates.len >= at_least {
             let batch = candidates.take(self.simd);
             let (bounds, mut untested) = (batch.edge_bound(), batch.used);
-            while let Some(lane) = nearest(bounds, untested & bounds.simd_le(self.best.limit)) {
+            while let Some(lane) = nearest_lane(bounds, untested & bounds.simd_le(self.best.limit)) {
                 untested &= !mask32x8::from_bitmask(self.simd, 1 << lane);
                 self.best.offer(batch.ids[lane]);
             }
@@ -153,13 +153,6 @@ fn gap_across<S: Simd>(pairs: &BoxPairs<S>) -> f32x8<S> {
     // The added term guards against a length that has underflowed, and only lowers a positive gap.
     let length = dot_plus(direction, direction, f32x8::splat(direction[0].token(), 1e-30)).sqrt();
     (dot(direction, offset) - radii) / length
-}
-
-/// The lane with the least bound among some.
-#[inline(always)]
-fn nearest<S: Simd>(bounds: f32x8<S>, among: mask32x8<S>) -> Option<usize> {
-    let bounds = among.select(bounds, f32x8::splat(bounds.token(), f32::INFINITY));
-    SetLanes::of(among & bounds.simd_eq(bounds.reduce_min())).next()
 }
 
 #[inline(always)]

@@ -69,7 +69,7 @@ pub(crate) struct Forest {
     /// As [`Node::reach`], for each leaf. In the leaf itself it would cost a whole row.
     pub(super) leaf_reaches: Vec<f32>,
     pub(super) first_node_of_b: u32,
-    /// Copies of a pair's meshes. A lone mesh is handed to each query instead, and has only A's part.
+    /// Copies of the meshes, where the searches are not handed them. A lone mesh has only A's part.
     pub(super) meshes: Vec<Mesh>,
     pub(super) footings: [Footing; 2],
     /// The trees' units in one unit of the meshes.

@@ -286,3 +286,10 @@ impl Iterator for SetLanes {
 pub(super) fn count<S: Simd>(mask: mask32x8<S>) -> usize {
     mask.to_bitmask().count_ones() as usize
 }
+
+/// The lane with the least bound among some.
+#[inline(always)]
+pub(super) fn nearest_lane<S: Simd>(bounds: f32x8<S>, among: mask32x8<S>) -> Option<usize> {
+    let bounds = among.select(bounds, f32x8::splat(bounds.token(), f32::INFINITY));
+    SetLanes::of(among & bounds.simd_eq(bounds.reduce_min())).next()
+}

@@ -14,7 +14,10 @@ mod forest;
 mod lanes;
 mod neighbours;
 mod overlap;
+mod pair;
 mod placement;
+mod point;
+mod solid;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -22,16 +25,16 @@ mod within;
 
 use fearless_simd::Level;
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
-    Params, Probe, Query, Scene, Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, PairsWithin, Params, Probe, Query, Scene, SignedDistance,
+    Unsupported,
 };
-use nearmiss_geometry::{Mesh, Pose, Witness};
+use nearmiss_geometry::solid::Reading;
+use nearmiss_geometry::{Mesh, Vec3};
 
 use super::tree::Update;
 use crate::gather::Gather;
-use forest::Forest;
-use placement::Placement;
-use tasks::{Scratch, Stack};
+pub(crate) use solid::ExactField;
+use tasks::Stack;
 use within::SelfTree;
 
 #[derive(Clone)]
@@ -67,7 +70,7 @@ impl Backend for Wide {
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.intersect().pairs().distance().self_pairs();
+        claim.intersect().pairs().distance().overlap().penetration().signed_distance().self_pairs();
     }
 
     fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
@@ -75,60 +78,19 @@ impl Backend for Wide {
     }
 }
 
-impl PairBackend for Wide {
-    type Model = Forest;
-    type Scratch = Scratch;
+impl SignedDistance for Wide {
+    type Model = ExactField;
 
-    fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Forest, Unsupported> {
-        Ok(build::forest(self.level, &[a, b]))
+    fn build(&self, mesh: &Mesh, _: u64) -> Result<ExactField, Unsupported> {
+        ExactField::new(self.level, mesh, "the mesh")
     }
 
-    fn update(&self, forest: &mut Forest, Meshes { a, b, deform, .. }: Meshes) -> Result<(), Unsupported> {
-        match self.update {
-            Update::Rebuild => *forest = build::forest(self.level, &[a, b]),
-            Update::Refit => {
-                (0..2).filter(|&side| deform[side]).for_each(|side| forest.meshes[side].follow([a, b][side]));
-                build::refit(self.level, forest, &[a, b], deform);
-            }
-        }
-        Ok(())
+    fn memory_bytes(&self, field: &ExactField) -> usize {
+        field.memory_bytes()
     }
 
-    fn memory_bytes(&self, forest: &Forest) -> usize {
-        forest.memory_bytes()
-    }
-}
-
-impl Intersect for Wide {
-    fn intersect(&self, forest: &Forest, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
-        overlap::search(self.level, &Placement::new(forest, pose), scratch, probe, None).is_some()
-    }
-}
-
-impl Pairs for Wide {
-    fn pairs(
-        &self,
-        forest: &Forest,
-        pose: &Pose,
-        scratch: &mut Scratch,
-        probe: &mut impl Probe,
-        found: &mut Vec<[u32; 2]>,
-    ) {
-        overlap::search(self.level, &Placement::new(forest, pose), scratch, probe, Some(found));
-    }
-}
-
-impl Distance for Wide {
-    fn distance(&self, forest: &Forest, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> Witness {
-        let placement = Placement::new(forest, pose);
-        if placement.is_far() {
-            return far::search(&placement, probe);
-        }
-        // The search for a contact takes cheaper steps and culls harder, so it goes first.
-        match overlap::search(self.level, &placement, scratch, probe, None) {
-            Some(ids) => placement.distance(ids),
-            None => distance::search(self.level, &placement, scratch, probe),
-        }
+    fn signed_distance(&self, field: &ExactField, point: &Vec3, probe: &mut impl Probe) -> Reading {
+        field.read(point, None, probe)
     }
 }
 

@@ -50,6 +50,14 @@ pub(super) struct Margin {
 }
 
 impl Margin {
+    /// `roundoffs` · uS for this τ, the slack and the floor, all in the trees' unit.
+    #[inline]
+    pub(super) fn new(roundoffs: f64, separation: f64, slack: f64) -> Self {
+        // The factor covers the rounding of the reaches, and of the margin itself.
+        let widen = |length: f64| (length * (1.0 + 16.0 * ROUNDOFF)) as f32;
+        Self { base: widen(roundoffs * ROUNDOFF * separation + slack + FLOOR), slope: widen(roundoffs * ROUNDOFF) }
+    }
+
     #[inline(always)]
     pub(super) fn at(self, reaches: f32) -> f32 {
         self.base + self.slope * reaches
@@ -110,13 +118,9 @@ impl<'a> Placement<'a> {
         self.separation > FAR * self.radii.max(1.0)
     }
 
-    /// `roundoffs` · uS, the slack and the floor.
     #[inline]
     fn margin(&self, roundoffs: f64) -> Margin {
-        // The factor covers the rounding of the reaches, and of the margin itself.
-        let widen = |length: f64| (length * (1.0 + 16.0 * ROUNDOFF)) as f32;
-        let base = roundoffs * ROUNDOFF * self.separation + self.slack * self.forest.scale + FLOOR;
-        Margin { base: widen(base), slope: widen(roundoffs * ROUNDOFF) }
+        Margin::new(roundoffs, self.separation, self.slack * self.forest.scale)
     }
 
     /// Boxes whose computed gap exceeds this are apart.

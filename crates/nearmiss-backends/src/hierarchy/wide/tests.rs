@@ -24,7 +24,8 @@ fn sheet(cuts: u32, height: f64) -> Vec<Triangle> {
 }
 
 fn forest(a: &[Triangle], b: &[Triangle]) -> Forest {
-    build::forest(Level::new(), &[&Mesh::from_triangles(a).unwrap(), &Mesh::from_triangles(b).unwrap()])
+    let [a, b] = [a, b].map(|triangles| Mesh::from_triangles(triangles).unwrap());
+    Forest { meshes: vec![a.clone(), b.clone()], ..build::forest(Level::new(), &[&a, &b]) }
 }
 
 fn tilted(height: f64) -> Pose {

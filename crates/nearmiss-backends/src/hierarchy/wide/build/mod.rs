@@ -60,7 +60,7 @@ impl Coordinates {
     }
 }
 
-/// The trees of one mesh or of two. Only a pair is copied.
+/// The trees of one mesh or of two. They are not copied.
 pub(super) fn forest(level: Level, meshes: &[&Mesh]) -> Forest {
     let coordinates = Coordinates::of(meshes);
     let grow = |(side, mesh): (usize, &&Mesh)| {
@@ -80,7 +80,7 @@ pub(super) fn forest(level: Level, meshes: &[&Mesh]) -> Forest {
         leaves: layout.leaves.par_iter().map(|&(items, mesh)| leaf(items, mesh)).collect(),
         leaf_reaches: layout.leaves.iter().map(|(items, _)| items_reach(items)).collect(),
         first_node_of_b: layout.nodes[0].get(1).map_or(UNUSED, |b| b.link),
-        meshes: if let [a, b] = meshes { vec![Mesh::clone(a), Mesh::clone(b)] } else { Vec::new() },
+        meshes: Vec::new(),
         footings: coordinates.footings,
         scale: coordinates.scale,
         reach: coordinates.reach,

@@ -1,0 +1,186 @@
+//! Adaptively sampled distance fields (Frisken, Perry, Rockwood and Jones 2000).
+//!
+//! An octree's cell interpolates the distances at its corners, and is split where that errs. So cells
+//! follow the curvature and the creases of the field, and not the surface as such.
+//!
+//! The eight cells of a split share their corners: 27 samples, not 64. With 16 bits for each, a split
+//! fills one cache line.
+
+mod build;
+
+use nearmiss_core::{About, Cut, Family, Params, Unsupported};
+use nearmiss_geometry::Vec3;
+
+use super::region::{Accuracy, Source};
+use super::{Field, Method, in_cut, trilinear, trilinear_gradient};
+
+/// The bits of a coordinate within the root. The least tolerance needs 17 levels.
+const BITS: u32 = 30;
+
+#[derive(Clone)]
+pub(super) struct Adaptive {
+    accuracy: Accuracy,
+    max_depth: u32,
+}
+
+pub(super) struct Octree {
+    /// The root's, which serve if it is not split.
+    corners: [f32; 8],
+    splits: Vec<Split>,
+    /// The root is the cube from the origin that holds the region.
+    side: f64,
+    accuracy: Accuracy,
+}
+
+/// A cell that is split in eight.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Split {
+    /// Three by three by three, x fastest. A sample is `base` + this · 2^`exponent`.
+    samples: [i16; 27],
+    exponent: i8,
+    /// A bit for each of the eight that is split again.
+    deeper: u8,
+    base: f32,
+    /// Those splits follow each other from here on.
+    first: u32,
+}
+
+impl Split {
+    #[inline(always)]
+    fn step(&self) -> f32 {
+        f32::from_bits(((127 + i32::from(self.exponent)) as u32) << 23)
+    }
+
+    #[inline(always)]
+    fn below(&self, octant: u32) -> Option<usize> {
+        let earlier = self.deeper & ((1_u32 << octant) - 1) as u8;
+        (self.deeper >> octant & 1 == 1).then(|| (self.first + earlier.count_ones()) as usize)
+    }
+}
+
+/// The corners of one octant among the samples of a split.
+#[inline(always)]
+fn corners_of<T: Copy>(samples: &[T; 27], octant: u32) -> [T; 8] {
+    let near = &samples[((octant & 1) + 3 * (octant >> 1 & 1) + 9 * (octant >> 2 & 1)) as usize..][..14];
+    [near[0], near[1], near[3], near[4], near[9], near[10], near[12], near[13]]
+}
+
+impl Method for Adaptive {
+    const ABOUT: About = About::new("adf", Family::Field, "signed distances in an octree that is refined by its error").citing(
+        "Frisken, Perry, Rockwood and Jones, Adaptively sampled distance fields: a general representation of shape for \
+         computer graphics, SIGGRAPH 2000",
+    );
+    type Field = Octree;
+
+    fn new(params: &mut Params) -> Self {
+        Self {
+            accuracy: Accuracy::read(params),
+            max_depth: params.integer("max_depth", 20, 1..=20, "the most levels of the octree"),
+        }
+    }
+
+    fn build(&self, source: &impl Source, size: Vec3, unit: f64) -> Result<Octree, Unsupported> {
+        Ok(build::octree(source, size, self.accuracy.scaled(unit)?, self.max_depth))
+    }
+}
+
+impl Octree {
+    /// A point's leaf as its corners, the scale and the base of those, and the point's place within it.
+    #[inline(always)]
+    fn leaf(&self, point: &Vec3) -> ([f32; 8], [f32; 2], [f32; 3]) {
+        let scale = f64::from((1 << BITS) - 1) / self.side;
+        // The coordinates are shifted up level by level, so the next bit is always the highest.
+        let [mut x, mut y, mut z] = [0, 1, 2].map(|k| ((point[k] * scale) as i32 as u32) << (32 - BITS));
+        let place = |x: u32| (x >> 8) as i32 as f32 / (1 << 24) as f32;
+        let Some(mut split) = self.splits.first() else {
+            return (self.corners, [1.0, 0.0], [place(x), place(y), place(z)]);
+        };
+        loop {
+            let octant = x >> 31 | y >> 31 << 1 | z >> 31 << 2;
+            (x, y, z) = (x << 1, y << 1, z << 1);
+            match split.below(octant) {
+                Some(next) => split = &self.splits[next],
+                None => {
+                    let [a, b, c, d, e, f, g, h] = corners_of(&split.samples, octant);
+                    let corners = [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
+                    return (corners, [split.step(), split.base], [place(x), place(y), place(z)]);
+                }
+            }
+        }
+    }
+
+    fn add_walls(&self, split: &Split, (low, side): (Vec3, f64), cut: Cut, walls: &mut Vec<[Vec3; 2]>) {
+        let ([u, v], half) = ([1, 2].map(|step| low[(cut.axis + step) % 3]), side / 2.0);
+        walls.push([in_cut(cut, u + half, v), in_cut(cut, u + half, v + side)]);
+        walls.push([in_cut(cut, u, v + half), in_cut(cut, u + side, v + half)]);
+        let upper = u32::from(cut.level >= low[cut.axis] + half);
+        for octant in (0..8).filter(|octant| octant >> cut.axis & 1 == upper) {
+            if let Some(next) = split.below(octant) {
+                self.add_walls(&self.splits[next], (low + offset_of(octant) * half, half), cut, walls);
+            }
+        }
+    }
+}
+
+/// The least corner of an octant, in its own sides.
+fn offset_of(octant: u32) -> Vec3 {
+    Vec3::from_fn(|k, _| f64::from(octant >> k & 1))
+}
+
+impl Field for Octree {
+    #[inline(always)]
+    fn value(&self, point: &Vec3) -> f64 {
+        let (corners, [step, base], place) = self.leaf(point);
+        (base + step * trilinear(corners, place)).into()
+    }
+
+    #[inline(always)]
+    fn slope(&self, point: &Vec3) -> (f64, Vec3) {
+        let (corners, [step, base], place) = self.leaf(point);
+        ((base + step * trilinear(corners, place)).into(), trilinear_gradient(corners, place))
+    }
+
+    #[inline(always)]
+    fn at_least(&self, value: f64) -> f64 {
+        self.accuracy.at_least(value)
+    }
+
+    fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.splits) + size_of_val(&self.corners)
+    }
+
+    fn walls(&self, cut: Cut, _: Vec3) -> Vec<[Vec3; 2]> {
+        let mut walls = Vec::new();
+        self.splits.first().inspect(|root| self.add_walls(root, (Vec3::zeros(), self.side), cut, &mut walls));
+        walls
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn over_a_cube(function: impl Fn(Vec3) -> f64 + Sync, tolerance: f64) -> Octree {
+        let source = |point: Vec3| (function(point.add_scalar(-1.0)), Vec3::zeros());
+        build::octree(&source, Vec3::repeat(2.0), Accuracy { tolerance, band: 9.0 }, 20)
+    }
+
+    #[test]
+    fn a_tilted_plane_needs_one_cell() {
+        let plane = |p: Vec3| p.dot(&Vec3::new(0.36, 0.48, 0.8)) - 0.1;
+        let octree = over_a_cube(plane, 2e-5);
+        assert!(octree.splits.is_empty());
+        assert!((octree.value(&Vec3::new(0.3, 1.9, 1.2)) - plane(Vec3::new(-0.7, 0.9, 0.2))).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_saddle_is_split_though_its_corners_and_centre_are_zero() {
+        let saddle = |p: Vec3| p.x * p.x - p.y * p.y;
+        let octree = over_a_cube(saddle, 0.01);
+        assert!(octree.splits.len() > 8);
+        for point in (0..200).map(|i| Vec3::new(0.37, 0.59, 0.83).map(|k| (k * f64::from(i)) % 2.0)) {
+            assert!((octree.value(&point) - saddle(point.add_scalar(-1.0))).abs() <= 0.01, "{point}");
+        }
+    }
+}

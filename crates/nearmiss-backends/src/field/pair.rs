@@ -1,0 +1,177 @@
+//! A distance field as a backend on two meshes (Fuhrmann, Sobottka and Groß 2003).
+//!
+//! Points of one mesh are looked up in the other's field. A point inside is a hit, so `intersect` and
+//! `overlap` are one test, and whatever crosses between the points is missed.
+
+use nearmiss_core::{Intersect, Meshes, Overlap, PairBackend, Params, Penetration, Probe, Query, Unsupported};
+use nearmiss_geometry::solid::Reading;
+use nearmiss_geometry::{Mat3, Pose, Vec3};
+
+use super::backend::{FieldBackend, Placed};
+use super::{Field, Method};
+use crate::probes::{Ball, Choice, Descent, Probes};
+
+/// Which points are looked up, and in which field.
+#[derive(Clone, Copy)]
+pub(super) struct Probing {
+    choice: Choice,
+    both_ways: bool,
+    offset: f64,
+}
+
+impl Probing {
+    pub(super) fn read(params: &mut Params) -> Self {
+        let tree = params.only_for(&[Query::Intersect, Query::Overlap, Query::Penetration], |params| {
+            let help = "look every probe up, or only those in the spheres of a tree that the field cannot rule out";
+            params.choice("cull", true, &[("none", false), ("spheres", true)], help)
+        });
+        params.only_for(&[Query::Intersect, Query::Overlap], |params| {
+            let (probes, directions) = ([("vertices", false), ("midpoints", true)], [("both", true), ("one", false)]);
+            let midpoints =
+                params.choice("probes", false, &probes, "the vertices, or the vertices and the midpoints of the edges");
+            Self {
+                choice: Choice { midpoints, tree },
+                both_ways: params.choice(
+                    "directions",
+                    true,
+                    &directions,
+                    "each mesh in the other's field, or only B in A's",
+                ),
+                offset: params.number(
+                    "offset",
+                    0.0,
+                    0.0..=1.0,
+                    "a probe this near the surface is a hit, as a fraction of the diagonal",
+                ),
+            }
+        })
+    }
+}
+
+/// One mesh's field, and the other's probes.
+pub(super) struct Direction<F> {
+    /// 0 if the field is A's.
+    host: usize,
+    placed: Placed<F>,
+    probes: Probes,
+    /// The offset, in the field's unit.
+    contact: f64,
+}
+
+impl<M: Method> PairBackend for FieldBackend<M> {
+    type Model = Vec<Direction<M::Field>>;
+    type Scratch = ();
+
+    fn build(&self, Meshes { a, b, deform, query, .. }: Meshes) -> Result<Self::Model, Unsupported> {
+        let Probing { mut choice, both_ways, offset } = self.probing;
+        choice.midpoints &= query != Query::Penetration;
+        let hosts: &[usize] = match deform {
+            _ if query == Query::Penetration => &[0],
+            [true, false] => &[1],
+            [false, true] => &[0],
+            _ if both_ways => &[0, 1],
+            _ => &[0],
+        };
+        let unit =
+            [a.diagonal(), b.diagonal()].into_iter().filter(|&length| length > 0.0).fold(f64::INFINITY, f64::min);
+        let direction = |&host: &usize| {
+            let placed =
+                Placed::build(&self.method, [a, b][host], unit, ["mesh A", "mesh B"][host]).map_err(|reason| {
+                    if hosts == [0, 1] && host == 1 {
+                        Unsupported::because(format!("{reason}, or set `directions: one`"))
+                    } else {
+                        reason
+                    }
+                })?;
+            let contact = offset * unit / placed.region.diagonal;
+            Ok(Direction { host, placed, probes: Probes::new([b, a][host], choice, deform[1 - host]), contact })
+        };
+        let mut directions = hosts.iter().map(direction).collect::<Result<Vec<_>, _>>()?;
+        directions.shrink_to_fit();
+        Ok(directions)
+    }
+
+    fn update(&self, directions: &mut Self::Model, meshes: Meshes) -> Result<(), Unsupported> {
+        match &mut directions[..] {
+            [only] if !meshes.deform[only.host] => only.probes.follow([meshes.b, meshes.a][only.host]),
+            _ => *directions = PairBackend::build(self, meshes)?,
+        }
+        Ok(())
+    }
+
+    fn memory_bytes(&self, directions: &Self::Model) -> usize {
+        directions.iter().map(|direction| direction.placed.memory_bytes() + direction.probes.memory_bytes()).sum()
+    }
+}
+
+impl<M: Method> Intersect for FieldBackend<M> {
+    fn intersect(&self, directions: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+        directions.iter().any(|direction| direction.search(pose, true, probe).is_some())
+    }
+}
+
+impl<M: Method> Overlap for FieldBackend<M> {
+    fn overlap(&self, directions: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+        self.intersect(directions, pose, &mut (), probe)
+    }
+}
+
+impl<M: Method> Penetration for FieldBackend<M> {
+    fn penetration(&self, directions: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> Reading {
+        let deepest = directions[0].search(pose, false, probe);
+        deepest.map(|point| directions[0].placed.read(&pose.apply(&point)).depth()).unwrap_or_default()
+    }
+}
+
+impl<F: Field> Direction<F> {
+    /// The `first` probe in contact, or else the deepest.
+    #[inline]
+    fn search(&self, pose: &Pose, first: bool, probe: &mut impl Probe) -> Option<Vec3> {
+        let (motion, region) = (if self.host == 0 { *pose } else { pose.inverse() }, &self.placed.region);
+        let mut search = Search {
+            placed: &self.placed,
+            turn: motion.rotation() / region.diagonal,
+            shift: region.local(motion.translation()),
+            per_diagonal: region.diagonal.recip(),
+            first,
+            limit: if first { self.contact.max(f64::MIN_POSITIVE) } else { 0.0 },
+            found: None,
+        };
+        self.probes.search(&mut search, probe);
+        search.found
+    }
+}
+
+struct Search<'a, F> {
+    placed: &'a Placed<F>,
+    /// From the probes' frame into the field's coordinates.
+    turn: Mat3,
+    shift: Vec3,
+    per_diagonal: f64,
+    first: bool,
+    limit: f64,
+    found: Option<Vec3>,
+}
+
+impl<F: Field> Descent for Search<'_, F> {
+    #[inline(always)]
+    fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
+        probe.volume_tests(1);
+        self.placed.at_least(&(self.turn * ball.centre + self.shift)) - ball.radius * self.per_diagonal
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f64 {
+        self.limit
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, point: &Vec3, probe: &mut impl Probe) {
+        probe.volume_tests(1);
+        if let Some(value) = self.placed.value_below(&(self.turn * point + self.shift), self.limit)
+            && value < self.limit
+        {
+            (self.limit, self.found) = (if self.first { f64::NEG_INFINITY } else { value }, Some(*point));
+        }
+    }
+}

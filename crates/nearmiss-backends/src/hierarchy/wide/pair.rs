@@ -1,0 +1,129 @@
+//! The backend on two meshes.
+
+use nearmiss_core::{Distance, Intersect, Meshes, Overlap, PairBackend, Pairs, Penetration, Probe, Query, Unsupported};
+use nearmiss_geometry::solid::{Reading, Topology};
+use nearmiss_geometry::{Pose, Witness};
+
+use super::forest::Forest;
+use super::placement::Placement;
+use super::point::Side;
+use super::solid::Solid;
+use super::tasks::Scratch;
+use super::{Update, Wide, build, distance, far, overlap};
+use crate::probes::{Choice, Probes};
+
+pub(crate) struct Model {
+    forest: Forest,
+    /// For each mesh that the query takes as a solid: both for `overlap`, and A for `penetration`.
+    topologies: Vec<Topology>,
+    /// For `penetration`, B's vertices. B then has no tree.
+    vertices: Option<Probes>,
+}
+
+impl Wide {
+    fn solid<'a>(&self, Model { forest, topologies, .. }: &'a Model, index: usize) -> Solid<'a> {
+        Solid {
+            side: Side { level: self.level, forest, index, mesh: &forest.meshes[index] },
+            topology: &topologies[index],
+        }
+    }
+
+    fn check_solid(&self, model: &Model, side: usize) -> Result<(), Unsupported> {
+        self.solid(model, side).check(["mesh A", "mesh B"][side])
+    }
+}
+
+impl PairBackend for Wide {
+    type Model = Model;
+    type Scratch = Scratch;
+
+    fn build(&self, Meshes { a, b, deform, query, .. }: Meshes) -> Result<Model, Unsupported> {
+        let (trees, solids) = match query {
+            Query::Overlap => (2, 2),
+            Query::Penetration => (1, 1),
+            _ => (2, 0),
+        };
+        let (meshes, choice) = (&[a, b][..trees], Choice { midpoints: false, tree: true });
+        let model = Model {
+            forest: Forest { meshes: meshes.iter().copied().cloned().collect(), ..build::forest(self.level, meshes) },
+            topologies: meshes[..solids].iter().map(|mesh| Topology::of(mesh)).collect(),
+            vertices: (trees == 1).then(|| Probes::new(b, choice, deform[1])),
+        };
+        (0..solids).try_for_each(|side| self.check_solid(&model, side)).map(|()| model)
+    }
+
+    fn update(&self, model: &mut Model, meshes: Meshes) -> Result<(), Unsupported> {
+        let Meshes { a, b, deform, .. } = meshes;
+        let (forest, trees) = (&mut model.forest, if model.vertices.is_some() { 1 } else { 2 });
+        if deform[..trees].contains(&true) {
+            if self.update == Update::Rebuild {
+                return self.build(meshes).map(|rebuilt| *model = rebuilt);
+            }
+            (0..trees).filter(|&side| deform[side]).for_each(|side| forest.meshes[side].follow([a, b][side]));
+            build::refit(self.level, forest, &[a, b][..trees], deform);
+        }
+        model.vertices.iter_mut().filter(|_| deform[1]).for_each(|vertices| vertices.follow(b));
+        // A seam that was closed may have opened, so a solid is welded and checked in every frame.
+        (0..model.topologies.len()).filter(|&side| deform[side]).try_for_each(|side| {
+            model.topologies[side] = Topology::of([a, b][side]);
+            self.check_solid(model, side)
+        })
+    }
+
+    fn memory_bytes(&self, Model { forest, topologies, vertices }: &Model) -> usize {
+        forest.memory_bytes()
+            + topologies
+                .iter()
+                .map(Topology::memory_bytes)
+                .chain(vertices.iter().map(Probes::memory_bytes))
+                .sum::<usize>()
+    }
+}
+
+impl Intersect for Wide {
+    fn intersect(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
+        overlap::search(self.level, &Placement::new(&model.forest, pose), scratch, probe, None).is_some()
+    }
+}
+
+impl Pairs for Wide {
+    fn pairs(
+        &self,
+        model: &Model,
+        pose: &Pose,
+        scratch: &mut Scratch,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        overlap::search(self.level, &Placement::new(&model.forest, pose), scratch, probe, Some(found));
+    }
+}
+
+impl Distance for Wide {
+    fn distance(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> Witness {
+        let placement = Placement::new(&model.forest, pose);
+        if placement.is_far() {
+            return far::search(&placement, probe);
+        }
+        // The search for a contact takes cheaper steps and culls harder, so it goes first.
+        match overlap::search(self.level, &placement, scratch, probe, None) {
+            Some(ids) => placement.distance(ids),
+            None => distance::search(self.level, &placement, scratch, probe),
+        }
+    }
+}
+
+impl Overlap for Wide {
+    fn overlap(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
+        let (a, b, still) = (self.solid(model, 0), self.solid(model, 1), &Pose::IDENTITY);
+        self.intersect(model, pose, scratch, probe)
+            || a.swallows(still, (&b, pose), probe)
+            || b.swallows(pose, (&a, still), probe)
+    }
+}
+
+impl Penetration for Wide {
+    fn penetration(&self, model: &Model, pose: &Pose, _: &mut Scratch, probe: &mut impl Probe) -> Reading {
+        model.vertices.as_ref().map(|vertices| self.solid(model, 0).deepest(vertices, pose, probe)).unwrap_or_default()
+    }
+}
