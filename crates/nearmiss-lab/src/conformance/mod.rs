@@ -6,14 +6,19 @@
 mod frames;
 mod generated;
 mod hard_cases;
+mod solids;
 
 use std::collections::BTreeMap;
 
-use nearmiss_core::{Answer, Configured, Domain, Entry, Guarantee, Query, Scene, Settings, Value};
+use nearmiss_core::{Answer, Configured, Domain, Entry, Family, Guarantee, Query, Scene, Settings, Unsupported, Value};
 use nearmiss_geometry::{Mesh, Vec3, Witness, closest_point_on_triangle};
 use rayon::ThreadPool;
 
 use crate::score::{Verdict, distance_tolerance};
+
+/// A field is slow to build, and if it promises nothing it is held only to answering alike each time. So it
+/// gets one check in this many: at its defaults, and with a parameter changed.
+const FIELD_STRIDES: [usize; 2] = [7, 61];
 
 /// A named scene.
 struct Case {
@@ -35,7 +40,14 @@ impl Suite {
             (case, truths)
         };
         let known = hard_cases::all().into_iter().map(|hard| hard.case);
-        Self { cases: known.chain(generated::all(seed)).chain(frames::all(seed)).map(with_truth).collect() }
+        Self {
+            cases: known
+                .chain(generated::all(seed))
+                .chain(frames::all(seed))
+                .chain(solids::all(seed))
+                .map(with_truth)
+                .collect(),
+        }
     }
 
     /// Every way in which the backend falls short. It runs in this process, so a panic is the caller's.
@@ -43,9 +55,18 @@ impl Suite {
         let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
         let [Ok(serial), Ok(parallel)] = pools else { return vec!["cannot start threads".into()] };
         let mut faults = Vec::new();
+        let mut turn = 0;
         for (variant, backend) in variants(entry) {
             for (case, truths) in &self.cases {
                 for (query, truth) in truths.iter().filter(|(query, _)| entry.queries().contains(query)) {
+                    turn += 1;
+                    let stride = if variant.is_empty() { FIELD_STRIDES[0] } else { FIELD_STRIDES[1] };
+                    if entry.about().family == Family::Field
+                        && backend.guarantee(*query, None) == Guarantee::Approximate
+                        && turn % stride != 0
+                    {
+                        continue;
+                    }
                     let threaded = variant.is_empty().then_some(&parallel);
                     if let Err(fault) = check_one(&backend, *query, &case.scene, truth, &serial, threaded) {
                         faults.push(format!("{}{variant}, {query} on {}: {fault}", entry.about().name, case.name));
@@ -86,13 +107,17 @@ fn check_one(
     serial: &ThreadPool,
     parallel: Option<&ThreadPool>,
 ) -> Result<(), String> {
+    // A promise to be exact on any scene is not kept by refusing the hard ones.
+    let may_refuse = backend.guarantee(query, None) != Guarantee::Exact;
+    let refused = |reason: Unsupported| if may_refuse { Ok(()) } else { Err(format!("refused: {reason}")) };
     let mut built = match serial.install(|| backend.build(query, scene, 1)) {
         Ok(built) => built,
-        // A promise to be exact on any scene is not kept by refusing the hard ones.
-        Err(reason) if backend.guarantee(query, None) == Guarantee::Exact => return Err(format!("refused: {reason}")),
-        Err(_) => return Ok(()),
+        Err(reason) => return refused(reason),
     };
-    let answers = serial.install(|| built.answers()).map_err(|reason| format!("refused a frame: {reason}"))?;
+    let answers = match serial.install(|| built.answers()) {
+        Ok(answers) => answers,
+        Err(reason) => return refused(reason),
+    };
     if answers.len() != truth.len() {
         return Err(format!("{} answers to {} samples", answers.len(), truth.len()));
     }

@@ -1,7 +1,7 @@
 //! Scenes, and structures built on them.
 
-use nearmiss_core::{Built, Counters, PairScene, Params, Query, Scene, SceneKind, Settings, Value};
-use nearmiss_geometry::{Animation, Mesh};
+use nearmiss_core::{Built, Counters, PairScene, Params, PointsScene, Query, Scene, SceneKind, Settings, Value};
+use nearmiss_geometry::{Animation, Mesh, Vec3};
 use nearmiss_scenes::{AnimatedShape, CrowdRecipe, Shape, gap_poses};
 
 fn settings(values: &[(&str, Value)]) -> Settings {
@@ -33,10 +33,23 @@ pub(crate) fn crowd(bodies: i64, others: &[(&str, Value)]) -> Scene {
     Scene::Crowd(Params::read(&settings, CrowdRecipe::new).unwrap().0.simulate(1, &|| ()).unwrap().into())
 }
 
+/// Points within about 2% of the diagonal from a shape's surface.
+pub(crate) fn points(name: &str, triangles: i64) -> Scene {
+    let mesh = shape(name, triangles);
+    let near = |step: u32| {
+        let [a, b, c] = mesh.triangle(step % mesh.triangle_count() as u32);
+        let away = Vec3::new(0.8192, 0.6710, 0.5497).map(|rate| (rate * f64::from(step)).fract() - 0.5);
+        (a + b + c) / 3.0 + away * (0.023 * mesh.diagonal())
+    };
+    let points: Vec<Vec3> = (0..2000).map(near).collect();
+    Scene::Points(PointsScene::new(mesh, points))
+}
+
 /// An ordinary scene that poses the query.
 pub(crate) fn scene_for(query: Query, size: i64) -> Scene {
     match query.scene_kind() {
         SceneKind::Pair => Scene::Pair(pair(size)),
+        SceneKind::Points => points("torus-knot", size),
         SceneKind::Deforming => Scene::Deforming(animation("rod", size).into()),
         SceneKind::Crowd => crowd(size, &[]),
         other => panic!("no scene of the kind {other:?}"),

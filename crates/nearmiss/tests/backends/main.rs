@@ -6,6 +6,7 @@ macro_rules! named {
 }
 
 mod fixtures;
+mod solids;
 mod subdivision;
 mod trees;
 mod updates;
@@ -13,7 +14,7 @@ mod updates;
 use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Trial};
-use nearmiss_core::{Entry, Scene, SceneKind};
+use nearmiss_core::{Entry, Query, Scene, SceneKind};
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_lab::conformance::Suite;
 
@@ -33,10 +34,11 @@ fn main() {
     };
     let for_each: &[Named<fn(&Entry)>] =
         named![conforms, reports_the_memory_that_it_holds, allocates_nothing_once_warm];
-    let once = [trees::TESTS, subdivision::TESTS, updates::TESTS].concat();
+    let once = [trees::TESTS, subdivision::TESTS, updates::TESTS, solids::TESTS].concat();
     let mut tests: Vec<Trial> = once.into_iter().map(|(name, body)| test(name.into(), Box::new(body))).collect();
     for entry in nearmiss::registry().entries() {
-        let takes_pairs = entry.queries().iter().any(|query| query.scene_kind() == SceneKind::Pair);
+        let takes_pairs =
+            entry.queries().iter().any(|query| matches!(query.scene_kind(), SceneKind::Pair | SceneKind::Points));
         for &(name, body) in &for_each[..if takes_pairs { 3 } else { 2 }] {
             let entry = entry.clone();
             tests.push(test(format!("{}_{name}", entry.about().name), Box::new(move || body(&entry))));
@@ -53,7 +55,7 @@ fn conforms(entry: &Entry) {
 
 fn reports_the_memory_that_it_holds(entry: &Entry) {
     let (backend, mut queries) = (entry.with_defaults(), entry.queries().to_vec());
-    queries.dedup_by_key(|query| query.scene_kind());
+    queries.retain(|query| !matches!(query, Query::Pairs | Query::Distance));
     for query in queries {
         let (scene, mut built) = (scene_for(query, 10_000), None);
         let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok()).bytes_current as f64;
@@ -71,9 +73,11 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
     }
 }
 
-/// Only on rigid pairs, since a pass over frames starts with a build.
+/// Only on rigid scenes, since a pass over frames starts with a build.
 fn allocates_nothing_once_warm(entry: &Entry) {
-    for &query in entry.queries().iter().filter(|query| query.scene_kind() == SceneKind::Pair) {
+    for &query in
+        entry.queries().iter().filter(|query| matches!(query.scene_kind(), SceneKind::Pair | SceneKind::Points))
+    {
         let mut built = build(entry.about().name, &[], query, &scene_for(query, 300));
         built.time();
         assert_eq!(allocation_counter::measure(|| _ = built.time()).count_total, 0, "{query}");

@@ -11,7 +11,7 @@ pub(crate) const TESTS: &[crate::Named] = named![
     cells_that_are_too_small_or_too_large_cost_tests,
     a_partition_holds_straddlers_on_both_sides,
     only_a_bsp_is_indifferent_to_how_the_mesh_is_turned,
-    huge_and_identical_triangles_take_bounded_memory,
+    huge_and_identical_triangles_take_bounded_memory_and_work,
     long_bars_punish_a_tree_of_centres,
     sweep_and_prune_works_only_as_much_as_things_move,
     large_scenes_are_right_on_several_threads,
@@ -83,21 +83,23 @@ fn only_a_bsp_is_indifferent_to_how_the_mesh_is_turned() {
     );
 }
 
-fn huge_and_identical_triangles_take_bounded_memory() {
+fn huge_and_identical_triangles_take_bounded_memory_and_work() {
     let detail = shape("blob", 5000);
     let huge = [Vec3::new(-1e9, -1e9, -1e9), Vec3::new(1e9, 0.0, 1e9), Vec3::new(0.0, 1e9, 0.0)];
-    let across = |k: i32| huge.map(|corner| corner * 1e-9 + Vec3::z() * f64::from(k) * 1e-4);
-    let extras: [Vec<Triangle>; 3] = [vec![huge], vec![detail.triangle(0); 1000], (0..1000).map(across).collect()];
+    let across = huge.map(|corner| corner * 1e-9);
+    let floor = shape("box", 1200).map_vertices(|p| p * 100.0).unwrap().triangles().collect();
+    let extras: [Vec<Triangle>; 4] = [vec![huge], vec![detail.triangle(0); 1000], vec![across; 1000], floor];
     for (case, extra) in extras.into_iter().enumerate() {
         let mesh = Mesh::from_triangles(&detail.triangles().chain(extra).collect::<Vec<_>>()).unwrap();
         let (count, scene) = (mesh.triangle_count(), still(mesh));
-        let expected = build("aabb", &[], Query::SelfPairs, &scene).answers();
+        let mut tree = build("aabb", &[], Query::SelfPairs, &scene);
+        let (expected, tree_tests) = (tree.answers(), total(&mut *tree).volume_tests);
         for name in CELLS {
             let mut built = build(name, &[], Query::SelfPairs, &scene);
             assert!(built.answers() == expected, "{name} on case {case}");
-            assert!(built.memory_bytes() < 4000 * count, "{name} on case {case}: {} bytes", built.memory_bytes());
-            let tests = total(&mut *built).volume_tests as usize;
-            assert!(case > 0 || tests < 200 * count, "one huge triangle costs {name} {tests} tests");
+            assert!(built.memory_bytes() < 1000 * count, "{name} on case {case}: {} bytes", built.memory_bytes());
+            let tests = total(&mut *built).volume_tests;
+            assert!(tests < 15 * tree_tests, "{name} on case {case}: {tests} tests, and a tree {tree_tests}");
         }
     }
 }

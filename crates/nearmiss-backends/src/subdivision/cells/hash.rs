@@ -39,6 +39,8 @@ pub(in super::super) struct Hash {
 #[derive(Default)]
 pub(in super::super) struct Table {
     cells_per_unit: f64,
+    /// The box around all that is entered. A look-up need not go beyond it.
+    extent: Aabb,
     stamp: u32,
     /// The stamp in the upper half, and the chain's first entry in the lower.
     buckets: Vec<AtomicU64>,
@@ -176,18 +178,20 @@ impl Subdivision for Hash {
         let cover = |table: &Table, id: u32| table.block(&boxes[id as usize]).cover();
         let ids = |run: usize| (run * RUN) as u32..boxes.len().min((run + 1) * RUN) as u32;
         let count = |run: usize| {
-            let (mut entries, mut large) = (0.0, Vec::new());
+            let (mut entries, mut large, mut extent) = (0.0, Vec::new(), Aabb::EMPTY);
             for id in ids(run) {
                 match cover(table, id) {
-                    cells @ ..=FREE_COVER => entries += cells,
+                    cells @ ..=FREE_COVER => (entries, extent) = (entries + cells, extent.union(&boxes[id as usize])),
                     cells => large.push((cells, id)),
                 }
             }
-            (entries as usize, large)
+            ((entries as usize, large), extent)
         };
-        let mut runs: Vec<(usize, Vec<(f64, u32)>)> =
-            (0..boxes.len().div_ceil(RUN)).into_par_iter().map(count).collect();
-        let admitted: Vec<u32> = table.oversize.admit(runs.iter().flat_map(|run| &run.1), boxes.len()).collect();
+        let (mut runs, extents): (Vec<_>, Vec<_>) = (0..boxes.len().div_ceil(RUN)).into_par_iter().map(count).unzip();
+        let mut oversize = std::mem::take(&mut table.oversize);
+        let admitted = oversize.admit(runs.iter().flat_map(|run| &run.1), items, |bounds| table.block(bounds).cover());
+        let entered = extents.iter().chain(admitted.iter().map(|&id| &boxes[id as usize]));
+        (table.extent, table.oversize) = (entered.fold(Aabb::EMPTY, |all, one| all.union(one)), oversize);
         runs.push((admitted.iter().map(|&id| cover(table, id) as usize).sum(), Vec::new()));
 
         let total: usize = runs.iter().map(|run| run.0).sum();
@@ -239,7 +243,11 @@ impl LookUp for Hash {
         probe: &mut P,
         mut stop: impl FnMut(u32, &mut P) -> bool,
     ) -> bool {
-        let block = table.block(bounds);
+        if !bounds.overlaps(&table.extent) {
+            return table.oversize.any_near(boxes, bounds, probe, &mut stop);
+        }
+        let block =
+            table.block(&Aabb { min: bounds.min.sup(&table.extent.min), max: bounds.max.inf(&table.extent.max) });
         if block.cover() > MOST_COVER.min(boxes.len() as f64) {
             return any_overlapping(0..boxes.len() as u32, boxes, bounds, probe, &mut stop);
         }

@@ -27,25 +27,36 @@ pub(super) struct Oversize {
 }
 
 impl Oversize {
-    /// Takes the boxes that touch over [`FREE_COVER`] cells, and gives back the smallest, as many as there is room for.
+    /// Takes the boxes that touch over [`FREE_COVER`] cells, and gives back the smallest, as far as there is
+    /// room for them and entering them saves work. `cover` counts the cells of any box.
     pub(super) fn admit<'a>(
         &mut self,
         large: impl Iterator<Item = &'a (f64, u32)>,
-        items: usize,
-    ) -> impl Iterator<Item = u32> {
+        Items { boxes, lasting, .. }: Items,
+        cover: impl Fn(&Aabb) -> f64,
+    ) -> Vec<u32> {
         self.large.clear();
         self.large.extend(large);
         self.large.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let mut room = SHARED_COVER * items as f64;
+        // In each of its cells, an entered box meets about this many others of its kind.
+        let around = self.large.iter().fold(Aabb::EMPTY, |all, &(_, id)| all.union(&boxes[id as usize]));
+        let crowding = if self.large.is_empty() {
+            0.0
+        } else {
+            self.large.iter().map(|large| large.0).sum::<f64>() / cover(&around)
+        };
+        // In the list it meets every look-up: those of the other listed boxes, or of another mesh.
+        let listed = if lasting { 4 * boxes.len() } else { self.large.len() } as f64;
+        let mut room = SHARED_COVER * boxes.len() as f64;
         let fits = |&&(cover, _): &&(f64, u32)| {
             room -= cover;
-            room >= 0.0 && cover <= MOST_COVER.min(4.0 * items as f64)
+            room >= 0.0 && cover <= MOST_COVER && cover * (1.0 + crowding) <= listed
         };
         let (admitted, refused) = self.large.split_at(self.large.iter().take_while(fits).count());
         self.ids.clear();
         self.ids.extend(refused.iter().map(|&(_, id)| id));
         self.ids.sort_unstable();
-        admitted.iter().map(|&(_, id)| id)
+        admitted.iter().map(|&(_, id)| id).collect()
     }
 
     pub(super) fn memory_bytes(&self) -> usize {

@@ -9,6 +9,9 @@ use super::oversize::FREE_COVER;
 
 const SAMPLE: usize = 256;
 
+/// A box is ordinary up to this many times the median size.
+const ORDINARY: f64 = 4.0;
+
 /// Each step of growth halves the number of cells.
 pub(super) const GROWTH: f64 = 1.26;
 
@@ -17,9 +20,11 @@ pub(super) struct CellSize {
     /// Zero for the automatic size.
     fixed: f64,
     scale: f64,
+    /// Whether the user chose it, either way.
+    pub(super) asked: bool,
 }
 
-/// What the sample shows. Its largest tenth is left out, so that a few huge boxes sway nothing.
+/// What the sample shows. Only its ordinary boxes count, so that huge ones sway nothing.
 pub(super) struct Survey {
     pub(super) cell: f64,
     /// Where the ordinary boxes lie.
@@ -27,16 +32,17 @@ pub(super) struct Survey {
 }
 
 impl CellSize {
-    pub(super) fn read(params: &mut Params, scale: f64) -> Self {
-        let fixed = "the side of a cell, as a fraction of the diagonal; 0 to follow the boxes by `cell_scale`";
-        Self {
-            fixed: params.number("cell_size", 0.0, 0.0..=1.0, fixed),
-            scale: params.number("cell_scale", scale, 0.25..=1000.0, "the side of a cell, in mean sides of a box"),
-        }
-    }
-
-    pub(super) fn is_fixed(&self) -> bool {
-        self.fixed > 0.0
+    /// `usual` is the automatic `cell_scale`.
+    pub(super) fn read(params: &mut Params, usual: f64) -> Self {
+        let fixed = params.number(
+            "cell_size",
+            0.0,
+            0.0..=1.0,
+            "the side of a cell, as a fraction of the diagonal; 0 to go by `cell_scale`",
+        );
+        let scale =
+            params.number("cell_scale", 0.0, 0.0..=1000.0, "the side of a cell, in mean sides of a box; 0 to choose");
+        Self { fixed, scale: if scale > 0.0 { scale } else { usual }, asked: fixed > 0.0 || scale > 0.0 }
     }
 
     pub(super) fn survey(&self, Items { boxes, unit, .. }: Items) -> Survey {
@@ -45,9 +51,10 @@ impl CellSize {
         for (slot, index) in sample.iter_mut().zip(spread(boxes.len(), SAMPLE)) {
             *slot = (boxes[index].size().sum(), index);
         }
-        let kept = sample.len() - sample.len().div_ceil(10).min(sample.len() - 1);
-        sample.select_nth_unstable_by(kept - 1, |a, b| a.0.total_cmp(&b.0));
-        let ordinary = sample[..kept].iter().map(|&(_, index)| &boxes[index]);
+        sample.select_nth_unstable_by(sample.len() / 2, |a, b| a.0.total_cmp(&b.0));
+        let largest = ORDINARY * sample[sample.len() / 2].0;
+        let ordinary = sample.iter().filter(|(size, _)| *size <= largest).map(|&(_, index)| &boxes[index]);
+        let kept = ordinary.clone().count();
         let region = ordinary.clone().fold(Aabb::EMPTY, |region, one| region.union(one));
         let sides = ordinary.clone().map(Aabb::size).sum::<Vec3>().mean() / kept as f64;
 

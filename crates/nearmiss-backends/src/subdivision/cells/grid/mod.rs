@@ -93,7 +93,7 @@ impl Subdivision for Grid {
         let boxes = items.boxes;
         // A surface leaves most cells empty, so it needs more of them than a crowd does.
         let automatic = if items.mesh.is_some() { 16 * boxes.len() } else { boxes.len() };
-        let most_cells = if self.0.is_fixed() { (64 * boxes.len()).max(1 << 24) } else { automatic };
+        let most_cells = if self.0.asked { (64 * boxes.len()).max(1 << 24) } else { automatic };
         *lattice = Lattice::new(self.0.survey(items), boxes.len(), most_cells);
         slabs.resize_with(lattice.slabs(), Slab::default);
 
@@ -104,7 +104,8 @@ impl Subdivision for Grid {
         let (of_runs, of_large) = hands.split_at_mut(boxes.len().div_ceil(run));
         let runs = of_runs.par_iter_mut().zip(boxes.par_chunks(run)).enumerate();
         runs.for_each(|(index, (hand, boxes))| hand.deal_run(boxes, (index * run) as u32, lattice));
-        for id in oversize.admit(of_runs.iter().flat_map(|hand| &hand.large), boxes.len()) {
+        let cover = |bounds: &Aabb| lattice.block(&lattice.round(bounds, 0)).cover();
+        for id in oversize.admit(of_runs.iter().flat_map(|hand| &hand.large), items, cover) {
             of_large[0].deal(lattice.round(&boxes[id as usize], id), lattice);
         }
         benches.resize_with(rayon::current_num_threads().min(slabs.len()), Bench::default);

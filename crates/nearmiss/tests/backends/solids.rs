@@ -1,0 +1,224 @@
+//! Containment, signs and defects for every solid method, and what tells each field from a look-alike.
+
+use nearmiss_core::{Answer, PairScene, PointsScene, Query, Scene, Value};
+use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
+
+use crate::fixtures::{animation, build, pair, points, shape, total, word};
+
+pub(crate) const TESTS: &[crate::Named] = named![
+    a_solid_inside_another_overlaps_it_unless_in_a_cavity,
+    a_mesh_that_bounds_no_solid_is_refused_by_name,
+    a_small_hole_or_inward_faces_change_no_sign,
+    each_dial_moves_the_error_and_the_memory,
+    beyond_its_box_a_field_adds_the_distance_to_it,
+    midpoints_find_a_spike_through_the_middle_of_an_edge,
+    only_both_directions_find_a_spike_through_a_face,
+    spheres_save_look_ups_and_change_no_answer,
+    cloth_is_tested_against_a_rigid_field,
+    finer_voxels_err_less,
+];
+
+const FIELDS: [&str; 3] = ["sdf-grid", "adf", "sdf-bsp"];
+
+fn cuboid(min: [f64; 3], max: [f64; 3]) -> Vec<Triangle> {
+    let corner = |p: &Vec3| Vec3::from_fn(|k, _| if p[k] < 0.0 { min[k] } else { max[k] });
+    shape("box", 12).map_vertices(corner).unwrap().triangles().collect()
+}
+
+fn cube(half: f64) -> Vec<Triangle> {
+    cuboid([-half; 3], [half; 3])
+}
+
+fn reversed(triangles: &[Triangle]) -> Vec<Triangle> {
+    triangles.iter().map(|&[a, b, c]| [a, c, b]).collect()
+}
+
+fn still(a: &[Triangle], b: &[Triangle]) -> Scene {
+    Scene::Pair(PairScene::new(Mesh::from_triangles(a).unwrap(), Mesh::from_triangles(b).unwrap(), [Pose::IDENTITY]))
+}
+
+fn at(triangles: &[Triangle], point: Vec3) -> Scene {
+    Scene::Points(PointsScene::new(Mesh::from_triangles(triangles).unwrap(), [point]))
+}
+
+/// Settings that are coarse enough to build at once.
+fn coarse(name: &str) -> Vec<(&'static str, Value)> {
+    if matches!(name, "adf" | "sdf-bsp") { vec![("tolerance", Value::Number(0.02))] } else { Vec::new() }
+}
+
+fn lengths(answers: Vec<Answer>) -> Vec<f64> {
+    let length = |answer| match answer {
+        Answer::SignedDistance(reading) | Answer::Penetration(reading) => reading.value,
+        other => panic!("{other:?}"),
+    };
+    answers.into_iter().map(length).collect()
+}
+
+fn claiming(query: Query) -> Vec<&'static str> {
+    nearmiss::registry()
+        .entries()
+        .iter()
+        .filter(|entry| entry.queries().contains(&query))
+        .map(|entry| entry.about().name)
+        .collect()
+}
+
+fn a_solid_inside_another_overlaps_it_unless_in_a_cavity() {
+    let cavity = [cube(4.0), reversed(&cube(2.0))].concat();
+    let parts = [cuboid([10.0; 3], [11.0; 3]), cube(1.0)].concat();
+    for (a, b, overlap) in [(&cube(4.0), &cube(1.0), true), (&cavity, &cube(1.0), false), (&cube(4.0), &parts, true)] {
+        for scene in [still(a, b), still(b, a)] {
+            let expected = Ok(vec![Answer::Hit(overlap)]);
+            assert_eq!(nearmiss_oracle::truth(&scene, Query::Overlap, &|| ()), expected);
+            for name in claiming(Query::Overlap) {
+                assert_eq!(build(name, &coarse(name), Query::Overlap, &scene).answers(), expected, "{name}");
+            }
+        }
+    }
+}
+
+fn a_mesh_that_bounds_no_solid_is_refused_by_name() {
+    let mut flipped = cube(1.0);
+    flipped[3].swap(0, 1);
+    let meshes = [
+        ([cube(1.0), reversed(&cube(1.0))].concat(), "doubled, reversed faces"),
+        (flipped, "disagree on which side"),
+        (cube(1.0)[..2].to_vec(), "holes are too large"),
+        (shape("soup", 200).triangles().collect(), "holes are too large"),
+        (vec![[Vec3::zeros(); 3]], "has no area"),
+    ];
+    for (triangles, defect) in meshes {
+        for (query, scene) in
+            [(Query::SignedDistance, at(&triangles, Vec3::zeros())), (Query::Overlap, still(&cube(3.0), &triangles))]
+        {
+            assert!(
+                nearmiss_oracle::truth(&scene, query, &|| ()).unwrap_err().to_string().contains(defect),
+                "{defect}"
+            );
+            for name in claiming(query) {
+                let refusal =
+                    nearmiss::registry().get(name).unwrap().with_defaults().build(query, &scene, 1).err().unwrap();
+                assert!(refusal.to_string().contains(defect), "{name}: {refusal}");
+            }
+        }
+    }
+}
+
+fn a_small_hole_or_inward_faces_change_no_sign() {
+    let sphere: Vec<Triangle> = shape("sphere", 2000).triangles().collect();
+    // The last triangle is at the top, straight above the centre.
+    for triangles in [&sphere[..sphere.len() - 1], &reversed(&sphere)] {
+        for name in claiming(Query::SignedDistance) {
+            let value = lengths(
+                build(name, &coarse(name), Query::SignedDistance, &at(triangles, Vec3::zeros())).answers().unwrap(),
+            )[0];
+            assert!((-0.7..-0.3).contains(&value), "{name}: {value}");
+        }
+    }
+}
+
+fn each_dial_moves_the_error_and_the_memory() {
+    let scene = points("gear", 1000);
+    let Scene::Points(PointsScene { mesh, .. }) = &scene else { panic!("no points") };
+    let truth = lengths(nearmiss_oracle::truth(&scene, Query::SignedDistance, &|| ()).unwrap());
+    for name in FIELDS {
+        let [rough, fine] = [(0.01, 16), (0.002, 128)].map(|(tolerance, resolution)| {
+            let dial = if name == "sdf-grid" {
+                ("resolution", Value::Integer(resolution))
+            } else {
+                ("tolerance", Value::Number(tolerance))
+            };
+            let mut built = build(name, &[dial], Query::SignedDistance, &scene);
+            let mut errors: Vec<f64> = lengths(built.answers().unwrap())
+                .iter()
+                .zip(&truth)
+                .map(|(a, b)| (a - b).abs() / mesh.diagonal())
+                .collect();
+            errors.sort_by(f64::total_cmp);
+            let p99 = errors[errors.len() * 99 / 100];
+            assert!(name == "sdf-grid" || p99 < 1.2 * tolerance, "{name} at {tolerance}: {p99}");
+            (p99, built.memory_bytes())
+        });
+        assert!(rough.0 > 3.0 * fine.0 && 3 * rough.1 < fine.1, "{name}: {rough:?} and {fine:?}");
+    }
+}
+
+fn beyond_its_box_a_field_adds_the_distance_to_it() {
+    // The box ends 5% of the diagonal beyond the cube.
+    let end = 1.0 + 0.1 * 3_f64.sqrt();
+    for name in FIELDS {
+        let value = |x: f64| {
+            lengths(
+                build(name, &coarse(name), Query::SignedDistance, &at(&cube(1.0), Vec3::new(x, 0.3, 0.2)))
+                    .answers()
+                    .unwrap(),
+            )[0]
+        };
+        assert!((value(end + 7.0) - value(end) - 7.0).abs() < 1e-5, "{name}");
+    }
+}
+
+fn hits(name: &str, settings: &[(&str, Value)], scene: &Scene) -> bool {
+    build(name, settings, Query::Intersect, scene).answers().unwrap() == [Answer::Hit(true)]
+}
+
+fn midpoints_find_a_spike_through_the_middle_of_an_edge() {
+    let spike = cuboid([-0.1, -0.1, -1.0], [0.1, 0.1, 1.0]);
+    for name in FIELDS {
+        let found = |probes, shift: f64| {
+            let blade = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 3.0, 0.0]].map(|p| Vec3::from(p) + Vec3::x() * shift);
+            hits(name, &[("probes", word(probes)), ("directions", word("one"))], &still(&spike, &[blade]))
+        };
+        assert_eq!(
+            [found("vertices", 0.0), found("midpoints", 0.0), found("midpoints", 0.5)],
+            [false, true, false],
+            "{name}"
+        );
+    }
+}
+
+fn only_both_directions_find_a_spike_through_a_face() {
+    let scene = still(&cuboid([-0.1, -0.1, 0.5], [0.1, 0.1, 3.0]), &cube(1.0));
+    for name in FIELDS {
+        let found = |directions| hits(name, &[coarse(name), vec![("directions", word(directions))]].concat(), &scene);
+        assert_eq!([found("one"), found("both")], [false, true], "{name}");
+    }
+}
+
+fn spheres_save_look_ups_and_change_no_answer() {
+    let scene = Scene::Pair(pair(4000));
+    for (name, query) in FIELDS.into_iter().flat_map(|name| [(name, Query::Intersect), (name, Query::Penetration)]) {
+        let [mut all, mut culled] = ["none", "spheres"]
+            .map(|cull| build(name, &[coarse(name), vec![("cull", word(cull))]].concat(), query, &scene));
+        assert_eq!(all.answers(), culled.answers(), "{name} {query}");
+        assert!(total(&mut *all).volume_tests > 3 * total(&mut *culled).volume_tests, "{name} {query}");
+        assert_eq!(total(&mut *all).triangle_tests, 0);
+    }
+}
+
+fn cloth_is_tested_against_a_rigid_field() {
+    let cloth = animation("cloth", 2000);
+    // The ball is a little larger than the one that the cloth rests on.
+    let ball = shape("sphere", 2000).map_vertices(|p| p * 1.1).unwrap();
+    let pair = PairScene::new(ball, cloth.first().clone(), vec![Pose::IDENTITY; cloth.frames()]);
+    let scene = Scene::Pair(pair.deforming([None, Some(cloth.into())]).unwrap());
+    let truth = lengths(nearmiss_oracle::truth(&scene, Query::Penetration, &|| ()).unwrap());
+    assert!(truth[5] > truth[0] + 0.01, "{truth:?}");
+    for name in FIELDS {
+        let depths = lengths(build(name, &[], Query::Penetration, &scene).answers().unwrap());
+        assert!(depths.iter().zip(&truth).all(|(a, b)| (a - b).abs() < 0.01), "{name}: {depths:?} for {truth:?}");
+    }
+}
+
+fn finer_voxels_err_less() {
+    let scene = Scene::Pair(pair(1000));
+    let truth = nearmiss_oracle::truth(&scene, Query::Overlap, &|| ()).unwrap();
+    let errors = |resolution, occupancy| {
+        let settings = [("resolution", Value::Integer(resolution)), ("occupancy", word(occupancy))];
+        let answers = build("voxel", &settings, Query::Overlap, &scene).answers().unwrap();
+        [true, false]
+            .map(|hit| answers.iter().zip(&truth).filter(|(said, is)| **is == Answer::Hit(hit) && said != is).count())
+    };
+    assert!(errors(4, "centre")[0] > 0 && errors(128, "centre")[0] == 0);
+    assert!(errors(4, "touching")[0] == 0 && errors(4, "touching")[1] > errors(128, "touching")[1]);
+}
