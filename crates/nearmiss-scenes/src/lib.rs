@@ -1,4 +1,4 @@
-//! Mesh readers, procedural shapes and animations, poses and crowds.
+//! Mesh readers, procedural shapes and animations, poses, points and crowds.
 //!
 //! Readers take bytes, so the caller can hash exactly what was parsed. Whatever is generated depends
 //! only on its arguments: it is the same bit for bit on every platform and at any thread count.
@@ -8,8 +8,10 @@ mod crowd;
 mod error;
 mod formats;
 mod inspect;
+mod points;
 mod poses;
 mod random;
+mod region;
 mod resize;
 mod shapes;
 mod storage;
@@ -21,6 +23,7 @@ pub use crowd::CrowdRecipe;
 pub use error::SceneError;
 pub use formats::{FrameReader, parse_mesh};
 pub use inspect::{MeshFacts, inspect};
+pub use points::{MOST_POINTS, Points, near_points, padded_box, parse_points, uniform_points};
 pub use poses::{LabelColumn, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
 pub use resize::{resize, resize_animation};
 pub use shapes::{Shape, shape_names};

@@ -17,6 +17,8 @@ pub(crate) enum Purpose {
     BodySizes = 7,
     BodyPlaces = 8,
     BodySteps = 9,
+    NearPoints = 10,
+    UniformPoints = 11,
 }
 
 pub(crate) struct Stream(ChaCha8Rng);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nearmiss_geometry::{Animation, Mesh};
-use nearmiss_scenes::{FrameReader, Poses, SceneError, parse_mesh, parse_poses};
+use nearmiss_scenes::{FrameReader, Points, Poses, SceneError, parse_mesh, parse_points, parse_poses};
 
 use crate::InputError;
 use crate::document::{Node, Place, WHERE_PATHS_START};
@@ -16,12 +16,19 @@ pub(super) struct Files {
     records: Vec<InputRecord>,
     meshes: HashMap<PathBuf, Arc<Mesh>>,
     poses: HashMap<PathBuf, Arc<Poses>>,
+    points: HashMap<PathBuf, Arc<Points>>,
     animations: HashMap<Vec<PathBuf>, Arc<Animation>>,
 }
 
 impl Files {
     pub(super) fn new(records: Vec<InputRecord>) -> Self {
-        Self { records, meshes: HashMap::new(), poses: HashMap::new(), animations: HashMap::new() }
+        Self {
+            records,
+            meshes: HashMap::new(),
+            poses: HashMap::new(),
+            points: HashMap::new(),
+            animations: HashMap::new(),
+        }
     }
 
     pub(super) fn mesh(&mut self, path: &Node) -> Result<Arc<Mesh>, InputError> {
@@ -30,6 +37,10 @@ impl Files {
 
     pub(super) fn poses(&mut self, path: &Node) -> Result<Arc<Poses>, InputError> {
         read_once(path, &mut self.poses, &mut self.records, parse_poses)
+    }
+
+    pub(super) fn points(&mut self, path: &Node) -> Result<Arc<Points>, InputError> {
+        read_once(path, &mut self.points, &mut self.records, parse_points)
     }
 
     /// The animation that `frames` lists, and a name for it.

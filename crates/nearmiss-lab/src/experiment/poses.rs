@@ -119,7 +119,7 @@ fn hold_only_pose(poses: &mut Poses, frames: usize) {
     poses.labels.iter_mut().for_each(|label| label.values = vec![label.values.clone(); frames].concat());
 }
 
-fn read_region(node: &Node) -> Result<Option<Aabb>, InputError> {
+pub(super) fn read_region(node: &Node) -> Result<Option<Aabb>, InputError> {
     match &node.kind {
         Kind::Null => return Ok(None),
         Kind::Scalar(word) if word.to_string() == "auto" => return Ok(None),

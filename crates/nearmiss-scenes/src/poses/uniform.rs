@@ -1,11 +1,12 @@
 //! Independent poses, uniform in rotation and in position.
 
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_geometry::{LARGEST_COORDINATE, Mesh, Pose, Vec3};
+use nearmiss_geometry::{Mesh, Pose, Vec3};
 
 use super::{Poses, check_count};
 use crate::SceneError;
 use crate::random::{Purpose, Stream};
+use crate::region::checked;
 
 /// How far A's box grows on each side, in radii of B. At a whole radius B could only just reach the
 /// box, and meshes that fill little of their boxes would seldom meet.
@@ -35,17 +36,4 @@ fn within_reach(a: &Mesh, b: &Mesh) -> Aabb {
     let radius = b.triangles().flatten().map(|corner| (corner - centre).norm()).fold(0.0, f64::max);
     let margin = Vec3::repeat(GROWTH * radius);
     Aabb { min: a.bounds().min - margin, max: a.bounds().max + margin }
-}
-
-fn checked(region: Aabb) -> Result<Aabb, SceneError> {
-    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-        let (min, max) = (region.min[axis], region.max[axis]);
-        if !(-LARGEST_COORDINATE <= min && min <= max && max <= LARGEST_COORDINATE) {
-            return Err(SceneError::new(format!(
-                "`uniform` runs from {min:?} to {max:?} in {name}; give a `min` no greater than `max`, \
-                 both within ±{LARGEST_COORDINATE:e}"
-            )));
-        }
-    }
-    Ok(region)
 }

@@ -2,7 +2,7 @@
 
 use nearmiss_core::{SceneKind, suggest};
 
-use super::{crowd, deforming, pair};
+use super::{crowd, deforming, pair, points};
 use crate::InputError;
 use crate::document::Node;
 
@@ -17,6 +17,7 @@ pub(super) fn read(scene: &Node) -> Result<SceneKind, InputError> {
     let kinds = [
         (SceneKind::Crowd, fitting(&crowd::keys())),
         (SceneKind::Deforming, fitting(&deforming::keys())),
+        (SceneKind::Points, fitting(points::KEYS)),
         (SceneKind::Pair, fitting(pair::KEYS)),
     ];
     let own: Vec<&str> = kinds.iter().filter(|(other, _)| *other == kind).flat_map(|(_, keys)| keys).copied().collect();

@@ -4,6 +4,7 @@ mod crowd;
 mod deforming;
 mod kind;
 mod pair;
+mod points;
 
 use std::collections::HashSet;
 
@@ -13,6 +14,7 @@ use nearmiss_scenes::LabelColumn;
 use self::crowd::CrowdSpec;
 use self::deforming::DeformingSpec;
 use self::pair::PairSpec;
+use self::points::PointsSpec;
 use super::files::Files;
 use super::{mesh, settings};
 use crate::InputError;
@@ -35,6 +37,7 @@ pub(crate) struct SceneSpec {
 
 enum Recipe {
     Pair(Box<PairSpec>),
+    Points(Box<PointsSpec>),
     Deforming(DeformingSpec),
     Crowd(CrowdSpec),
 }
@@ -91,6 +94,7 @@ impl SceneSpec {
             kind,
             place: node.place.clone(),
             recipe: match kind {
+                SceneKind::Points => Recipe::Points(Box::new(PointsSpec::read(node, files)?)),
                 SceneKind::Deforming => Recipe::Deforming(DeformingSpec::read(node, files)?),
                 SceneKind::Crowd => Recipe::Crowd(CrowdSpec::read(node)?),
                 _ => Recipe::Pair(Box::new(PairSpec::read(node, files)?)),
@@ -106,6 +110,7 @@ impl SceneSpec {
     pub(crate) fn samples(&self) -> usize {
         match &self.recipe {
             Recipe::Pair(pair) => pair.samples,
+            Recipe::Points(points) => points.samples,
             Recipe::Deforming(deforming) => deforming.frames,
             Recipe::Crowd(crowd) => crowd.recipe.frames(),
         }
@@ -115,6 +120,7 @@ impl SceneSpec {
     pub(crate) fn work(&self) -> &'static str {
         match &self.recipe {
             Recipe::Pair(pair) if !pair.deforms() => "finding poses",
+            Recipe::Points(_) => "placing points",
             Recipe::Pair(_) | Recipe::Deforming(_) => "making frames",
             Recipe::Crowd(_) => "moving bodies",
         }
@@ -125,6 +131,7 @@ impl SceneSpec {
         let seeds = Seeds { seed, group: &self.group };
         match &self.recipe {
             Recipe::Pair(pair) => pair.make(seeds, done),
+            Recipe::Points(points) => points.make(seeds),
             Recipe::Deforming(deforming) => deforming.make(seeds),
             Recipe::Crowd(crowd) => crowd.make(seeds, done),
         }
