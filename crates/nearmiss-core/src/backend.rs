@@ -21,6 +21,11 @@ pub trait Backend: Clone + Send + Sync + 'static {
 
     /// What the answers promise. `scene` is `None` when the promise is wanted for any scene at all.
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
+
+    /// Whether the answers depend on the clock, as under a time budget. If not, one seed must always give the same.
+    fn reads_the_clock(&self) -> bool {
+        false
+    }
 }
 
 /// The name and the origin of a method.

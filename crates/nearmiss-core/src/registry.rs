@@ -32,12 +32,17 @@ impl<B: Backend> Capabilities<B> {
 
 trait Erased: Send + Sync {
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
+    fn reads_the_clock(&self) -> bool;
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported>;
 }
 
 impl<B: Backend> Erased for B {
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
         Backend::guarantee(self, query, scene)
+    }
+
+    fn reads_the_clock(&self) -> bool {
+        Backend::reads_the_clock(self)
     }
 
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
@@ -69,6 +74,11 @@ impl Configured {
     /// See [`Backend::guarantee`].
     pub fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
         self.backend.guarantee(query, scene)
+    }
+
+    /// See [`Backend::reads_the_clock`].
+    pub fn reads_the_clock(&self) -> bool {
+        self.backend.reads_the_clock()
     }
 
     /// Builds the structure that answers `query` on `scene`.

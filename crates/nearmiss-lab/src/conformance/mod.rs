@@ -136,6 +136,9 @@ fn check_one(
             check_witness(witness, scene, index).map_err(|fault| format!("sample {index}: {fault}"))?;
         }
     }
+    if backend.reads_the_clock() {
+        return Ok(());
+    }
     if serial.install(|| built.answers()).as_ref() != Ok(&answers) {
         return Err("a second pass gives other answers".into());
     }
