@@ -7,6 +7,7 @@ mod field;
 mod gather;
 mod hierarchy;
 mod probes;
+mod randomized;
 mod subdivision;
 
 use nearmiss_core::Registry;
@@ -16,4 +17,5 @@ pub fn register(registry: &mut Registry) {
     hierarchy::register(registry);
     subdivision::register(registry);
     field::register(registry);
+    randomized::register(registry);
 }

@@ -6,6 +6,7 @@ macro_rules! named {
 }
 
 mod fixtures;
+mod randomized;
 mod solids;
 mod subdivision;
 mod trees;
@@ -34,7 +35,7 @@ fn main() {
     };
     let for_each: &[Named<fn(&Entry)>] =
         named![conforms, reports_the_memory_that_it_holds, allocates_nothing_once_warm];
-    let once = [trees::TESTS, subdivision::TESTS, updates::TESTS, solids::TESTS].concat();
+    let once = [trees::TESTS, subdivision::TESTS, updates::TESTS, solids::TESTS, randomized::TESTS].concat();
     let mut tests: Vec<Trial> = once.into_iter().map(|(name, body)| test(name.into(), Box::new(body))).collect();
     for entry in nearmiss::registry().entries() {
         let takes_pairs =
