@@ -18,7 +18,7 @@ lint:
     cargo clippy --workspace --all-targets -- -D warnings
 
 # Reproduce the figures of docs/performance.md. Keep the machine quiet
-bench: (run "experiments/bounding-volumes.yaml") (run "experiments/threads.yaml") (run "experiments/refit.yaml") (run "experiments/million-bodies.yaml")
+bench: (run "experiments/bounding-volumes.yaml") (run "experiments/threads.yaml") (run "experiments/refit.yaml") (run "experiments/million-bodies.yaml") (run "experiments/field-memory.yaml")
     if [ -f ../shared/acceptance.py ]; then python3 ../shared/acceptance.py fast; fi
 
 # Run the headline experiments again, into reports/

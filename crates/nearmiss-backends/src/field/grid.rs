@@ -7,7 +7,7 @@ use nearmiss_geometry::Vec3;
 use rayon::prelude::*;
 
 use super::region::Source;
-use super::{Field, Method, in_cut, trilinear, trilinear_gradient};
+use super::{Field, Method, in_cut, trilinear, trilinear_slope};
 
 #[derive(Clone)]
 pub(super) struct Regular {
@@ -88,7 +88,8 @@ impl Field for Grid {
     #[inline(always)]
     fn slope(&self, point: &Vec3) -> (f64, Vec3) {
         let (corners, place) = self.cell(point);
-        (trilinear(corners, place).into(), trilinear_gradient(corners, place))
+        let (value, gradient) = trilinear_slope(corners, place);
+        (value.into(), gradient)
     }
 
     /// No point is further from the corners, in the weighted mean, than the centre of its cell is.

@@ -56,11 +56,15 @@ fn trilinear(corners: [f32; 8], [x, y, z]: [f32; 3]) -> f32 {
     mix(mix(along_x[0], along_x[1], y), mix(along_x[2], along_x[3], y), z)
 }
 
-/// The gradient of [`trilinear`]. It is linear along each axis, so each slope is a difference of two values.
+/// [`trilinear`] with its gradient.
 #[inline(always)]
-fn trilinear_gradient(corners: [f32; 8], [x, y, z]: [f32; 3]) -> Vec3 {
-    let rise = |from: [f32; 3], to: [f32; 3]| f64::from(trilinear(corners, to) - trilinear(corners, from));
-    Vec3::new(rise([0.0, y, z], [1.0, y, z]), rise([x, 0.0, z], [x, 1.0, z]), rise([x, y, 0.0], [x, y, 1.0]))
+fn trilinear_slope(corners: [f32; 8], [x, y, z]: [f32; 3]) -> (f32, Vec3) {
+    let rises: [f32; 4] = std::array::from_fn(|i| corners[2 * i + 1] - corners[2 * i]);
+    let along_x: [f32; 4] = std::array::from_fn(|i| corners[2 * i] + rises[i] * x);
+    let (low, high) = (mix(along_x[0], along_x[1], y), mix(along_x[2], along_x[3], y));
+    let by_x = mix(mix(rises[0], rises[1], y), mix(rises[2], rises[3], y), z);
+    let by_y = mix(along_x[1] - along_x[0], along_x[3] - along_x[2], z);
+    (mix(low, high, z), Vec3::new(by_x.into(), by_y.into(), (high - low).into()))
 }
 
 #[inline(always)]

@@ -33,7 +33,8 @@ impl Reading {
     /// A length, with a normal of any size.
     #[inline]
     pub fn new(value: f64, normal: Vec3) -> Self {
-        Self { value, normal: normal.try_normalize(1e-140).unwrap_or_default() }
+        let length = normal.norm();
+        Self { value, normal: if length > 1e-140 { normal * length.recip() } else { Vec3::zeros() } }
     }
 
     /// The signed distance of a point whose nearest point of the surface is known. Negative inside.

@@ -52,7 +52,8 @@ fn cells_that_are_too_small_or_too_large_cost_tests() {
     for name in ["grid", "hash"] {
         let tests = |settings: &[_]| total(&mut *build(name, settings, Query::BroadPhase, &scene)).volume_tests;
         let [small, large] = [0.008, 0.3].map(|size| tests(&[("cell_size", Value::Number(size))]));
-        assert!(2 * tests(&[]) < small.min(large), "{name}: {small}, {}, {large}", tests(&[]));
+        let middling = tests(&[("cell_scale", Value::Number(1.5))]);
+        assert!(2 * middling < small.min(large), "{name}: {small}, {middling}, {large}");
     }
 }
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::super::region::{Accuracy, Sample, Source};
 use super::super::trilinear;
-use super::{Octree, Split, offset_of};
+use super::{BITS, Octree, Split, offset_of};
 
 /// Cells above this depth are tasks of their own.
 const DEEPEST_TASK: u32 = 4;
@@ -20,7 +20,22 @@ pub(super) fn octree(source: &impl Source, size: Vec3, accuracy: Accuracy, max_d
         splits.push(root.split);
         root.append_below(0, &mut splits);
     }
-    Octree { corners: outer_corners(&samples), splits, side, accuracy }
+    // The shortcuts take at most a sixteenth of the memory of the splits.
+    let skipped = (splits.len().max(1).ilog2() / 3).min(7);
+    let cubes = if splits.is_empty() { 0 } else { 1 << (3 * skipped) };
+    let shortcuts = (0..cubes).map(|cube| shortcut(&splits, cube, skipped)).collect();
+    let scale = f64::from((1 << BITS) - 1) / side;
+    Octree { corners: outer_corners(&samples), splits, shortcuts, skipped, side, scale, accuracy }
+}
+
+fn shortcut(splits: &[Split], cube: u32, skipped: u32) -> u32 {
+    let (mut index, mut depth) = (0, 0);
+    while depth < skipped {
+        let octant = (0..3).map(|k| (cube >> (k * skipped + skipped - 1 - depth) & 1) << k).sum();
+        let Some(next) = splits[index].below(octant) else { break };
+        (index, depth) = (next, depth + 1);
+    }
+    8 * index as u32 + depth
 }
 
 /// Point `index` of a cubic lattice with `count` points on each axis, x fastest.

@@ -12,10 +12,20 @@ use nearmiss_core::{About, Cut, Family, Params, Unsupported};
 use nearmiss_geometry::Vec3;
 
 use super::region::{Accuracy, Source};
-use super::{Field, Method, in_cut, trilinear, trilinear_gradient};
+use super::{Field, Method, in_cut, trilinear, trilinear_slope};
 
 /// The bits of a coordinate within the root. The least tolerance needs 17 levels.
 const BITS: u32 = 30;
+
+/// The set bits of each byte. The baseline of x86-64 has no instruction that counts them.
+const ONES: [u8; 256] = {
+    let (mut ones, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        ones[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    ones
+};
 
 #[derive(Clone)]
 pub(super) struct Adaptive {
@@ -27,8 +37,14 @@ pub(super) struct Octree {
     /// The root's, which serve if it is not split.
     corners: [f32; 8],
     splits: Vec<Split>,
+    /// For each cube of a regular grid at depth `skipped`, x fastest, the deepest split that holds it:
+    /// 8 · its index + its depth. A look-up starts there, and not at the root.
+    shortcuts: Vec<u32>,
+    skipped: u32,
     /// The root is the cube from the origin that holds the region.
     side: f64,
+    /// From the region's coordinates to whole numbers of [`BITS`] bits.
+    scale: f64,
     accuracy: Accuracy,
 }
 
@@ -55,7 +71,7 @@ impl Split {
     #[inline(always)]
     fn below(&self, octant: u32) -> Option<usize> {
         let earlier = self.deeper & ((1_u32 << octant) - 1) as u8;
-        (self.deeper >> octant & 1 == 1).then(|| (self.first + earlier.count_ones()) as usize)
+        (self.deeper >> octant & 1 == 1).then(|| (self.first + u32::from(ONES[usize::from(earlier)])) as usize)
     }
 }
 
@@ -89,13 +105,16 @@ impl Octree {
     /// A point's leaf as its corners, the scale and the base of those, and the point's place within it.
     #[inline(always)]
     fn leaf(&self, point: &Vec3) -> ([f32; 8], [f32; 2], [f32; 3]) {
-        let scale = f64::from((1 << BITS) - 1) / self.side;
         // The coordinates are shifted up level by level, so the next bit is always the highest.
-        let [mut x, mut y, mut z] = [0, 1, 2].map(|k| ((point[k] * scale) as i32 as u32) << (32 - BITS));
+        let whole = |k: usize| ((point[k] * self.scale) as i32 as u32) << (32 - BITS);
+        let (x, y, z) = (whole(0), whole(1), whole(2));
         let place = |x: u32| (x >> 8) as i32 as f32 / (1 << 24) as f32;
-        let Some(mut split) = self.splits.first() else {
+        let top = |x: u32| (u64::from(x) << self.skipped >> 32) as usize;
+        let Some(&start) = self.shortcuts.get(top(x) | (top(y) | top(z) << self.skipped) << self.skipped) else {
             return (self.corners, [1.0, 0.0], [place(x), place(y), place(z)]);
         };
+        let (mut split, depth) = (&self.splits[start as usize / 8], start % 8);
+        let (mut x, mut y, mut z) = (x << depth, y << depth, z << depth);
         loop {
             let octant = x >> 31 | y >> 31 << 1 | z >> 31 << 2;
             (x, y, z) = (x << 1, y << 1, z << 1);
@@ -138,7 +157,8 @@ impl Field for Octree {
     #[inline(always)]
     fn slope(&self, point: &Vec3) -> (f64, Vec3) {
         let (corners, [step, base], place) = self.leaf(point);
-        ((base + step * trilinear(corners, place)).into(), trilinear_gradient(corners, place))
+        let (value, gradient) = trilinear_slope(corners, place);
+        ((base + step * value).into(), gradient)
     }
 
     #[inline(always)]
@@ -147,7 +167,7 @@ impl Field for Octree {
     }
 
     fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.splits) + size_of_val(&self.corners)
+        size_of_val(&*self.splits) + size_of_val(&*self.shortcuts) + size_of_val(&self.corners)
     }
 
     fn walls(&self, cut: Cut, _: Vec3) -> Vec<[Vec3; 2]> {

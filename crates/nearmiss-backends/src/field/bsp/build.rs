@@ -16,6 +16,9 @@ const INNER_SAMPLES: usize = 20;
 /// Enough for the first levels, whose large cells could otherwise hide a small part.
 const ROOT_SAMPLES: usize = 512;
 
+/// The spacing of the samples that confirm a leaf near the surface, as a share of the diagonal.
+const FINEST_DETAIL: f64 = 0.015;
+
 /// Cells above this depth are tasks of their own.
 const DEEPEST_TASK: usize = 10;
 
@@ -43,8 +46,11 @@ impl<S: Source> Builder<'_, S> {
         let inner = samples.len();
         let reach = length / (2.0 * (inner as f64).cbrt());
         let mut fit = Fit::of(self.demands(&samples, reach));
-        // The corners are where a fit errs most, but one that fails already need not pay for them.
+        // A fit errs most at the corners, and a long cell may hide a detail. One that fails already need not pay to find out.
         if fit.holds {
+            let near = samples.iter().any(|sample| sample.value.abs() < self.accuracy.band + length / 2.0);
+            let wanted = if near { (length / FINEST_DETAIL).powi(2) as usize } else { 0 };
+            self.top_up(&mut samples, cell, &centre, wanted.min(ROOT_SAMPLES), depth);
             cell.corners().for_each(|corner| self.add(&mut samples, corner.lerp(&centre, 0.02)));
             fit = Fit::of(self.demands(&samples, reach));
         }
