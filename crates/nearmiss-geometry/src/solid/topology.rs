@@ -80,6 +80,25 @@ impl Topology {
             && self.winding(mesh, pose, point, crossings()).abs() > 0.5
     }
 
+    /// True only if, within a ball, no hole lets a path go from outside to inside without crossing the surface.
+    ///
+    /// Off the surface, an edge of a rim turns the winding number by at most its length over 4π·distance² for
+    /// each unit moved (the law of Biot and Savart).
+    pub fn is_sealed_within(&self, mesh: &Mesh, centre: &Vec3, radius: f64) -> bool {
+        let mut drift = 0.0;
+        for &[a, b] in &self.rim {
+            let (a, b) = (&mesh.vertices()[a as usize], &mesh.vertices()[b as usize]);
+            let length = (b - a).norm();
+            let clearance = ((a + b) / 2.0 - centre).norm() - length / 2.0 - radius;
+            drift += (radius / clearance) * (length / clearance) / (4.0 * std::f64::consts::PI);
+            if clearance <= 0.0 || drift >= 0.5 {
+                return false;
+            }
+        }
+        let winding = self.winding(mesh, &Pose::IDENTITY, centre, 0);
+        (winding - winding.round()).abs() + drift < 0.49
+    }
+
     /// The heap bytes that it holds.
     pub fn memory_bytes(&self) -> usize {
         size_of_val(&*self.rim) + size_of_val(&*self.vertices) + size_of_val(&*self.one_of_each_piece)

@@ -33,6 +33,7 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
     let on_floor = Mesh::from_triangles(&knot.triangles().chain([floor]).collect::<Vec<_>>()).expect(VALID);
     maker.grazing("detail on a vast floor", on_floor, blob.clone());
     maker.lattice();
+    maker.through_a_hole(&shape("sphere", 600, seed), &blob);
 
     let distant = (0..24).map(|step| maker.pose(4_f64.powi(step))).collect();
     maker.add("distant meshes", knot.clone(), blob.clone(), distant, false);
@@ -82,6 +83,23 @@ impl Maker {
             poses.extend(beyond.map(|share| after(contact + share * size)));
         }
         self.add(name, a, b, poses, false);
+    }
+
+    /// A small mesh enters a ball by its hole, touching nothing. Then the ball does the moving.
+    fn through_a_hole(&mut self, ball: &Mesh, small: &Mesh) {
+        let holed: Vec<Triangle> = ball.triangles().filter(|triangle| triangle.iter().all(|p| p.z < 0.475)).collect();
+        let (holed, small) =
+            (Mesh::from_triangles(&holed).expect(VALID), small.map_vertices(|p| p * 0.1).expect(VALID));
+        let at = |step: i32| self.pose(0.0).with_translation(Vec3::z() * (0.36 + 0.01 * f64::from(step))).expect(VALID);
+        let poses: Vec<Pose> = (0..20).map(at).collect();
+        self.add(
+            "a ball with a hole, around a small mesh",
+            small.clone(),
+            holed.clone(),
+            poses.iter().map(Pose::inverse).collect(),
+            false,
+        );
+        self.add("a small mesh through a hole", holed, small, poses, false);
     }
 
     fn slivers(&mut self) -> Mesh {

@@ -16,8 +16,22 @@ pub(crate) struct Model {
     forest: Forest,
     /// For each mesh that the query takes as a solid: both for `overlap`, and A for `penetration`.
     topologies: Vec<Topology>,
-    /// For `penetration`, B's vertices. B then has no tree.
-    vertices: Option<Probes>,
+    /// A mesh's vertices, where all must be searched: B's for `penetration`, in which B has no tree, and
+    /// for `overlap` those that face a solid with holes.
+    vertices: [Option<Probes>; 2],
+}
+
+const VERTICES: Choice = Choice { midpoints: false, tree: true };
+
+impl Model {
+    /// For `overlap`, gathers the vertices that face holes.
+    fn face_holes(&mut self) {
+        if let [a, b] = &self.topologies[..] {
+            self.vertices = [(0, b), (1, a)].map(|(side, other)| {
+                (!other.is_closed()).then(|| Probes::new(&self.forest.meshes[side], VERTICES, false))
+            });
+        }
+    }
 }
 
 impl Wide {
@@ -43,18 +57,19 @@ impl PairBackend for Wide {
             Query::Penetration => (1, 1),
             _ => (2, 0),
         };
-        let (meshes, choice) = (&[a, b][..trees], Choice { midpoints: false, tree: true });
-        let model = Model {
+        let meshes = &[a, b][..trees];
+        let mut model = Model {
             forest: Forest { meshes: meshes.iter().copied().cloned().collect(), ..build::forest(self.level, meshes) },
             topologies: meshes[..solids].iter().map(|mesh| Topology::of(mesh)).collect(),
-            vertices: (trees == 1).then(|| Probes::new(b, choice, deform[1])),
+            vertices: [None, (trees == 1).then(|| Probes::new(b, VERTICES, deform[1]))],
         };
+        model.face_holes();
         (0..solids).try_for_each(|side| self.check_solid(&model, side)).map(|()| model)
     }
 
     fn update(&self, model: &mut Model, meshes: Meshes) -> Result<(), Unsupported> {
         let Meshes { a, b, deform, .. } = meshes;
-        let (forest, trees) = (&mut model.forest, if model.vertices.is_some() { 1 } else { 2 });
+        let (trees, forest) = (model.forest.meshes.len(), &mut model.forest);
         if deform[..trees].contains(&true) {
             if self.update == Update::Rebuild {
                 return self.build(meshes).map(|rebuilt| *model = rebuilt);
@@ -62,12 +77,14 @@ impl PairBackend for Wide {
             (0..trees).filter(|&side| deform[side]).for_each(|side| forest.meshes[side].follow([a, b][side]));
             build::refit(self.level, forest, &[a, b][..trees], deform);
         }
-        model.vertices.iter_mut().filter(|_| deform[1]).for_each(|vertices| vertices.follow(b));
+        model.vertices[1].iter_mut().filter(|_| deform[1] && trees == 1).for_each(|vertices| vertices.follow(b));
         // A seam that was closed may have opened, so a solid is welded and checked in every frame.
         (0..model.topologies.len()).filter(|&side| deform[side]).try_for_each(|side| {
             model.topologies[side] = Topology::of([a, b][side]);
             self.check_solid(model, side)
-        })
+        })?;
+        model.face_holes();
+        Ok(())
     }
 
     fn memory_bytes(&self, Model { forest, topologies, vertices }: &Model) -> usize {
@@ -75,7 +92,7 @@ impl PairBackend for Wide {
             + topologies
                 .iter()
                 .map(Topology::memory_bytes)
-                .chain(vertices.iter().map(Probes::memory_bytes))
+                .chain(vertices.iter().flatten().map(Probes::memory_bytes))
                 .sum::<usize>()
     }
 }
@@ -117,13 +134,16 @@ impl Overlap for Wide {
     fn overlap(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
         let (a, b, still) = (self.solid(model, 0), self.solid(model, 1), &Pose::IDENTITY);
         self.intersect(model, pose, scratch, probe)
-            || a.swallows(still, (&b, pose), probe)
-            || b.swallows(pose, (&a, still), probe)
+            || a.swallows(still, (&b, pose), model.vertices[1].as_ref(), probe)
+            || b.swallows(pose, (&a, still), model.vertices[0].as_ref(), probe)
     }
 }
 
 impl Penetration for Wide {
     fn penetration(&self, model: &Model, pose: &Pose, _: &mut Scratch, probe: &mut impl Probe) -> Reading {
-        model.vertices.as_ref().map(|vertices| self.solid(model, 0).deepest(vertices, pose, probe)).unwrap_or_default()
+        model.vertices[1]
+            .as_ref()
+            .map(|vertices| self.solid(model, 0).deepest(vertices, pose, probe))
+            .unwrap_or_default()
     }
 }

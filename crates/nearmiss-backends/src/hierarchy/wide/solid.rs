@@ -46,29 +46,46 @@ impl Solid<'_> {
     }
 
     /// Whether a vertex of `other` is inside, given that the surfaces do not meet. Each comes with its pose.
-    pub(super) fn swallows(&self, pose: &Pose, (other, other_pose): (&Self, &Pose), probe: &mut impl Probe) -> bool {
-        let mut witnesses = other.topology.witnesses_against(self.topology).iter();
-        witnesses
-            .any(|&vertex| self.holds(pose, &other_pose.apply(&other.side.mesh.vertices()[vertex as usize]), probe))
+    ///
+    /// If this solid is closed, a vertex of each piece decides. If not, `vertices` must hold all of them.
+    pub(super) fn swallows(
+        &self,
+        pose: &Pose,
+        (other, other_pose): (&Self, &Pose),
+        vertices: Option<&Probes>,
+        probe: &mut impl Probe,
+    ) -> bool {
+        let Some(vertices) = vertices else {
+            let mut witnesses = other.topology.witnesses_against(self.topology).iter();
+            return witnesses.any(|&vertex| {
+                self.holds(pose, &other_pose.apply(&other.side.mesh.vertices()[vertex as usize]), probe)
+            });
+        };
+        let motion = if *pose == Pose::IDENTITY { *other_pose } else { pose.inverse() };
+        let mut search =
+            AnyInside { reader: Reader { solid: self, motion, last: None }, poses: [pose, other_pose], found: false };
+        vertices.search(&mut search, probe);
+        search.found
     }
 
     /// The depth of the deepest of the posed vertices.
     pub(super) fn deepest(&self, vertices: &Probes, pose: &Pose, probe: &mut impl Probe) -> Reading {
-        let mut search = Deepest { solid: self, pose, last: None, best: Reading::default() };
+        let mut search =
+            Deepest { reader: Reader { solid: self, motion: *pose, last: None }, best: Reading::default() };
         vertices.search(&mut search, probe);
         search.best.depth()
     }
 }
 
-/// Branch and bound: a signed distance changes no faster than the point moves.
-struct Deepest<'a> {
+/// Reads signed distances at points of another mesh, each with the help of the last.
+struct Reader<'a> {
     solid: &'a Solid<'a>,
-    pose: &'a Pose,
+    /// Into the solid's own frame.
+    motion: Pose,
     last: Option<(Vec3, f64)>,
-    best: Reading,
 }
 
-impl Deepest<'_> {
+impl Reader<'_> {
     /// How far a point lies outside the mesh's box.
     fn beyond(&self, point: &Vec3) -> f64 {
         let bounds = self.solid.side.mesh.bounds();
@@ -80,19 +97,29 @@ impl Deepest<'_> {
         self.last = Some((point, reading.value));
         reading
     }
-}
 
-impl Descent for Deepest<'_> {
-    fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
-        let centre = self.pose.apply(&ball.centre);
-        let radius = ball.radius + rounding_slack(ball.centre.norm() + ball.radius + self.pose.translation().norm());
+    /// A lower bound on the signed distances in a ball. They change no faster than the point moves, except across a hole.
+    fn least_in(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
+        let (centre, Solid { side, topology }) = (self.motion.apply(&ball.centre), self.solid);
+        let reach = side.forest.reach + ball.centre.norm() + ball.radius + self.motion.translation().norm();
+        let radius = ball.radius + 2.0 * rounding_slack(reach);
         probe.volume_tests(1);
         if self.beyond(&centre) > radius {
             return f64::INFINITY;
         }
         let value = self.read(centre, probe).value;
-        // Across a hole the sign flips without passing zero.
-        (if self.solid.topology.is_closed() { value } else { -value.abs() }) - radius
+        (if value <= 0.0 || topology.is_sealed_within(side.mesh, &centre, radius) { value } else { -value }) - radius
+    }
+}
+
+struct Deepest<'a> {
+    reader: Reader<'a>,
+    best: Reading,
+}
+
+impl Descent for Deepest<'_> {
+    fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
+        self.reader.least_in(ball, probe)
     }
 
     fn limit(&self) -> f64 {
@@ -100,13 +127,34 @@ impl Descent for Deepest<'_> {
     }
 
     fn visit(&mut self, point: &Vec3, probe: &mut impl Probe) {
-        let point = self.pose.apply(point);
-        if self.beyond(&point) < 0.0
-            && let reading = self.read(point, probe)
+        let point = self.reader.motion.apply(point);
+        if self.reader.beyond(&point) < 0.0
+            && let reading = self.reader.read(point, probe)
             && reading.value < self.best.value
         {
             self.best = reading;
         }
+    }
+}
+
+struct AnyInside<'a> {
+    reader: Reader<'a>,
+    /// Of the solid, and of the points.
+    poses: [&'a Pose; 2],
+    found: bool,
+}
+
+impl Descent for AnyInside<'_> {
+    fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
+        self.reader.least_in(ball, probe)
+    }
+
+    fn limit(&self) -> f64 {
+        if self.found { f64::NEG_INFINITY } else { f64::MIN_POSITIVE }
+    }
+
+    fn visit(&mut self, point: &Vec3, probe: &mut impl Probe) {
+        self.found |= self.reader.solid.holds(self.poses[0], &self.poses[1].apply(point), probe);
     }
 }
 
