@@ -19,4 +19,5 @@ pub use error::{InputError, RunError};
 pub use experiment::{Experiment, Origin};
 pub use plan::Trial;
 pub use run::{Build, Destination, run};
+pub use statistics::wilson_interval;
 pub use worker::{WORKER_COMMAND, serve};

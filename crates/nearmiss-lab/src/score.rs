@@ -3,9 +3,12 @@
 use std::cmp::Ordering;
 
 use nearmiss_core::{Answer, Guarantee, Scene};
+use nearmiss_geometry::Vec3;
 
 /// A distance is right if it is this close, as a fraction of the largest coordinate.
 const DISTANCE_TOLERANCE: f64 = 1e-12;
+/// A point is near the surface within this fraction of the diagonal.
+const NEAR: f64 = 0.02;
 
 /// How one answer differs from the truth.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -22,6 +25,12 @@ pub(crate) struct Verdict {
     pub(crate) too_far: bool,
     /// For a distance, the error as a fraction of the smaller diagonal; zero within the tolerance.
     pub(crate) error: Option<f64>,
+    /// For a length, whether answer and truth are both zero, which says nothing of its accuracy.
+    pub(crate) both_zero: bool,
+    /// For a signed distance, whether the point is [`NEAR`] the surface.
+    pub(crate) near_surface: bool,
+    /// The angle between the normal and the true one, if neither is zero.
+    pub(crate) normal_degrees: Option<f64>,
     /// For a set, the true members that it lacks.
     pub(crate) missed: Vec<[u32; 2]>,
     /// For a set, the members that are false or repeated.
@@ -39,8 +48,15 @@ impl Verdict {
             (&Answer::Hit(said), &Answer::Hit(is)) => Self::of_hit(said, is),
             (Answer::Set(said), Answer::Set(is)) => Self::of_set(said, is),
             (Answer::Distance(said), Answer::Distance(is)) => length(said.distance, is.distance, |x| x <= 0.0),
-            (Answer::SignedDistance(said), Answer::SignedDistance(is)) => length(said.value, is.value, |x| x < 0.0),
-            (Answer::Penetration(said), Answer::Penetration(is)) => length(-said.value, -is.value, |x| x < 0.0),
+            (Answer::SignedDistance(said), Answer::SignedDistance(is)) => Self {
+                near_surface: is.value.abs() < NEAR * unit_length(scene),
+                normal_degrees: degrees_between(&said.normal, &is.normal),
+                ..length(said.value, is.value, |x| x < 0.0)
+            },
+            (Answer::Penetration(said), Answer::Penetration(is)) => Self {
+                normal_degrees: degrees_between(&said.normal, &is.normal),
+                ..length(-said.value, -is.value, |x| x < 0.0)
+            },
             _ => Self { too_close: true, too_far: true, ..Self::default() },
         }
     }
@@ -91,9 +107,9 @@ impl Verdict {
             false_negatives: missed.len() as u64,
             too_close: !invented.is_empty(),
             too_far: !missed.is_empty(),
-            error: None,
             missed,
             invented,
+            ..Self::default()
         }
     }
 
@@ -103,8 +119,20 @@ impl Verdict {
         let wrong = too_close || too_far;
         let error = if said.is_nan() { f64::INFINITY } else { (said - is).abs() / unit };
         let hit = Self::of_hit(is_hit(if wrong { said } else { is }), is_hit(is));
-        Self { too_close, too_far, error: Some(if wrong { error } else { 0.0 }), ..hit }
+        Self {
+            too_close,
+            too_far,
+            error: Some(if wrong { error } else { 0.0 }),
+            both_zero: said == 0.0 && is == 0.0,
+            ..hit
+        }
     }
+}
+
+/// The arc cosine would lose half the digits of a small angle. A normal that is no number is as wrong as can be.
+fn degrees_between(said: &Vec3, is: &Vec3) -> Option<f64> {
+    let known = [said, is].iter().all(|&normal| *normal != Vec3::zeros());
+    known.then(|| said.cross(is).norm().atan2(said.dot(is)).to_degrees().min(180.0))
 }
 
 /// How far a distance may be off at one sample. The largest coordinate is taken over the boxes of both
@@ -149,6 +177,13 @@ mod tests {
         assert_eq!(broken(Verdict::of_hit(true, false)), [true, false, true, false]);
         assert_eq!(broken(Verdict::of_length([2.0, 1.0], |x| x <= 0.0, 1e-12, 1.0)), [true, true, false, false]);
         assert_eq!(broken(Verdict::of_length([f64::NAN, 1.0], |x| x <= 0.0, 1e-12, 1.0)), [true, true, true, false]);
+    }
+
+    #[test]
+    fn only_two_known_normals_have_an_angle() {
+        assert_eq!(degrees_between(&Vec3::x(), &Vec3::y()), Some(90.0));
+        assert_eq!(degrees_between(&Vec3::zeros(), &Vec3::y()), None);
+        assert_eq!(degrees_between(&Vec3::repeat(f64::NAN), &Vec3::y()), Some(180.0));
     }
 
     #[test]

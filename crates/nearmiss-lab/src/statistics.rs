@@ -27,7 +27,8 @@ impl Sorted {
     pub(crate) fn quantile(&self, share: f64) -> f64 {
         let rank = share * (self.0.len() - 1) as f64;
         let (below, above) = (self.0[rank.floor() as usize], self.0[rank.ceil() as usize]);
-        below + (above - below) * rank.fract()
+        // An error may be infinite, and the difference of two such is no number.
+        if below == above { below } else { below + (above - below) * rank.fract() }
     }
 
     /// An interval for the median that assumes no distribution.
@@ -54,11 +55,16 @@ pub(crate) fn proportion(count: u64, total: u64) -> (Option<f64>, Option<f64>, O
     if total == 0 {
         return (None, None, None);
     }
-    let (k, n) = (count as f64, total as f64);
-    let (centre, radius) = (k + Z * Z / 2.0, Z * (k * (n - k) / n + Z * Z / 4.0).sqrt());
-    let low = if count == 0 { 0.0 } else { (centre - radius) / (n + Z * Z) };
-    let high = if count == total { 1.0 } else { (centre + radius) / (n + Z * Z) };
-    (Some(k / n), Some(low), Some(high))
+    let (low, high) = wilson_interval(count as f64, total as f64);
+    (Some(count as f64 / total as f64), Some(low), Some(high))
+}
+
+/// Wilson's 95% interval for a chance that came true `count` times in a positive `total`.
+pub fn wilson_interval(count: f64, total: f64) -> (f64, f64) {
+    let (centre, radius) = (count + Z * Z / 2.0, Z * (count * (total - count) / total + Z * Z / 4.0).sqrt());
+    let low = if count == 0.0 { 0.0 } else { (centre - radius) / (total + Z * Z) };
+    let high = if count == total { 1.0 } else { (centre + radius) / (total + Z * Z) };
+    (low, high)
 }
 
 /// Zero if there are no times.

@@ -1,7 +1,9 @@
 //! The files of a run, apart from the report. `docs/results.md` describes them for users.
 
+mod details;
 mod manifest;
 mod rows;
+mod slices;
 
 use std::fs;
 use std::io::Write;
@@ -10,8 +12,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use details::{FrameRow, GapRow, RepeatRow};
 pub use manifest::{BackendRecord, InputRecord, Machine, Manifest, SceneRecord};
-pub use rows::{FrameRow, GapRow, RepeatRow, Status, TrialRow};
+pub use rows::{Status, TrialRow};
+pub use slices::{FieldSlice, Section};
 
 /// The version of the files that this release writes. It reads this one and all before it.
 pub const FORMAT_VERSION: u32 = 1;
@@ -44,17 +48,20 @@ pub struct Results {
     pub frames: Vec<FrameRow>,
     /// `repeats.csv`.
     pub repeats: Vec<RepeatRow>,
+    /// `slices.bin`.
+    pub sections: Vec<Section>,
 }
 
 impl Results {
-    /// Reads a run's folder.
+    /// Reads a run's folder. Only the manifest and `summary.csv` must be there, since an older run lacks later tables.
     pub fn load(folder: &Path) -> Result<Self, StoreError> {
         Ok(Self {
             manifest: Manifest::load(folder)?,
             trials: read_table(&folder.join("summary.csv"))?,
-            gaps: read_table(&folder.join("gaps.csv"))?,
-            frames: read_table(&folder.join("frames.csv"))?,
-            repeats: read_table(&folder.join("repeats.csv"))?,
+            gaps: read_if_there(&folder.join("gaps.csv"))?,
+            frames: read_if_there(&folder.join("frames.csv"))?,
+            repeats: read_if_there(&folder.join("repeats.csv"))?,
+            sections: slices::load(folder)?,
         })
     }
 
@@ -64,8 +71,13 @@ impl Results {
         write_table(&folder.join("summary.csv"), &self.trials)?;
         write_table(&folder.join("gaps.csv"), &self.gaps)?;
         write_table(&folder.join("frames.csv"), &self.frames)?;
-        write_table(&folder.join("repeats.csv"), &self.repeats)
+        write_table(&folder.join("repeats.csv"), &self.repeats)?;
+        slices::save(folder, &self.sections)
     }
+}
+
+fn read_if_there<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, StoreError> {
+    if matches!(path.try_exists(), Ok(false)) { Ok(Vec::new()) } else { read_table(path) }
 }
 
 fn read_table<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, StoreError> {

@@ -1,4 +1,6 @@
-//! The rows of the result tables. A field is a column, and `None` an empty cell.
+//! The rows of `summary.csv`. A field is a column, and `None` an empty cell.
+//!
+//! In every table a new column must be an `Option`, which reads as empty from a run that lacks it.
 
 use std::fmt;
 
@@ -130,10 +132,31 @@ pub struct TrialRow {
     pub false_hit_rate_low: Option<f64>,
     /// The upper end of its Wilson interval.
     pub false_hit_rate_high: Option<f64>,
-    /// For `distance`: the mean error, as a fraction of the smaller diagonal. Rounding counts as zero.
+    /// For a length: the mean error, as a fraction of the smaller diagonal. Rounding counts as zero.
     pub mean_abs_error: Option<f64>,
-    /// For `distance`: the largest such error.
+    /// For a length: the largest such error.
     pub max_abs_error: Option<f64>,
+    /// For a length: the median error, leaving out the samples where answer and truth are both zero.
+    pub median_abs_error: Option<f64>,
+    /// Its 90% quantile, likewise.
+    pub p90_abs_error: Option<f64>,
+    /// Its 99% quantile, likewise.
+    pub p99_abs_error: Option<f64>,
+    /// For `signed-distance`: the 99% quantile over the points within 2% of the diagonal from the surface.
+    pub p99_near_error: Option<f64>,
+    /// The median angle to the true normal, in degrees, over the samples where neither normal is zero.
+    pub median_normal_deg: Option<f64>,
+    /// Its 90% quantile.
+    pub p90_normal_deg: Option<f64>,
+    /// Its 99% quantile.
+    pub p99_normal_deg: Option<f64>,
+    /// For a set: the share of the reported members that are true.
+    pub precision: Option<f64>,
+    /// For a set: the share of the true members that are reported.
+    pub recall: Option<f64>,
+    /// For `intersect`: the false hits where one mesh lies inside the other.
+    /// Empty without false hits, or if a mesh bounds no solid.
+    pub contained_false_hits: Option<u64>,
     /// Pairs of bounding volumes compared, in the mean over the samples.
     pub volume_tests: Option<f64>,
     /// Pairs of triangles compared, in the mean over the samples.
@@ -142,54 +165,4 @@ pub struct TrialRow {
     pub break_even_queries: Option<f64>,
     /// The label of the trial with the quickest build on this scene, query and thread count.
     pub break_even_against: String,
-}
-
-/// A row of `gaps.csv`: the samples of one trial that share a gap.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GapRow {
-    /// The trial's id.
-    pub trial: String,
-    /// The gap before first contact, or if negative the travel past it, as a fraction of the smaller diagonal.
-    pub gap: f64,
-    /// The samples at this gap.
-    pub samples: usize,
-    /// Their mean time, from the pass that times single samples.
-    pub mean_us: f64,
-    /// Their median time.
-    pub median_us: f64,
-    /// Those whose answer is wrong.
-    pub wrong_samples: u64,
-    /// Pairs of bounding volumes compared, in the mean.
-    pub volume_tests: f64,
-    /// Pairs of triangles compared, in the mean.
-    pub triangle_tests: f64,
-}
-
-/// A row of `frames.csv`: one frame of one trial on a deforming scene or a crowd.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct FrameRow {
-    /// The trial's id.
-    pub trial: String,
-    /// The frame, counting from 0.
-    pub frame: usize,
-    /// The time to follow the geometry to this frame: the median over the repeats.
-    pub update_us: f64,
-    /// The time of its query, likewise.
-    pub query_us: f64,
-    /// For a set: the members of the true one.
-    pub true_pairs: Option<u64>,
-}
-
-/// A row of `repeats.csv`: one timed pass.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct RepeatRow {
-    /// The trial's id.
-    pub trial: String,
-    /// The round, counting from 0. The trials of a scene and query take turns within a round.
-    pub repeat: usize,
-    /// The pass's time divided by its samples.
-    pub mean_us: f64,
 }

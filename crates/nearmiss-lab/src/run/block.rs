@@ -3,12 +3,14 @@
 //! The workers take turns at their repeats, so a drift in the machine's speed hits all alike. Only
 //! one is ever at work, and the lab waits while it is.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::time::Duration;
 
 use nearmiss_core::{Answer, Counters, Query, Timing, Unsupported};
 
 use super::progress::Progress;
+use super::slices::Slicer;
 use super::{answers, summary};
 use crate::Trial;
 use crate::experiment::{MadeScene, Measure, SceneSpec};
@@ -24,6 +26,8 @@ pub(super) struct Block<'a> {
     pub(super) frame: &'a Frame,
     pub(super) query: Query,
     pub(super) truth: Result<Vec<Answer>, Unsupported>,
+    /// Filled by [`overlaps`](Self::overlaps).
+    pub(super) overlaps: OnceCell<Result<Vec<Answer>, Unsupported>>,
     pub(super) measure: &'a Measure,
     /// No further worker is started while those alive hold this many bytes.
     pub(super) memory_budget: u64,
@@ -40,6 +44,8 @@ pub(super) struct Measurements {
     /// The passes that timed each sample: one, or where the scene has frames, all of `passes`.
     pub(super) by_sample: Vec<Vec<Timing>>,
     pub(super) counters: Vec<Counters>,
+    /// What went wrong after the measuring was done, if anything.
+    pub(super) remark: String,
 }
 
 impl Measurements {
@@ -73,6 +79,7 @@ impl Block<'_> {
         let steps = trials.iter().filter(|trial| trial.supported).count() * (self.measure.repeats + 2);
         progress.stage(format!("{} {}: measuring", self.spec.name, self.query), steps);
         let (first_row, has_frames) = (results.trials.len(), self.made.scene.has_frames());
+        let mut slicer = Slicer::new(&self.made.scene, trials, &results.sections);
         let mut waiting = trials.iter().peekable();
         while waiting.peek().is_some() {
             let mut group = self.start_group(&mut waiting, progress);
@@ -99,7 +106,13 @@ impl Block<'_> {
                     measured.one_each(worker.pass(Pass::Counters)?).map(|counters| measured.counters = counters)
                 });
             }
-            for (trial, running) in group {
+            for (trial, mut running) in group {
+                // A picture that fails costs the trial none of its measurements.
+                if let (Some(slicer), Ok((worker, measured))) = (&mut slicer, &mut running)
+                    && let Err(failure) = slicer.ask(trial, trial.id(&self.spec.name, self.query), worker)
+                {
+                    measured.remark = format!("has no slice: its worker {}", failure.message);
+                }
                 let outcome = running.map(|(_, measured)| measured);
                 if let Ok(measured) = &outcome {
                     answers::write(self, trial, measured)?;
@@ -109,7 +122,14 @@ impl Block<'_> {
             }
         }
         summary::add_break_even(&mut results.trials[first_row..]);
+        results.sections.extend(slicer.and_then(|slicer| slicer.finish(&self.spec.name)));
         Ok(())
+    }
+
+    /// For `intersect` on two solids: whether they overlap in each sample. The oracle is asked on the first call.
+    pub(super) fn overlaps(&self) -> Option<&[Answer]> {
+        let ask = || nearmiss_oracle::truth(&self.made.scene, Query::Overlap, &|| ());
+        (self.query == Query::Intersect).then(|| self.overlaps.get_or_init(ask))?.as_deref().ok()
     }
 
     /// Starts trials until the workers are as many, or as large, as may be alive at once.
@@ -160,7 +180,18 @@ impl Block<'_> {
         }
         let judge = |(index, (answer, truth))| Verdict::of(answer, truth, &self.made.scene, index);
         let verdicts = answers.iter().zip(truth).enumerate().map(judge).collect();
-        Ok((worker, Measurements { build, answers, verdicts, passes: vec![], by_sample: vec![], counters: vec![] }))
+        Ok((
+            worker,
+            Measurements {
+                build,
+                answers,
+                verdicts,
+                passes: vec![],
+                by_sample: vec![],
+                counters: vec![],
+                remark: String::new(),
+            },
+        ))
     }
 }
 

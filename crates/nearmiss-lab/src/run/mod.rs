@@ -3,9 +3,12 @@
 mod answers;
 mod block;
 mod destination;
+mod errors;
 mod progress;
+mod slices;
 mod summary;
 
+use std::cell::OnceCell;
 use std::time::{Instant, SystemTime};
 
 use nearmiss_core::Registry;
@@ -75,7 +78,17 @@ fn run_scenes(experiment: &Experiment, destination: &Destination, results: &mut 
             let truth =
                 if wanted { nearmiss_oracle::truth(&made.scene, query, &|| progress.step()) } else { Ok(Vec::new()) };
             let (measure, folder) = (&experiment.measure, destination.folder());
-            let block = Block { spec, made: &made, frame: &frame, query, truth, measure, memory_budget, folder };
+            let block = Block {
+                spec,
+                made: &made,
+                frame: &frame,
+                query,
+                truth,
+                overlaps: OnceCell::new(),
+                measure,
+                memory_budget,
+                folder,
+            };
             block.run(trials, &progress, results)?;
             let now = Instant::now();
             if results.trials.len() <= MOST_ROWS_SAVED_FREELY || now > next_save {

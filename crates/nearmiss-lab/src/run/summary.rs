@@ -5,10 +5,10 @@ use std::time::Duration;
 use nearmiss_core::{Answer, Scene, Timing};
 
 use super::block::{Block, Measurements};
+use super::errors;
 use crate::Trial;
 use crate::results::{FrameRow, GapRow, RepeatRow, Results, Status, TrialRow};
-use crate::score::Verdict;
-use crate::statistics::{Sorted, median_time, proportion};
+use crate::statistics::{Sorted, median_time};
 use crate::worker::Failure;
 
 pub(super) fn microseconds(time: Duration) -> f64 {
@@ -43,7 +43,8 @@ pub(super) fn add(block: &Block, trial: &Trial, outcome: &Result<Measurements, F
             let means = measured.passes.iter().map(|pass| microseconds(pass.total()) / row.samples as f64);
             let means: Vec<f64> = means.collect();
             add_costs(&mut row, measured, &means);
-            add_errors(&mut row, &measured.verdicts);
+            errors::add(&mut row, block, measured);
+            row.message.clone_from(&measured.remark);
             if block.made.scene.has_frames() {
                 add_frames(&mut row, measured, &mut results.frames);
             }
@@ -94,20 +95,6 @@ fn add_frames(row: &mut TrialRow, measured: &Measurements, frames: &mut Vec<Fram
     }
 }
 
-fn add_errors(row: &mut TrialRow, verdicts: &[Verdict]) {
-    let total = |count: fn(&Verdict) -> u64| verdicts.iter().map(count).sum::<u64>();
-    let (invented, missed) = (total(|verdict| verdict.false_positives), total(|verdict| verdict.false_negatives));
-    let wrong = total(|verdict| verdict.is_wrong().into());
-    (row.false_positives, row.false_negatives, row.wrong_samples) = (Some(invented), Some(missed), Some(wrong));
-    (row.error_rate, row.error_rate_low, row.error_rate_high) = proportion(wrong, verdicts.len() as u64);
-    (row.miss_rate, row.miss_rate_low, row.miss_rate_high) = proportion(missed, total(|verdict| verdict.positives));
-    (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) =
-        proportion(invented, total(|verdict| verdict.suspects));
-    let errors = verdicts.iter().filter_map(|verdict| verdict.error);
-    row.mean_abs_error = Sorted::new(errors.clone()).map(|errors| errors.mean());
-    row.max_abs_error = errors.reduce(f64::max);
-}
-
 fn mean_counts(measured: &Measurements, samples: &[usize]) -> [f64; 2] {
     let mut total = nearmiss_core::Counters::default();
     samples.iter().for_each(|&sample| total += measured.counters[sample]);
@@ -126,9 +113,9 @@ fn by_gap(trial: &str, gaps: &[f64], measured: &Measurements) -> Vec<GapRow> {
             samples: samples.len(),
             mean_us: times.mean(),
             median_us: times.median(),
-            wrong_samples: samples.iter().filter(|&&sample| measured.verdicts[sample].is_wrong()).count() as u64,
             volume_tests,
             triangle_tests,
+            ..errors::at_gap(samples.iter().map(|&sample| &measured.verdicts[sample]))
         })
     };
     samples.chunk_by(|&i, &j| gaps[i] == gaps[j]).filter_map(row).collect()

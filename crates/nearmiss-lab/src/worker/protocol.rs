@@ -8,7 +8,8 @@ use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use nearmiss_core::{Query, Settings};
+use nearmiss_core::{Cut, Query, Settings};
+use nearmiss_geometry::Vec3;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -30,12 +31,13 @@ pub(crate) struct BuildReport {
     pub(crate) memory_bytes: u64,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Pass {
     Answers,
     Time,
     SampleTimes,
     Counters,
+    Slice(Cut, Vec<Vec3>),
 }
 
 /// Marks the start of a frame, so that stray output is noticed and never taken for a length.

@@ -48,6 +48,7 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
             Pass::Time => Frame::encode(&built.time()),
             Pass::SampleTimes => Frame::encode(&built.sample_times()),
             Pass::Counters => Frame::encode(&built.counters()),
+            Pass::Slice(cut, points) => Frame::encode(&built.slice(cut, &points)),
         };
     }
 }

@@ -1,0 +1,75 @@
+//! The rows of the tables that take a trial apart: by gap, by frame and by repeat.
+
+use serde::{Deserialize, Serialize};
+
+/// A row of `gaps.csv`: the samples of one trial that share a gap.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GapRow {
+    /// The trial's id.
+    pub trial: String,
+    /// The gap before first contact, or if negative the travel past it, as a fraction of the smaller diagonal.
+    pub gap: f64,
+    /// The samples at this gap.
+    pub samples: usize,
+    /// Their mean time, from the pass that times single samples.
+    pub mean_us: f64,
+    /// Their median time.
+    pub median_us: f64,
+    /// Those whose answer is wrong.
+    pub wrong_samples: u64,
+    /// Pairs of bounding volumes compared, in the mean.
+    pub volume_tests: f64,
+    /// Pairs of triangles compared, in the mean.
+    pub triangle_tests: f64,
+    /// Missed hits, or members.
+    pub false_negatives: Option<u64>,
+    /// The true hits, or the true members.
+    pub possible_misses: Option<u64>,
+    /// The first over the second. Empty if there is nothing to miss.
+    pub miss_rate: Option<f64>,
+    /// The lower end of its Wilson interval.
+    pub miss_rate_low: Option<f64>,
+    /// The upper end of its Wilson interval.
+    pub miss_rate_high: Option<f64>,
+    /// Invented hits, or members.
+    pub false_positives: Option<u64>,
+    /// The samples without a hit, or the reported members.
+    pub possible_false_hits: Option<u64>,
+    /// The first over the second. Empty if that is zero.
+    pub false_hit_rate: Option<f64>,
+    /// The lower end of its Wilson interval.
+    pub false_hit_rate_low: Option<f64>,
+    /// The upper end of its Wilson interval.
+    pub false_hit_rate_high: Option<f64>,
+    /// For a length: the mean error, as a fraction of the smaller diagonal.
+    pub mean_abs_error: Option<f64>,
+}
+
+/// A row of `frames.csv`: one frame of one trial on a deforming scene or a crowd.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FrameRow {
+    /// The trial's id.
+    pub trial: String,
+    /// The frame, counting from 0.
+    pub frame: usize,
+    /// The time to follow the geometry to this frame: the median over the repeats.
+    pub update_us: f64,
+    /// The time of its query, likewise.
+    pub query_us: f64,
+    /// For a set: the members of the true one.
+    pub true_pairs: Option<u64>,
+}
+
+/// A row of `repeats.csv`: one timed pass.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RepeatRow {
+    /// The trial's id.
+    pub trial: String,
+    /// The round, counting from 0. The trials of a scene and query take turns within a round.
+    pub repeat: usize,
+    /// The pass's time divided by its samples.
+    pub mean_us: f64,
+}

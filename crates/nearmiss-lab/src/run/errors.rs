@@ -1,0 +1,79 @@
+//! From the verdicts on a trial's samples to its scores.
+
+use nearmiss_core::Answer;
+
+use super::block::{Block, Measurements};
+use crate::results::{GapRow, TrialRow};
+use crate::score::Verdict;
+use crate::statistics::{Sorted, proportion};
+
+pub(super) fn add(row: &mut TrialRow, block: &Block, measured: &Measurements) {
+    let verdicts = &measured.verdicts;
+    let total = |count: fn(&Verdict) -> u64| verdicts.iter().map(count).sum::<u64>();
+    let (invented, missed) = (total(|verdict| verdict.false_positives), total(|verdict| verdict.false_negatives));
+    let wrong = total(|verdict| verdict.is_wrong().into());
+    (row.false_positives, row.false_negatives, row.wrong_samples) = (Some(invented), Some(missed), Some(wrong));
+    (row.error_rate, row.error_rate_low, row.error_rate_high) = proportion(wrong, verdicts.len() as u64);
+    (row.miss_rate, row.miss_rate_low, row.miss_rate_high) = proportion(missed, total(|verdict| verdict.positives));
+    (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) =
+        proportion(invented, total(|verdict| verdict.suspects));
+    if let Some(Answer::Set(_)) = measured.answers.first() {
+        [row.precision, row.recall] = [row.false_hit_rate, row.miss_rate].map(|rate| Some(1.0 - rate?));
+    }
+    if invented > 0 {
+        row.contained_false_hits = block.overlaps().map(|overlaps| {
+            let excused = |(verdict, overlap): &(&Verdict, _)| verdict.too_close && *overlap == &Answer::Hit(true);
+            verdicts.iter().zip(overlaps).filter(excused).count() as u64
+        });
+    }
+    add_lengths(row, verdicts);
+}
+
+fn add_lengths(row: &mut TrialRow, verdicts: &[Verdict]) {
+    let errors = |counts: fn(&Verdict) -> bool| {
+        Sorted::new(verdicts.iter().filter(|verdict| counts(verdict)).filter_map(|verdict| verdict.error))
+    };
+    let Some(all) = errors(|_| true) else { return };
+    (row.mean_abs_error, row.max_abs_error) = (Some(all.mean()), Some(all.quantile(1.0)));
+    row.p99_near_error = errors(|verdict| verdict.near_surface).map(|errors| errors.quantile(0.99));
+    let quantiles = |values: Sorted| [0.5, 0.9, 0.99].map(|share| Some(values.quantile(share)));
+    [row.median_abs_error, row.p90_abs_error, row.p99_abs_error] =
+        quantiles(errors(|verdict| !verdict.both_zero).unwrap_or(all));
+    [row.median_normal_deg, row.p90_normal_deg, row.p99_normal_deg] =
+        Sorted::new(verdicts.iter().filter_map(|verdict| verdict.normal_degrees)).map_or([None; 3], quantiles);
+}
+
+/// The scores of the samples at one gap. The other columns are left at their defaults.
+pub(super) fn at_gap<'a>(verdicts: impl Iterator<Item = &'a Verdict> + Clone) -> GapRow {
+    let total = |count: fn(&Verdict) -> u64| verdicts.clone().map(count).sum::<u64>();
+    let (missed, positives) = (total(|verdict| verdict.false_negatives), total(|verdict| verdict.positives));
+    let (invented, suspects) = (total(|verdict| verdict.false_positives), total(|verdict| verdict.suspects));
+    let mut row = GapRow {
+        wrong_samples: total(|verdict| verdict.is_wrong().into()),
+        false_negatives: Some(missed),
+        possible_misses: Some(positives),
+        false_positives: Some(invented),
+        possible_false_hits: Some(suspects),
+        mean_abs_error: Sorted::new(verdicts.filter_map(|verdict| verdict.error)).map(|errors| errors.mean()),
+        ..GapRow::default()
+    };
+    (row.miss_rate, row.miss_rate_low, row.miss_rate_high) = proportion(missed, positives);
+    (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) = proportion(invented, suspects);
+    row
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn samples_without_a_depth_do_not_dilute_the_quantiles() {
+        let mut verdicts = vec![Verdict { error: Some(0.0), both_zero: true, ..Verdict::default() }; 999];
+        verdicts.push(Verdict { error: Some(0.25), ..Verdict::default() });
+        let mut row = TrialRow::default();
+        add_lengths(&mut row, &verdicts);
+        assert_eq!((row.median_abs_error, row.mean_abs_error), (Some(0.25), Some(0.00025)));
+        add_lengths(&mut row, &verdicts[..9]);
+        assert_eq!((row.p99_abs_error, row.p99_normal_deg), (Some(0.0), None));
+    }
+}
