@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
 use nearmiss_lab::results::{Results, Status};
 
-use crate::analysis::{self, Block, Sampling, Trial, Verdict, group_by};
+use crate::analysis::{self, Block, Pooled, Sampling, Score, Trial, Verdict, group_by};
 use crate::units::{self, MISSING, or_missing};
 
 const COLUMNS: u16 = 100;
@@ -20,7 +20,8 @@ const LONGEST_TEXT: usize = 240;
 /// Under each come its verdict, its broken guarantees, and its failed and unsupported trials. A long table
 /// is cut short and says so, but always keeps the fastest trial that made no error.
 pub fn ranking(results: &Results) -> String {
-    let scenes = analysis::scenes(results);
+    let pooled = Pooled::new(results);
+    let scenes = analysis::scenes(&pooled);
     let blocks: Vec<_> = scenes.iter().flat_map(|scene| &scene.blocks).collect();
     let rows = (ROW_BUDGET / blocks.len().max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
     let mut parts: Vec<_> = blocks.iter().map(|block| section(block, rows)).collect();
@@ -60,14 +61,19 @@ fn section(block: &Block, most_rows: usize) -> String {
         text += &paragraph("   ", &format!("... and {rest}; the report has them all."));
     }
     text += &paragraph("   ", &verdict.sentence());
+    text.extend(analysis::containment(block).map(|sentence| paragraph("   ", &sentence)));
 
     let broken = block.trials.iter().filter(|trial| trial.row.guarantee_broken);
     text += &troubles(broken.collect(), |trial| format!("BROKE ITS GUARANTEE ({})", trial.row.guarantee));
-    let (unsupported, failed): (Vec<_>, _) = block.untimed().partition(|t| t.row.status == Status::Unsupported);
+    let (mut unsupported, failed): (Vec<_>, _) = block.untimed().partition(|t| t.row.status == Status::Unsupported);
     text += &troubles(failed, |trial| match trial.row.status {
         Status::Ok => "has no time".into(),
         status => format!("FAILED ({status})"),
     });
+    for refusal in analysis::refusals(block).iter().take(MOST_TROUBLES) {
+        text += &paragraph(" ! ", &shorten(refusal, 3 * LONGEST_TEXT));
+    }
+    unsupported.retain(|trial| !trial.was_refused());
     if !unsupported.is_empty() {
         text += &paragraph("   ", &unsupported_line(unsupported));
     }
@@ -75,7 +81,11 @@ fn section(block: &Block, most_rows: usize) -> String {
 }
 
 fn table(block: &Block, shown: &[&Trial]) -> String {
-    let errors = if block.answers_a_length() { ["mean err", "max err"] } else { ["misses", "false hits"] };
+    let errors = match block.score {
+        Score::WrongShare => ["misses", "false hits"],
+        Score::Quantile => ["p99 err", "max err"],
+        Score::Mean => ["mean err", "max err"],
+    };
     let mut table = Table::new();
     table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('-')));
     // The parts of a frame take the place of the interval and the build, or the labels would have no room.
@@ -86,12 +96,12 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
     table.set_header(["", "trial"].into_iter().chain(times).chain(["memory"]).chain(errors));
     for (rank, trial) in shown.iter().enumerate() {
         let row = trial.row;
-        let errors = if block.answers_a_length() {
-            [row.mean_abs_error, row.max_abs_error].map(|error| or_missing(error, units::percent))
+        let errors = if block.score != Score::WrongShare {
+            [block.score.of(row), row.max_abs_error].map(|error| or_missing(error, units::percent))
         } else {
             [row.false_negatives, row.false_positives].map(|count| count.map_or(MISSING.into(), units::integer))
         };
-        let name = [if row.guarantee_broken { "!!" } else { "  " }.into(), tame(trial.label())];
+        let name = [if row.guarantee_broken { "!!" } else { "  " }.into(), tame(trial.label()) + &seeds(trial)];
         let factor = if rank > 0 && trial.ties_with(shown[0]) {
             "tie".into()
         } else {
@@ -114,6 +124,13 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
         }
     }
     fitted(table)
+}
+
+/// A second line for the label of a trial that stands for several seeds.
+fn seeds(trial: &Trial) -> String {
+    let Some(seeds) = trial.seeds else { return String::new() };
+    let spread = trial.error_range().map(|ends| format!(", error {}", units::percent_interval(ends)));
+    format!("\n  {}{}", units::counted(seeds.finished.len(), "seed"), spread.unwrap_or_default())
 }
 
 fn time_cells(trial: &Trial, factor: String) -> [String; 4] {

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use nearmiss_lab::results::{FrameRow, GapRow, Results, TrialRow};
+use nearmiss_lab::results::{FrameRow, GapRow, TrialRow};
 
-use super::{Sampling, Subject, Trial, Variant, group_by};
+use super::{Pooled, Sampling, Score, Seeds, Subject, Trial, Variant, group_by};
 use crate::units;
 
 #[derive(Debug)]
@@ -26,6 +26,7 @@ pub(crate) struct Block<'a> {
     pub query: &'a str,
     pub subject: Subject,
     pub sampling: Sampling,
+    pub score: Score,
     /// In the plan's order. Never empty.
     pub trials: Vec<Trial<'a>>,
 }
@@ -34,18 +35,21 @@ pub(crate) struct Block<'a> {
 struct Details<'a> {
     gaps: HashMap<&'a str, Vec<&'a GapRow>>,
     frames: HashMap<&'a str, Vec<&'a FrameRow>>,
+    seeds: HashMap<&'a str, &'a Seeds>,
 }
 
 fn by_trial<T>(rows: &[T], trial: fn(&T) -> &str) -> HashMap<&str, Vec<&T>> {
     group_by(rows, |&row| trial(row)).into_iter().map(|rows| (trial(rows[0]), rows)).collect()
 }
 
-pub(crate) fn scenes(results: &Results) -> Vec<Scene<'_>> {
+pub(crate) fn scenes(results: &Pooled) -> Vec<Scene<'_>> {
     let details = Details {
         gaps: by_trial(&results.gaps, |row| &row.trial),
         frames: by_trial(&results.frames, |row| &row.trial),
+        seeds: results.trials.iter().filter_map(|(row, seeds)| Some((row.trial.as_str(), seeds.as_ref()?))).collect(),
     };
-    group_by(&results.trials, |&row| &row.scene).into_iter().map(|rows| Scene::new(rows, &details)).collect()
+    let rows = results.trials.iter().map(|(row, _)| row);
+    group_by(rows, |&row| &row.scene).into_iter().map(|rows| Scene::new(rows, &details)).collect()
 }
 
 impl<'a> Scene<'a> {
@@ -65,13 +69,14 @@ impl<'a> Scene<'a> {
 
 impl<'a> Block<'a> {
     fn new(rows: &[&'a TrialRow], sampling: Sampling, details: &Details<'a>) -> Self {
-        let mut seen = HashMap::new();
+        let (mut seen, score) = (HashMap::new(), Score::among(rows));
         let trials = rows.iter().map(|&row| {
             let replicate = *seen.entry((&row.backend, &row.params, row.threads)).and_modify(|n| *n += 1).or_insert(0);
             let variant = Variant { backend: &row.backend, params: &row.params, threads: row.threads, replicate };
             let gaps = details.gaps.get(row.trial.as_str()).cloned().unwrap_or_default();
             let frames = details.frames.get(row.trial.as_str()).cloned().unwrap_or_default();
-            Trial { row, variant, sampling, gaps, frames }
+            let seeds = details.seeds.get(row.trial.as_str()).copied();
+            Trial { row, variant, sampling, score, seeds, gaps, frames }
         });
         let first = rows[0];
         Self {
@@ -79,6 +84,7 @@ impl<'a> Block<'a> {
             query: &first.query,
             subject: Subject::of(first),
             sampling,
+            score,
             trials: trials.collect(),
         }
     }
@@ -98,9 +104,5 @@ impl<'a> Block<'a> {
     /// `100 samples`, or `100 frames`.
     pub(crate) fn samples(&self) -> String {
         units::counted(self.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0), self.sampling.sample())
-    }
-
-    pub(crate) fn answers_a_length(&self) -> bool {
-        self.trials[0].answers_a_length()
     }
 }

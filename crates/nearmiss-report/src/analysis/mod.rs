@@ -2,7 +2,11 @@
 
 mod alerts;
 mod block;
+mod budget;
 mod kind;
+mod remarks;
+mod score;
+mod seeds;
 mod study;
 mod trial;
 mod verdict;
@@ -12,7 +16,11 @@ use std::hash::Hash;
 
 pub(crate) use alerts::run_warnings;
 pub(crate) use block::{Block, Scene, scenes};
+pub(crate) use budget::budgets;
 pub(crate) use kind::{Sampling, Subject};
+pub(crate) use remarks::{containment, refusals};
+pub(crate) use score::Score;
+pub(crate) use seeds::{Pooled, Seeds};
 pub(crate) use study::{Axis, Study, studies};
 pub(crate) use trial::{Trial, Variant, interval};
 pub(crate) use verdict::Verdict;

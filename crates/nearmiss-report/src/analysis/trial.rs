@@ -2,7 +2,7 @@
 
 use nearmiss_lab::results::{FrameRow, GapRow, Status, TrialRow};
 
-use super::{Sampling, Subject};
+use super::{Sampling, Score, Seeds, Subject};
 use crate::units;
 
 /// A backend's configuration, which is the same thing on every scene. A label is not: it leaves out
@@ -12,7 +12,7 @@ pub(crate) struct Variant<'a> {
     pub backend: &'a str,
     pub params: &'a str,
     pub threads: usize,
-    /// Counts the trials of a block that differ only in their seed.
+    /// Counts the trials of a block that share all the above, as a seed that failed does with those that finished.
     pub replicate: usize,
 }
 
@@ -21,6 +21,9 @@ pub(crate) struct Trial<'a> {
     pub row: &'a TrialRow,
     pub variant: Variant<'a>,
     pub sampling: Sampling,
+    pub score: Score,
+    /// Where the row stands for several seeds.
+    pub seeds: Option<&'a Seeds>,
     pub gaps: Vec<&'a GapRow>,
     pub frames: Vec<&'a FrameRow>,
 }
@@ -48,6 +51,11 @@ impl<'a> Trial<'a> {
         interval(self.row.mean_us_low, self.row.mean_us_high).filter(|_| self.row.repeats != 1)
     }
 
+    /// With the build spread over the scene's samples.
+    pub(crate) fn time_with_build_us(&self) -> Option<f64> {
+        self.measured(Some(self.time_us()? + self.build_ms()? * 1e3 / self.row.samples as f64))
+    }
+
     pub(crate) fn update_us(&self) -> Option<f64> {
         self.measured(self.row.update_us)
     }
@@ -69,32 +77,48 @@ impl<'a> Trial<'a> {
         self.measured(self.row.memory_bytes.map(|bytes| bytes as f64))
     }
 
-    /// Whether the answer is a length, whose error has a size, and not right or wrong alone.
-    pub(crate) fn answers_a_length(&self) -> bool {
-        self.row.query == "distance"
+    /// The error that is set against time. Over several seeds, its mean.
+    pub(crate) fn error(&self) -> Option<f64> {
+        self.measured(self.score.of(self.row))
     }
 
-    /// The error that is set against time.
-    pub(crate) fn error(&self) -> Option<f64> {
-        self.measured(if self.answers_a_length() { self.row.mean_abs_error } else { self.row.error_rate })
+    /// The errors of the best and the worst seed, if there are several.
+    pub(crate) fn error_range(&self) -> Option<(f64, f64)> {
+        self.seeds?.range(|row| self.score.of(row))
+    }
+
+    pub(crate) fn worst_error(&self) -> Option<f64> {
+        if self.seeds.is_some() { self.error_range().map(|(_, worst)| worst) } else { self.error() }
+    }
+
+    pub(crate) fn unfinished_seeds(&self) -> usize {
+        self.seeds.map_or(0, |seeds| seeds.unfinished)
+    }
+
+    /// Whether the backend answers this query, but not on this scene. One that never does has no guarantee.
+    pub(crate) fn was_refused(&self) -> bool {
+        self.row.status == Status::Unsupported && !self.row.guarantee.is_empty() && !self.row.message.is_empty()
     }
 
     /// Whether it was scored, and no score shows a wrong answer.
     pub(crate) fn is_right(&self) -> bool {
         let row = self.row;
         let counts = [row.wrong_samples, row.false_negatives, row.false_positives];
-        self.error() == Some(0.0) && !row.guarantee_broken && counts.iter().all(|count| count.unwrap_or(0) == 0)
+        self.error() == Some(0.0)
+            && !row.guarantee_broken
+            && self.unfinished_seeds() == 0
+            && counts.iter().all(|count| count.unwrap_or(0) == 0)
     }
 
     /// In a few words, why it is not [right](Self::is_right).
     pub(crate) fn fault(&self) -> String {
         let sample = self.sampling.sample();
         let size = match (self.error(), self.row.wrong_samples) {
-            (Some(error), _) if error > 0.0 && self.answers_a_length() => {
-                Some(format!("mean error {} of the diagonal", units::percent(error)))
-            }
-            (Some(error), _) if error > 0.0 => Some(format!("wrong on {} of {sample}s", units::percent(error))),
+            (Some(error), _) if error > 0.0 => Some(self.score.describe(error, self.sampling)),
             (_, Some(wrong @ 1..)) => Some(format!("wrong on {}", units::counted(wrong as usize, sample))),
+            _ if self.unfinished_seeds() > 0 => {
+                Some(format!("no result for {}", units::counted(self.unfinished_seeds(), "seed")))
+            }
             (None, _) => Some("error not measured".into()),
             (Some(_), _) => None,
         };

@@ -28,6 +28,26 @@ pub(crate) enum Body {
     Timeline(Plot, Option<Plot>),
     /// A named row for each item, and a panel for each quantity.
     Rows(Rows),
+    /// A picture of a plane.
+    Map(Map),
+}
+
+/// The ends of a line, in pixels of a [`Map`] from its lower left corner.
+pub(crate) type Segment = [[f64; 2]; 2];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Map {
+    /// In a row and in a column. Neither is zero.
+    pub pixels: [usize; 2],
+    /// Each pixel's index into `colours`, row by row from the bottom.
+    pub classes: Vec<u8>,
+    pub colours: &'static [Colour],
+    /// The value between each colour and the next.
+    pub steps: &'static [f64],
+    /// What those values are.
+    pub label: &'static str,
+    pub walls: Vec<Segment>,
+    pub outline: Vec<Segment>,
 }
 
 #[derive(Debug, Clone)]
@@ -103,7 +123,7 @@ impl Plot {
 pub(crate) fn share_scale(figures: &mut [Figure]) {
     let plots = figures.iter_mut().filter_map(|figure| match &mut figure.body {
         Body::Curves(plot) | Body::Timeline(plot, _) => Some(plot),
-        Body::Scatter(..) | Body::Rows(_) => None,
+        Body::Scatter(..) | Body::Rows(_) | Body::Map(_) => None,
     });
     let plots: Vec<_> = plots.collect();
     let reach: Vec<_> = plots.iter().flat_map(|plot| plot.y_extent()).collect();

@@ -1,7 +1,7 @@
 //! The look of each backend, and of each of its variants.
 //!
 //! A backend's colour and solid marker follow from its place in the registry, so they are the same in
-//! every report. Thirteen colours and eight shapes have no common factor, so 104 backends pass before a
+//! every report. Nineteen colours and eight shapes have no common factor, so 152 backends pass before a
 //! pair recurs. Further variants of a backend keep its colour, and take hollow markers and dashes.
 
 use std::collections::HashMap;
@@ -13,9 +13,9 @@ use crate::analysis::{Scene, Variant};
 pub(crate) type Colour = [u8; 3];
 
 /// Okabe and Ito's palette for colour-blind readers, without its yellow, which is lost on white paper.
-/// Six more follow, in the hues and shades that it leaves free. Where such a reader confuses two, the
-/// markers still differ.
-const COLOURS: [Colour; 13] = [
+/// Twelve more follow, in the hues and shades that it leaves free. The last six are far from each other, since
+/// the approximate methods meet in one figure. Where a reader confuses two colours, the markers still differ.
+const COLOURS: [Colour; 19] = [
     [0x33, 0x33, 0x33],
     [0xE6, 0x9F, 0x00],
     [0x56, 0xB4, 0xE9],
@@ -29,6 +29,12 @@ const COLOURS: [Colour; 13] = [
     [0x80, 0x55, 0x14],
     [0x90, 0x90, 0x90],
     [0xC0, 0x3C, 0xE6],
+    [0x14, 0x5A, 0x24],
+    [0x00, 0xC2, 0xCC],
+    [0xEE, 0x11, 0x22],
+    [0x6A, 0x14, 0x78],
+    [0xFF, 0x4F, 0xB8],
+    [0x2F, 0xCC, 0x2F],
 ];
 
 const SHAPES: [Shape; 8] =

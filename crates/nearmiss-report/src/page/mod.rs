@@ -1,5 +1,7 @@
 //! The HTML page. The templates escape every value, except the SVG that this crate has drawn.
 
+mod accuracy;
+mod budgets;
 mod names;
 mod sections;
 mod table;
@@ -9,7 +11,7 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 use nearmiss_lab::results::{BackendRecord, Manifest, Results};
 use serde::Serialize;
 
-use crate::analysis::{self, Block, Sampling, Scene, Subject};
+use crate::analysis::{self, Block, Pooled, Sampling, Scene, Score, Subject};
 use crate::figure::Palette;
 use crate::{svg, units};
 use sections::{Author, Chapter, Trouble};
@@ -52,6 +54,9 @@ struct Kinds {
     pairs: bool,
     lone_meshes: bool,
     crowds: bool,
+    solids: bool,
+    lengths: bool,
+    seeds: bool,
 }
 
 impl Kinds {
@@ -63,6 +68,9 @@ impl Kinds {
             pairs: scenes.is_empty() || any(|block| block.subject == Subject::Pair),
             lone_meshes: any(|block| block.subject == Subject::Mesh),
             crowds: any(|block| block.subject == Subject::Crowd),
+            solids: any(|block| ["overlap", "penetration", "signed-distance"].contains(&block.query)),
+            lengths: any(|block| block.score == Score::Quantile),
+            seeds: any(|block| block.trials.iter().any(|trial| trial.seeds.is_some())),
         }
     }
 }
@@ -75,9 +83,10 @@ struct Backend<'a> {
 
 pub(crate) fn compose(results: &Results) -> Report {
     let manifest = &results.manifest;
-    let scenes = analysis::scenes(results);
+    let pooled = Pooled::new(results);
+    let scenes = analysis::scenes(&pooled);
     let palette = Palette::new(manifest, &scenes);
-    let mut author = Author::new(manifest, &palette);
+    let mut author = Author::new(results, &palette);
     let chapters = author.chapters(&scenes);
     let used = manifest.backends.iter().filter(|record| results.trials.iter().any(|row| row.backend == record.name));
     let page = Page {

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use nearmiss_lab::results::Manifest;
+use nearmiss_lab::results::Results;
 use serde::Serialize;
 
+use super::budgets::Budgets;
 use super::names::Names;
 use super::table::Table;
 use crate::analysis::{self, Axis, Block, Sampling, Scene, Study, Trial, Verdict};
@@ -51,7 +52,12 @@ struct BlockSection<'a> {
     extent: String,
     finding: Finding<'a>,
     figures: Vec<Drawing>,
+    slices: Vec<Drawing>,
+    /// Says that some fields have no slice.
+    slices_note: Option<String>,
+    budgets: Option<Budgets<'a>>,
     table: Table,
+    accuracy: Option<Table>,
     /// The trials against which the break-even counts are taken.
     baselines: Vec<&'a str>,
 }
@@ -62,6 +68,8 @@ struct Finding<'a> {
     margin: String,
     caveat: Option<String>,
     sentence: String,
+    refusals: Vec<String>,
+    containment: Option<String>,
     broken: usize,
     failed: usize,
 }
@@ -79,6 +87,7 @@ struct Winner<'a> {
 struct Drawing {
     file: String,
     svg: String,
+    wide: bool,
 }
 
 /// A trial for the alerts at the top of the page.
@@ -95,7 +104,7 @@ pub(super) struct Trouble<'a> {
 
 /// Builds the chapters, and collects on the way what the rest of the report needs from them.
 pub(super) struct Author<'a> {
-    manifest: &'a Manifest,
+    results: &'a Results,
     palette: &'a Palette<'a>,
     anchors: Names,
     files: Names,
@@ -108,9 +117,9 @@ pub(super) struct Author<'a> {
 }
 
 impl<'a> Author<'a> {
-    pub(super) fn new(manifest: &'a Manifest, palette: &'a Palette<'a>) -> Self {
+    pub(super) fn new(results: &'a Results, palette: &'a Palette<'a>) -> Self {
         let (anchors, files, places, figures, broken, failed) = Default::default();
-        Self { manifest, palette, anchors, files, places, figures, broken, failed }
+        Self { results, palette, anchors, files, places, figures, broken, failed }
     }
 
     /// The studies lead, and the other scenes follow in the plan's order.
@@ -147,7 +156,7 @@ impl<'a> Author<'a> {
     }
 
     fn scene(&mut self, scene: &'a Scene<'a>) -> SceneSection<'a> {
-        let record = self.manifest.scenes.iter().find(|record| record.name == scene.name);
+        let record = self.results.manifest.scenes.iter().find(|record| record.name == scene.name);
         let blocks: Vec<_> = scene.blocks.iter().map(|block| self.block(block)).collect();
         self.places.extend(blocks.first().map(|block| (scene.name, block.anchor.clone())));
         SceneSection {
@@ -169,13 +178,18 @@ impl<'a> Author<'a> {
         let against = block.trials.iter().map(|trial| trial.row.break_even_against.as_str());
         let baselines = analysis::group_by(against.filter(|label| !label.is_empty()), |&label| label);
         let figures = plots::of_block(block, self.palette);
+        let (slices, slices_note) = plots::slices(block, self.results);
         BlockSection {
             anchor,
             query: block.query,
             extent: format!("{}, {}", units::counted(block.trials.len(), "trial"), block.samples()),
             finding: self.finding(block),
             figures: figures.iter().map(|figure| self.drawing([block.scene, block.query], figure)).collect(),
+            slices: slices.iter().map(|figure| self.drawing([block.scene, block.query], figure)).collect(),
+            slices_note,
+            budgets: Budgets::new(block, self.palette),
             table: Table::new(block, self.palette),
+            accuracy: Table::accuracy(block, self.palette),
             baselines: baselines.iter().map(|same| same[0]).collect(),
         }
     }
@@ -193,6 +207,8 @@ impl<'a> Author<'a> {
             margin: verdict.margin(),
             caveat: verdict.caveat(),
             sentence: verdict.sentence(),
+            refusals: analysis::refusals(block),
+            containment: analysis::containment(block),
             broken: block.trials.iter().filter(|trial| trial.row.guarantee_broken).count(),
             failed: block.trials.iter().filter(|trial| trial.row.status.is_failure()).count(),
         }
@@ -202,6 +218,6 @@ impl<'a> Author<'a> {
         let file = self.files.claim(&[subject, topic, &figure.name]) + ".svg";
         let svg = svg::draw(figure);
         self.figures.push((file.clone(), svg.clone()));
-        Drawing { file, svg }
+        Drawing { file, svg, wide: svg::is_wide(figure) }
     }
 }

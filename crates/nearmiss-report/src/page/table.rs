@@ -3,6 +3,7 @@
 use nearmiss_lab::results::Status;
 use serde::Serialize;
 
+use super::accuracy;
 use crate::analysis::{Block, Sampling, Trial, interval};
 use crate::figure::Palette;
 use crate::svg;
@@ -19,6 +20,8 @@ pub(super) struct Table {
 struct Row {
     swatch: String,
     label: String,
+    /// How many it stands for, if several.
+    seeds: Option<usize>,
     params: String,
     /// Empty for a trial that has no measurements.
     cells: Vec<Cell>,
@@ -30,7 +33,7 @@ struct Row {
 }
 
 #[derive(Default, Serialize)]
-struct Cell {
+pub(super) struct Cell {
     text: String,
     /// A second, smaller line.
     detail: String,
@@ -38,8 +41,14 @@ struct Cell {
     wrong: bool,
 }
 
+impl Cell {
+    pub(super) fn of(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
 /// A heading, its second line, and a trial's cell if it has a value.
-type Column = (&'static str, &'static str, fn(&Trial) -> Option<Cell>);
+pub(super) type Column = (&'static str, &'static str, fn(&Trial) -> Option<Cell>);
 
 /// All that a table may have. It leaves out those in which no trial has a value.
 fn columns(sampling: Sampling) -> [Column; 17] {
@@ -78,9 +87,23 @@ fn columns(sampling: Sampling) -> [Column; 17] {
 
 impl Table {
     pub(super) fn new(block: &Block, palette: &Palette) -> Self {
+        let mut untimed: Vec<_> = block.untimed().collect();
+        untimed.sort_by_key(|trial| trial.row.status == Status::Unsupported);
+        Self::of(&[block.ranked(), untimed].concat(), &columns(block.sampling), palette)
+    }
+
+    /// The errors in detail, for the trials that have any to tell. `None` if all are right with one seed.
+    pub(super) fn accuracy(block: &Block, palette: &Palette) -> Option<Self> {
+        let mut trials = block.ranked();
+        trials.retain(|trial| accuracy::COLUMNS.iter().any(|column| column.2(trial).is_some()));
+        let telling = trials.iter().any(|trial| !trial.is_right() || trial.seeds.is_some());
+        telling.then(|| Self::of(&trials, &accuracy::COLUMNS, palette))
+    }
+
+    fn of(trials: &[&Trial], columns: &[Column], palette: &Palette) -> Self {
         let answered = |trial: &Trial| trial.row.status == Status::Ok;
-        let has_values = |column: &Column| block.trials.iter().any(|t| answered(t) && column.2(t).is_some());
-        let columns: Vec<_> = columns(block.sampling).into_iter().filter(has_values).collect();
+        let has_values = |column: &&Column| trials.iter().any(|t| answered(t) && column.2(t).is_some());
+        let columns: Vec<_> = columns.iter().filter(has_values).copied().collect();
         let row = |trial: &Trial| {
             let missing = || Cell { text: MISSING.into(), ..Cell::default() };
             let cells =
@@ -88,6 +111,7 @@ impl Table {
             Row {
                 swatch: svg::swatch(palette.backend(trial.variant.backend)),
                 label: trial.label().into(),
+                seeds: trial.seeds.map(|seeds| seeds.finished.len()),
                 params: trial.row.params.clone(),
                 cells: cells.collect(),
                 guarantee: trial.row.guarantee.clone(),
@@ -98,15 +122,13 @@ impl Table {
             }
         };
         let heading = |&(text, detail, _): &Column| Cell { text: text.into(), detail: detail.into(), wrong: false };
-        let mut untimed: Vec<_> = block.untimed().collect();
-        untimed.sort_by_key(|trial| trial.row.status == Status::Unsupported);
-        let rows = block.ranked().into_iter().chain(untimed).map(row).collect();
+        let rows = trials.iter().copied().map(row).collect();
         Self { headings: columns.iter().map(heading).collect(), rows }
     }
 }
 
-fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
-    value.map(|value| Cell { text: format(value), ..Cell::default() })
+pub(super) fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
+    value.map(|value| Cell::of(format(value)))
 }
 
 fn time(trial: &Trial) -> Option<Cell> {

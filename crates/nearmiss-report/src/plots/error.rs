@@ -1,17 +1,28 @@
-//! Error against time, with the Pareto front.
+//! Error against time or memory, with the Pareto front.
 
 use serde_json::{Map, Value};
 
-use super::{subtitle, time_label};
-use crate::analysis::{Block, Trial, group_by, interval};
+use super::{percent, subtitle, time_label};
+use crate::analysis::{Block, Score, Trial, group_by, interval};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
 /// With more points than this above the zero band, full labels would bury the lines.
 const MOST_FULL_LABELS: usize = 8;
 
-pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
+/// What an error is set against.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cost {
+    Time,
+    Memory,
+}
+
+pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Figure> {
     let has_error = |trial: &&Trial| trial.error().is_some_and(|error| error > 0.0);
+    // Without any error, this would only repeat the figure of build time and memory.
+    if cost == Cost::Memory && !block.trials.iter().any(|trial| has_error(&trial)) {
+        return None;
+    }
     let crowded = block.trials.iter().filter(has_error).count() > MOST_FULL_LABELS;
     let mut series = Vec::new();
     for trials in group_by(&block.trials, |trial| trial.variant.backend) {
@@ -22,15 +33,17 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
                 Some(head) if has_error(&trial) => abbreviate(trial.label(), head.label()),
                 _ => trial.label().into(),
             };
-            let points: Vec<_> = sweep.iter().filter_map(|trial| point(trial, &name(trial))).collect();
+            let points: Vec<_> = sweep.iter().filter_map(|trial| point(cost, trial, &name(trial))).collect();
             if !points.is_empty() {
                 series.push(Series { name: backend.into(), style: palette.backend(backend), points });
             }
         }
     }
-    let wrong = format!("Wrong {}s (%)", block.sampling.sample());
-    let y_label = if block.answers_a_length() { "Mean error (% of diagonal)" } else { &wrong };
-    let plot = Plot::new(&time_label(block.sampling), y_label, series);
+    let (name, title, x_label) = match cost {
+        Cost::Time => ("error", "Error against time", time_label(block.sampling)),
+        Cost::Memory => ("error-memory", "Error against memory", format!("{} (MB)", block.sampling.memory())),
+    };
+    let plot = Plot::new(&x_label, &block.score.axis_label(block.sampling), series);
     let front = pareto_front(plot.points().map(|point| [point.x.value, point.y.value]).collect());
 
     let mut notes = Vec::new();
@@ -41,14 +54,20 @@ pub(super) fn against_time(block: &Block, palette: &Palette) -> Option<Figure> {
         let samples = block.samples();
         notes.push(format!("The band holds the trials with zero error in {samples}; height within it means nothing."));
     }
+    if block.trials.iter().any(|trial| trial.seeds.is_some()) {
+        notes.push("A trial with several seeds stands at their mean, and its bars span them all.".into());
+    }
+    if crowded {
+        notes.push("A bare value continues the sweep that is named at the start of its line.".into());
+    }
     let unscored = block.ranked().len() - plot.points().count();
     let failed = block.trials.iter().filter(|trial| trial.row.status.is_failure()).count();
     if unscored + failed > 0 {
         notes.push(format!("Not shown: {} without a score.", units::counted(unscored + failed, "trial")));
     }
     (!front.is_empty()).then(|| Figure {
-        name: "error".into(),
-        title: "Error against time".into(),
+        name: name.into(),
+        title: title.into(),
         subtitle: subtitle(block.scene, block.query),
         notes,
         body: Body::Scatter(plot, front),
@@ -64,10 +83,17 @@ fn abbreviate(label: &str, head: &str) -> String {
     }
 }
 
-fn point(trial: &Trial, name: &str) -> Option<Point> {
+fn point(cost: Cost, trial: &Trial, name: &str) -> Option<Point> {
     let (time, error, row) = (trial.time_us()?, trial.error()?, trial.row);
+    let (x, amount) = match cost {
+        Cost::Time => (Estimate { value: time, interval: trial.time_interval_us() }, units::microseconds(time)),
+        Cost::Memory => trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes)))?,
+    };
     // The stored interval is that of the error rate, and says nothing of the size of an error.
-    let spread = interval(row.error_rate_low, row.error_rate_high).filter(|_| error > 0.0 && !trial.answers_a_length());
+    let spread = match trial.score {
+        Score::WrongShare => interval(row.error_rate_low, row.error_rate_high).filter(|_| error > 0.0),
+        Score::Quantile | Score::Mean => trial.error_range(),
+    };
     let score = if trial.is_right() { "no wrong answer".into() } else { trial.fault() };
     let warning = match (row.guarantee_broken, error == 0.0 && !trial.is_right()) {
         (true, _) => " (broke its guarantee)".into(),
@@ -75,15 +101,11 @@ fn point(trial: &Trial, name: &str) -> Option<Point> {
         (false, false) => String::new(),
     };
     Some(Point {
-        x: Estimate { value: time, interval: trial.time_interval_us() },
+        x,
         y: Estimate { value: percent(error), interval: spread.map(|(low, high)| (percent(low), percent(high))) },
         label: format!("{name}{warning}"),
-        tooltip: format!("{}: {}, {score}\n{}", trial.label(), units::microseconds(time), row.params),
+        tooltip: format!("{}: {amount}, {score}\n{}", trial.label(), row.params),
     })
-}
-
-fn percent(fraction: f64) -> f64 {
-    (fraction * 100.0).min(f64::MAX)
 }
 
 /// Splits one backend's trials into lines along which one parameter changes: the one that moves the error
@@ -130,7 +152,7 @@ mod tests {
     use nearmiss_lab::results::{Results, TrialRow};
 
     use super::*;
-    use crate::analysis::scenes;
+    use crate::analysis::{Pooled, scenes};
 
     #[test]
     fn a_label_shrinks_to_its_value_only_if_nothing_else_differs() {
@@ -156,7 +178,8 @@ mod tests {
                 results.trials.push(row);
             }
         }
-        let scenes = scenes(&results);
+        let pooled = Pooled::new(&results);
+        let scenes = scenes(&pooled);
         let lines = sweeps(scenes[0].blocks[0].trials.iter().collect());
         let labels: Vec<Vec<_>> = lines.iter().map(|line| line.iter().map(|trial| trial.label()).collect()).collect();
         assert_eq!(labels, [["1/0.1", "1/0.5"], ["2/0.1", "2/0.5"], ["4/0.1", "4/0.5"]]);

@@ -4,26 +4,35 @@ mod costs;
 mod error;
 mod frames;
 mod gap;
+mod gap_error;
 mod parts;
 mod scaling;
+mod slice;
 
 use crate::analysis::{Block, Sampling, Trial, group_by};
 use crate::figure::{Figure, Palette};
 
 pub(crate) use scaling::of_study;
+pub(crate) use slice::slices;
 
 /// More curves or rows than this cannot be told apart.
 const MOST_SERIES: usize = 30;
 
 pub(crate) fn of_block<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
-    let figures = [
-        costs::update_and_query(block, palette),
-        error::against_time(block, palette),
-        gap::time_against_gap(block, palette),
-        costs::build_and_memory(block, palette),
-        costs::counters(block, palette),
-    ];
-    frames::time_by_frame(block, palette).into_iter().chain(figures.into_iter().flatten()).collect()
+    let mut figures = frames::time_by_frame(block, palette);
+    figures.extend(costs::update_and_query(block, palette));
+    figures.extend(
+        [error::Cost::Time, error::Cost::Memory].into_iter().filter_map(|cost| error::against(cost, block, palette)),
+    );
+    figures.extend(gap_error::against_gap(block, palette));
+    figures.extend(gap::time_against_gap(block, palette));
+    figures.extend(costs::build_and_memory(block, palette));
+    figures.extend(costs::counters(block, palette));
+    figures
+}
+
+fn percent(fraction: f64) -> f64 {
+    (fraction * 100.0).min(f64::MAX)
 }
 
 fn time_label(sampling: Sampling) -> String {
@@ -44,15 +53,19 @@ const DAGGER_NOTE: &str = "† Not every answer was right.";
 /// Cuts a ranking down to [`MOST_SERIES`], and notes it. Backends take turns, so a large sweep of a fast
 /// one does not crowd out the others.
 fn thin<T>(ranked: Vec<T>, backend: impl Fn(&T) -> &str, notes: &mut Vec<String>) -> Vec<T> {
+    thin_to(MOST_SERIES, ranked, backend, notes)
+}
+
+fn thin_to<T>(most: usize, ranked: Vec<T>, backend: impl Fn(&T) -> &str, notes: &mut Vec<String>) -> Vec<T> {
     let total = ranked.len();
-    if total <= MOST_SERIES {
+    if total <= most {
         return ranked;
     }
-    notes.push(format!("{MOST_SERIES} of {total} trials are shown: the fastest of each backend."));
+    notes.push(format!("{most} of {total} trials are shown: the fastest of each backend."));
     let backends = group_by(ranked.into_iter().enumerate(), |(_, item)| backend(item).to_owned());
     let mut turns: Vec<_> = backends.into_iter().flat_map(|items| items.into_iter().enumerate()).collect();
     turns.sort_by_key(|&(turn, (rank, _))| (turn, rank));
-    turns.truncate(MOST_SERIES);
+    turns.truncate(most);
     turns.sort_by_key(|&(_, (rank, _))| rank);
     turns.into_iter().map(|(_, (_, item))| item).collect()
 }

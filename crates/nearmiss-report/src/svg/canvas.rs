@@ -141,6 +141,35 @@ impl Canvas {
         self.group(&opening, |canvas| canvas.line(points, colour, thickness));
     }
 
+    /// Any number of separate lines, as one element.
+    pub(super) fn segments(
+        &mut self,
+        ends: impl Iterator<Item = [Position; 2]>,
+        [red, green, blue]: Colour,
+        thickness: f64,
+    ) {
+        let step = |ends: [Position; 2]| {
+            let [[x, y], [to_x, to_y]] = ends.map(|end| end.map(units));
+            match (to_x - x, to_y - y) {
+                (across, 0) => format!("M{x} {y}h{across}"),
+                (0, down) => format!("M{x} {y}v{down}"),
+                (across, down) => format!("M{x} {y}l{across} {down}"),
+            }
+        };
+        let stroke = format!("stroke=\"rgb({red},{green},{blue})\" stroke-width=\"{}\"", units(thickness));
+        let path: String = ends.map(step).collect();
+        self.body += &format!("<path fill=\"none\" {stroke} stroke-linecap=\"round\" d=\"{path}\"/>\n");
+    }
+
+    /// Stretches a picture over a rectangle. Its pixels stay sharp, so that it shows no colour that it does not hold.
+    pub(super) fn image(&mut self, rect: Rect, address: &str) {
+        let [x, y, width, height] = [rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top].map(units);
+        self.body += &format!(
+            "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
+             style=\"image-rendering:pixelated\" href=\"{address}\"/>\n"
+        );
+    }
+
     pub(super) fn polygon(&mut self, corners: &[Position], colour: Colour) {
         self.add(&Polygon::new(coordinates(corners), rgb(colour).filled()));
     }

@@ -9,6 +9,7 @@ mod curves;
 mod labels;
 mod legend;
 mod linear;
+mod map;
 mod marker;
 mod rows;
 mod scale;
@@ -23,6 +24,9 @@ use crate::figure::{Body, Figure, Style};
 
 /// In pixels. At the 17 cm of a journal's full width, text of 11 pixels is 8 points tall.
 const WIDTH: f64 = 640.0;
+/// For a scatter with more than [`CROWD`] points above its zero band, whose labels need the room.
+const CROWDED_WIDTH: f64 = 960.0;
+const CROWD: usize = 10;
 const MARGIN: f64 = 10.0;
 /// A longer name loses its middle.
 const LONGEST_NAME: f64 = 300.0;
@@ -30,7 +34,8 @@ const LONGEST_NAME: f64 = 300.0;
 pub(crate) fn draw(figure: &Figure) -> String {
     // Long names widen the figure, and never squeeze the data.
     let width = WIDTH.max(match &figure.body {
-        Body::Scatter(..) => 0.0,
+        Body::Scatter(..) if is_wide(figure) => CROWDED_WIDTH,
+        Body::Scatter(..) | Body::Map(_) => 0.0,
         Body::Curves(plot) | Body::Timeline(plot, _) => curves::least_width(plot),
         Body::Rows(rows) => rows::least_width(rows),
     });
@@ -44,10 +49,16 @@ pub(crate) fn draw(figure: &Figure) -> String {
         Body::Curves(plot) => curves::draw(&mut canvas, top, plot),
         Body::Timeline(plot, strip) => timeline::draw(&mut canvas, top, plot, strip.as_ref()),
         Body::Rows(rows) => rows::draw(&mut canvas, top, rows),
+        Body::Map(map) => map::draw(&mut canvas, top, map),
     };
     let font = Font { size: 10.5, colour: MUTED, ..Font::LABEL };
     let bottom = paragraph(&mut canvas, bottom + 4.0, &notes.join(" "), font);
     canvas.finish(bottom + MARGIN, &format!("{}. {}", figure.title, figure.subtitle))
+}
+
+/// Whether the figure needs the whole width of a page.
+pub(crate) fn is_wide(figure: &Figure) -> bool {
+    matches!(&figure.body, Body::Scatter(plot, _) if plot.points().filter(|point| point.y.value != 0.0).count() > CROWD)
 }
 
 /// A marker by itself, to stand beside a name in running text.

@@ -125,7 +125,7 @@ fn lay_out(marks: &mut [Mark], top: f64, right: f64) -> Frame {
     let (band, field) = match (all_zero, zeros.is_empty()) {
         (true, _) => (((lanes + 1.0) * LANE_HEIGHT).max(if lanes > 6.0 { 290.0 } else { 170.0 }), 0.0),
         (_, true) => (0.0, 340.0),
-        _ => ((lanes + 0.6) * LANE_HEIGHT, (220.0 + 6.0 * (marks.len() - zeros.len()) as f64).min(380.0)),
+        _ => ((lanes + 0.6) * LANE_HEIGHT, (220.0 + 12.0 * (marks.len() - zeros.len()) as f64).min(480.0)),
     };
     let y_room = Room { length: band + field, zero_band: band, tick_spacing: axis::Y_TICK_SPACING };
     // Headroom for the labels of the highest points, where the sweeps begin.

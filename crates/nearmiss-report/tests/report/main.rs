@@ -7,4 +7,5 @@ mod frames;
 mod odd_results;
 mod page;
 mod ranking;
+mod scores;
 mod studies;

@@ -7,3 +7,4 @@ mod planning;
 mod running;
 mod sandbox;
 mod scene_kinds;
+mod solids;

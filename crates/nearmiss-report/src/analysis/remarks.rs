@@ -1,0 +1,44 @@
+//! What a reader must be told about a block, beyond its ranking.
+
+use nearmiss_lab::results::Status;
+
+use super::{Block, Trial, group_by};
+use crate::units;
+
+/// The trials that a sentence names before it counts the rest.
+const NAMED: usize = 3;
+
+/// Each reason why backends that do answer the query were not run on this scene, with their names.
+pub(crate) fn refusals(block: &Block) -> Vec<String> {
+    let refused = block.trials.iter().filter(|trial| trial.was_refused());
+    let sentence = |trials: &Vec<&Trial>| {
+        let backends = group_by(trials, |trial| trial.variant.backend);
+        let names = listed(backends.iter().map(|same| same[0].variant.backend.to_owned()).collect(), ", ");
+        format!("Unsupported for {names}: {}", trials[0].row.message)
+    };
+    group_by(refused, |trial| trial.row.message.clone()).iter().map(sentence).collect()
+}
+
+/// Says which false hits are no error of a method that takes the meshes for solids.
+pub(crate) fn containment(block: &Block) -> Option<String> {
+    let share = |trial: &Trial| {
+        let contained = trial.row.contained_false_hits.filter(|&count| count > 0 && trial.row.status == Status::Ok)?;
+        let [contained, all] = [contained, trial.row.false_positives?].map(units::integer);
+        Some(format!("{contained} of {all} for {}", trial.label()))
+    };
+    let shares: Vec<_> = block.trials.iter().filter_map(share).collect();
+    (!shares.is_empty()).then(|| {
+        format!(
+            "Some false hits are samples where one mesh lies inside the other, so that the solids overlap though the \
+             surfaces do not meet: {}. The query `overlap` scores those as right.",
+            listed(shares, "; ")
+        )
+    })
+}
+
+fn listed(items: Vec<String>, separator: &str) -> String {
+    match items.split_at_checked(NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{}{separator}and {} more", named.join(separator), rest.len()),
+        _ => items.join(separator),
+    }
+}

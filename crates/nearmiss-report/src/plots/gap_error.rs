@@ -1,0 +1,84 @@
+//! Error against the gap between the meshes: misses and false hits apart, and the size of a length's error.
+
+use nearmiss_lab::results::GapRow;
+use nearmiss_lab::wilson_interval;
+
+use super::gap::{GAP_LABEL, MERGED_NOTE, bins, place, usable_gaps};
+use super::{percent, subtitle, thin_to};
+use crate::analysis::{Block, Trial};
+use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
+use crate::units;
+
+/// Fewer than in a figure of times, because every point has a bar.
+const MOST_CURVES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Misses,
+    FalseHits,
+    Length,
+}
+
+pub(super) fn against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
+    [Kind::Misses, Kind::FalseHits, Kind::Length].into_iter().filter_map(|kind| figure(kind, block, palette)).collect()
+}
+
+fn figure<'a>(kind: Kind, block: &Block<'a>, palette: &Palette<'a>) -> Option<Figure> {
+    let (name, title, y_label, error) = match kind {
+        Kind::Misses => ("gap-misses", "Misses against gap", "Miss rate (%)", "miss"),
+        Kind::FalseHits => ("gap-false-hits", "False hits against gap", "False-hit rate (%)", "false hit"),
+        Kind::Length => ("gap-error", "Error against gap", "Mean error (% of diagonal)", "error"),
+    };
+    let curve = |trial| {
+        let points: Vec<_> = bins(&usable_gaps(trial)).filter_map(|bin| point(kind, trial, bin)).collect();
+        (!points.is_empty()).then_some((trial, points))
+    };
+    let curves = block.ranked().into_iter().filter_map(curve);
+    let (erring, clean): (Vec<_>, _) = curves.partition(|(_, points)| points.iter().any(|point| point.y.value > 0.0));
+    let mut notes = Vec::new();
+    if kind != Kind::Length {
+        notes.push("Bars are 95% Wilson intervals. A gap has no point where no such error is possible.".into());
+    }
+    if !clean.is_empty() {
+        notes.push(format!("Not shown: {} with no {error}.", units::counted(clean.len(), "trial")));
+    }
+    let curves = thin_to(MOST_CURVES, erring, |(trial, _)| trial.variant.backend, &mut notes);
+    if curves.iter().map(|(trial, _)| usable_gaps(trial)).any(|gaps| bins(&gaps).count() < gaps.len()) {
+        notes.push(MERGED_NOTE.into());
+    }
+    if curves.iter().any(|(trial, _)| trial.seeds.is_some()) {
+        notes.push("A trial with several seeds is drawn at their mean.".into());
+    }
+    let series = |(trial, points): (&Trial<'a>, _)| Series {
+        name: trial.label().into(),
+        style: palette.variant(trial.variant),
+        points,
+    };
+    (!curves.is_empty()).then(|| Figure {
+        name: name.into(),
+        title: title.into(),
+        subtitle: subtitle(block.scene, block.query),
+        notes,
+        body: Body::Curves(Plot::new(GAP_LABEL, y_label, curves.into_iter().map(series).collect())),
+    })
+}
+
+fn point(kind: Kind, trial: &Trial, bin: &[&GapRow]) -> Option<Point> {
+    let parts = |row: &GapRow| match kind {
+        Kind::Misses => Some([row.false_negatives? as f64, row.possible_misses? as f64]),
+        Kind::FalseHits => Some([row.false_positives? as f64, row.possible_false_hits? as f64]),
+        Kind::Length => Some([row.mean_abs_error? * row.samples as f64, row.samples as f64]),
+    };
+    let sums = bin.iter().try_fold([0.0; 2], |[a, b], row| parts(row).map(|[part, whole]| [a + part, b + whole]))?;
+    // The seeds answer the same samples, so more of them do not narrow the interval.
+    let [part, whole] = sums.map(|sum| sum / trial.seeds.map_or(1, |seeds| seeds.finished.len()) as f64);
+    let value = trial.measured(Some(part / whole))?;
+    let interval = (kind != Kind::Length && part <= whole).then(|| wilson_interval(part, whole));
+    let spread = interval.map_or(String::new(), |ends| format!(" ({})", units::percent_interval(ends)));
+    Some(Point {
+        x: bin[bin.len() / 2].gap.into(),
+        y: Estimate { value: percent(value), interval: interval.map(|(low, high)| (percent(low), percent(high))) },
+        label: String::new(),
+        tooltip: format!("{}, {}: {}{spread}", trial.label(), place(bin), units::percent(value)),
+    })
+}
