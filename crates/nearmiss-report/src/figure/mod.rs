@@ -57,6 +57,8 @@ pub(crate) struct Plot {
     pub series: Vec<Series>,
     /// Further values that the vertical axis must reach, so that two plots can have one scale.
     pub y_reach: Vec<f64>,
+    /// Whether each curve is moved a little sideways, so that bars at the same place do not hide each other.
+    pub staggered: bool,
 }
 
 /// Points that are joined in order. Series of the same name and style share an entry in the legend.
@@ -106,7 +108,7 @@ pub(crate) enum Marks {
 
 impl Plot {
     pub(crate) fn new(x_label: &str, y_label: &str, series: Vec<Series>) -> Self {
-        Self { x_label: x_label.into(), y_label: y_label.into(), series, y_reach: Vec::new() }
+        Self { x_label: x_label.into(), y_label: y_label.into(), series, y_reach: Vec::new(), staggered: false }
     }
 
     /// The values that the vertical axis must reach.

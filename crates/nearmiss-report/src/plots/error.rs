@@ -27,10 +27,13 @@ pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Fi
     let mut series = Vec::new();
     for trials in group_by(&block.trials, |trial| trial.variant.backend) {
         let backend = trials[0].variant.backend;
+        let labels: Vec<_> = trials.iter().map(|trial| trial.label()).collect();
         for sweep in sweeps(trials) {
             let head = sweep.iter().copied().find(has_error).filter(|_| crowded);
             let name = |trial: &Trial| match head {
-                Some(head) if has_error(&trial) => abbreviate(trial.label(), head.label()),
+                Some(head) if has_error(&trial) => {
+                    abbreviate(&distinctive(trial.label(), &labels), &distinctive(head.label(), &labels))
+                }
                 _ => trial.label().into(),
             };
             let points: Vec<_> = sweep.iter().filter_map(|trial| point(cost, trial, &name(trial))).collect();
@@ -58,7 +61,7 @@ pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Fi
         notes.push("A trial with several seeds stands at their mean, and its bars span them all.".into());
     }
     if crowded {
-        notes.push("A bare value continues the sweep that is named at the start of its line.".into());
+        notes.push("A bare value belongs to the sweep named on its line. The tables have the full labels.".into());
     }
     let unscored = block.ranked().len() - plot.points().count();
     let failed = block.trials.iter().filter(|trial| trial.row.status.is_failure()).count();
@@ -72,6 +75,12 @@ pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Fi
         notes,
         body: Body::Scatter(plot, front),
     })
+}
+
+/// A label without the parameters that all the labels of its backend's sweep share.
+fn distinctive(label: &str, all: &[&str]) -> String {
+    let is_shared = |word: &str| all.len() > 1 && all.iter().all(|other| other.split(' ').any(|own| own == word));
+    label.split(' ').filter(|word| !(word.contains('=') && is_shared(word))).collect::<Vec<_>>().join(" ")
 }
 
 /// Of `ldi resolution=64` on a line that begins with `ldi resolution=32`, only `64`.

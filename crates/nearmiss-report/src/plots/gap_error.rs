@@ -37,7 +37,8 @@ fn figure<'a>(kind: Kind, block: &Block<'a>, palette: &Palette<'a>) -> Option<Fi
     let (erring, clean): (Vec<_>, _) = curves.partition(|(_, points)| points.iter().any(|point| point.y.value > 0.0));
     let mut notes = Vec::new();
     if kind != Kind::Length {
-        notes.push("Bars are 95% Wilson intervals. A gap has no point where no such error is possible.".into());
+        notes.push("Bars are 95% Wilson intervals, set a little apart sideways.".into());
+        notes.push("A gap has no point where no such error is possible.".into());
     }
     if !clean.is_empty() {
         notes.push(format!("Not shown: {} with no {error}.", units::counted(clean.len(), "trial")));
@@ -59,7 +60,10 @@ fn figure<'a>(kind: Kind, block: &Block<'a>, palette: &Palette<'a>) -> Option<Fi
         title: title.into(),
         subtitle: subtitle(block.scene, block.query),
         notes,
-        body: Body::Curves(Plot::new(GAP_LABEL, y_label, curves.into_iter().map(series).collect())),
+        body: Body::Curves(Plot {
+            staggered: kind != Kind::Length,
+            ..Plot::new(GAP_LABEL, y_label, curves.into_iter().map(series).collect())
+        }),
     })
 }
 

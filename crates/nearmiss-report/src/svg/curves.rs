@@ -8,6 +8,8 @@ use crate::figure::{Plot, Point, Series, Style};
 
 const LEAST_FRAME: [f64; 2] = [380.0, 320.0];
 const LEGEND_GAP: f64 = 12.0;
+/// From the first of staggered curves to the last. The padding of a scale has room for half of it and a marker.
+const STAGGER: f64 = 18.0;
 
 pub(super) fn least_width(plot: &Plot) -> f64 {
     axis::LEFT + LEAST_FRAME[0] + LEGEND_GAP + legend::column_width(&plot.series) + MARGIN
@@ -17,11 +19,14 @@ pub(super) fn least_width(plot: &Plot) -> f64 {
 pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot) -> f64 {
     let rect = field(canvas, top, plot);
     let x_room = Room { length: rect.right - rect.left, zero_band: 34.0, tick_spacing: axis::X_TICK_SPACING };
-    let frame = frame(rect, Scale::new(plot.points().flat_map(|point| point.x.extent()), x_room), plot);
+    let mut frame = frame(rect, Scale::new(plot.points().flat_map(|point| point.x.extent()), x_room), plot);
     frame.draw(canvas, &plot.x_label, &plot.y_label);
 
     // The first series is the fastest, and is drawn last so that nothing covers it.
-    for series in plot.series.iter().rev() {
+    let last = plot.series.len() as f64 - 1.0;
+    let step = if plot.staggered { (STAGGER / last).min(4.0) } else { 0.0 };
+    for (index, series) in plot.series.iter().enumerate().rev() {
+        frame.rect.left = rect.left + step * (index as f64 - last / 2.0);
         draw_line(canvas, &frame, series);
         series.points.iter().for_each(|point| draw_point(canvas, &frame, point, series.style));
     }

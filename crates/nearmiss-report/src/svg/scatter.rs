@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::axis::{self, Frame};
-use super::canvas::{Align, BAND, Canvas, Font, MUTED, PAPER, Position, Rect};
+use super::canvas::{Align, BAND, Canvas, Font, INK, MUTED, PAPER, Position, Rect};
 use super::labels::{self, Field, LANE_HEIGHT, Slider};
 use super::legend::Flow;
 use super::marker::{self, RADIUS};
@@ -60,7 +60,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]
         field.avoid(pair[0].at, pair[1].at);
     }
     for mark in &marks {
-        frame.draw_intervals(canvas, mark.point, mark.at, mark.style.colour);
+        frame.draw_intervals(canvas, mark.point, mark.at, blend(mark.style.colour, PAPER, 0.45));
         frame.interval_ends(mark.point, mark.at).for_each(|[from, to]| field.avoid(from, to));
     }
     label_field(canvas, &mut field, &mut marks);
@@ -72,7 +72,11 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]
                 let half = mark.label_width() / 2.0;
                 let (x, align) = if x > mark.at[0] { (x - half, Align::Left) } else { (x + half, Align::Right) };
                 let background = if mark.is_zero() { BAND } else { PAPER };
-                canvas.with_halo(background, |canvas| canvas.text([x, y], &mark.label, Font::LABEL, align));
+                // Among crossing lines, only its colour tells whose label this is.
+                let colour = if mark.is_zero() { INK } else { blend(mark.style.colour, INK, 0.3) };
+                canvas.with_halo(background, |canvas| {
+                    canvas.text([x, y], &mark.label, Font { colour, ..Font::LABEL }, align)
+                });
             }
         });
     }
@@ -81,6 +85,10 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]
         notes.push(format!("There is no room to label {}.", units::counted(unlabelled, "point")));
     }
     draw_legend(canvas, [frame.rect.left, frame.rect.bottom + axis::BELOW + 2.0], plot)
+}
+
+fn blend(from: Colour, to: Colour, share: f64) -> Colour {
+    [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)
 }
 
 fn marks<'a>(plot: &'a Plot, front: &[[f64; 2]]) -> Vec<Mark<'a>> {
