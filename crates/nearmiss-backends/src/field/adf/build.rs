@@ -13,10 +13,10 @@ const DEEPEST_TASK: u32 = 4;
 pub(super) fn octree(source: &impl Source, size: Vec3, accuracy: Accuracy, max_depth: u32) -> Octree {
     let (builder, side) = (Builder { source, size, accuracy, max_depth }, size.max());
     let samples = std::array::from_fn(|index| source.sample(lattice_point(index, 3) * (side / 2.0), None).value);
-    let mut splits = Vec::new();
+    let (mut splits, mut deepest) = (Vec::new(), 0);
     if builder.errs(&samples, side) {
         let root = builder.split(&samples, Vec3::zeros(), side, 1);
-        splits = Vec::with_capacity(root.count());
+        (splits, deepest) = (Vec::with_capacity(root.count()), root.height());
         splits.push(root.split);
         root.append_below(0, &mut splits);
     }
@@ -25,7 +25,16 @@ pub(super) fn octree(source: &impl Source, size: Vec3, accuracy: Accuracy, max_d
     let cubes = if splits.is_empty() { 0 } else { 1 << (3 * skipped) };
     let shortcuts = (0..cubes).map(|cube| shortcut(&splits, cube, skipped)).collect();
     let scale = f64::from((1 << BITS) - 1) / side;
-    Octree { corners: outer_corners(&samples), splits, shortcuts, skipped, side, scale, accuracy }
+    Octree {
+        corners: outer_corners(&samples),
+        splits,
+        shortcuts,
+        skipped,
+        steps: deepest.saturating_sub(skipped),
+        side,
+        scale,
+        accuracy,
+    }
 }
 
 fn shortcut(splits: &[Split], cube: u32, skipped: u32) -> u32 {
@@ -124,6 +133,10 @@ fn packed(samples: &[f64; 27], deeper: u8) -> Split {
 impl Draft {
     fn count(&self) -> usize {
         1 + self.below.iter().map(Self::count).sum::<usize>()
+    }
+
+    fn height(&self) -> u32 {
+        self.below.iter().map(|draft| draft.height() + 1).max().unwrap_or(0)
     }
 
     fn append_below(&self, index: usize, splits: &mut Vec<Split>) {

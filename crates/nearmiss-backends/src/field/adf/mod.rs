@@ -41,6 +41,8 @@ pub(super) struct Octree {
     /// 8 · its index + its depth. A look-up starts there, and not at the root.
     shortcuts: Vec<u32>,
     skipped: u32,
+    /// The levels from there to the deepest split.
+    steps: u32,
     /// The root is the cube from the origin that holds the region.
     side: f64,
     /// From the region's coordinates to whole numbers of [`BITS`] bits.
@@ -68,10 +70,16 @@ impl Split {
         f32::from_bits(((127 + i32::from(self.exponent)) as u32) << 23)
     }
 
+    /// 1 if an octant is split and else 0, and where that split would be.
     #[inline(always)]
-    fn below(&self, octant: u32) -> Option<usize> {
+    fn link(&self, octant: u32) -> (u32, u32) {
         let earlier = self.deeper & ((1_u32 << octant) - 1) as u8;
-        (self.deeper >> octant & 1 == 1).then(|| (self.first + u32::from(ONES[usize::from(earlier)])) as usize)
+        (u32::from(self.deeper) >> octant & 1, self.first + u32::from(ONES[usize::from(earlier)]))
+    }
+
+    fn below(&self, octant: u32) -> Option<usize> {
+        let (deeper, next) = self.link(octant);
+        (deeper == 1).then_some(next as usize)
     }
 }
 
@@ -113,20 +121,19 @@ impl Octree {
         let Some(&start) = self.shortcuts.get(top(x) | (top(y) | top(z) << self.skipped) << self.skipped) else {
             return (self.corners, [1.0, 0.0], [place(x), place(y), place(z)]);
         };
-        let (mut split, depth) = (&self.splits[start as usize / 8], start % 8);
+        let (mut index, depth) = (start / 8, start % 8);
         let (mut x, mut y, mut z) = (x << depth, y << depth, z << depth);
-        loop {
-            let octant = x >> 31 | y >> 31 << 1 | z >> 31 << 2;
-            (x, y, z) = (x << 1, y << 1, z << 1);
-            match split.below(octant) {
-                Some(next) => split = &self.splits[next],
-                None => {
-                    let [a, b, c, d, e, f, g, h] = corners_of(&split.samples, octant);
-                    let corners = [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
-                    return (corners, [split.step(), split.base], [place(x), place(y), place(z)]);
-                }
-            }
+        let octant = |x: u32, y: u32, z: u32| x >> 31 | y >> 31 << 1 | z >> 31 << 2;
+        // A leaf's depth cannot be predicted, so every look-up takes as many steps, and stays put once it has arrived.
+        for _ in 0..self.steps {
+            let (deeper, next) = self.splits[index as usize].link(octant(x, y, z));
+            index = std::hint::select_unpredictable(deeper == 1, next, index);
+            (x, y, z) = (x << deeper, y << deeper, z << deeper);
         }
+        let split = &self.splits[index as usize];
+        let [a, b, c, d, e, f, g, h] = corners_of(&split.samples, octant(x, y, z));
+        let corners = [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
+        (corners, [split.step(), split.base], [place(x << 1), place(y << 1), place(z << 1)])
     }
 
     fn add_walls(&self, split: &Split, (low, side): (Vec3, f64), cut: Cut, walls: &mut Vec<[Vec3; 2]>) {
