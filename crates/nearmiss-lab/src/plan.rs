@@ -64,7 +64,8 @@ pub(crate) fn trials(
         let (mut block, mut seen) = (Vec::new(), HashSet::new());
         for spec in backends {
             let trial = for_query(spec, query);
-            let seeds = if spec.entry.about().family == Family::Randomized { measure.seeds } else { 1 };
+            let seeds =
+                if spec.entry.about().family == Family::Randomized && trial.supported { measure.seeds } else { 1 };
             for (seed, &threads) in (seed..seed + seeds).flat_map(|seed| measure.threads.iter().map(move |t| (seed, t)))
             {
                 let trial = Trial { seed, threads, ..trial.clone() };

@@ -1,8 +1,8 @@
 //! The exact answers that every backend is scored against.
 //!
-//! The oracle shares the triangle kernels with the backends, and nothing else: it has a tree, a
-//! bound and searches of its own, each written to be plainly right. They are property-tested
-//! against a loop over all pairs of triangles.
+//! The oracle shares the triangle kernels and the test for inside with the backends, and nothing
+//! else: it has a tree, a bound and searches of its own, each written to be plainly right. They are
+//! property-tested against loops over all triangles.
 
 mod pair;
 mod solid;

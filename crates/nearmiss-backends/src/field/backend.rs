@@ -4,6 +4,7 @@ use nearmiss_core::{
     About, Backend, Capabilities, Cut, Guarantee, Params, Probe, Query, Scene, SignedDistance, Unsupported,
 };
 use nearmiss_geometry::solid::Reading;
+use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Vec3};
 
 use super::pair::Probing;
@@ -20,6 +21,8 @@ pub(super) struct FieldBackend<M> {
 pub(super) struct Placed<F> {
     pub(super) region: Region,
     field: F,
+    /// Around each hole, with room for the cells that straddle it.
+    holes: Vec<Aabb>,
 }
 
 impl<F: Field> Placed<F> {
@@ -32,11 +35,13 @@ impl<F: Field> Placed<F> {
     ) -> Result<Self, Unsupported> {
         let exact = Exact::new(mesh, name)?;
         let region = exact.region;
-        Ok(Self { field: method.build(&exact, region.size, unit / region.diagonal)?, region })
+        let field = method.build(&exact, region.size, unit / region.diagonal)?;
+        let holes = exact.holes.iter().map(|hole| hole.grown(-2.0 * field.at_least(0.0))).collect();
+        Ok(Self { region, field, holes })
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        self.field.memory_bytes()
+        self.field.memory_bytes() + size_of_val(&*self.holes)
     }
 
     #[inline]
@@ -63,13 +68,19 @@ impl<F: Field> Placed<F> {
         Some(self.field.value(&inner))
     }
 
-    /// What the true distance is taken to be at least, in the region's coordinates.
+    /// What the values within a ball are taken to be at least, all in the region's coordinates.
     #[inline(always)]
-    pub(super) fn at_least(&self, local: &Vec3) -> f64 {
-        let inner = self.region.clamp(local);
-        let (outside, least) = ((local - inner).norm_squared(), self.field.at_least(self.field.value(&inner)));
+    pub(super) fn least_in(&self, centre: &Vec3, radius: f64) -> f64 {
+        let inner = self.region.clamp(centre);
+        let (outside, value) = ((centre - inner).norm_squared(), self.field.value(&inner));
+        let around = Aabb { min: *centre, max: *centre }.grown(radius);
+        if self.holes.iter().any(|hole| hole.overlaps(&around)) {
+            // The sign may flip within the ball, and a value that is interpolated across the flip says nothing.
+            return f64::NEG_INFINITY;
+        }
+        let least = self.field.at_least(value);
         // The way to the mesh turns by a right angle or more at the box.
-        if outside > 0.0 && least > 0.0 { (outside + least * least).sqrt() } else { least + outside.sqrt() }
+        (if outside > 0.0 && least > 0.0 { (outside + least * least).sqrt() } else { least + outside.sqrt() }) - radius
     }
 }
 
@@ -106,7 +117,7 @@ impl<M: Method> SignedDistance for FieldBackend<M> {
         placed.read(point)
     }
 
-    fn cell_walls(&self, Placed { region, field }: &Self::Model, cut: Cut) -> Option<Vec<[Vec3; 2]>> {
+    fn cell_walls(&self, Placed { region, field, .. }: &Self::Model, cut: Cut) -> Option<Vec<[Vec3; 2]>> {
         let level = region.clamp(&region.local(&Vec3::repeat(cut.level)))[cut.axis];
         let walls = field.walls(Cut { level, ..cut }, region.size);
         Some(walls.iter().map(|ends| ends.map(|end| region.outer(&region.clamp(&end)))).collect())

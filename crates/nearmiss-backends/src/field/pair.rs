@@ -66,22 +66,17 @@ impl<M: Method> PairBackend for FieldBackend<M> {
         let Probing { mut choice, both_ways, offset } = self.probing;
         choice.midpoints &= query != Query::Penetration;
         let hosts: &[usize] = match deform {
-            _ if query == Query::Penetration => &[0],
+            _ if query == Query::Penetration || !both_ways => &[0],
             [true, false] => &[1],
             [false, true] => &[0],
-            _ if both_ways => &[0, 1],
-            _ => &[0],
+            _ => &[0, 1],
         };
         let unit =
             [a.diagonal(), b.diagonal()].into_iter().filter(|&length| length > 0.0).fold(f64::INFINITY, f64::min);
         let direction = |&host: &usize| {
             let placed =
                 Placed::build(&self.method, [a, b][host], unit, ["mesh A", "mesh B"][host]).map_err(|reason| {
-                    if hosts == [0, 1] && host == 1 {
-                        Unsupported::because(format!("{reason}, or set `directions: one`"))
-                    } else {
-                        reason
-                    }
+                    if host == 1 { Unsupported::because(format!("{reason}, or set `directions: one`")) } else { reason }
                 })?;
             let contact = offset * unit / placed.region.diagonal;
             Ok(Direction { host, placed, probes: Probes::new([b, a][host], choice, deform[1 - host]), contact })
@@ -157,7 +152,7 @@ impl<F: Field> Descent for Search<'_, F> {
     #[inline(always)]
     fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
         probe.volume_tests(1);
-        self.placed.at_least(&(self.turn * ball.centre + self.shift)) - ball.radius * self.per_diagonal
+        self.placed.least_in(&(self.turn * ball.centre + self.shift), ball.radius * self.per_diagonal)
     }
 
     #[inline(always)]

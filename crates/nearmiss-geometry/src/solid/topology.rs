@@ -14,6 +14,8 @@ pub struct Topology {
     pub(super) misoriented: usize,
     vertices: Vec<u32>,
     one_of_each_piece: Vec<u32>,
+    /// Four triangles, spread over each piece.
+    pub(super) faces_of_each_piece: Vec<[u32; 4]>,
 }
 
 impl Topology {
@@ -41,13 +43,18 @@ impl Topology {
             misoriented += usize::from(surplus.abs() > 1);
             pieces.join(low, high);
         }
+        let mut by_piece: Vec<(u32, u32)> = faces.iter().map(|face| pieces.root(face[0])).zip(0..).collect();
+        by_piece.sort_unstable();
+        let spread = |piece: &[(u32, u32)]| [1, 3, 5, 7].map(|eighths| piece[piece.len() * eighths / 8].1);
+        let mut faces_of_each_piece: Vec<[u32; 4]> = by_piece.chunk_by(|a, b| a.0 == b.0).map(spread).collect();
+        faces_of_each_piece.shrink_to_fit();
         let mut vertices = faces.into_flattened();
         vertices.sort_unstable();
         vertices.dedup();
         vertices.shrink_to_fit();
         rim.shrink_to_fit();
         let one_of_each_piece = vertices.iter().copied().filter(|&vertex| pieces.root(vertex) == vertex).collect();
-        Self { rim, misoriented, vertices, one_of_each_piece }
+        Self { rim, misoriented, vertices, one_of_each_piece, faces_of_each_piece }
     }
 
     /// Whether there is no hole. The winding number is then whole, and changes only at the surface.
@@ -99,8 +106,21 @@ impl Topology {
         (winding - winding.round()).abs() + drift < 0.49
     }
 
+    /// A box around the rim of each hole.
+    pub fn holes(&self, mesh: &Mesh) -> Vec<Aabb> {
+        let mut loops = DisjointSets::new(mesh.vertices().len());
+        self.rim.iter().for_each(|&[a, b]| _ = loops.join(a, b));
+        let mut starts: Vec<(u32, u32)> = self.rim.iter().map(|&[start, _]| (loops.root(start), start)).collect();
+        starts.sort_unstable();
+        let around = |rim: &[(u32, u32)]| Aabb::around(rim.iter().map(|&(_, vertex)| mesh.vertices()[vertex as usize]));
+        starts.chunk_by(|a, b| a.0 == b.0).map(around).collect()
+    }
+
     /// The heap bytes that it holds.
     pub fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.rim) + size_of_val(&*self.vertices) + size_of_val(&*self.one_of_each_piece)
+        size_of_val(&*self.rim)
+            + size_of_val(&*self.vertices)
+            + size_of_val(&*self.one_of_each_piece)
+            + size_of_val(&*self.faces_of_each_piece)
     }
 }

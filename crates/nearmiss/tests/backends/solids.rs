@@ -9,11 +9,13 @@ pub(crate) const TESTS: &[crate::Named] = named![
     a_solid_inside_another_overlaps_it_unless_in_a_cavity,
     a_mesh_that_bounds_no_solid_is_refused_by_name,
     a_small_hole_or_inward_faces_change_no_sign,
+    signs_are_right_at_vertices_and_sharp_edges_at_any_scale,
     each_dial_moves_the_error_and_the_memory,
     beyond_its_box_a_field_adds_the_distance_to_it,
     midpoints_find_a_spike_through_the_middle_of_an_edge,
     only_both_directions_find_a_spike_through_a_face,
     spheres_save_look_ups_and_change_no_answer,
+    spheres_hide_nothing_that_enters_by_a_hole,
     cloth_is_tested_against_a_rigid_field,
     finer_voxels_err_less,
 ];
@@ -80,7 +82,17 @@ fn a_solid_inside_another_overlaps_it_unless_in_a_cavity() {
 fn a_mesh_that_bounds_no_solid_is_refused_by_name() {
     let mut flipped = cube(1.0);
     flipped[3].swap(0, 1);
+    // The faces of a box, each shrunk by a hair so that none is welded to another, and one of them reversed.
+    let mut cracked: Vec<Triangle> =
+        cube(1.0).iter().map(|t| t.map(|p| p.lerp(&(t.iter().sum::<Vec3>() / 3.0), 1e-7))).collect();
+    assert!(nearmiss_oracle::truth(&at(&cracked, Vec3::zeros()), Query::SignedDistance, &|| ()).is_ok());
+    cracked[3].swap(0, 1);
+    let (large, speck): (Vec<Triangle>, _) = (shape("box", 5000).triangles().collect(), cuboid([0.6; 3], [0.61; 3]));
     let meshes = [
+        (cracked, "disagree on which side"),
+        ([cube(1.0), reversed(&cuboid([0.0, -0.5, -0.5], [2.0, 0.5, 0.5]))].concat(), "faces inward"),
+        ([&large[..], &speck, &reversed(&speck)].concat(), "doubled, reversed faces"),
+        ([&large[..], &speck[..2]].concat(), "loose sheets"),
         ([cube(1.0), reversed(&cube(1.0))].concat(), "doubled, reversed faces"),
         (flipped, "disagree on which side"),
         (cube(1.0)[..2].to_vec(), "holes are too large"),
@@ -107,12 +119,41 @@ fn a_mesh_that_bounds_no_solid_is_refused_by_name() {
 fn a_small_hole_or_inward_faces_change_no_sign() {
     let sphere: Vec<Triangle> = shape("sphere", 2000).triangles().collect();
     // The last triangle is at the top, straight above the centre.
-    for triangles in [&sphere[..sphere.len() - 1], &reversed(&sphere)] {
+    let topless: Vec<Triangle> = cube(0.5).into_iter().filter(|triangle| triangle.iter().any(|p| p.z < 0.0)).collect();
+    for triangles in [&sphere[..sphere.len() - 1], &reversed(&sphere), &topless] {
         for name in claiming(Query::SignedDistance) {
             let value = lengths(
                 build(name, &coarse(name), Query::SignedDistance, &at(triangles, Vec3::zeros())).answers().unwrap(),
             )[0];
             assert!((-0.7..-0.3).contains(&value), "{name}: {value}");
+        }
+    }
+}
+
+fn signs_are_right_at_vertices_and_sharp_edges_at_any_scale() {
+    let [x, y, z] = [Vec3::x(), Vec3::y(), Vec3::z()];
+    let octahedron: Vec<Triangle> =
+        [[x, y], [y, -x], [-x, -y], [-y, x]].into_iter().flat_map(|[p, q]| [[p, q, z], [q, p, -z]]).collect();
+    let [a, b, c, d] = [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [16.0, 1.0, 1.0], [1.0, -0.0625, 1.0]].map(Vec3::from);
+    let around = [
+        ([0.0; 3], true),
+        ([0.125; 3], true),
+        ([-0.75, 0.5, 0.5], false),
+        ([-0.75, 1.0, 0.0], false),
+        ([0.5; 3], false),
+    ];
+    let cases =
+        [(octahedron, &around[..]), (vec![[a, b, c], [a, d, b], [a, c, d], [b, d, c]], &[([-0.25, -1.0, 1.0], false)])];
+    for ((triangles, points), scale) in
+        cases.iter().flat_map(|case| [-30, 0, 30].map(|exponent| (case, 2_f64.powi(exponent))))
+    {
+        let mesh = Mesh::from_triangles(triangles).unwrap().map_vertices(|p| p * scale).unwrap();
+        let (places, inside): (Vec<Vec3>, Vec<bool>) =
+            points.iter().map(|&(point, inside)| (Vec3::from(point) * scale, inside)).unzip();
+        let scene = Scene::Points(PointsScene::new(mesh, places));
+        for name in claiming(Query::SignedDistance) {
+            let values = lengths(build(name, &coarse(name), Query::SignedDistance, &scene).answers().unwrap());
+            assert_eq!(values.iter().map(|&value| value < 0.0).collect::<Vec<_>>(), inside, "{name} at scale {scale}");
         }
     }
 }
@@ -144,17 +185,12 @@ fn each_dial_moves_the_error_and_the_memory() {
 }
 
 fn beyond_its_box_a_field_adds_the_distance_to_it() {
-    // The box ends 5% of the diagonal beyond the cube.
-    let end = 1.0 + 0.1 * 3_f64.sqrt();
+    // The box ends 5% of the diagonal beyond the cube. The point lies straight out from one of its corners.
+    let padding = 0.1 * 3_f64.sqrt();
+    let scene = at(&cube(1.0), Vec3::new(7.0, 0.0, 0.0).add_scalar(1.0 + padding));
     for name in FIELDS {
-        let value = |x: f64| {
-            lengths(
-                build(name, &coarse(name), Query::SignedDistance, &at(&cube(1.0), Vec3::new(x, 0.3, 0.2)))
-                    .answers()
-                    .unwrap(),
-            )[0]
-        };
-        assert!((value(end + 7.0) - value(end) - 7.0).abs() < 1e-5, "{name}");
+        let value = lengths(build(name, &[], Query::SignedDistance, &scene).answers().unwrap())[0];
+        assert!((value - 7.0 - padding * 3_f64.sqrt()).abs() < 0.03, "{name}: {value}");
     }
 }
 
@@ -194,6 +230,19 @@ fn spheres_save_look_ups_and_change_no_answer() {
         assert!(total(&mut *all).volume_tests > 3 * total(&mut *culled).volume_tests, "{name} {query}");
         assert_eq!(total(&mut *all).triangle_tests, 0);
     }
+}
+
+fn spheres_hide_nothing_that_enters_by_a_hole() {
+    let holed: Vec<Triangle> = shape("sphere", 600).triangles().filter(|t| t.iter().all(|p| p.z < 0.475)).collect();
+    let small = shape("blob", 400).map_vertices(|p| p * 0.15).unwrap();
+    let poses: Vec<Pose> = (0..30)
+        .map(|step| Pose::IDENTITY.with_translation(Vec3::z() * (0.3 + 0.01 * f64::from(step))).unwrap())
+        .collect();
+    let scene = Scene::Pair(PairScene::new(Mesh::from_triangles(&holed).unwrap(), small, poses));
+    let settings = |cull| [("resolution", Value::Integer(32)), ("cull", word(cull))];
+    let [all, culled] =
+        ["none", "spheres"].map(|cull| build("sdf-grid", &settings(cull), Query::Penetration, &scene).answers());
+    assert_eq!(all, culled);
 }
 
 fn cloth_is_tested_against_a_rigid_field() {

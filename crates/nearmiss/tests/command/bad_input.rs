@@ -60,7 +60,7 @@ fn a_fault_in_a_part_or_an_override_is_placed_there() {
     sandbox.write("part.yaml", "include: e.yaml");
     assert!(sandbox.refuse(&["run", "e.yaml"]).contains("includes itself"));
     assert!(sandbox.refuse(&["run", "--set", "measure.repeat=2"]).contains("--set measure.repeat=2: unknown key"));
-    assert!(sandbox.refuse(&["run", "--set", "scenes.knot.a=2"]).contains("did you mean `knot-and-gear`?"));
+    assert!(sandbox.refuse(&["run", "--set", "scenes.knot.a=2"]).contains("did you mean `knot-and-blob`?"));
     assert!(sandbox.refuse(&["run", "--set", "seed"]).contains("KEY=VALUE"));
 }
 

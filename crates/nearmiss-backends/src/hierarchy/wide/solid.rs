@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 use nearmiss_core::{NoProbe, Probe, Unsupported};
 use nearmiss_geometry::solid::{Reading, Topology};
+use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Pose, Vec3, rounding_slack};
 
 use super::build;
@@ -188,8 +189,9 @@ impl ExactField {
         self.solid().read(point, known, probe)
     }
 
-    pub(crate) fn is_closed(&self) -> bool {
-        self.topology.is_closed()
+    /// A box around each hole.
+    pub(crate) fn holes(&self) -> Vec<Aabb> {
+        self.topology.holes(&self.mesh)
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
