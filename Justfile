@@ -20,6 +20,9 @@ lint:
 # Reproduce the figures of docs/performance.md. Keep the machine quiet
 bench: (run "experiments/bounding-volumes.yaml") (run "experiments/threads.yaml") (run "experiments/refit.yaml") (run "experiments/million-bodies.yaml") (run "experiments/field-memory.yaml")
     if [ -f ../shared/acceptance.py ]; then python3 ../shared/acceptance.py fast; fi
+    if [ -d ../shared/data/meshes ]; then cargo run --release -- run experiments/field-memory.yaml \
+        --set 'scenes.0.mesh={file: ../shared/data/meshes/fandisk.obj}' \
+        --set 'scenes.1.mesh={file: ../shared/data/meshes/spot.obj}'; fi
 
 # Run the headline experiments again, into reports/
 reports: (report "bounding-volumes") (report "scaling")
