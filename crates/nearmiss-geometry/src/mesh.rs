@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::animation::first_coincident;
 use crate::volume::Aabb;
 use crate::{Triangle, Vec3, faces_intersect};
 
@@ -129,6 +130,12 @@ impl Mesh {
     #[inline]
     pub fn indices(&self) -> &[[u32; 3]] {
         &self.indices
+    }
+
+    /// The same, with one index for all the vertices at a point: the first of them that is in use.
+    pub fn welded_indices(&self) -> Vec<[u32; 3]> {
+        let names = first_coincident(self, &[&self.vertices]);
+        self.indices.iter().map(|face| face.map(|vertex| names[vertex as usize])).collect()
     }
 
     /// The number of triangles.

@@ -42,7 +42,8 @@ pub struct MeshFacts {
 pub fn inspect(mesh: &Mesh) -> MeshFacts {
     let mut used = vec![false; mesh.vertices().len()];
     mesh.indices().as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
-    let (welded, points) = weld(mesh, &used);
+    let (faces, mut named) = (mesh.welded_indices(), vec![false; used.len()]);
+    faces.as_flattened().iter().for_each(|&vertex| named[vertex as usize] = true);
     let mut facts = MeshFacts {
         triangles: mesh.triangle_count(),
         vertices: used.len(),
@@ -51,7 +52,7 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
         min: mesh.bounds().min.into(),
         max: mesh.bounds().max.into(),
         closed: false,
-        components: points,
+        components: named.iter().filter(|named| **named).count(),
         holes: 0,
         boundary_edges: 0,
         non_manifold_edges: 0,
@@ -60,9 +61,9 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
         volume: None,
     };
 
-    let mut pieces = DisjointSets::new(points);
+    let mut pieces = DisjointSets::new(used.len());
     let mut sides = Vec::with_capacity(3 * facts.triangles);
-    for [a, b, c] in mesh.indices().iter().map(|corners| corners.map(|vertex| welded[vertex as usize])) {
+    for [a, b, c] in faces {
         facts.components -= usize::from(pieces.join(a, b)) + usize::from(pieces.join(a, c));
         // A triangle that has collapsed to an edge or a point neither opens nor closes anything.
         if a != b && b != c && c != a {
@@ -72,7 +73,7 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
     sides.par_sort_unstable();
 
     facts.closed = !sides.is_empty();
-    let mut rims = DisjointSets::new(points);
+    let mut rims = DisjointSets::new(used.len());
     for edge in sides.chunk_by(|a, b| a.0 == b.0) {
         let forward = edge.iter().filter(|(_, forward)| *forward).count();
         facts.closed &= edge.len() % 2 == 0;
@@ -86,21 +87,6 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
     }
     facts.volume = (facts.closed && facts.misoriented_edges == 0).then(|| signed_volume(mesh));
     facts
-}
-
-/// A number for each used vertex, shared by those at the same point, and how many points there are.
-fn weld(mesh: &Mesh, used: &[bool]) -> (Vec<u32>, usize) {
-    // Adding zero turns −0 into +0.
-    let key = |vertex: usize| <[f64; 3]>::from(mesh.vertices()[vertex]).map(|x| (x + 0.0).to_bits());
-    let mut sorted: Vec<_> =
-        (0..used.len()).filter(|&vertex| used[vertex]).map(|vertex| (key(vertex), vertex)).collect();
-    sorted.par_sort_unstable();
-    let (mut welded, mut points) = (vec![0; used.len()], 0);
-    for coincident in sorted.chunk_by(|a, b| a.0 == b.0) {
-        coincident.iter().for_each(|&(_, vertex)| welded[vertex] = points);
-        points += 1;
-    }
-    (welded, points as usize)
 }
 
 fn is_collinear([a, b, c]: &Triangle) -> bool {

@@ -1,7 +1,6 @@
 //! The rims and the pieces of a mesh whose coincident vertices are welded.
 
 use super::ray::curtain;
-use crate::animation::first_coincident;
 use crate::volume::Aabb;
 use crate::{DisjointSets, Mesh, Pose, Vec3, rounding_slack};
 
@@ -21,9 +20,7 @@ pub struct Topology {
 impl Topology {
     /// Welds the mesh, and follows its edges.
     pub fn of(mesh: &Mesh) -> Self {
-        let names = first_coincident(mesh, &[mesh.vertices()]);
-        let faces: Vec<[u32; 3]> =
-            mesh.indices().iter().map(|face| face.map(|vertex| names[vertex as usize])).collect();
+        let faces = mesh.welded_indices();
         let mut sides: Vec<(u64, i8)> = Vec::with_capacity(3 * faces.len());
         for &[a, b, c] in &faces {
             let edges = [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to);

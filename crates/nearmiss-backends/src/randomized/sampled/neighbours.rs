@@ -1,7 +1,5 @@
 //! Which triangles lie next to which: the paths along which pairs climb and spread (Raghupathi et al. 2004).
 
-use nearmiss_geometry::Mesh;
-
 /// At a vertex with more triangles than this, each knows only so many. That keeps the rings linear in
 /// the mesh; the neighbours across edges still lead all the way round.
 const WIDEST_FAN: usize = 16;
@@ -12,19 +10,6 @@ pub(super) struct Neighbours {
     /// The triangles that share a vertex with each triangle, one ring after another.
     rings: Box<[u32]>,
     starts: Box<[usize]>,
-}
-
-/// The triangles' corners, with one name for all the vertices at a point.
-pub(super) fn welded(mesh: &Mesh) -> Vec<[u32; 3]> {
-    // Adding zero turns −0 into +0.
-    let bits = mesh.vertices().iter().map(|point| [point.x, point.y, point.z].map(|x| (x + 0.0).to_bits()));
-    let mut points: Vec<([u64; 3], u32)> = bits.zip(0..).collect();
-    points.sort_unstable();
-    let mut names = vec![0; points.len()];
-    for coincident in points.chunk_by(|a, b| a.0 == b.0) {
-        coincident.iter().for_each(|&(_, vertex)| names[vertex as usize] = coincident[0].1);
-    }
-    mesh.indices().iter().map(|corners| corners.map(|vertex| names[vertex as usize])).collect()
 }
 
 impl Neighbours {

@@ -7,7 +7,7 @@ use nearmiss_geometry::{Mesh, Triangle, Vec3};
 
 use super::SampledFeatures;
 use super::guide::Guide;
-use super::neighbours::{Neighbours, welded};
+use super::neighbours::Neighbours;
 
 /// A ball around a triangle, about its centroid. It steers a pair, and decides nothing.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Surface {
         Self {
             mesh: mesh.clone(),
             // An animation is welded already, and vertices that coincide in just one frame must stay apart.
-            neighbours: if deforms { Neighbours::new(mesh.indices()) } else { Neighbours::new(&welded(mesh)) },
+            neighbours: if deforms { Neighbours::new(mesh.indices()) } else { Neighbours::new(&mesh.welded_indices()) },
             guide: options.guidance.then(|| Guide::new(mesh, options.depth)),
             balls,
             centroids: centroids.flatten(),
