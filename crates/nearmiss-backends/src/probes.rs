@@ -1,7 +1,6 @@
 //! Points of a mesh's surface, to be tried against a solid, under a tree of spheres.
 
 use nearmiss_core::Probe;
-use nearmiss_geometry::solid::Topology;
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Vec3};
 
@@ -39,13 +38,9 @@ pub(crate) trait Descent {
 
 impl Probes {
     pub(crate) fn new(mesh: &Mesh, choice: Choice, deforms: bool) -> Self {
-        let topology = Topology::of(mesh);
         // A rigid mesh's coincident vertices are one probe. Those of a deforming one may yet part.
-        let mut ends: Vec<[u32; 2]> = if deforms {
-            mesh.indices().as_flattened().iter().map(|&vertex| [vertex; 2]).collect()
-        } else {
-            topology.vertices().iter().map(|&vertex| [vertex; 2]).collect()
-        };
+        let faces = if deforms { mesh.indices() } else { &mesh.welded_indices() };
+        let mut ends: Vec<[u32; 2]> = faces.as_flattened().iter().map(|&vertex| [vertex; 2]).collect();
         if choice.midpoints {
             let edges = mesh.indices().iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
             ends.extend(edges.map(|(from, to)| [from.min(to), from.max(to)]));

@@ -48,6 +48,11 @@ impl Animation {
         &self.first
     }
 
+    /// The box around one frame.
+    pub fn bounds(&self, index: usize) -> &Aabb {
+        index.checked_sub(1).map_or(self.first.bounds(), |later| &self.later[later].1)
+    }
+
     /// A copy of one frame.
     pub fn frame(&self, index: usize) -> Mesh {
         let mut mesh = self.first.clone();

@@ -139,7 +139,13 @@ fn degrees_between(said: &Vec3, is: &Vec3) -> Option<f64> {
 /// meshes and the translation, since a posed vertex is rounded at the size of all three.
 pub(crate) fn distance_tolerance(scene: &Scene, index: usize) -> f64 {
     let ([a, b], point) = match scene {
-        Scene::Pair(pair) => (pair.meshes_at(index).map(|mesh| *mesh.bounds()), *pair.poses[index].translation()),
+        Scene::Pair(pair) => {
+            let bounds = |side: usize| match &pair.animations[side] {
+                Some(animation) => *animation.bounds(index),
+                None => *[&pair.a, &pair.b][side].bounds(),
+            };
+            ([0, 1].map(bounds), *pair.poses[index].translation())
+        }
         Scene::Points(scene) => ([*scene.mesh.bounds(); 2], scene.points[index]),
         _ => return 0.0,
     };

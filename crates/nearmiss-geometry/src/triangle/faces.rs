@@ -3,7 +3,7 @@
 //! Neighbours always meet in the vertex or edge that they share. The question is whether they meet
 //! anywhere else. Most pairs that a search finds are neighbours that do not, so filters go first.
 
-use super::intersect::turn;
+use super::intersect::{turn, view_of};
 use super::{Triangle, triangles_intersect};
 use crate::Vec3;
 use crate::predicates::{Plane, orient3d};
@@ -37,11 +37,6 @@ pub fn faces_intersect(vertices: &[Vec3], a: [u32; 3], b: [u32; 3]) -> bool {
         }
         _ => view_of(at(a[0]), at(a[1]), at(a[2])).is_some(),
     }
-}
-
-/// A coordinate axis along which a triangle is seen with some area. `None` if it has none.
-fn view_of(p: &Vec3, q: &Vec3, r: &Vec3) -> Option<usize> {
-    (0..3).find(|&axis| turn(axis, p, q, r) != 0)
 }
 
 /// A number that is positive only if u·d is, where u is a difference of two vertices and so rounded once.

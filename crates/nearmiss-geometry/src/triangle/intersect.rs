@@ -65,7 +65,7 @@ fn wind(triangle: &Triangle, first: usize, forwards: bool) -> [&Vec3; 3] {
 /// Whether an edge of `edges`, whose corners lie on the given `sides` of `face`, meets `face`.
 #[cold]
 fn an_edge_meets(edges: &Triangle, sides: [i8; 3], face: &Triangle) -> bool {
-    let view = (0..3).find(|&axis| turn(axis, &face[0], &face[1], &face[2]) != 0);
+    let view = view_of(&face[0], &face[1], &face[2]);
     EDGES.into_iter().any(|(i, j)| {
         let (p, q) = (&edges[i], &edges[j]);
         match view {
@@ -88,6 +88,11 @@ fn agree(signs: [i8; 3]) -> bool {
 pub(super) fn turn(axis: usize, a: &Vec3, b: &Vec3, c: &Vec3) -> i8 {
     let shadow = |p: &Vec3| [p[(axis + 1) % 3], p[(axis + 2) % 3]];
     orient2d(shadow(a), shadow(b), shadow(c))
+}
+
+/// A coordinate axis along which a triangle is seen with some area. `None` if it has none.
+pub(super) fn view_of(p: &Vec3, q: &Vec3, r: &Vec3) -> Option<usize> {
+    (0..3).find(|&axis| turn(axis, p, q, r) != 0)
 }
 
 /// Coplanar segments meet if they do in all three views, since one view is faithful to their plane.
