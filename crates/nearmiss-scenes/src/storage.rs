@@ -10,6 +10,9 @@ pub(crate) const MOST_FRAMES: u32 = 100_000;
 /// A worker holds a scene twice while it decodes it, and this leaves it room under its default limit of 8 GiB.
 const MOST_GIB: f64 = 3.0;
 
+/// A run holds a scene, and its encodings for the workers and for the cache. A worker holds it twice.
+pub(crate) const COPIES: usize = 5;
+
 /// Refuses `frames` rows of `points` each if they would not fit. `cure` names what to reduce.
 pub(crate) fn check_storage(points: usize, frames: usize, cure: &str) -> Result<(), SceneError> {
     let each = points as f64 * size_of::<Vec3>() as f64 / f64::from(1 << 30);

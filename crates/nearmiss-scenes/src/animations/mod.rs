@@ -15,8 +15,8 @@ use nearmiss_core::Params;
 use nearmiss_geometry::{Animation, Mesh, Vec3};
 use rayon::prelude::*;
 
-use crate::SceneError;
-use crate::storage::{MOST_FRAMES, check_storage};
+use crate::storage::{COPIES, MOST_FRAMES, check_storage};
+use crate::{SceneError, check_memory};
 
 /// The vertices at a time from 0 to 1.
 type Motion<'a> = Box<dyn Fn(f64) -> Vec<Vec3> + Sync + 'a>;
@@ -62,6 +62,11 @@ impl AnimatedShape {
         self.frames
     }
 
+    /// About how many triangles there will be.
+    pub fn triangles(&self) -> usize {
+        self.triangles
+    }
+
     /// Refuses an animation that is too large to keep, without making it.
     pub fn check_size(&self) -> Result<(), SceneError> {
         check_storage(self.triangles / 2, self.frames, "fewer triangles")
@@ -70,6 +75,7 @@ impl AnimatedShape {
     /// Makes the frames, evenly spaced from the start of the motion to its end. Only `cloth` depends on the seed.
     pub fn animate(&self, seed: u64) -> Result<Animation, SceneError> {
         self.check_size()?;
+        check_memory(self.frames, "frames", COPIES * self.triangles / 2 * size_of::<Vec3>())?;
         let (indices, motion) = self.surface.sample(self.triangles, seed)?;
         let later = (1..self.frames).into_par_iter().map(|frame| motion(frame as f64 / (self.frames - 1) as f64));
         Animation::new(Mesh::new(motion(0.0), indices)?, later.collect()).map_err(|(_, error)| error.into())

@@ -13,14 +13,15 @@ mod stack;
 use std::fmt;
 
 use nearmiss_core::{Crowd, Params};
+use nearmiss_geometry::Vec3;
 
 use self::bodies::{Bodies, Sizes};
 use self::brownian::Brownian;
 pub(crate) use self::file::COLUMNS;
 pub use self::file::parse_crowd;
 use self::gravity::Gravity;
-use crate::SceneError;
-use crate::storage::{MOST_FRAMES, check_storage};
+use crate::storage::{COPIES, MOST_FRAMES, check_storage};
+use crate::{SceneError, check_memory};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Motion {
@@ -73,6 +74,7 @@ impl CrowdRecipe {
     /// Makes the frames. `done` is called for each.
     pub fn simulate(&self, seed: u64, done: &dyn Fn()) -> Result<Crowd, SceneError> {
         self.check_size()?;
+        check_memory(self.bodies, "bodies", COPIES * (self.frames + 1) * size_of::<Vec3>())?;
         let mut bodies = Bodies::scatter(self.bodies, self.sizes, self.density, seed);
         let mut mover: Box<dyn Mover> = match self.motion {
             Motion::Brownian => Box::new(Brownian::new(self.step, seed)),

@@ -10,8 +10,9 @@ use nearmiss_geometry::moving::{Body, Motion, Solver};
 
 pub use self::flights::Flights;
 use crate::poses::{columns, file};
+use crate::storage::COPIES;
 use crate::table::{Mismatch, Names, Table};
-use crate::{LabelColumn, SceneError};
+use crate::{LabelColumn, SceneError, check_memory};
 
 /// About a gigabyte of them.
 const MOST_LEGS: usize = 20_000_000;
@@ -109,6 +110,8 @@ impl Integration {
     /// Integrates each motion. With `inertia`, B's principal moments about its own axes, it tumbles freely.
     pub fn apply(&self, motions: &mut Motions, inertia: Option<Vec3>) -> Result<(), SceneError> {
         let Some(solver) = self.solver else { return Ok(()) };
+        // A step keeps a quaternion and a spin.
+        check_memory(motions.motions.len(), "motions", COPIES * self.steps * size_of::<[f64; 7]>())?;
         for (index, motion) in motions.motions.iter_mut().enumerate() {
             let integrated = motion.integrated(solver, self.steps, inertia);
             let cure = "lower its spin, or use more `steps`";

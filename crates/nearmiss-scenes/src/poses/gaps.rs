@@ -26,7 +26,8 @@ const TOLERANCE: f64 = 2.0;
 /// contact for a negative gap. The oracle confirms the distance, or that the surfaces meet.
 ///
 /// Sample `i` has gap `i % gaps.len()` and a random stream of its own, so a pass never dwells on one
-/// gap or one region, and the thread count changes nothing. `done` is called once for each pose.
+/// gap or one region, and the thread count changes nothing. `done` is called once for each pose,
+/// and ends the work if it unwinds.
 pub fn gap_poses(
     a: &Mesh,
     b: &Mesh,
@@ -48,7 +49,7 @@ pub fn gap_poses(
         .par_iter()
         .enumerate()
         .map(|(sample, &gap)| place(&pair, gap, &mut Stream::new(seed, Purpose::GapPoses, sample)).inspect(|_| done()));
-    let poses = poses.collect::<Result<_, _>>()?;
+    let poses = poses.panic_fuse().collect::<Result<_, _>>()?;
     let values = gaps.iter().map(|&gap| Value::Number(gap).to_string()).collect();
     Ok(Poses { poses, labels: vec![LabelColumn { name: "gap".to_owned(), values }], gaps: Some(gaps), sequence: false })
 }

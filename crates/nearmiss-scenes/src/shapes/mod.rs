@@ -61,6 +61,11 @@ impl Shape {
         Some(Self { surface: construct(params), triangles })
     }
 
+    /// About how many triangles there will be.
+    pub fn triangles(&self) -> usize {
+        self.triangles as usize
+    }
+
     /// Makes the mesh. Only `blob` and `soup` depend on the seed.
     pub fn mesh(&self, seed: u64) -> Result<Mesh, SceneError> {
         self.surface.mesh(self.triangles as usize, seed)
