@@ -1,6 +1,7 @@
 //! A plug-in behind the interface of every backend.
 
 use std::cell::{OnceCell, RefCell};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -35,7 +36,12 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         About::new(about.name, description.family.unwrap_or(about.family), text(&description.summary, about.summary))
             .citing(text(&description.citation, about.citation))
             .of_version(lasting(&description.version));
-    let host = Arc::new(Host { program: program.clone(), description: description.clone(), idle: Mutex::default() });
+    let host = Arc::new(Host {
+        program: program.clone(),
+        description: description.clone(),
+        loaded: plugin.loaded.clone(),
+        idle: Mutex::default(),
+    });
     let readers: Vec<_> = description.params.iter().map(reader).collect();
     registry.add_foreign(about, description.queries.iter().map(|&(query, _)| query).collect(), move |params| Remote {
         host: host.clone(),
@@ -78,6 +84,7 @@ impl Foreign for Unavailable {
 struct Host {
     program: Program,
     description: Description,
+    loaded: Option<PathBuf>,
     /// Processes whose structure is no longer wanted. Starting an interpreter can take longer than many builds.
     idle: Mutex<Vec<Process>>,
 }
@@ -87,8 +94,9 @@ impl Host {
         if let Some(process) = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop() {
             return Ok(process);
         }
-        let mut process = Process::start(&self.program, Stdio::inherit())?;
+        let mut process = Process::start(&self.program, Stdio::inherit(), self.loaded.as_deref())?;
         process.greet()?;
+        process.list_libraries(self.loaded.as_deref());
         process.longest_line = 1 << 31;
         Ok(process)
     }
@@ -221,7 +229,9 @@ impl Built for Structure {
 
     fn answers(&mut self) -> Result<Vec<Answer>, Unsupported> {
         let query = self.query;
-        self.each(["answers", "answer"], |line| answers::parse(query, line))
+        let answers = self.each(["answers", "answer"], |line| answers::parse(query, line));
+        self.process.borrow().iter().for_each(|process| process.list_libraries(self.host.loaded.as_deref()));
+        answers
     }
 
     fn time(&mut self) -> Duration {

@@ -42,7 +42,7 @@ pub(crate) enum Form {
 }
 
 pub(crate) fn ask(program: &Program, timeout: Duration) -> Result<Description, Obstacle> {
-    let mut process = Process::start(program, Stdio::piped()).map_err(Obstacle::Broken)?;
+    let mut process = Process::start(program, Stdio::piped(), None).map_err(Obstacle::Broken)?;
     let (errors, lifeline) = (process.take_errors(), process.take_lifeline());
     let ((testament, last_words), (done, is_done)) = (mpsc::channel(), mpsc::channel::<()>());
     thread::spawn(move || testament.send(errors.map(tail).unwrap_or_default()));

@@ -8,9 +8,11 @@ mod arrays;
 mod backend;
 mod description;
 pub mod kits;
+mod loaded;
 mod process;
 mod program;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use nearmiss_core::{About, Registry};
@@ -38,6 +40,8 @@ pub struct Plugin {
     pub description: Result<Description, Obstacle>,
     /// A hash of the command, the files that it names, and the version that it declares.
     pub code: String,
+    /// The file in which its processes list the files that they load, if that is wanted.
+    pub loaded: Option<PathBuf>,
 }
 
 /// Why a plug-in cannot be used.
@@ -58,12 +62,12 @@ impl Plugin {
     pub fn describe(name: &str, program: Program, timeout: Duration) -> Self {
         let description = description::ask(&program, timeout.min(PATIENCE));
         let code = program.hash(description.as_ref().map_or("", |it| &it.version));
-        Self { name: name.into(), program: Some(program), description, code }
+        Self { name: name.into(), program: Some(program), description, code, loaded: None }
     }
 
     /// One that is not asked.
     pub fn unavailable(name: &str, program: Option<Program>, obstacle: Obstacle) -> Self {
-        Self { name: name.into(), program, description: Err(obstacle), code: String::new() }
+        Self { name: name.into(), program, description: Err(obstacle), code: String::new(), loaded: None }
     }
 
     /// Makes it a backend of the registry. Without a description it claims every query, and takes any value for

@@ -1,11 +1,12 @@
 //! A running plug-in, and the lines that pass to it and back.
 
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use crate::{PROTOCOL, Program};
+use crate::{PROTOCOL, Program, loaded};
 
 /// How much of a program's last output is kept for a message.
 const LAST_WORDS: usize = 600;
@@ -25,7 +26,7 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(crate) fn start(program: &Program, errors: Stdio) -> Result<Self, String> {
+    pub(crate) fn start(program: &Program, errors: Stdio, loaded: Option<&Path>) -> Result<Self, String> {
         let unable = |reason: String| format!("cannot be started: {reason}");
         if !program.working_folder().is_ok_and(|folder| folder.is_dir()) {
             return Err(unable(format!("there is no folder {}", program.folder.display())));
@@ -33,11 +34,19 @@ impl Process {
         let mut command = Command::new(program.executable().map_err(unable)?);
         command.current_dir(program.working_folder().map_err(|error| unable(error.to_string()))?);
         command.args(&program.command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
+        command.envs(loaded.map(|list| (loaded::LIST, list)));
         let guardian = guard(&mut command);
         let mut child = command.spawn().map_err(|error| unable(error.to_string()))?;
         let (requests, replies) = child.stdin.take().zip(child.stdout.take()).ok_or("has no pipes")?;
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
         Ok(Self { child, guardian, requests, replies, longest_line: 1 << 16 })
+    }
+
+    /// Adds the libraries of the program, and of all that it has started, to a list of loaded files.
+    pub(crate) fn list_libraries(&self, list: Option<&Path>) {
+        if let Some((guardian, list)) = self.guardian.as_ref().zip(list) {
+            loaded::list_mapped(guardian.id(), list);
+        }
     }
 
     /// Its standard error, if that is piped.

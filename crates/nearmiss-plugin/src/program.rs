@@ -51,12 +51,17 @@ impl Program {
         })
     }
 
+    /// The program, and those of its arguments that are files.
+    pub(crate) fn named_files(&self) -> Vec<PathBuf> {
+        let arguments = self.command[1..].iter().map(|word| self.folder.join(word));
+        self.executable().into_iter().chain(arguments).filter(|path| path.is_file()).collect()
+    }
+
     /// An installed program counts by its content alone, so that it may lie elsewhere on another machine.
     pub(crate) fn hash(&self, version: &str) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{version:?} {:?}", &self.command[1..]).as_bytes());
-        let arguments = self.command[1..].iter().map(|word| self.folder.join(word));
-        for path in self.executable().into_iter().chain(arguments).filter(|path| path.is_file()) {
+        for path in self.named_files() {
             // A file that cannot be read is not one that the plug-in reads.
             let _ = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
         }

@@ -101,6 +101,8 @@ class Plugin:
         self._out = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)
         sys.stdout = sys.stderr
+        if listing := os.environ.get("NEARMISS_LOADED"):
+            _list_loaded_files(listing)
         about = {"summary": summary, "version": version, "citation": citation, "family": family}
         self._description = [f"{key} {text}" for key, text in about.items() if text]
         self._readers: dict[str, Callable[[str], object]] = {}
@@ -230,6 +232,30 @@ class _Stage:
         else:
             self.built = self.build(self.scene)
         return perf_counter_ns() - start
+
+
+def _list_loaded_files(listing: str) -> None:
+    """Tells nearmiss of each file that is imported or read, so that it reuses no result once that has changed."""
+    out, standard = os.open(listing, os.O_WRONLY | os.O_APPEND), os.path.dirname(os.__file__)
+    seen: set[str] = set()
+
+    def note(file: str) -> None:
+        folder, name = os.path.split(os.path.abspath(file))
+        if os.path.basename(folder) == "__pycache__":
+            folder, name = os.path.dirname(folder), name.partition(".")[0] + ".py"
+        path = os.path.join(folder, name)
+        if path not in seen and ("-packages" in folder or not path.startswith(standard + os.sep)):
+            seen.add(path)
+            os.write(out, os.fsencode(path) + b"\n")
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int) and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            note(os.fsdecode(arguments[0]))
+
+    for module in list(sys.modules.values()):
+        if file := getattr(module, "__dict__", {}).get("__file__"):
+            note(file)
+    sys.addaudithook(hook)
 
 
 def _groups(data: bytes, count: int) -> list[Any]:
