@@ -2,12 +2,12 @@
 
 use nearmiss_lab::results::{Results, as_text};
 
-use crate::analysis::by_processor;
+use crate::analysis::comparable;
 use crate::page::{self, Judged};
 
 /// Each file's path within the folder and its content, and a line for each claim.
 pub(crate) fn files(runs: &[Results]) -> (Vec<(String, Vec<u8>)>, Vec<String>) {
-    let mut claims: Vec<Judged> = runs.iter().flat_map(|run| page::judge(&by_processor(run))).collect();
+    let mut claims: Vec<Judged> = runs.iter().flat_map(|run| page::judge(&comparable(run))).collect();
     let (mut files, mut table) = (Vec::new(), csv::Writer::from_writer(Vec::new()));
     let mut rows = vec![["claim", "verdict", "evidence"].map(String::from)];
     for (claim, number) in claims.iter_mut().zip(1..) {

@@ -54,7 +54,7 @@ pub const COLUMNS: std::ops::RangeInclusive<f64> = 7.0..=30.0;
 const COLUMN_FILE: &str = "column-cm.txt";
 
 fn write(results: &Results, folder: &Path, column: Option<f64>) -> Result<PathBuf, ReportError> {
-    let (report, paper) = (page::compose(&analysis::by_processor(results), folder), folder.join("paper"));
+    let (report, paper) = (page::compose(results, folder), folder.join("paper"));
     let page = folder::write(&report, folder)?;
     if let Some(column) = column {
         let mut files =

@@ -21,7 +21,7 @@ const LONGEST_TEXT: usize = 240;
 /// Under each come its verdict, its broken guarantees, and its failed and unsupported trials. A long table
 /// is cut short and says so, but always keeps the fastest trial that made no error.
 pub fn ranking(results: &Results) -> String {
-    let pooled = Pooled::new(&analysis::by_processor(results));
+    let pooled = Pooled::new(&analysis::comparable(results));
     let scenes = analysis::scenes(&pooled);
     let blocks: Vec<_> = scenes.iter().flat_map(|scene| &scene.blocks).collect();
     let rows = (ROW_BUDGET / blocks.len().max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
@@ -89,10 +89,9 @@ fn section(block: &Block, most_rows: usize) -> String {
 
 fn table(block: &Block, shown: &[&Trial]) -> String {
     let errors = match block.score {
-        Score::WrongShare | Score::Rates | Score::Misses | Score::FalseHits => ["misses", "false hits"],
         Score::Events => ["missed", "phantom"],
-        Score::Quantile => ["p99 err", "max err"],
-        Score::Mean => ["mean err", "max err"],
+        _ if analysis::is_length(block.query) => ["error", "max err"],
+        _ => ["misses", "false hits"],
     };
     let mut table = Table::new();
     table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('-')));
@@ -104,7 +103,7 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
     table.set_header(["", "trial"].into_iter().chain(times).chain(["memory"]).chain(errors));
     for (rank, trial) in shown.iter().enumerate() {
         let row = trial.row;
-        let errors = if matches!(block.score, Score::Quantile | Score::Mean) {
+        let errors = if analysis::is_length(block.query) {
             [block.score.of(row), row.max_abs_error].map(|error| or_missing(error, units::percent))
         } else {
             [row.missed_events.or(row.false_negatives), row.phantom_events.or(row.false_positives)]

@@ -11,7 +11,7 @@ use crate::experiment::Measure;
 use crate::plan::Task;
 use crate::results::Status;
 use crate::run::Progress;
-use crate::worker::{Assignment, BUILD_BUDGET, Failure, Frame, Pass, Seat};
+use crate::worker::{Assignment, BUILD_BUDGET, Failure, Frame, Pass, Seat, ask_oracle};
 use crate::{InputError, Plan};
 
 /// Storing and scoring a trial, which the pilot does not do.
@@ -42,18 +42,20 @@ pub(super) fn estimate(plan: &Plan, pending: &[&Task], budget: Duration) -> Resu
     for tasks in pending.chunk_by(|a, b| a.has_scene_of(b)) {
         let spec = tasks[0].scene;
         progress.quiet_stage(format!("{}: trying a few samples", spec.name));
-        let (made, seconds) = scaled(|done| spec.make_some(plan.experiment.seed, POSES, done));
-        let made = made?;
-        estimate.seconds += seconds(spec.samples() as f64 / made.scene.samples() as f64);
+        let (start, first) = (Instant::now(), OnceLock::new());
+        let done = || _ = first.get_or_init(|| start.elapsed());
+        let made = measure.make((spec, plan.experiment.seed, POSES), &done, &|| progress.waiting(None))?;
+        let times = [first.get().copied().unwrap_or_else(|| start.elapsed()), start.elapsed()];
+        estimate.seconds += scaled(times, spec.samples() as f64 / made.scene.samples() as f64);
         let scene = thinned(&made.scene).unwrap_or_else(|| made.scene.clone());
         let (frame, scale) = (Frame::encode(&scene), spec.samples() as f64 / scene.samples() as f64);
 
         for block in tasks.chunk_by(|a, b| a.has_block_of(b)) {
             let mut supported: Vec<&Task> = block.iter().copied().filter(|task| task.trial.supported).collect();
             if !supported.is_empty() && made.truth(block[0].query).is_none() {
-                let (truth, seconds) = scaled(|done| crate::truth::of(&scene, block[0].query, done));
-                estimate.seconds += seconds(scale);
-                supported.retain(|_| truth.is_ok());
+                let truth = ask_oracle((spec, &frame), block[0].query, measure, &|_| progress.waiting(None))?;
+                estimate.seconds += scaled(truth.times, scale);
+                supported.retain(|_| truth.answers.is_ok());
             }
             // Time that was overdrawn is made up for by leaving later blocks out.
             let (start, share) = (Instant::now(), budget.saturating_sub(spent) / blocks_left as u32);
@@ -96,14 +98,10 @@ impl Estimate {
     }
 }
 
-/// Runs some work that calls back after each sample. Gives its result, and its seconds at so many times the samples.
-fn scaled<T>(work: impl FnOnce(&(dyn Fn() + Sync)) -> T) -> (T, impl Fn(f64) -> f64) {
-    let (start, first) = (Instant::now(), OnceLock::new());
-    let result = work(&|| _ = first.get_or_init(|| start.elapsed()));
-    let all = start.elapsed().as_secs_f64();
-    // What comes before the first sample is taken as preparation, which does not grow with their number.
-    let fixed = first.get().map_or(all, Duration::as_secs_f64);
-    (result, move |scale| fixed + (all - fixed) * scale)
+/// The seconds of some work at so many times its samples, from its times until the first and the last. What comes
+/// before the first is taken as preparation, which does not grow with their number.
+fn scaled([first, last]: [Duration; 2], scale: f64) -> f64 {
+    first.as_secs_f64() + last.saturating_sub(first).as_secs_f64() * scale
 }
 
 /// One trial of each backend, then another of each, and so on. Ids are hashes, so their order is a shuffle.

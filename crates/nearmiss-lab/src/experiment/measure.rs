@@ -1,9 +1,22 @@
-//! `measure`: how trials are timed and confined.
+//! `measure`: how trials are timed, and how they and the making of their scenes are confined.
 
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
+use nearmiss_scenes::check_memory;
+
+use super::{MadeScene, SceneSpec};
 use crate::InputError;
 use crate::document::{Axes, Budget, Fields, Node};
+
+/// What a run takes for a sample: its pose and its truth, and one trial's answer, verdict, times and row.
+const BYTES_A_SAMPLE: usize = 1000;
+
+/// What ends the making of a scene from within its generator.
+struct OutOfTime;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Measure {
@@ -38,6 +51,42 @@ impl Measure {
         format!("{} s, {} MiB", self.timeout.as_secs_f64(), self.memory_mb)
     }
 
+    /// Makes a scene, or `most` of its poses, unless it does not fit or outlasts the timeout. `done` is called for each
+    /// sample that is slow to make, and `waiting` five times a second.
+    pub(crate) fn make(
+        &self,
+        (scene, seed, most): (&SceneSpec, u64, usize),
+        done: &(dyn Fn() + Sync),
+        waiting: &(dyn Fn() + Sync),
+    ) -> Result<MadeScene, InputError> {
+        check_memory(scene.samples(), "samples", BYTES_A_SAMPLE).map_err(|error| scene.place.error(error))?;
+        let (is_late, (working, ended)) = (&AtomicBool::new(false), mpsc::channel::<()>());
+        let done = || if is_late.load(Ordering::Relaxed) { panic::resume_unwind(Box::new(OutOfTime)) } else { done() };
+        let made = thread::scope(|scope| {
+            // Counting the waits does not charge a run for being suspended.
+            scope.spawn(move || {
+                let (tick, mut waited) = (Duration::from_millis(200), Duration::ZERO);
+                while ended.recv_timeout(tick) == Err(RecvTimeoutError::Timeout) {
+                    waited += tick;
+                    is_late.store(waited >= self.timeout, Ordering::Relaxed);
+                    waiting();
+                }
+            });
+            let _working = working;
+            panic::catch_unwind(AssertUnwindSafe(|| scene.make_some(seed, most, &done)))
+        });
+        made.unwrap_or_else(|cause| match cause.is::<OutOfTime>() {
+            true => Err(self.overrun(scene, scene.work())),
+            false => panic::resume_unwind(cause),
+        })
+    }
+
+    /// The error of a scene for which this work has used up the timeout.
+    pub(crate) fn overrun(&self, scene: &SceneSpec, work: &str) -> InputError {
+        let (limit, cure) = (self.timeout.as_secs_f64(), "raise measure.timeout_s, or use fewer samples or triangles");
+        scene.refusal(&format!("{work} took over {limit} s; {cure}"))
+    }
+
     pub(super) fn to_json(&self) -> serde_json::Value {
         serde_json::json!({
             "repeats": self.repeats,
@@ -47,6 +96,13 @@ impl Measure {
             "memory_mb": self.memory_mb,
             "workers": self.workers,
         })
+    }
+}
+
+impl SceneSpec {
+    /// An error at the scene's place in its experiment.
+    pub(crate) fn refusal(&self, problem: &str) -> InputError {
+        self.place.error(format!("in the scene `{}`, {problem}", self.name))
     }
 }
 

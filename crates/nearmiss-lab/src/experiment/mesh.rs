@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use nearmiss_core::{Param, Params, Value, suggest};
 use nearmiss_geometry::{Animation, Mesh, Vec3};
-use nearmiss_scenes::{AnimatedShape, Shape, animated_shape_names, resize, resize_animation, shape_names};
+use nearmiss_scenes::{
+    AnimatedShape, Shape, animated_shape_names, check_memory, resize, resize_animation, shape_names,
+};
 
 use super::files::{Files, file_name};
 use super::settings;
@@ -12,6 +14,9 @@ use crate::InputError;
 use crate::document::{Fields, Kind, Node, Place};
 
 const EXAMPLE: &str = "{file: part.obj}, {frames: \"cloth/*.ply\"} or {shape: torus, triangles: 5000}";
+
+/// What a run takes for a mesh that is both A and B: the mesh, its encodings, and the oracle's trees.
+const BYTES_A_TRIANGLE: usize = 800;
 
 #[derive(Clone)]
 pub(super) struct MeshSpec {
@@ -91,6 +96,13 @@ impl MeshSpec {
     }
 
     pub(super) fn make(&self, seed: u64) -> Result<MadeMesh, InputError> {
+        let triangles = match &self.source {
+            MeshSource::File(mesh) => mesh.triangle_count(),
+            MeshSource::Shape(shape) => shape.triangles(),
+            MeshSource::Frames(animation) => animation.first().triangle_count(),
+            MeshSource::AnimatedShape(shape) => shape.triangles(),
+        };
+        check_memory(triangles, "triangles", BYTES_A_TRIANGLE).map_err(|error| self.place.error(error))?;
         let rigid = |mesh| resize(mesh, self.normalise, self.scale).map(|mesh| MadeMesh::Rigid(Arc::new(mesh)));
         let deforming = |animation| resize_animation(animation, self.normalise, self.scale).map(MadeMesh::Deforming);
         let made = match &self.source {

@@ -147,6 +147,7 @@ fn manifest(experiment: &Experiment, build: Build, code: String) -> Manifest {
         citation: about.citation.into(),
         version: about.version.into(),
         code: cast.plugin(about.name).map(|plugin| plugin.code.clone()).unwrap_or_default(),
+        files: Vec::new(),
     });
     Manifest {
         format_version: FORMAT_VERSION,

@@ -20,10 +20,10 @@ pub struct BandRow {
     pub median_us: f64,
     /// Those whose answer is wrong.
     pub wrong_samples: u64,
-    /// Pairs of bounding volumes compared, in the mean.
-    pub volume_tests: f64,
-    /// Pairs of triangles compared, in the mean.
-    pub triangle_tests: f64,
+    /// Pairs of bounding volumes compared, in the mean. Empty for a backend that counts nothing.
+    pub volume_tests: Option<f64>,
+    /// Pairs of triangles compared, likewise.
+    pub triangle_tests: Option<f64>,
     /// Missed hits, or members.
     pub false_negatives: Option<u64>,
     /// The true hits, or the true members.
@@ -72,7 +72,7 @@ pub struct FrameRow {
 pub struct RepeatRow {
     /// The trial's id.
     pub trial: String,
-    /// The round, counting from 0. The trials of a scene and query take turns within a round.
+    /// The round, counting from 0. The trials of a `timing_group` take turns within a round.
     pub repeat: usize,
     /// The pass's time divided by its samples.
     pub mean_us: f64,

@@ -132,6 +132,8 @@ pub struct BackendRecord {
     pub version: String,
     /// For a plug-in: a hash of its command, the files that this names, and that version.
     pub code: String,
+    /// For a plug-in: the other files that it has loaded. A relative path starts at its folder.
+    pub files: Vec<InputRecord>,
 }
 
 impl Manifest {

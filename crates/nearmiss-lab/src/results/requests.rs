@@ -82,11 +82,25 @@ impl TrialRow {
         let as_map =
             |value: serde_json::Result<Value>| if let Ok(Value::Object(map)) = value { map } else { Map::new() };
         let mut facts = as_map(serde_json::to_value(self));
+        let errors = [
+            ("mean_abs_error", self.mean_abs_error),
+            ("max_abs_error", self.max_abs_error),
+            ("median_abs_error", self.median_abs_error),
+            ("p90_abs_error", self.p90_abs_error),
+            ("p99_abs_error", self.p99_abs_error),
+            ("p99_near_error", self.p99_near_error),
+            ("scaled_error", self.scaled_error),
+        ];
+        // JSON has no infinity, and an empty value would keep the worst row out of a claim.
+        let infinite = errors.into_iter().filter(|(_, error)| *error == Some(f64::INFINITY));
+        facts.extend(infinite.map(|(name, _)| (name.into(), "inf".into())));
         facts.insert("triangles".into(), (self.triangles_a + self.triangles_b).into());
         if let Some((name, band)) = band {
             let mut own = as_map(serde_json::to_value(band));
             own.insert("error_rate".into(), (band.wrong_samples as f64 / band.samples as f64).into());
             own.shift_remove("gap");
+            // A trial that counted nothing has no counts in any band, whatever that holds.
+            own.retain(|name, _| self.volume_tests.is_some() || !name.ends_with("_tests"));
             own.insert(name.into(), band.level.into());
             // The trial's intervals are not those of one band.
             facts.retain(|name, _| !name.ends_with("_low") && !name.ends_with("_high"));

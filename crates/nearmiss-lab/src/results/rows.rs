@@ -69,7 +69,7 @@ pub struct TrialRow {
     pub samples: usize,
     /// The time to build the structures of both meshes.
     pub build_ms: Option<f64>,
-    /// The size of those structures, their copy of the geometry included.
+    /// The size of those structures, their copy of the geometry included. Empty if a plug-in cannot tell.
     pub memory_bytes: Option<u64>,
     /// The median, over the repeats, of a pass's time divided by its samples.
     pub mean_us: Option<f64>,
@@ -211,6 +211,18 @@ pub struct TrialRow {
     pub adapter: Option<String>,
     /// Whether that is a program on the processor, and no GPU. The label then says so too.
     pub software_adapter: Option<bool>,
+    /// The error that budgets and figures use, on a scale where no constant answer has less than 1. Empty for a world.
+    pub scaled_error: Option<f64>,
+    /// As `worst_samples`, among those with a miss.
+    pub worst_misses: Option<String>,
+    /// Likewise, among those with a false hit.
+    pub worst_false_hits: Option<String>,
+    /// Trials of a scene and query with the same number here took turns at their passes. It counts from 0.
+    pub timing_group: Option<usize>,
+    /// The id of the trial that was timed in every such group. Times are compared only where this is the same.
+    pub timing_reference: Option<String>,
+    /// Its time in this group over that in group 0. Every time of this trial has been divided by it.
+    pub drift: Option<f64>,
 }
 
 impl TrialRow {

@@ -29,15 +29,15 @@ fn write(block: &Block, measured: &Measurements) -> csv::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header)?;
     for (index, (answer, verdict)) in measured.answers.iter().zip(&measured.verdicts).enumerate() {
-        let counters = measured.counters[index];
+        let counters = measured.counters.as_ref().map(|counters| counters[index]);
         let cells = [
             index.to_string(),
             headline(answer),
             headline(&truth[index]),
             u8::from(!verdict.is_wrong()).to_string(),
             number(microseconds(measured.sample_time(index).total())),
-            counters.volume_tests.to_string(),
-            counters.triangle_tests.to_string(),
+            counters.map_or(String::new(), |it| it.volume_tests.to_string()),
+            counters.map_or(String::new(), |it| it.triangle_tests.to_string()),
         ];
         let labels = labels.iter().map(|(_, values)| as_text(&values[index]).into_owned());
         writer.write_record(cells.into_iter().chain(details(answer, &truth[index], verdict)).chain(labels))?;

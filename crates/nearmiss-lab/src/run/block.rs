@@ -1,7 +1,7 @@
 //! One scene and query: the trials that are compared with each other.
 //!
 //! A group of trials take turns at their repeats, so a drift in the machine's speed hits all alike. Only
-//! one is ever at work, and the lab waits while it is.
+//! one is ever at work, and the lab waits while it is. A [`Reference`] ties the groups together.
 
 use std::cell::OnceCell;
 use std::collections::{HashSet, VecDeque};
@@ -9,11 +9,13 @@ use std::time::Duration;
 
 use nearmiss_core::{Answer, Query};
 
+use super::reference::Reference;
 use super::slices::Slicer;
 use super::trial::Measurements;
 use super::{Run, Stage, answers, drawings, pictures, summary};
 use crate::RunError;
 use crate::plan::Task;
+use crate::store::Record;
 use crate::worker::{Assignment, BuildReport, Failure, Pass, Seat};
 
 /// After a pass this long, what was in the caches before it makes no difference.
@@ -27,24 +29,32 @@ pub(super) struct Block<'a> {
     /// Filled by [`overlaps`](Self::overlaps).
     overlaps: OnceCell<Result<Vec<Answer>, String>>,
     /// All its tasks, finished or not, of every shard.
-    planned: &'a [Task<'a>],
+    pub(super) planned: &'a [Task<'a>],
     /// Whether some of them share a structure.
     shares: bool,
 }
 
 /// A trial of the current group.
-struct Member<'a> {
-    task: &'a Task<'a>,
-    seat: Seat,
-    measured: Measurements,
+pub(super) struct Member<'a> {
+    pub(super) task: &'a Task<'a>,
+    pub(super) seat: Seat,
+    pub(super) measured: Measurements,
 }
 
 /// What one group hands on to the next.
+#[derive(Default)]
 struct Queue<'a> {
     /// Those that share a structure stand together.
     waiting: VecDeque<&'a Task<'a>>,
     /// The latest structure, with a seat that keeps it alive for the trials that wait, or why its build failed.
     latest: Option<(usize, Result<Seat, Failure>)>,
+}
+
+impl<'a> Queue<'a> {
+    fn put_back(&mut self, task: &'a Task<'a>) {
+        let at = self.waiting.partition_point(|other| other.trial.structure < task.trial.structure);
+        self.waiting.insert(at, task);
+    }
 }
 
 impl<'a> Block<'a> {
@@ -69,23 +79,18 @@ impl<'a> Block<'a> {
         let mut slicer = Slicer::new(scene, self.planned, || self.run.store.slices());
         let mut queue = Queue { waiting: tasks.iter().copied().collect(), latest: None };
         queue.waiting.make_contiguous().sort_by_key(|task| task.trial.structure);
+        let mut reference = Reference::new(self);
         while !queue.waiting.is_empty() {
             let mut group = self.start_group(&mut queue)?;
-            let (size, mut previous) = (group.len(), None);
-            for round in 0..repeats {
-                // Each round starts one further on, so that no trial always follows the same wait.
-                for turn in 0..size {
-                    self.advance(&mut group[(turn + round) % size], &mut queue, |Member { task, seat, measured }| {
-                        // A trial that follows another on the same structure finds it in the caches. So must all.
-                        let is_cold = previous.replace(task.trial.structure) != Some(task.trial.structure);
-                        if self.shares && is_cold && measured.passes.last().is_none_or(|pass| pass.total() < LONG_PASS)
-                        {
-                            seat.pass::<Duration>(Pass::Time)?;
-                        }
-                        measured.repeat(seat, scene)
-                    })?;
-                }
+            if group.is_empty() {
+                continue;
             }
+            reference.join(&group, |task| self.start(task, 0, &mut Queue::default()));
+            let lasted = self.take_turns(&mut group, &mut reference, &mut queue)?;
+            let Some(tie) = lasted.then(|| reference.tie(&group)).flatten() else {
+                group.into_iter().flatten().for_each(|member| queue.put_back(member.task));
+                continue;
+            };
             for mut place in group {
                 self.advance(&mut place, &mut queue, |member| member.measured.finish(&mut member.seat))?;
                 let Some(Member { task, mut seat, mut measured }) = place else { continue };
@@ -106,25 +111,57 @@ impl<'a> Block<'a> {
                 });
                 let mut record = summary::record(self, task, Ok(&measured));
                 (record.section, record.picture, record.tree) = (section, picture, tree);
-                self.run.store.add(record, Some(&answers::table(self, &measured)))?;
-                self.run.progress.trial_done();
+                record.group = Some(tie.clone());
+                self.store(task, record, Some(&answers::table(self, &measured)))?;
             }
         }
         Ok(())
     }
 
+    /// Makes the timed passes of a group. `false` if they were cut short because the reference failed as a guest.
+    fn take_turns(
+        &self,
+        group: &mut [Option<Member<'a>>],
+        reference: &mut Reference,
+        queue: &mut Queue<'a>,
+    ) -> Result<bool, RunError> {
+        let (size, mut previous) = (group.len() + usize::from(reference.guest.is_some()), None);
+        let mut repeat = |Member { task, seat, measured }: &mut Member, is_guest: bool| {
+            // A trial that follows another on the same structure finds it in the caches. So must all.
+            let structure = (task.trial.structure, is_guest);
+            let is_cold = previous.replace(structure) != Some(structure);
+            if self.shares && is_cold && measured.passes.last().is_none_or(|pass| pass.total() < LONG_PASS) {
+                seat.pass::<Duration>(Pass::Time)?;
+            }
+            measured.repeat(seat, &self.stage.made.scene)
+        };
+        // Each round starts one further on, so that no trial always follows the same wait.
+        for turn in (0..self.run.measure().repeats).flat_map(|round| round..round + size) {
+            if let Some(place) = group.get_mut(turn % size) {
+                self.advance(place, queue, |member| repeat(member, false))?;
+            } else if reference.guest.as_mut().is_some_and(|guest| repeat(guest, true).is_err()) {
+                reference.dismiss();
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// For `intersect` on two solids: whether they overlap in each sample. The oracle is asked on the first call.
     pub(super) fn overlaps(&self) -> Option<&[Answer]> {
-        let ask = || self.run.truth(self.stage, Query::Overlap, false);
+        let ask = || self.run.truth(self.stage, Query::Overlap, false).unwrap_or_else(|error| Err(error.0));
         (self.query == Query::Intersect).then(|| self.overlaps.get_or_init(ask))?.as_deref().ok()
     }
 
-    /// Starts trials until they are as many, or their structures as large, as may be alive at once.
+    /// Starts trials until they are as many, or as large, as may be alive at once.
     fn start_group(&self, queue: &mut Queue<'a>) -> Result<Vec<Option<Member<'a>>>, RunError> {
-        let (mut group, mut structures, mut bytes) = (Vec::new(), HashSet::new(), 0);
+        // The bytes of the workers, and those that the lab holds for them.
+        let (mut group, mut structures, mut bytes, mut held) = (Vec::new(), HashSet::new(), 0, 0);
         while let Some(&task) = queue.waiting.front() {
             let is_new = !self.shares || !structures.contains(&task.trial.structure);
-            if group.len() >= self.run.measure().workers || (is_new && bytes > self.run.memory_budget) {
+            if group.len() >= self.run.measure().workers
+                || held + if is_new { bytes } else { 0 } > self.run.memory_budget
+            {
                 break;
             }
             queue.waiting.pop_front();
@@ -134,6 +171,7 @@ impl<'a> Block<'a> {
                         bytes += member.measured.build.memory_bytes + 2 * self.stage.frame.bytes().len() as u64;
                         structures.insert(task.trial.structure);
                     }
+                    held += member.measured.bytes();
                     group.push(Some(member));
                     self.run.progress.step();
                 }
@@ -165,7 +203,11 @@ impl<'a> Block<'a> {
                 seat.beside(slot, task.trial.configured.settings(), measure.timeout)
             }
             Some((_, Err(failure))) if !failure.from_outside => Err(failure.clone()),
-            _ => Seat::in_new_worker(Assignment::new(task, measure, slot), &self.stage.frame, measure.timeout),
+            _ => {
+                let mut assignment = Assignment::new(task, measure, slot);
+                assignment.hire.plugin.iter_mut().for_each(|plugin| plugin.loaded = Some(self.run.loaded.list(plugin)));
+                Seat::in_new_worker(assignment, &self.stage.frame, measure.timeout)
+            }
         };
         let is_wanted = self.shares && queue.waiting.front().is_some_and(|next| next.trial.structure == structure);
         queue.latest =
@@ -183,8 +225,7 @@ impl<'a> Block<'a> {
     ) -> Result<(), RunError> {
         let Some(mut member) = place.take() else { return Ok(()) };
         if member.seat.is_lost() {
-            let at = queue.waiting.partition_point(|task| task.trial.structure < member.task.trial.structure);
-            queue.waiting.insert(at, member.task);
+            queue.put_back(member.task);
             return Ok(());
         }
         match step(&mut member) {
@@ -196,7 +237,14 @@ impl<'a> Block<'a> {
     }
 
     fn fail(&self, task: &Task, failure: &Failure) -> Result<(), RunError> {
-        self.run.store.add(summary::record(self, task, Err(failure)), None)?;
+        self.store(task, summary::record(self, task, Err(failure)), None)
+    }
+
+    fn store(&self, task: &Task, record: Record, answers: Option<&[u8]>) -> Result<(), RunError> {
+        if let Some(plugin) = &task.trial.plugin {
+            self.run.store.add_files(task.trial.backend, &self.run.loaded.take(plugin)?)?;
+        }
+        self.run.store.add(record, answers)?;
         self.run.progress.trial_done();
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::block::Block;
 use super::trial::Measurements;
 use crate::results::{BandRow, TrialRow};
 use crate::score::Verdict;
+use crate::score::scaled::scaled_error;
 use crate::statistics::{Sorted, proportion};
 
 pub(super) fn add(row: &mut TrialRow, block: &Block, measured: &Measurements) {
@@ -15,6 +16,7 @@ pub(super) fn add(row: &mut TrialRow, block: &Block, measured: &Measurements) {
     let wrong = total(|verdict| verdict.is_wrong().into());
     (row.false_positives, row.false_negatives, row.wrong_samples) = (Some(invented), Some(missed), Some(wrong));
     (row.error_rate, row.error_rate_low, row.error_rate_high) = proportion(wrong, verdicts.len() as u64);
+    row.scaled_error = scaled_error(&measured.answers, block.truth.as_deref().unwrap_or_default(), verdicts);
     (row.miss_rate, row.miss_rate_low, row.miss_rate_high) = proportion(missed, total(|verdict| verdict.positives));
     (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) =
         proportion(invented, total(|verdict| verdict.suspects));

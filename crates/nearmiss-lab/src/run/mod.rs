@@ -6,8 +6,10 @@ mod consequences;
 mod drawings;
 mod errors;
 mod film;
+mod loaded;
 mod pictures;
 mod progress;
+mod reference;
 mod slices;
 mod summary;
 mod trial;
@@ -20,10 +22,11 @@ use crate::experiment::{MadeScene, Measure, SceneSpec};
 use crate::plan::Task;
 use crate::results::SceneRecord;
 use crate::store::Cache;
-use crate::worker::Frame;
+use crate::worker::{Frame, ask_oracle};
 use crate::{InputError, Plan, RunError, Store, machine};
 pub(crate) use answers::headline;
 use block::Block;
+use loaded::LoadedFiles;
 pub(crate) use progress::Progress;
 
 /// Choices that change no result.
@@ -42,6 +45,7 @@ struct Run<'a> {
     plan: &'a Plan<'a>,
     store: &'a Store,
     cache: Cache,
+    loaded: LoadedFiles,
     progress: Progress,
     /// No further structure is built while those alive hold more bytes than this.
     memory_budget: u64,
@@ -58,7 +62,7 @@ struct Stage<'a> {
 
 /// Runs the trials that the store lacks, and stores each as it ends. Progress is drawn on standard error.
 ///
-/// A scene that cannot be made costs only its own trials, and is reported at the end.
+/// A scene that cannot be made or answered within the limits costs only its own trials, and is reported at the end.
 /// Workers are copies of the running program, which must call [`serve`](crate::serve) with the same
 /// registry when its argument is [`WORKER_COMMAND`](crate::WORKER_COMMAND).
 pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunError> {
@@ -77,16 +81,26 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
         plan,
         store,
         cache,
+        loaded: LoadedFiles::new(store.folder(), plan.experiment)?,
         progress: if options.quiet { Progress::of_stages() } else { Progress::new(pending.len()) },
-        memory_budget: machine::available_memory() / 3,
+        memory_budget: usable_memory() / 3,
     };
     let mut unmade = Vec::new();
     for tasks in pending.chunk_by(|a, b| a.has_scene_of(b)) {
-        match run.stage(tasks[0].scene) {
-            Ok(stage) => tasks.chunk_by(|a, b| a.has_block_of(b)).try_for_each(|tasks| run.block(&stage, tasks))?,
-            Err(error) => {
-                run.progress.warn(&format!("the scene `{}` cannot be made, and is left out", tasks[0].scene.name));
-                unmade.push(error);
+        let mut leave_out = |what: String, error| {
+            run.progress.warn(&format!("{what}, and is left out"));
+            unmade.push(error);
+        };
+        let name = &tasks[0].scene.name;
+        let Ok(stage) =
+            run.stage(tasks[0].scene).map_err(|error| leave_out(format!("the scene `{name}` cannot be made"), error))
+        else {
+            continue;
+        };
+        for tasks in tasks.chunk_by(|a, b| a.has_block_of(b)) {
+            match run.block(&stage, tasks) {
+                Err(RunError::Input(error)) => leave_out(format!("{} on `{name}` has no truth", tasks[0].query), error),
+                other => other?,
             }
         }
     }
@@ -94,9 +108,14 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
         [] => Ok(()),
         [only] => Err(only.clone().into()),
         [first, others @ ..] => {
-            Err(InputError(format!("{first}\n{} more scenes could not be made", others.len())).into())
+            Err(InputError(format!("{first}\n{} more scenes or queries were left out", others.len())).into())
         }
     }
+}
+
+/// The bytes that this process may still take.
+pub(crate) fn usable_memory() -> u64 {
+    nearmiss_scenes::usable_memory().min(machine::available_memory())
 }
 
 impl<'a> Run<'a> {
@@ -107,7 +126,8 @@ impl<'a> Run<'a> {
     fn stage(&self, spec: &'a SceneSpec) -> Result<Stage<'a>, InputError> {
         let made = self.cache.get_or_make(&self.plan.scene_key(spec), "scene", || {
             self.progress.stage(format!("{}: {}", spec.name, spec.work()), spec.samples());
-            spec.make(self.plan.experiment.seed, &|| self.progress.step())
+            let (progress, seed) = (&self.progress, self.plan.experiment.seed);
+            self.measure().make((spec, seed, usize::MAX), &|| progress.step(), &|| progress.waiting(None))
         })?;
         let frame = Frame::encode(&made.scene);
         let blake3 = blake3::hash(frame.bytes()).to_string();
@@ -115,23 +135,23 @@ impl<'a> Run<'a> {
         Ok(Stage { spec, made, frame, record })
     }
 
-    fn truth(&self, stage: &Stage, query: Query, show_progress: bool) -> Result<Vec<Answer>, String> {
+    /// The right answers, or why there are none.
+    fn truth(
+        &self,
+        stage: &Stage,
+        query: Query,
+        show_progress: bool,
+    ) -> Result<Result<Vec<Answer>, String>, InputError> {
         if let Some(given) = stage.made.truth(query) {
-            return Ok(given.to_vec());
+            return Ok(Ok(given.to_vec()));
         }
         self.cache.get_or_make(&self.plan.scene_key(stage.spec), query.name(), || {
             if show_progress {
-                self.progress.stage(
-                    format!("{} {query}: asking the oracle", stage.spec.name),
-                    stage.made.scene.samples_of(query),
-                );
+                let name = format!("{} {query}: asking the oracle", stage.spec.name);
+                self.progress.stage(name, stage.made.scene.samples_of(query));
             }
-            let step = || {
-                if show_progress {
-                    self.progress.step()
-                }
-            };
-            crate::truth::of(&stage.made.scene, query, &step).map_err(|reason| reason.to_string())
+            let progress = |done| self.progress.waiting(show_progress.then_some(done));
+            Ok(ask_oracle((stage.spec, &stage.frame), query, self.measure(), &progress)?.answers)
         })
     }
 
@@ -140,7 +160,7 @@ impl<'a> Run<'a> {
         let before = all[..first.position].iter().rev().take_while(|task| task.has_block_of(first)).count();
         let after = all[first.position..].iter().take_while(|task| task.has_block_of(first)).count();
         let wanted = tasks.iter().any(|task| task.trial.supported);
-        let truth = if wanted { self.truth(stage, first.query, true) } else { Ok(Vec::new()) };
+        let truth = if wanted { self.truth(stage, first.query, true)? } else { Ok(Vec::new()) };
         Block::new(self, stage, &all[first.position - before..first.position + after], truth).run(tasks)
     }
 }

@@ -1,16 +1,22 @@
 //! Progress bars. They are drawn only when told of a step, so never while a clock runs.
 
 use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 const STAGE: &str = "[{bar:30}] {wide_msg}";
+/// How often a log hears of a stage that goes on.
+const LOG_EVERY: Duration = Duration::from_secs(5);
 
 pub(crate) struct Progress {
     trials: ProgressBar,
     stage: ProgressBar,
     /// Whether a log gets a line for each stage.
     logs: bool,
+    /// The lines that it has got since the stage began.
+    reminders: AtomicU32,
 }
 
 impl Progress {
@@ -21,12 +27,18 @@ impl Progress {
             trials: bar(trials, "[{bar:30}] {pos}/{len} trials, {elapsed}"),
             stage: bar(1, STAGE),
             logs: !std::io::stderr().is_terminal(),
+            reminders: AtomicU32::new(0),
         }
     }
 
     /// For work that has stages and no trials. A log hears nothing of it.
     pub(crate) fn of_stages() -> Self {
-        Self { trials: ProgressBar::hidden(), stage: ProgressBar::new(1).with_style(style(STAGE)), logs: false }
+        Self {
+            trials: ProgressBar::hidden(),
+            stage: ProgressBar::new(1).with_style(style(STAGE)),
+            logs: false,
+            reminders: AtomicU32::new(0),
+        }
     }
 
     pub(crate) fn stage(&self, name: String, steps: usize) {
@@ -40,7 +52,8 @@ impl Progress {
 
     /// A stage that is worth no line in a log.
     pub(crate) fn quiet_stage(&self, name: String) {
-        self.stage.set_position(0);
+        self.stage.reset();
+        self.reminders.store(0, Ordering::Relaxed);
         self.stage.set_message(name.replace(char::is_control, " "));
         self.trials.tick();
         self.stage.force_draw();
@@ -53,6 +66,20 @@ impl Progress {
     pub(crate) fn step(&self) {
         self.stage.inc(1);
         self.trials.tick();
+    }
+
+    /// Shows that a stage without a running clock goes on, with the steps that it has made if that is news.
+    pub(crate) fn waiting(&self, steps: Option<usize>) {
+        self.stage.set_position(steps.map_or(self.stage.position(), |steps| steps as u64));
+        self.trials.tick();
+        // Ever more seldom, so that a long stage fills no log.
+        let (elapsed, reminders) = (self.stage.elapsed(), self.reminders.load(Ordering::Relaxed));
+        if self.logs && elapsed > LOG_EVERY * (reminders + 1).pow(2) {
+            self.reminders.store(reminders + 1, Ordering::Relaxed);
+            let (name, done, all) =
+                (self.stage.message(), self.stage.position(), self.stage.length().unwrap_or_default());
+            log(&format!("{name}: {done} of {all} after {} s", elapsed.as_secs()));
+        }
     }
 
     pub(crate) fn trial_done(&self) {

@@ -9,6 +9,7 @@ use super::trial::Measurements;
 use super::{consequences, drawings, errors};
 use crate::plan::Task;
 use crate::results::{BandRow, FrameRow, RepeatRow, TrialRow};
+use crate::score::Verdict;
 use crate::statistics::{Sorted, median_time};
 use crate::store::Record;
 use crate::worker::Failure;
@@ -60,11 +61,15 @@ pub(super) fn record(block: &Block, task: &Task, outcome: Result<&Measurements, 
             let means = measured.passes.iter().map(|pass| microseconds(pass.total()) / row.samples as f64);
             let means: Vec<f64> = means.collect();
             add_costs(&mut row, measured, &means);
+            // A plug-in says 0 where it cannot tell.
+            row.memory_bytes = Some(measured.build.memory_bytes).filter(|&bytes| bytes > 0 || trial.plugin.is_none());
             record.adapter.clone_from(&measured.build.device);
             (row.adapter, row.software_adapter) = record.adapter.clone().map(|it| (it.name, it.software)).unzip();
             row.set_label(&trial.label);
             errors::add(&mut row, block, measured);
-            row.worst_samples = worst_samples(block, measured);
+            row.worst_samples = worst_samples(block, measured, Verdict::is_wrong);
+            row.worst_misses = worst_samples(block, measured, |verdict| verdict.false_negatives > 0);
+            row.worst_false_hits = worst_samples(block, measured, |verdict| verdict.false_positives > 0);
             row.message.clone_from(&measured.remark);
             if made.scene.has_frames() {
                 add_frames(&mut row, measured, &mut record.frames);
@@ -91,7 +96,7 @@ pub(super) fn record(block: &Block, task: &Task, outcome: Result<&Measurements, 
 }
 
 /// By the size of the error, the wrong members, or how far the pose is from first contact.
-fn worst_samples(block: &Block, measured: &Measurements) -> Option<String> {
+fn worst_samples(block: &Block, measured: &Measurements, is_meant: fn(&Verdict) -> bool) -> Option<String> {
     let badness = |sample: usize| {
         let (verdict, gap) =
             (&measured.verdicts[sample], block.stage.made.gaps.as_ref().map_or(0.0, |gaps| gaps[sample].abs()));
@@ -100,7 +105,7 @@ fn worst_samples(block: &Block, measured: &Measurements) -> Option<String> {
         verdict.error.unwrap_or(members + gap.min(0.5))
     };
     let mut wrong: Vec<usize> =
-        (0..measured.verdicts.len()).filter(|&sample| measured.verdicts[sample].is_wrong()).collect();
+        (0..measured.verdicts.len()).filter(|&sample| is_meant(&measured.verdicts[sample])).collect();
     wrong.sort_by(|&a, &b| badness(b).total_cmp(&badness(a)));
     (!wrong.is_empty()).then(|| wrong.iter().take(3).map(usize::to_string).collect::<Vec<_>>().join(" "))
 }
@@ -116,7 +121,6 @@ fn reference(block: &Block) -> &'static str {
 
 fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
     row.build_ms = Some(measured.build.time.as_nanos() as f64 / 1e6);
-    row.memory_bytes = Some(measured.build.memory_bytes);
     if let Some(means) = Sorted::new(means.iter().copied()) {
         let (low, high) = means.median_interval();
         (row.mean_us, row.mean_us_low, row.mean_us_high) = (Some(means.median()), Some(low), Some(high));
@@ -125,10 +129,7 @@ fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
     {
         (row.median_us, row.p99_us) = (Some(times.median()), Some(times.quantile(0.99)));
     }
-    let [volume_tests, triangle_tests] = mean_counts(measured, &(0..measured.counters.len()).collect::<Vec<_>>());
-    // Peers and plug-ins do not count.
-    (row.volume_tests, row.triangle_tests) =
-        Some((volume_tests, triangle_tests)).filter(|&counts| counts != (0.0, 0.0)).unzip();
+    [row.volume_tests, row.triangle_tests] = mean_counts(measured, &(0..row.samples).collect::<Vec<_>>());
 }
 
 fn add_frames(row: &mut TrialRow, measured: &Measurements, frames: &mut Vec<FrameRow>) {
@@ -145,10 +146,11 @@ fn add_frames(row: &mut TrialRow, measured: &Measurements, frames: &mut Vec<Fram
     }
 }
 
-fn mean_counts(measured: &Measurements, samples: &[usize]) -> [f64; 2] {
+fn mean_counts(measured: &Measurements, samples: &[usize]) -> [Option<f64>; 2] {
+    let Some(counters) = &measured.counters else { return [None; 2] };
     let mut total = nearmiss_core::Counters::default();
-    samples.iter().for_each(|&sample| total += measured.counters[sample]);
-    [total.volume_tests, total.triangle_tests].map(|count| count as f64 / samples.len() as f64)
+    samples.iter().for_each(|&sample| total += counters[sample]);
+    [total.volume_tests, total.triangle_tests].map(|count| Some(count as f64 / samples.len() as f64))
 }
 
 fn by_band(trial: &str, levels: &[f64], measured: &Measurements) -> Vec<BandRow> {

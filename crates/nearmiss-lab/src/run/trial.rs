@@ -17,7 +17,8 @@ pub(super) struct Measurements {
     pub(super) passes: Vec<Timing>,
     /// The passes that timed each sample: one, or where the scene has frames, all of `passes`.
     pub(super) by_sample: Vec<Vec<Timing>>,
-    pub(super) counters: Vec<Counters>,
+    /// `None` for a backend that counts nothing.
+    pub(super) counters: Option<Vec<Counters>>,
     /// What went wrong after the measuring was done, if anything.
     pub(super) remark: String,
 }
@@ -35,15 +36,21 @@ impl Measurements {
         build.memory_bytes = most_bytes;
         let answers = one_each(answers, truth.len())?;
         let verdicts = Verdict::of_each(&answers, truth, scene);
-        Ok(Self {
-            build,
-            answers,
-            verdicts,
-            passes: vec![],
-            by_sample: vec![],
-            counters: vec![],
-            remark: String::new(),
-        })
+        Ok(Self { build, answers, verdicts, passes: vec![], by_sample: vec![], counters: None, remark: String::new() })
+    }
+
+    /// About the memory that these take once all passes are made.
+    pub(super) fn bytes(&self) -> u64 {
+        let each = size_of::<(Answer, Verdict, Timing, Counters)>();
+        let members = |answer: &Answer| match answer {
+            Answer::Set(members) => size_of_val(&members[..]),
+            Answer::Impacts(members) => size_of_val(&members[..]),
+            Answer::Contacts(contacts) => size_of_val(&contacts[..]),
+            _ => 0,
+        };
+        let sample =
+            |(answer, verdict): (_, &Verdict)| each + members(answer) + verdict.missed.len() + verdict.invented.len();
+        self.answers.iter().zip(&self.verdicts).map(sample).sum::<usize>() as u64
     }
 
     /// Makes one timed pass.
@@ -56,12 +63,18 @@ impl Measurements {
         Ok(())
     }
 
+    /// Makes room for the timed passes of another group.
+    pub(super) fn forget_passes(&mut self) {
+        (self.passes, self.by_sample) = Default::default();
+    }
+
     /// Makes the passes that follow the timed ones.
     pub(super) fn finish(&mut self, seat: &mut Seat) -> Result<(), Failure> {
         if self.by_sample.is_empty() {
             self.time_samples(seat)?;
         }
-        self.counters = one_each(seat.pass(Pass::Counters)?, self.answers.len())?;
+        let counters: Vec<Counters> = one_each(seat.pass(Pass::Counters)?, self.answers.len())?;
+        self.counters = counters.iter().any(|counted| *counted != Counters::default()).then_some(counters);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! An answer against the oracle's.
 
 pub(crate) mod episodes;
+pub(crate) mod scaled;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trajectory;

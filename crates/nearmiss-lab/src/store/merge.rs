@@ -14,7 +14,7 @@ use crate::results::{Manifest, Results, StoreError, answers_path};
 pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results, RunError> {
     let manifests = shards.iter().map(|shard| Manifest::load(shard)).collect::<Result<Vec<_>, _>>()?;
     let Some(first) = manifests.first() else { return Err(StoreError::new(folder, "name the shards to merge").into()) };
-    let mut parts = Vec::new();
+    let (mut parts, held) = (Vec::new(), Manifest::load(folder).ok().filter(|_| reuse != Reuse::Nothing));
     for (shard, manifest) in shards.iter().zip(&manifests) {
         let refuse = |problem: String| StoreError::new(shard, problem);
         if manifest.plan != first.plan {
@@ -23,6 +23,11 @@ pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results,
                 "its trials do not go with those of {other}: {reason}; run it again as that was"
             ))
             .into());
+        }
+        if let Some(file) = manifests.iter().chain(&held).find_map(|other| manifest.unlike_file(other)) {
+            let problem =
+                format!("a plug-in loaded {file} with other bytes than in another part; run all again with --update");
+            return Err(refuse(problem).into());
         }
         if reuse == Reuse::Nothing && shard.canonicalize().ok() == folder.canonicalize().ok() {
             return Err(
@@ -44,6 +49,9 @@ pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results,
     let adopt = |old: &Manifest, record: &Record| (old.plan == first.plan).then(|| record.clone());
     let stock = |reuse| Stock::take(folder, first, reuse, adopt);
     let store = Store::begin(folder, manifest, (0..first.planned_trials).collect(), stock, reuse)?;
+    for record in manifests.iter().flat_map(|manifest| &manifest.backends) {
+        store.add_files(&record.name, &record.files)?;
+    }
     for (shard, records) in parts {
         for record in records {
             let failed = |record: &Record| record.row.status.is_failure();

@@ -4,8 +4,10 @@
 //! the report only follow from the journal, so a run that is ended at any moment loses no finished trial.
 
 mod cache;
+mod drift;
 mod folder;
 pub(crate) mod journal;
+mod loaded;
 mod merge;
 mod record;
 
@@ -17,12 +19,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use cache::Cache;
+pub(crate) use drift::Group;
 pub use folder::Reuse;
+pub(crate) use loaded::hash_of;
 pub use merge::merge;
 pub(crate) use record::{Record, assemble};
 
 use crate::plan::Task;
-use crate::results::{Manifest, Results, StoreError, answers_path, write_whole};
+use crate::results::{InputRecord, Manifest, Results, StoreError, answers_path, write_whole};
 use crate::{Plan, RunError};
 use folder::{Lock, Stock, is_hash, prune};
 
@@ -79,6 +83,10 @@ impl Store {
         let lock = Lock::take(folder)?;
         let Stock { records, in_journal, started } = stock(reuse)?;
         manifest.started = started.unwrap_or(manifest.started);
+        let old = Manifest::load(folder).unwrap_or_default();
+        for backend in records.iter().map(|record| &record.row.backend).collect::<HashSet<_>>() {
+            manifest.add_files(backend, old.files_of(backend));
+        }
         if !in_journal {
             journal::rewrite(folder, &records)?;
         }
@@ -110,10 +118,12 @@ impl Store {
 
     /// Copies from another folder the trials of this shard that it has and this one lacks.
     pub fn take_over(&self, folder: &Path, plan: &Plan) -> Result<(), RunError> {
+        let theirs = Manifest::load(folder).unwrap_or_default();
         for record in stock(folder, plan, Reuse::Fitting)?.records {
             let held = self.state().records.get(&record.position).map(|held| held.row.status.is_failure());
             if plan.tasks[record.position].ours && held.is_none_or(|failed| failed && !record.row.status.is_failure()) {
                 let answers = record.read_answers(folder);
+                self.add_files(&record.row.backend, theirs.files_of(&record.row.backend))?;
                 self.add(record, answers.as_deref())?;
             }
         }
@@ -159,6 +169,12 @@ impl Store {
         pending(plan, retry_failed, |position| state.records.get(&position))
     }
 
+    /// The trial that the stored times of a block are tied to.
+    pub(crate) fn reference<'p, 'a>(&self, block: &'p [Task<'a>]) -> Option<&'p Task<'a>> {
+        let state = self.state();
+        drift::reference(block, block.iter().filter_map(|task| state.records.get(&task.position)?.group.as_ref()))
+    }
+
     /// How many trials have a slice.
     pub(crate) fn slices(&self) -> usize {
         self.state().records.values().filter(|record| record.section.is_some()).count()
@@ -174,6 +190,15 @@ impl Store {
         let state = self.state();
         let filmed = || state.records.values().filter(|record| !record.films.is_empty());
         [filmed().filter(|record| record.row.scene == scene).count(), filmed().count()]
+    }
+
+    /// Stores which files a plug-in has loaded. That comes before any trial which depends on them.
+    pub(crate) fn add_files(&self, backend: &str, files: &[InputRecord]) -> Result<(), RunError> {
+        let mut state = self.state();
+        if self.stop.load(Ordering::SeqCst) {
+            return Err(RunError::Stopped);
+        }
+        Ok(if state.manifest.add_files(backend, files) { state.manifest.save(&self.folder) } else { Ok(()) }?)
     }
 
     /// Stores a finished trial, with its table of answers if it has one.
@@ -210,10 +235,20 @@ impl State {
 /// What a run of `plan` would take over. A trial's place and label depend on the others, so they are renewed.
 fn stock(folder: &Path, plan: &Plan, reuse: Reuse) -> Result<Stock, StoreError> {
     let tasks: HashMap<&str, &Task> = plan.tasks.iter().map(|task| (task.key.as_str(), task)).collect();
-    Stock::take(folder, &plan.manifest, reuse, |_, old| {
-        let task = tasks.get(old.key.as_str())?;
+    let (changed, mut manifest) =
+        (loaded::changed(plan, &Manifest::load(folder).unwrap_or_default()), plan.manifest.clone());
+    // A refusal names the plug-ins whose code differs.
+    manifest.backends.iter_mut().filter(|it| changed.contains(&&*it.name)).for_each(|record| record.code.clear());
+    let is_changed = |task: &&&Task| changed.contains(&task.trial.backend);
+    Stock::take(folder, &manifest, reuse, |_, old| {
+        let task = tasks.get(old.key.as_str()).filter(|task| !is_changed(task))?;
         let mut record = Record { position: task.position, ..old.clone() };
         record.row.set_label(&task.trial.label);
+        if let Some(group) =
+            record.group.as_mut().filter(|group| tasks.get(&*group.key).is_none_or(|it| is_changed(&it)))
+        {
+            group.retire();
+        }
         Some(record)
     })
 }
@@ -231,6 +266,7 @@ pub(crate) fn preview<'p, 'a>(
 }
 
 /// A failure stands as a result only under the limits that it happened under, and the want of an adapter never.
+/// A time stands only if it is tied to the same reference as all that it will be compared with.
 fn pending<'p, 'a, 'r>(
     plan: &'p Plan<'a>,
     retry_failed: bool,
@@ -241,5 +277,15 @@ fn pending<'p, 'a, 'r>(
         true => !retry_failed && record.limits == limits,
         false => record.limits.is_some(),
     };
-    plan.tasks.iter().filter(|task| task.ours && !record(task.position).is_some_and(stands)).collect()
+    let mut pending = Vec::new();
+    for block in plan.tasks.chunk_by(Task::has_block_of) {
+        let is_missing = |task: &Task| task.ours && !record(task.position).is_some_and(stands);
+        let group = |task: &Task| record(task.position)?.group.as_ref();
+        let references: HashSet<&str> = block.iter().filter_map(group).map(|group| &*group.key).collect();
+        let must_tie = references.len() > 1 || block.iter().any(|task| task.trial.supported && is_missing(task));
+        let reference = drift::reference(block, block.iter().filter_map(group)).map(|task| &task.key);
+        let is_adrift = |task: &Task| task.ours && group(task).is_some_and(|group| Some(&group.key) != reference);
+        pending.extend(block.iter().filter(|task| is_missing(task) || must_tie && is_adrift(task)));
+    }
+    pending
 }

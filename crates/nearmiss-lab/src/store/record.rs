@@ -7,6 +7,7 @@ use std::path::Path;
 use nearmiss_core::Device;
 use serde::{Deserialize, Serialize};
 
+use super::drift::{self, Group};
 use crate::results::{
     BandRow, Film, FrameRow, Machine, Manifest, Portrait, RepeatRow, Results, SceneRecord, Section, Snapshot, Status,
     TreeDrawing, TrialRow, answers_path,
@@ -19,7 +20,10 @@ pub(crate) struct Record {
     /// The key and the position of its task.
     pub(crate) key: String,
     pub(crate) position: usize,
+    /// With its times as they were measured.
     pub(crate) row: TrialRow,
+    /// For a trial that has times.
+    pub(crate) group: Option<Group>,
     pub(crate) gaps: Vec<BandRow>,
     pub(crate) speeds: Vec<BandRow>,
     pub(crate) frames: Vec<FrameRow>,
@@ -56,7 +60,7 @@ pub(crate) fn assemble<'a>(manifest: &Manifest, records: impl Iterator<Item = &'
         ..Results::default()
     };
     let mut slices = 0;
-    for record in records {
+    for record in drift::corrected(records.collect()) {
         if results.trials.is_empty() {
             results.manifest.machine = record.machine.clone();
         }
@@ -96,12 +100,12 @@ pub(crate) fn assemble<'a>(manifest: &Manifest, records: impl Iterator<Item = &'
 }
 
 /// For the rows of one block: after how many queries each has made up for building more slowly than
-/// the quickest builder with as many threads on the same kind of processor.
+/// the quickest builder with as many threads on the same kind of processor, and the same reference.
 fn add_break_even(rows: &mut [TrialRow]) {
     let cost = |row: &TrialRow| row.build_ms.zip(row.mean_us).filter(|_| row.status == Status::Ok);
-    let leagues: BTreeSet<_> = rows.iter().map(|row| (row.threads, row.processor.clone())).collect();
-    for (threads, processor) in leagues {
-        let belongs = |row: &TrialRow| row.threads == threads && row.processor == processor;
+    let conditions = |row: &TrialRow| (row.threads, row.processor.clone(), row.timing_reference.clone());
+    for shared in rows.iter().map(conditions).collect::<BTreeSet<_>>() {
+        let belongs = |row: &TrialRow| conditions(row) == shared;
         let rivals = rows.iter().filter(|row| belongs(row)).filter_map(|row| Some((cost(row)?, &row.label)));
         let Some(((least_build, its_query), label)) = rivals.min_by(|a, b| a.0.0.total_cmp(&b.0.0)) else { continue };
         let label = label.clone();

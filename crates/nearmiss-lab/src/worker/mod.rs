@@ -5,12 +5,14 @@
 
 mod errands;
 mod handle;
+mod oracle;
 mod protocol;
 mod seat;
 mod serve;
 
 pub(crate) use errands::Runner;
 pub(crate) use handle::Failure;
+pub(crate) use oracle::ask_oracle;
 pub(crate) use protocol::{Assignment, BuildReport, Frame, Pass};
 use protocol::{FAULT_MARK, Hire, Opening, Refusal, Request};
 pub(crate) use seat::Seat;

@@ -24,13 +24,15 @@ pub(super) const FAULT_MARK: &str = "[plug-in fault]";
 pub(super) enum Opening {
     Trial(Assignment),
     Errands(Hire),
+    /// With the bytes that it may take.
+    Oracle(Query, u64),
 }
 
 /// What a worker is for.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Hire {
     pub(super) backend: String,
-    pub(super) plugin: Option<Plugin>,
+    pub(crate) plugin: Option<Plugin>,
     pub(super) threads: usize,
     pub(super) memory_limit: u64,
 }

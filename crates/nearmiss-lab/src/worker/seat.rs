@@ -16,6 +16,7 @@ pub(crate) struct Seat {
     slot: usize,
     /// What is left of the trial's time. Waiting for its turn does not count.
     time_left: Duration,
+    timeout: Duration,
 }
 
 impl Seat {
@@ -26,7 +27,7 @@ impl Seat {
         timeout: Duration,
     ) -> Result<(Self, BuildReport), Failure> {
         let worker = Worker::start(timeout, assignment.hire.memory_limit)?;
-        let seat = Self { worker: Rc::new(RefCell::new(worker)), slot: assignment.slot, time_left: timeout };
+        let seat = Self { worker: Rc::new(RefCell::new(worker)), slot: assignment.slot, time_left: timeout, timeout };
         seat.build(vec![Frame::encode(&Opening::Trial(assignment)), scene.clone()])
     }
 
@@ -37,7 +38,7 @@ impl Seat {
         settings: Settings,
         timeout: Duration,
     ) -> Result<(Self, BuildReport), Failure> {
-        let seat = Self { worker: self.worker.clone(), slot, time_left: timeout };
+        let seat = Self { worker: self.worker.clone(), slot, time_left: timeout, timeout };
         seat.build(vec![Frame::encode(&Request::Share(slot, settings))])
     }
 
@@ -54,6 +55,11 @@ impl Seat {
     pub(crate) fn pass<T: DeserializeOwned>(&mut self, pass: Pass) -> Result<T, Failure> {
         let request = vec![Frame::encode(&Request::Pass(self.slot, pass))];
         self.worker.borrow_mut().ask(request, "a pass", &mut self.time_left)
+    }
+
+    /// Gives the trial its whole time again.
+    pub(crate) fn renew(&mut self) {
+        self.time_left = self.timeout;
     }
 
     /// Whether the worker has ended, by the fault of this trial or of another.

@@ -9,7 +9,7 @@ use std::{process, thread};
 use nearmiss_core::{Built, Configured, Entry, Registry, Scene, Settings};
 use nearmiss_plugin::Fault;
 
-use super::{Assignment, BuildReport, FAULT_MARK, Frame, Hire, Opening, Pass, Refusal, Request, errands};
+use super::{Assignment, BuildReport, FAULT_MARK, Frame, Hire, Opening, Pass, Refusal, Request, errands, oracle};
 use crate::statistics::median_time;
 
 /// A build is repeated only while all of them together have taken less than this.
@@ -34,6 +34,9 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     let assignment = match next()?.decode()? {
         Opening::Trial(assignment) => assignment,
         Opening::Errands(hire) => return errands::serve(&take_up(&hire, registry)?, next, &mut replies),
+        Opening::Oracle(query, memory) => {
+            return limit_memory(memory).and_then(|()| oracle::serve(query, memory, next, &mut replies));
+        }
     };
     let scene = next()?;
     let entry = take_up(&assignment.hire, registry)?;

@@ -2,7 +2,7 @@
 
 use nearmiss_lab::results::Results;
 
-use super::processors::processors;
+use super::comparable::{processors, rival_references};
 use crate::units;
 
 /// Each warning as a heading and its explanation.
@@ -28,6 +28,11 @@ pub(crate) fn run_warnings(results: &Results) -> Vec<(&'static str, String)> {
     if processors.len() > 1 {
         let rule = "Each scene is shown once for each processor that ran it, and no ranking or curve spans two.";
         warnings.push(("Unlike processors", format!("The trials ran on {}. {rule}", processors.join(" and "))));
+    }
+    if !rival_references(results).is_empty() {
+        let explanation = "Some trials of one scene and query were timed neither together nor with the same reference, \
+                           and are shown apart. Run the experiment again in this folder, which times them anew.";
+        warnings.push(("No common reference", explanation.into()));
     }
     for adapter in manifest.adapters.iter().filter(|adapter| adapter.software) {
         let explanation = "is a program on the processor. The trials marked (software) say nothing of a GPU's speed.";

@@ -30,8 +30,6 @@ pub(crate) struct Block<'a> {
     pub score: Score,
     /// In the plan's order. Never empty.
     pub trials: Vec<Trial<'a>>,
-    /// The block with fewer trials, if it has too many to show.
-    digest: Option<Box<Self>>,
 }
 
 /// The rows of the other tables, by their trial's id.
@@ -83,20 +81,18 @@ impl<'a> Block<'a> {
         });
         let (first, trials) = (rows[0], trials.collect::<Vec<_>>());
         let (scene, query, subject) = (&first.scene, &first.query, Subject::of(first));
-        let with = |trials, digest| Self { scene, query, subject, sampling, score, trials, digest };
-        let digest = digest(&trials).map(|chosen| Box::new(with(chosen, None)));
-        with(trials, digest)
+        Self { scene, query, subject, sampling, score, trials }
     }
 
-    /// What its figures and tables show.
-    pub(crate) fn shown(&self) -> &Self {
-        self.digest.as_deref().unwrap_or(self)
+    /// With no more trials than a table, or a figure of their error against this cost, can show.
+    pub(crate) fn digest_against(&self, cost: impl Fn(&Trial) -> Option<f64>) -> Self {
+        Self { trials: digest(&self.trials, cost).unwrap_or_else(|| self.trials.clone()), ..*self }
     }
 
     /// The same trials, with another number for their error.
     pub(crate) fn scored_by(&self, score: Score) -> Self {
         let trials = self.trials.iter().map(|trial| Trial { score, ..trial.clone() }).collect();
-        Self { score, trials, digest: None, ..*self }
+        Self { score, trials, ..*self }
     }
 
     /// Whether the query is about a motion between frames.

@@ -1,5 +1,7 @@
 //! The verdict on a claim, from its tests and the results alone.
 
+use std::cmp::Ordering;
+
 use nearmiss_lab::results::{Claim, Facts, Filter, Manifest, Rule, Test, admits};
 
 use super::rows::{amount, choices, interval, is_named, number, rows, select, spell, unfinished};
@@ -53,6 +55,11 @@ fn is_time(name: &str) -> bool {
     name.ends_with("_us") || name.ends_with("_ms")
 }
 
+/// An infinite error has no place in a figure, but it is a case like any other.
+fn tested(facts: &Facts, test: &Test) -> Option<f64> {
+    number(facts, &test.of).or((*facts.get(&test.of)? == "inf").then_some(f64::INFINITY))
+}
+
 fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
     let mut lost = unfinished(pooled, manifest, &test.filter);
     let varied: Vec<&String> = match &test.rule {
@@ -63,10 +70,10 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
     let mut all = rows(pooled, manifest, test.filter.keys().chain(varied.iter().copied()));
     // The time of a software adapter says nothing of a GPU's.
     all.retain(|facts| {
-        number(facts, &test.of).is_some()
+        tested(facts, test).is_some()
             && !(is_time(&test.of) && facts.get("software_adapter").is_some_and(|it| *it == true))
     });
-    let (own, value) = (select(&all, &test.filter), |facts: &Facts| number(facts, &test.of).unwrap_or_default());
+    let (own, value) = (select(&all, &test.filter), |facts: &Facts| tested(facts, test).unwrap_or_default());
     let is_kept = |key: &&String| !varied.iter().any(|name| is_named(key, name));
     let cases: Vec<Option<Case>> = match &test.rule {
         &Rule::Bound(bound) => {
@@ -140,7 +147,7 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
 
 /// A difference within the intervals is a tie, and does not pass.
 fn compare(test: &Test, own: &Facts, other: &Facts) -> Case {
-    let values = [own, other].map(|facts| number(facts, &test.of).unwrap_or_default());
+    let values = [own, other].map(|facts| tested(facts, test).unwrap_or_default());
     let spans = interval(own, &test.of).zip(interval(other, &test.of));
     let is_tie = values[0] == values[1] || spans.is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1);
     let [low, high] = if test.lower { values } else { [values[1], values[0]] };
@@ -184,15 +191,17 @@ fn evidence(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> Str
         test.of,
         if test.filter.is_empty() { String::new() } else { format!(" of {}", describe(&test.filter)) }
     );
-    let margin = |case: &Case| {
-        let [own, other] = case.values;
-        let share = if own == other { 0.0 } else { (other - own) / (other.abs() + own.abs()) };
-        if test.lower { share } else { -share }
+    // A case that fails is worse than any that passes. A ratio cannot tell cases apart where one side is zero.
+    let merit = |Case { passes, values: [own, other], .. }: &Case| {
+        let lead = if own == other { 0.0 } else { (other - own) * if test.lower { 1.0 } else { -1.0 } };
+        let share = Some(lead / (own.abs() + other.abs())).filter(|share| share.is_finite());
+        (*passes, share.unwrap_or(lead.clamp(-1.0, 1.0)), lead)
     };
-    let Some(worst) = cases.iter().min_by(|a, b| margin(a).total_cmp(&margin(b))) else {
+    let order = |a: &&Case, b: &&Case| merit(a).partial_cmp(&merit(b)).unwrap_or(Ordering::Equal);
+    let Some(worst) = cases.iter().min_by(order) else {
         return format!("{opening}: nothing was measured.{caveats}");
     };
-    let best = cases.iter().max_by(|a, b| margin(a).total_cmp(&margin(b))).unwrap_or(worst);
+    let best = cases.iter().max_by(order).unwrap_or(worst);
     let show = |Case { values: [own, other], .. }: &Case| match test.rule {
         Rule::Bound(_) => amount(&test.of, *own),
         Rule::Rivals(..) => format!("{} against {}", amount(&test.of, *own), amount(&test.of, *other)),

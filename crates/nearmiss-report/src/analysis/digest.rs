@@ -10,12 +10,12 @@ const MOST_SHOWN: usize = 120;
 const MOST_OF_A_KIND: usize = 30;
 
 /// `None` if all can be shown. Otherwise, in the plan's order: the Pareto front, some failures, and for each
-/// backend its own front and an even spread of the rest from fastest to slowest.
-pub(super) fn digest<'a>(trials: &[Trial<'a>]) -> Option<Vec<Trial<'a>>> {
+/// backend its own front and an even spread of the rest from the least `cost` to the greatest.
+pub(super) fn digest<'a>(trials: &[Trial<'a>], cost: impl Fn(&Trial) -> Option<f64>) -> Option<Vec<Trial<'a>>> {
     if trials.len() <= MOST_SHOWN {
         return None;
     }
-    let time = |index: usize| trials[index].time_us().unwrap_or(f64::INFINITY);
+    let time = |index: usize| cost(&trials[index]).unwrap_or(f64::INFINITY);
     let mut ranked: Vec<usize> = (0..trials.len()).collect();
     ranked.sort_by(|&a, &b| time(a).total_cmp(&time(b)));
     let troubled =

@@ -107,6 +107,7 @@ pub(crate) fn quantity(name: &str) -> (String, f64) {
         "build_ms" => "Build time (ms)",
         "memory_bytes" => return ("Memory (MB)".into(), 1e-6),
         "error_rate" => return ("Wrong samples (%)".into(), 100.0),
+        "scaled_error" => return ("Error (% of best constant answer’s)".into(), 100.0),
         "false_negatives" => "Misses",
         "false_positives" => "False hits",
         "volume_tests" => "Volume tests per sample",

@@ -96,7 +96,7 @@ fn pool(rows: &[TrialRow]) -> TrialRow {
         )+};
     }
     combine!(mean: build_ms, mean_us, median_us, p99_us, update_us, query_us, volume_tests, triangle_tests);
-    combine!(mean: error_rate, miss_rate, false_hit_rate, precision, recall, mean_abs_error, p99_near_error);
+    combine!(mean: scaled_error, error_rate, miss_rate, false_hit_rate, precision, recall, mean_abs_error, p99_near_error);
     combine!(mean: median_abs_error, p90_abs_error, p99_abs_error, median_normal_deg, p90_normal_deg, p99_normal_deg);
     combine!(mean_count: memory_bytes, wrong_samples, false_negatives, false_positives, early, late, gave_up);
     combine!(least: mean_us_low, error_rate_low, miss_rate_low, false_hit_rate_low);

@@ -87,6 +87,19 @@ impl<'a> Trial<'a> {
         self.seeds?.range(|row| self.score.of(row))
     }
 
+    /// Where the error is made of rates, from their Wilson intervals. Otherwise from the best seed to the worst.
+    pub(crate) fn error_interval(&self) -> Option<(f64, f64)> {
+        let misses = interval(self.row.miss_rate_low, self.row.miss_rate_high);
+        let false_hits = interval(self.row.false_hit_rate_low, self.row.false_hit_rate_high);
+        let ends = match self.score {
+            Score::Rates => misses.into_iter().chain(false_hits).reduce(|a, b| (a.0 + b.0, a.1 + b.1)),
+            Score::Misses => misses,
+            Score::FalseHits => false_hits,
+            Score::Scaled | Score::RatesAndQuantile | Score::Quantile | Score::Events => return self.error_range(),
+        };
+        ends.filter(|&(_, high)| self.error().is_some_and(|error| 0.0 < error && error <= high))
+    }
+
     pub(crate) fn worst_error(&self) -> Option<f64> {
         if self.seeds.is_some() { self.error_range().map(|(_, worst)| worst) } else { self.error() }
     }
@@ -114,12 +127,8 @@ impl<'a> Trial<'a> {
     pub(crate) fn fault(&self) -> String {
         let sample = self.sampling.sample();
         let size = match (self.error(), self.row.wrong_samples) {
-            (Some(error), _) if error > 0.0 => Some(self.score.describe(error, &self.row.query, self.sampling)),
+            (Some(error), _) if error > 0.0 => Some(self.score.describe(error, &self.row.query)),
             (_, Some(1..)) if self.score == Score::Events => Some("events begin early or late".into()),
-            (_, Some(1..)) if self.row.early.is_some() && self.score != Score::Quantile => Some(format!(
-                "time off by up to {} of the step",
-                units::or_missing(self.row.max_abs_error, units::percent)
-            )),
             (_, Some(wrong @ 1..)) => Some(format!("wrong on {}", units::counted(wrong as usize, sample))),
             _ if self.unfinished_seeds() > 0 => {
                 Some(format!("no result for {}", units::counted(self.unfinished_seeds(), "seed")))

@@ -17,7 +17,7 @@ use minijinja::value::Serde;
 use nearmiss_lab::results::{BackendRecord, Manifest, Results};
 use serde::Serialize;
 
-use crate::analysis::{self, Block, Pooled, Sampling, Scene, Score, Subject};
+use crate::analysis::{self, Block, Pooled, Sampling, Scene, Subject};
 use crate::citation::{Reference, references};
 use crate::figure::{Figure, Palette};
 use crate::{svg, units};
@@ -59,6 +59,8 @@ struct Page<'a> {
     left_out: usize,
     most_lines: usize,
     passes: Option<String>,
+    /// What was done about drift.
+    turns: String,
     backends: Vec<Backend<'a>>,
     experiment: String,
 }
@@ -96,7 +98,7 @@ impl Kinds {
             solids: any(|block| ["overlap", "volume", "penetration", "signed-distance"].contains(&block.query)),
             volumes: any(|block| block.query == "volume"),
             images: !results.pictures.is_empty(),
-            lengths: any(|block| block.score == Score::Quantile),
+            lengths: any(|block| analysis::is_length(block.query)),
             worlds: any(|block| block.subject == Subject::World),
             contacts: any(|block| block.query == "contacts"),
             films: !results.films.is_empty(),
@@ -117,6 +119,7 @@ struct Backend<'a> {
 
 /// `folder` is where the run is, for the commands that the page shows.
 pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
+    let (warnings, results) = (analysis::run_warnings(results), &*analysis::comparable(results));
     let manifest = &results.manifest;
     let pooled = Pooled::new(results);
     let scenes = analysis::scenes(&pooled);
@@ -137,7 +140,7 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
             units::counted(scenes.len(), "scene")
         ),
         has: Kinds::among(&scenes, results),
-        warnings: analysis::run_warnings(results),
+        warnings,
         broken: author.broken,
         failed: author.failed,
         chapters,
@@ -145,6 +148,7 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
         left_out: author.left_out.len(),
         most_lines: MOST_LINES,
         passes: passes(results),
+        turns: analysis::turns::sentences(&scenes),
         backends: used
             .map(|record| Backend {
                 swatch: svg::swatch(palette.backend(&record.name)),

@@ -61,7 +61,7 @@ struct BlockSection<'a> {
     query: &'a str,
     extent: String,
     finding: Finding<'a>,
-    /// How many trials the figures and tables show, if not all.
+    /// How many trials the tables show, if not all.
     digest: Option<usize>,
     figures: Vec<Drawing>,
     /// Of fields, and of the depths that image-space methods saw.
@@ -234,19 +234,24 @@ impl<'a> Author<'a> {
 
     /// Findings are those of the `whole` block, even where a digest is shown.
     fn block(&mut self, whole: &'a Block<'a>) -> BlockSection<'a> {
-        let (anchor, block) = (self.anchors.claim(&["scene", whole.scene, whole.query]), whole.shown());
+        let anchor = self.anchors.claim(&["scene", whole.scene, whole.query]);
+        let block = &whole.digest_against(|trial| trial.time_us());
         self.note_troubles(whole, &anchor);
         self.filled = [self.filled[0] + 1, self.filled[1] + block.trials.len()];
         let against = block.trials.iter().map(|trial| trial.row.break_even_against.as_str());
         let baselines = analysis::group_by(against.filter(|label| !label.is_empty()), |&label| label);
-        let figures = plots::of_block(block, self.palette);
+        let figures = plots::of_block(whole, self.palette);
         let (mut slices, slices_note) = plots::slices(whole, self.results);
         slices.extend(plots::layers(whole, self.results));
         let reference = if whole.has_given_truth() { ", truth from the scene’s file" } else { "" };
+        let groups = match analysis::turns::groups(whole) {
+            0 | 1 => String::new(),
+            groups => format!(", timed in {groups} groups with one reference"),
+        };
         BlockSection {
             anchor,
             query: block.query,
-            extent: format!("{}, {}{reference}", units::counted(whole.trials.len(), "trial"), block.samples()),
+            extent: format!("{}, {}{reference}{groups}", units::counted(whole.trials.len(), "trial"), block.samples()),
             finding: self.finding(whole),
             digest: Some(block.trials.len()).filter(|&shown| shown < whole.trials.len()),
             figures: figures.iter().map(|figure| self.drawing([block.scene, block.query], figure)).collect(),

@@ -1,6 +1,6 @@
 //! The table of a block, as cells of text.
 
-use nearmiss_lab::results::Status;
+use nearmiss_lab::results::{Status, TrialRow};
 use serde::Serialize;
 
 use super::{accuracy, consequences};
@@ -30,9 +30,40 @@ struct Row {
     status: String,
     failed: bool,
     message: String,
-    /// Its id, and its worst samples.
+    replays: Vec<Replay>,
+}
+
+/// The worst samples with one kind of error.
+#[derive(Serialize)]
+struct Replay {
+    anchor: String,
+    kind: &'static str,
     trial: String,
-    worst: Vec<usize>,
+    samples: Vec<usize>,
+}
+
+/// Each kind of error that has samples to replay: the heading of its count, that count, and the samples.
+type ErrorKind = (&'static str, fn(&TrialRow) -> (Option<u64>, &Option<String>));
+
+const ERROR_KINDS: [ErrorKind; 3] = [
+    ("Wrong", |row| (row.wrong_samples, &row.worst_samples)),
+    ("Misses", |row| (row.false_negatives, &row.worst_misses)),
+    ("False hits", |row| (row.false_positives, &row.worst_false_hits)),
+];
+
+impl Replay {
+    /// Of several seeds, from the one with most errors of this kind. A step of a world cannot be replayed.
+    fn of(trial: &Trial, (kind, errors): ErrorKind) -> Option<Self> {
+        let seeds = trial.seeds.iter().flat_map(|seeds| &seeds.finished);
+        let row = seeds.max_by_key(|row| errors(row).0).unwrap_or(trial.row);
+        let samples = errors(row).1.as_ref().filter(|_| row.query != "events")?;
+        Some(Self {
+            anchor: format!("replay-{}-{}", row.trial, kind.to_lowercase().replace(' ', "-")),
+            kind,
+            trial: row.trial.clone(),
+            samples: samples.split(' ').filter_map(|index| index.parse().ok()).collect(),
+        })
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -42,6 +73,8 @@ pub(super) struct Cell {
     detail: String,
     /// Whether it reports an error.
     wrong: bool,
+    /// The anchor of the samples that show that error.
+    replay: Option<String>,
 }
 
 impl Cell {
@@ -54,7 +87,7 @@ impl Cell {
 pub(super) type Column = (&'static str, &'static str, fn(&Trial) -> Option<Cell>);
 
 /// All that a table may have. It leaves out those in which no trial has a value.
-fn columns(query: &str, sampling: Sampling) -> [Column; 18] {
+fn columns(query: &str, sampling: Sampling) -> [Column; 19] {
     let of_unit = match query {
         "volume" => "of smaller solid",
         "first-contact" => "of step",
@@ -76,6 +109,7 @@ fn columns(query: &str, sampling: Sampling) -> [Column; 18] {
             bytes_for_each(trial, trial.row.triangles_a as f64 + trial.row.triangles_b as f64)
         }),
         ("Bytes", "per body", |trial| bytes_for_each(trial, trial.row.bodies? as f64)),
+        ("Error", "scaled", |trial| length_error(trial.row.scaled_error)),
         ("Wrong", samples, |Trial { row, .. }| {
             rate(row.wrong_samples, row.error_rate, interval(row.error_rate_low, row.error_rate_high))
         }),
@@ -123,33 +157,30 @@ impl Table {
         let has_values = |column: &&Column| trials.iter().any(|t| answered(t) && column.2(t).is_some());
         let columns: Vec<_> = columns.iter().filter(has_values).copied().collect();
         let row = |trial: &Trial| {
-            let missing = || Cell { text: MISSING.into(), ..Cell::default() };
-            let cells =
-                columns.iter().filter(|_| answered(trial)).map(|column| column.2(trial).unwrap_or_else(missing));
-            // Of several seeds, one that has erred. A step of a world cannot be replayed.
-            let seeds = trial.seeds.iter().flat_map(|seeds| &seeds.finished);
-            let replayable = seeds.max_by_key(|row| row.wrong_samples).unwrap_or(trial.row);
-            let worst = replayable
-                .worst_samples
-                .iter()
-                .filter(|_| replayable.query != "events")
-                .flat_map(|list| list.split(' '));
+            let replays: Vec<Replay> = ERROR_KINDS.into_iter().filter_map(|kind| Replay::of(trial, kind)).collect();
+            let cell = |&(heading, _, cell): &Column| {
+                let cell = cell(trial).unwrap_or_else(|| Cell::of(MISSING.into()));
+                let kind = if ERROR_KINDS.iter().any(|(kind, _)| *kind == heading) { heading } else { "Wrong" };
+                let replay = replays.iter().find(|replay| cell.wrong && replay.kind == kind);
+                Cell { replay: replay.map(|replay| replay.anchor.clone()), ..cell }
+            };
+            let cells = columns.iter().filter(|_| answered(trial)).map(cell).collect();
             Row {
                 swatch: svg::swatch(palette.backend(trial.variant.backend)),
                 label: trial.label().into(),
                 seeds: trial.seeds.map(|seeds| seeds.finished.len()),
                 params: trial.row.params.clone(),
-                cells: cells.collect(),
+                cells,
                 guarantee: trial.row.guarantee.clone(),
                 broken: trial.row.guarantee_broken,
                 status: trial.row.status.to_string(),
                 failed: trial.row.status.is_failure(),
                 message: trial.row.message.clone(),
-                trial: replayable.trial.clone(),
-                worst: worst.filter_map(|index| index.parse().ok()).collect(),
+                replays,
             }
         };
-        let heading = |&(text, detail, _): &Column| Cell { text: text.into(), detail: detail.into(), wrong: false };
+        let heading =
+            |&(text, detail, _): &Column| Cell { text: text.into(), detail: detail.into(), ..Cell::default() };
         let rows = trials.iter().copied().map(row).collect();
         Self { headings: columns.iter().map(heading).collect(), rows }
     }
@@ -162,7 +193,7 @@ pub(super) fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cel
 fn time(trial: &Trial) -> Option<Cell> {
     let time = trial.time_us()?;
     let detail = trial.time_interval_us().map(|ends| units::microsecond_interval(time, ends)).unwrap_or_default();
-    Some(Cell { text: units::microseconds(time), detail, wrong: false })
+    Some(Cell { text: units::microseconds(time), detail, ..Cell::default() })
 }
 
 fn bytes_for_each(trial: &Trial, count: f64) -> Option<Cell> {
@@ -173,11 +204,11 @@ fn rate(count: Option<u64>, rate: Option<f64>, interval: Option<(f64, f64)>) -> 
     let (count, rate) = (count?, rate.filter(|rate| *rate > 0.0));
     let share = rate.map_or(String::new(), |rate| format!(" ({})", units::percent(rate)));
     let detail = interval.map(units::percent_interval).unwrap_or_default();
-    Some(Cell { text: units::integer(count) + &share, detail, wrong: count > 0 })
+    Some(Cell { text: units::integer(count) + &share, detail, wrong: count > 0, replay: None })
 }
 
 fn length_error(error: Option<f64>) -> Option<Cell> {
-    error.map(|size| Cell { text: or_missing(error, units::percent), detail: String::new(), wrong: size != 0.0 })
+    error.map(|size| Cell { text: or_missing(error, units::percent), wrong: size != 0.0, ..Cell::default() })
 }
 
 fn break_even(trial: &Trial) -> Option<Cell> {

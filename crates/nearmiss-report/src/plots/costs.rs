@@ -73,7 +73,7 @@ fn figure(block: &Block, palette: &Palette, name: &str, title: &str, columns: &[
     let mut notes = vec![format!("Rows are in order of time per {}, fastest first.", block.sampling.step())];
     let mut trials = block.ranked();
     trials.retain(|trial| columns.iter().any(|(_, measure)| measure.applies_to(trial)));
-    let trials = thin(trials, |trial| trial.variant.backend, &mut notes);
+    let trials = thin(trials, |trial| trial.variant.backend, super::FASTEST_TRIALS, &mut notes);
     if trials.iter().any(|trial| !trial.is_right()) {
         notes.push(DAGGER_NOTE.into());
     }

@@ -25,7 +25,7 @@ pub(super) fn by_step<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Option<Fi
         "Long runs are chaotic. Only what parts sooner than a run with `perturb` is the doing of its detector."
             .to_owned(),
     ];
-    let curves = thin(curves.collect(), |(trial, _)| trial.variant.backend, &mut notes);
+    let curves = thin(curves.collect(), |(trial, _)| trial.variant.backend, super::FASTEST_TRIALS, &mut notes);
     let series = |(trial, points): (&Trial<'a>, _)| Series {
         name: trial.label().into(),
         style: palette.variant(trial.variant),

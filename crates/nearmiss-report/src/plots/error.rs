@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{percent, subtitle, time_label};
-use crate::analysis::{Block, Score, Subject, Trial, group_by, interval};
+use crate::analysis::{Block, Score, Subject, Trial, group_by};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
@@ -17,7 +17,11 @@ pub(super) enum Cost {
     Memory,
 }
 
-pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Figure> {
+pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Figure> {
+    let block = &whole.digest_against(|trial| match cost {
+        Cost::Time => trial.time_us(),
+        Cost::Memory => trial.memory_bytes(),
+    });
     let has_error = |trial: &&Trial| trial.error().is_some_and(|error| error > 0.0);
     // Without any error, this would only repeat the figure of build time and memory.
     if cost == Cost::Memory && !block.trials.iter().any(|trial| has_error(&trial)) {
@@ -58,7 +62,7 @@ pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Fi
         Cost::Time => ("error", "Error against time", time_label(block.sampling)),
         Cost::Memory => ("error-memory", "Error against memory", format!("{} (MB)", block.sampling.memory())),
     };
-    let plot = Plot::new(&x_label, &block.score.axis_label(block.query, block.sampling), series);
+    let plot = Plot::new(&x_label, &block.score.axis_label(block.query), series);
     let front = pareto_front(plot.points().map(|point| [point.x.value, point.y.value]).collect());
 
     let mut notes = Vec::new();
@@ -68,7 +72,6 @@ pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Fi
     if plot.points().any(|point| point.y.value == 0.0) {
         let samples = block.samples();
         let none = match block.score {
-            Score::Rates => "no miss or false hit, whatever their error in the time of contact,",
             Score::Misses => "no miss",
             Score::FalseHits => "no false hit",
             _ => "zero error",
@@ -81,10 +84,16 @@ pub(super) fn against(cost: Cost, block: &Block, palette: &Palette) -> Option<Fi
     if crowded && !is_world {
         notes.push("A bare value belongs to the sweep named on its line. The tables have the full labels.".into());
     }
-    let unscored = block.ranked().len() - plot.points().count();
-    let failed = block.trials.iter().filter(|trial| trial.row.status.is_failure()).count();
-    if unscored + failed > 0 {
-        notes.push(format!("Not shown: {} without a score.", units::counted(unscored + failed, "trial")));
+    let has_place = |trial: &&Trial| point(cost, trial, "", true).is_some();
+    let [drawn, placed] = [plot.points().count(), whole.trials.iter().filter(has_place).count()];
+    if drawn < placed {
+        let [drawn, placed] = [drawn, placed].map(|count| units::integer(count as u64));
+        notes
+            .push(format!("{drawn} of {placed} trials are shown, from the Pareto front and spread over each backend."));
+    }
+    let failed = whole.trials.iter().filter(|trial| trial.row.status.is_failure()).count();
+    if let missing @ 1.. = whole.ranked().len() - placed + failed {
+        notes.push(format!("Not shown: {} without both values.", units::counted(missing, "trial")));
     }
     (!front.is_empty()).then(|| Figure {
         name: name.into(),
@@ -135,13 +144,6 @@ fn point(cost: Cost, trial: &Trial, name: &str, has_other_errors: bool) -> Optio
         Cost::Time => (Estimate { value: time, interval: trial.time_interval_us() }, units::microseconds(time)),
         Cost::Memory => trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes)))?,
     };
-    // The stored interval is that of the error rate, and says nothing of the size of an error.
-    let spread = match trial.score {
-        Score::WrongShare => interval(row.error_rate_low, row.error_rate_high).filter(|_| error > 0.0),
-        Score::Misses => interval(row.miss_rate_low, row.miss_rate_high).filter(|_| error > 0.0),
-        Score::FalseHits => interval(row.false_hit_rate_low, row.false_hit_rate_high).filter(|_| error > 0.0),
-        Score::Quantile | Score::Mean | Score::Rates | Score::Events => trial.error_range(),
-    };
     let score = if trial.is_right() { "no wrong answer".into() } else { trial.fault() };
     let warning = match (row.guarantee_broken, error == 0.0 && !trial.is_right()) {
         (true, _) => " (broke its guarantee)".into(),
@@ -151,7 +153,10 @@ fn point(cost: Cost, trial: &Trial, name: &str, has_other_errors: bool) -> Optio
     };
     Some(Point {
         x,
-        y: Estimate { value: percent(error), interval: spread.map(|(low, high)| (percent(low), percent(high))) },
+        y: Estimate {
+            value: percent(error),
+            interval: trial.error_interval().map(|(low, high)| (percent(low), percent(high))),
+        },
         label: format!("{name}{warning}"),
         tooltip: format!("{}: {amount}, {score}\n{}", trial.label(), row.params),
     })
@@ -223,7 +228,7 @@ mod tests {
                 let mut row = TrialRow::default();
                 row.params = format!(r#"{{"tolerance":{tolerance},"leaf":{leaf}}}"#);
                 row.label = format!("{leaf}/{tolerance}");
-                row.error_rate = Some(tolerance + 0.001 * f64::from(leaf));
+                row.scaled_error = Some(tolerance + 0.001 * f64::from(leaf));
                 results.trials.push(row);
             }
         }

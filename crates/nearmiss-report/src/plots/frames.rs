@@ -25,7 +25,7 @@ struct Run<const N: usize> {
 pub(super) fn time_by_frame<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
     let mut notes = vec!["A frame’s time is its median over the passes.".to_owned()];
     let tracks = block.ranked().into_iter().map(|trial| (trial, times(trial))).filter(|(_, track)| !track.is_empty());
-    let tracks = thin(tracks.collect(), |(trial, _)| trial.variant.backend, &mut notes);
+    let tracks = thin(tracks.collect(), |(trial, _)| trial.variant.backend, super::FASTEST_TRIALS, &mut notes);
     let Some(longest) = tracks.iter().map(|(_, track)| track.len()).max() else { return Vec::new() };
     let run_length = longest.div_ceil(MOST_POINTS);
     if run_length > 1 {

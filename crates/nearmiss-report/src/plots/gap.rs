@@ -37,7 +37,7 @@ impl Band {
 pub(super) fn time_against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Option<Figure> {
     let mut notes = vec![format!("Each point is the mean over its {}s, timed one by one.", block.sampling.sample())];
     let with_gaps = block.ranked().into_iter().filter(|trial| !usable_gaps(trial).is_empty()).collect();
-    let trials = thin(with_gaps, |trial| trial.variant.backend, &mut notes);
+    let trials = thin(with_gaps, |trial| trial.variant.backend, super::FASTEST_TRIALS, &mut notes);
     let (band, mut merged) = (Band::of(block), false);
     let mut series = Vec::new();
     for trial in &trials {

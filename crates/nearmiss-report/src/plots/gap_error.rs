@@ -47,7 +47,8 @@ fn figure<'a>(kind: Kind, block: &Block<'a>, palette: &Palette<'a>) -> Option<Fi
     if !clean.is_empty() {
         notes.push(format!("Not shown: {} with no {error}.", units::counted(clean.len(), "trial")));
     }
-    let curves = thin_to(MOST_CURVES, erring, |(trial, _)| trial.variant.backend, &mut notes);
+    let curves =
+        thin_to(MOST_CURVES, erring, |(trial, _)| trial.variant.backend, ["trials that err", "fastest"], &mut notes);
     if curves.iter().map(|(trial, _)| usable_gaps(trial)).any(|gaps| bins(&gaps).count() < gaps.len()) {
         notes.push(band.merged_note.into());
     }

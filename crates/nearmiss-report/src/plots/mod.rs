@@ -16,6 +16,7 @@ mod slice;
 
 use crate::analysis::{Block, Sampling, Subject, Trial, group_by};
 use crate::figure::{Figure, Palette};
+use crate::units;
 
 pub(crate) use geometry::{portrait, trees};
 pub(crate) use layers::layers;
@@ -70,18 +71,27 @@ fn name_of(trial: &Trial, right: bool) -> String {
 
 const DAGGER_NOTE: &str = "† Not every answer was right.";
 
-/// Cuts a ranking down to [`MOST_SERIES`], and notes it. Backends take turns, so a large sweep of a fast
-/// one does not crowd out the others.
-fn thin<T>(ranked: Vec<T>, backend: impl Fn(&T) -> &str, notes: &mut Vec<String>) -> Vec<T> {
-    thin_to(MOST_SERIES, ranked, backend, notes)
+/// Cuts a list down to [`MOST_SERIES`], and notes it. Backends take turns, so a large sweep of one does not crowd
+/// out the others. `words` name the items, and say which come first.
+fn thin<T>(items: Vec<T>, backend: impl Fn(&T) -> &str, words: [&str; 2], notes: &mut Vec<String>) -> Vec<T> {
+    thin_to(MOST_SERIES, items, backend, words, notes)
 }
 
-fn thin_to<T>(most: usize, ranked: Vec<T>, backend: impl Fn(&T) -> &str, notes: &mut Vec<String>) -> Vec<T> {
-    let total = ranked.len();
-    if total <= most {
+/// For trials in the order of [`Block::ranked`].
+const FASTEST_TRIALS: [&str; 2] = ["trials", "fastest"];
+
+fn thin_to<T>(
+    most: usize,
+    ranked: Vec<T>,
+    backend: impl Fn(&T) -> &str,
+    [items, first]: [&str; 2],
+    notes: &mut Vec<String>,
+) -> Vec<T> {
+    if ranked.len() <= most {
         return ranked;
     }
-    notes.push(format!("{most} of {total} trials are shown: the backends take turns, the fastest trials first."));
+    let total = units::integer(ranked.len() as u64);
+    notes.push(format!("{most} of {total} {items} are shown: each backend in turn adds its {first}."));
     let backends = group_by(ranked.into_iter().enumerate(), |(_, item)| backend(item).to_owned());
     let mut turns: Vec<_> = backends.into_iter().flat_map(|items| items.into_iter().enumerate()).collect();
     turns.sort_by_key(|&(turn, (rank, _))| (turn, rank));
@@ -97,7 +107,7 @@ mod tests {
     #[test]
     fn a_large_sweep_does_not_crowd_out_a_slow_backend() {
         let mut notes = Vec::new();
-        let kept = thin([vec!["wide"; 100], vec!["brute"]].concat(), |name| name, &mut notes);
+        let kept = thin([vec!["wide"; 100], vec!["brute"]].concat(), |name| name, FASTEST_TRIALS, &mut notes);
         assert_eq!((kept.len(), kept.last()), (MOST_SERIES, Some(&"brute")));
         assert!(notes[0].starts_with("30 of 101"));
     }

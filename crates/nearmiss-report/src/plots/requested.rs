@@ -10,6 +10,7 @@ use crate::analysis::{Pooled, group_by};
 use crate::figure::{Body, Estimate, Figure, Marks, Palette, Panel, Plot, Point, Rows, Series, Style};
 
 const MOST_FACETS: usize = 24;
+const IN_ORDER: &str = "next in the experiment’s order";
 
 /// A figure for each facet. None if no row has both values.
 pub(crate) fn requested(
@@ -87,7 +88,8 @@ fn body(request: &FigureRequest, rows: &[&Facts], palette: &Palette, notes: &mut
     let own_style = |facts: &Facts| palette.backend(&spell(facts.get("backend")));
     if rows.iter().any(|facts| number(facts, x).is_none()) {
         let keys: Vec<&String> = [x].into_iter().chain(keys.into_iter().filter(|key| !is_named(key, x))).collect();
-        let rows = thin(rows.to_vec(), |facts| facts["backend"].as_str().unwrap_or_default(), notes);
+        let rows =
+            thin(rows.to_vec(), |facts| facts["backend"].as_str().unwrap_or_default(), ["rows", IN_ORDER], notes);
         let dots =
             rows.iter().map(|facts| number(facts, y).map(|value| (value * y_factor, amount(y, value)))).collect();
         let names = rows.iter().map(|facts| (name(facts, &keys), own_style(facts))).collect();
@@ -96,6 +98,7 @@ fn body(request: &FigureRequest, rows: &[&Facts], palette: &Palette, notes: &mut
     let curves = thin(
         group_by(rows.iter().copied(), |facts| name(facts, &keys)),
         |own| own[0]["backend"].as_str().unwrap_or_default(),
+        ["curves", IN_ORDER],
         notes,
     );
     let is_by_backend = curves.iter().map(|own| &own[0]["backend"]).collect::<HashSet<_>>().len() == curves.len();

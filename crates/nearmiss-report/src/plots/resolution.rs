@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{percent, subtitle, thin, time_label};
-use crate::analysis::{Block, Score, Trial, group_by, interval};
+use crate::analysis::{Block, Trial, group_by};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
@@ -28,7 +28,7 @@ pub(super) fn against_resolution<'a>(block: &Block<'a>, palette: &Palette<'a>) -
     sweeps.iter_mut().for_each(|sweep| sweep.sort_by(|a, b| a.0.total_cmp(&b.0)));
     let mut notes =
         vec!["Resolution counts the pixels along a side of an image, or the cells along that of a grid.".into()];
-    let sweeps = thin(sweeps, |sweep| sweep[0].1.variant.backend, &mut notes);
+    let sweeps = thin(sweeps, |sweep| sweep[0].1.variant.backend, ["sweeps", "fastest"], &mut notes);
 
     let figure = |name: &str, title: &str, y_label: String, y: fn(&Trial) -> Option<(Estimate, String)>| {
         let point = |&(resolution, trial): &(f64, &Trial)| {
@@ -52,22 +52,15 @@ pub(super) fn against_resolution<'a>(block: &Block<'a>, palette: &Palette<'a>) -
         })
     };
     let figures = [
-        figure(
-            "resolution-error",
-            "Error against resolution",
-            block.score.axis_label(block.query, block.sampling),
-            error,
-        ),
+        figure("resolution-error", "Error against resolution", block.score.axis_label(block.query), error),
         figure("resolution-time", "Time against resolution", time_label(block.sampling), time),
     ];
     figures.into_iter().flatten().collect()
 }
 
 fn error(trial: &Trial) -> Option<(Estimate, String)> {
-    let (error, row) = (trial.error()?, trial.row);
-    let spread =
-        interval(row.error_rate_low, row.error_rate_high).filter(|_| trial.score == Score::WrongShare && error > 0.0);
-    let interval = spread.map(|(low, high)| (percent(low), percent(high)));
+    let error = trial.error()?;
+    let interval = trial.error_interval().map(|(low, high)| (percent(low), percent(high)));
     Some((Estimate { value: percent(error), interval }, units::percent(error)))
 }
 

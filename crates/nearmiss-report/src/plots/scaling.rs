@@ -72,7 +72,7 @@ fn against_size<'a>(
     let measured = ranked.filter_map(|(size, trial)| Some((trial, point(quantity, study.axis, size, trial)?)));
     let mut notes = Vec::new();
     let curves = group_by(measured, |(trial, _)| trial.variant);
-    let curves = thin(curves, |curve| curve[0].0.variant.backend, &mut notes);
+    let curves = thin(curves, |curve| curve[0].0.variant.backend, ["curves", "fastest at the far end"], &mut notes);
     if curves.iter().flatten().any(|(_, point)| point.y.interval.is_some()) {
         notes.push("Bars are intervals, where they outreach the marker.".into());
     }

@@ -65,9 +65,9 @@ fn exact_trials_of_equal_time_are_labelled_on_lines_of_their_own() {
 #[test]
 fn distance_is_plotted_by_the_size_of_its_error() {
     let mut row = missing(90, trial("rss", 1.0));
-    (row.query, row.mean_abs_error) = ("distance".into(), Some(0.002));
+    (row.query, row.scaled_error) = ("distance".into(), Some(0.002));
     let svg = &written(&results([row])).figures["knots-distance-error.svg"];
-    assert!(svg.contains("Mean error (% of diagonal)") && svg.contains("\n0.2\n"));
+    assert!(svg.contains("Error (% of best constant answer’s)") && svg.contains("\n0.2\n"));
 }
 
 #[test]

@@ -56,7 +56,7 @@ pub(crate) fn frame(trial: &str, frame: usize, [update_us, query_us]: [f64; 2], 
 
 pub(crate) fn missing(misses: u64, mut row: TrialRow) -> TrialRow {
     (row.wrong_samples, row.false_negatives) = (Some(misses), Some(misses));
-    row.error_rate = Some(misses as f64 / 100.0);
+    (row.error_rate, row.miss_rate) = (Some(misses as f64 / 100.0), Some(misses as f64 / 100.0));
     row
 }
 

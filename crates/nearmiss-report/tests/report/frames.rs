@@ -109,7 +109,11 @@ fn a_scene_with_frames_is_never_said_to_have_poses_or_queries() {
         let mut run = steady([failed, missing(5, make("grid", 1.0, 2.0)), make("aabb", 5.0, 5.0)], 2, Some(1));
         (run.trials[0].update_us, run.trials[0].query_us) = (None, None);
         let text = written(&run).page + &ranking(&run);
-        assert!(text.contains("100 frames") && text.contains("5.00% of frames") && text.contains("number of frames"));
+        assert!(
+            text.contains("100 frames")
+                && text.contains("5.00% misses and false hits")
+                && text.contains("number of frames")
+        );
         for words in ["per query", "time/query", ">queries<", " pose", "100 samples", "of samples", "Wrong samples"] {
             assert!(!text.contains(words), "{words}");
         }

@@ -12,4 +12,5 @@ mod page;
 mod paper;
 mod ranking;
 mod scores;
+mod statements;
 mod studies;

@@ -42,13 +42,13 @@ fn a_lead_from_single_passes_is_marked_as_untested() {
 fn a_fast_wrong_trial_does_not_win_and_is_named_with_its_error() {
     let overview = overview([missing(5, trial("wide", 1.0)), trial("obb", 10.0)]);
     assert!(overview.contains("<strong>obb</strong>"));
-    assert!(overview.contains("wide (1.00 µs, 10.0× as fast): wrong on 5.00% of samples"));
+    assert!(overview.contains("wide (1.00 µs, 10.0× as fast): 5.00% misses and false hits"));
 }
 
 #[test]
 fn neither_a_failed_nor_an_unscored_trial_wins() {
     let mut unscored = trial("rss", 2.0);
-    unscored.error_rate = Some(f64::NAN);
+    unscored.scaled_error = Some(f64::NAN);
     let overview = overview([ended(Status::Crashed, "", trial("wide", 1.0)), unscored, trial("obb", 10.0)]);
     assert!(overview.contains("<strong>obb</strong>") && overview.contains("error not measured"));
 }

@@ -16,6 +16,8 @@ fn exported(column: f64, more: usize) -> tempfile::TempDir {
     let mut run =
         results([trial("obb", 2.0), missing(3, trial(&format!("kdop {NAME}"), 1.0)), failed].into_iter().chain(sweep));
     run.manifest.name = NAME.into();
+    run.manifest.backends[4].version =
+        (' '..='\u{52f}').chain('\u{2000}'..='\u{206f}').flat_map(|it| [it, ' ']).collect();
     run.manifest.backends[3].citation = "A. One and B. Two: Boxes & 100% more. Proc. Trees, 1996".into();
     run.trials.iter_mut().for_each(|row| (row.scene, row.scene_group) = (NAME.into(), NAME.into()));
     let folder = tempfile::tempdir().unwrap();

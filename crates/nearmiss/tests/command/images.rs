@@ -20,7 +20,7 @@ fn words(text: &str) -> String {
 #[test]
 fn volumes_are_scored_by_resolution_and_their_pictures_redrawn_without_the_mesh() {
     let sandbox = experiment("volume", "[{ldi: {resolution: [4, 16, 200]}}]");
-    assert!(words(&sandbox.succeed(&["run", "e.yaml", "--out", "out"])).contains("of the smaller solid"));
+    assert!(words(&sandbox.succeed(&["run", "e.yaml", "--out", "out"])).contains("of the best constant answer"));
     let errors: Vec<f64> =
         sandbox.column("out/summary.csv", "max_abs_error").iter().map(|cell| cell.parse().unwrap()).collect();
     assert!(errors[0] > errors[1] && errors[1] > errors[2] && errors[2] > 0.0, "{errors:?}");

@@ -4,12 +4,16 @@
 mod bad_input;
 mod claims;
 mod comparing;
+#[cfg(target_os = "linux")]
+mod confining;
 mod continuous;
+mod drifting;
 mod editing;
 mod frames;
 mod images;
 mod input_files;
 mod kits;
+mod loaded_files;
 mod manual;
 mod peers;
 mod planning;
@@ -19,6 +23,8 @@ mod resuming;
 mod running;
 mod sandbox;
 mod scene_kinds;
+mod scoring;
+mod scripted;
 mod sharding;
 mod solids;
 mod sweeps;

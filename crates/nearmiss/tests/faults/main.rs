@@ -119,7 +119,8 @@ fn query_time_settings_share_one_build() {
     let sweep = "[faulty: {knob: [0, 1, 2, 3, 4], fault: [none, chatter, panic]}]";
     let (sandbox, _) = run_with(sweep, "{repeats: 1, workers: 2}");
     assert_eq!(sandbox.column("out/summary.csv", "status"), ["ok", "ok", "crashed"].repeat(5));
-    assert_eq!(builds(&sandbox).len(), 3);
+    // One more is for the reference, which outlasts its group.
+    assert_eq!(builds(&sandbox).len(), 4);
 }
 
 fn a_fault_in_a_shared_worker_costs_only_its_own_trial() {

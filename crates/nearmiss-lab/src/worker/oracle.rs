@@ -1,0 +1,101 @@
+//! The oracle in a worker, where limits on time and memory hold even within one sample. Both sides are here.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{OnceLock, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use nearmiss_core::{Answer, Query, Scene};
+use serde::{Deserialize, Serialize};
+
+use super::handle::Worker;
+use super::{Frame, Opening};
+use crate::InputError;
+use crate::experiment::{Measure, SceneSpec};
+use crate::results::Status;
+
+/// Beside the encoded answers, the lab holds them as the truth, in the cache, and as a trial's answers and errors.
+const COPIES: u64 = 8;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Truth {
+    /// Or why the oracle has none.
+    pub(crate) answers: Result<Vec<Answer>, String>,
+    /// The time until the first answer, and until the last.
+    pub(crate) times: [Duration; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+enum Reply {
+    /// With the samples so far.
+    Working(usize),
+    Done(Truth),
+    TooLarge,
+}
+
+/// Asks the oracle about an encoded scene. `progress` is told five times a second how many samples are done.
+pub(crate) fn ask_oracle(
+    (spec, scene): (&SceneSpec, &Frame),
+    query: Query,
+    measure: &Measure,
+    progress: &dyn Fn(usize),
+) -> Result<Truth, InputError> {
+    let (memory, work) = (crate::run::usable_memory(), format!("asking the oracle for {query}"));
+    let too_large = || {
+        let cure = "use fewer samples or triangles, or give it more memory";
+        spec.refusal(&format!(
+            "{work} needs more than the {:.1} GB of memory that this run can have; {cure}",
+            memory as f64 / 1e9
+        ))
+    };
+    let ask = || {
+        let (mut worker, mut time_left) = (Worker::start(measure.timeout, memory)?, measure.timeout);
+        let mut request = vec![Frame::encode(&Opening::Oracle(query, memory)), scene.clone()];
+        loop {
+            match worker.ask(std::mem::replace(&mut request, vec![Frame::encode(&())]), &work, &mut time_left)? {
+                Reply::Working(done) => progress(done),
+                Reply::Done(truth) => return Ok(Some(truth)),
+                Reply::TooLarge => return Ok(None),
+            }
+        }
+    };
+    let truth = ask().map_err(|failure: super::Failure| match failure.status {
+        Status::Timeout => measure.overrun(spec, &work),
+        Status::OutOfMemory => too_large(),
+        Status::Ok | Status::Unsupported | Status::Crashed => spec.refusal(&format!("a worker {}", failure.message)),
+    });
+    truth?.ok_or_else(too_large)
+}
+
+pub(super) fn serve(
+    query: Query,
+    memory: u64,
+    next: impl Fn() -> io::Result<Frame>,
+    replies: &mut impl Write,
+) -> io::Result<()> {
+    let scene: Scene = next()?.decode()?;
+    let (start, first, count) = (Instant::now(), OnceLock::new(), AtomicUsize::new(0));
+    let done = || {
+        first.get_or_init(|| start.elapsed());
+        count.fetch_add(1, Ordering::Relaxed);
+    };
+    let answer = || {
+        let answers = crate::truth::of(&scene, query, &done).map_err(|reason| reason.to_string());
+        let times = [first.get().copied().unwrap_or_else(|| start.elapsed()), start.elapsed()];
+        let reply = Frame::encode(&Reply::Done(Truth { answers, times }));
+        if COPIES * reply.bytes().len() as u64 > memory { Frame::encode(&Reply::TooLarge) } else { reply }
+    };
+    let (finished, reply) = mpsc::channel();
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || finished.send(answer()).is_ok())?;
+        loop {
+            match reply.recv_timeout(Duration::from_millis(200)) {
+                Err(mpsc::RecvTimeoutError::Timeout) => Frame::encode(&Reply::Working(count.load(Ordering::Relaxed))),
+                reply => reply.map_err(io::Error::other)?,
+            }
+            .write(replies)?;
+            next()?;
+        }
+    })
+}
