@@ -1,5 +1,8 @@
 """Times `ccd-inclusion` beside Tight-Inclusion, on the same queries, tolerance and iteration limit.
 
+Tight-Inclusion finds the earliest impact and `ccd-inclusion` any, so their job is the same only where there is none:
+both must then rule out the whole step. The speed-up is taken over the queries on which Tight-Inclusion finds none.
+
 The folder holds `vertex-face/` and `edge-edge/`, each with files of queries that carry their truth.
 Needs `pip install ipctk numpy`.
 """
@@ -29,51 +32,50 @@ Solver = Callable[..., tuple[bool, float, float]]
 @dataclass(frozen=True)
 class Outcome:
     name: str
-    mean_us: float
-    misses: int
-    false_hits: int
+    answers: list[bool]
+    clear_us: float
 
 
-def read_queries(files: list[Path]) -> Iterator[tuple[Points, bool]]:
+def read_queries(files: list[Path]) -> Iterator[list[str]]:
     for file in files:
-        rows = [[int(cell) for cell in line.split(",")] for line in file.read_text().split()]
-        for start in range(0, len(rows), 8):
-            points = [[row[i] / row[i + 1] for i in (0, 2, 4)] for row in rows[start : start + 8]]
-            yield np.array(points), rows[start][6] == 1
+        lines = file.read_text().split()
+        yield from (lines[start : start + 8] for start in range(0, len(lines), 8))
 
 
-def timed_pass(solve: Solver, queries: list[Points]) -> tuple[float, list[bool]]:
-    """The least seconds that a pass takes, and its answers. The tolerance is relative to a query's size, as ours is."""
+def points_of(query: list[str]) -> Points:
+    rows = [[int(cell) for cell in line.split(",")] for line in query]
+    return np.array([[row[i] / row[i + 1] for i in (0, 2, 4)] for row in rows])
+
+
+def timed_pass(solve: Solver, queries: list[Points], repeats: int) -> tuple[float, list[bool]]:
+    """The least microseconds a query, and the answers. The tolerance is relative to a query's size, as ours is."""
     sizes = [float(np.linalg.norm(np.ptp(points, axis=0))) for points in queries]
     calls = [(*points, 0.0, 1.0, TOLERANCE * size, ITERATIONS) for points, size in zip(queries, sizes, strict=True)]
     seconds = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         start = time.perf_counter()
         answers = [solve(*arguments)[0] for arguments in calls]
         seconds.append(time.perf_counter() - start)
-    return min(seconds), answers
+    return min(seconds) / len(queries) * 1e6, answers
 
 
-def theirs(query: str, files: list[Path]) -> Outcome:
+def theirs(query: str, queries: list[list[str]]) -> Outcome:
     solve = tight_inclusion.point_triangle_ccd if query == "vertex-face" else tight_inclusion.edge_edge_ccd
-    known = list(read_queries(files))
-    queries = [points for points, _ in known]
+    points = [points_of(lines) for lines in queries]
+    _, answers = timed_pass(solve, points, 1)
+    clear = [eight for eight, hit in zip(points, answers, strict=True) if not hit]
     # Features that are far apart are ruled out at once, so their time is that of the call.
     apart = np.array([[9.0, 9.0, 9.0], [0.0, 0.0, 1.0], [0.0, 1.0, -1.0], [1.0, 0.0, -1.0]] * 2)
     apart[4:] += 0.125
-    overhead, _ = timed_pass(solve, [apart] * len(queries))
-    seconds, answers = timed_pass(solve, queries)
-    pairs = [(said, truth) for said, (_, truth) in zip(answers, known, strict=True)]
-    label = f"Tight-Inclusion, less {overhead / len(queries) * 1e6:.1f} us a call"
-    mean_us = (seconds - overhead) / len(queries) * 1e6
-    return Outcome(label, mean_us, pairs.count((False, True)), pairs.count((True, False)))
+    overhead, gross = (timed_pass(solve, each, REPEATS)[0] for each in ([apart] * len(clear), clear))
+    return Outcome(f"Tight-Inclusion, less {overhead:.1f} us a call", answers, gross - overhead)
 
 
-def ours(program: str, query: str, files: list[Path]) -> Iterator[Outcome]:
+def ours(program: str, query: str, scenes: dict[str, list[list[str]]]) -> Iterator[Outcome]:
     limits = {"tolerance": TOLERANCE, "iterations": ITERATIONS}
     experiment = {
         "query": query,
-        "scenes": [{"kind": "primitives", "files": [str(file.resolve()) for file in files]}],
+        "scenes": [{"name": name, "kind": "primitives", "files": [f"{name}.csv"]} for name in scenes],
         "backends": [
             {"ccd-inclusion": limits},
             {"ccd-inclusion": limits | {"directions": "axes", "filter": False}},
@@ -82,15 +84,23 @@ def ours(program: str, query: str, files: list[Path]) -> Iterator[Outcome]:
     }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        for scene, queries in scenes.items():
+            (folder / f"{scene}.csv").write_text("".join(f"{line}\n" for lines in queries for line in lines))
         (folder / "queries.yaml").write_text(json.dumps(experiment))
         subprocess.run(
             [program, "run", folder / "queries.yaml", "--out", folder / "out"], check=True, capture_output=True
         )
-        with (folder / "out/summary.csv").open() as summary:
-            for row in csv.DictReader(summary):
-                yield Outcome(
-                    row["label"], float(row["mean_us"]), int(row["false_negatives"]), int(row["false_positives"])
-                )
+        rows = table(folder / "out/summary.csv")
+        clear = {row["label"]: float(row["mean_us"]) for row in rows if row["scene"] == "clear"}
+        for row in rows:
+            if row["scene"] == "all":
+                answers = [sample["answer"] == "1" for sample in table(folder / f"out/answers/{row['trial']}.csv")]
+                yield Outcome(row["label"], answers, clear[row["label"]])
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open() as file:
+        return list(csv.DictReader(file))
 
 
 def main() -> None:
@@ -102,11 +112,15 @@ def main() -> None:
         files = sorted((arguments.folder / query).glob("*.csv"))
         if not files:
             parser.error(f"{arguments.folder / query} has no .csv files")
-        outcomes = [theirs(query, files), *ours(arguments.program, query, files)]
-        print(f"{query:<52}{'mean, us':>10}{'speed-up':>10}{'misses':>8}{'false hits':>12}")
-        for it in outcomes:
-            gain = outcomes[0].mean_us / it.mean_us
-            print(f"  {it.name:<50}{it.mean_us:>10.2f}{gain:>10.1f}{it.misses:>8}{it.false_hits:>12}")
+        queries = list(read_queries(files))
+        peer, truth = theirs(query, queries), [lines[0].split(",")[6] == "1" for lines in queries]
+        clear = [lines for lines, hit in zip(queries, peer.answers, strict=True) if not hit]
+        title = f"{query}: {len(clear)} of {len(queries)} without an impact"
+        print(f"{title:<52}{'mean, us':>10}{'speed-up':>10}{'misses':>8}{'false hits':>12}")
+        for it in [peer, *ours(arguments.program, query, {"all": queries, "clear": clear})]:
+            pairs, gain = list(zip(it.answers, truth, strict=True)), peer.clear_us / it.clear_us
+            misses, false_hits = pairs.count((False, True)), pairs.count((True, False))
+            print(f"  {it.name:<50}{it.clear_us:>10.2f}{gain:>10.1f}{misses:>8}{false_hits:>12}")
 
 
 if __name__ == "__main__":

@@ -28,15 +28,14 @@ BACKENDS = [
     "obb",
     "rss",
     "aabb",
-    {"fcl": {"volume": ["obb", "rss"]}},
+    "fcl",
     "coal",
     {"coal": {"break_distance": 0, "gjk_tolerance": 1e-12}},
     "parry",
 ]
 LEFT_OUT = [
-    {"query": ["intersect", "pairs"], "params": {"volume": "rss"}},
     {"query": ["intersect", "pairs"], "backend": "rss"},
-    {"query": ["pairs", "distance"], "backend": ["aabb", "coal", "parry"]},
+    {"query": ["pairs", "distance"], "backend": ["aabb", "parry"]},
 ]
 
 

@@ -1,70 +1,62 @@
 // Coal as a plug-in.
+//
+// On `rss` and `aabb`, coal::collide copies both models, moves their vertices and builds the trees again, and so does
+// coal::distance on `aabb`. Coal's oriented traversal nodes take the pose and leave the trees alone, so they serve here.
 #include <coal/BVH/BVH_model.h>
 #include <coal/collision.h>
-#include <coal/distance.h>
+#include <coal/internal/traversal_node_setup.h>
+#include <coal/internal/traversal_recurse.h>
 
 #include "meshes.hpp"
 
 namespace {
 
-using Tree = std::unique_ptr<coal::BVHModelBase>;
+template <class Volume>
+struct DistanceNode : coal::MeshDistanceTraversalNode<Volume, 0> {};
 
-Tree tree(const nearmiss::Scene& scene, const nearmiss::Mesh& mesh) {
-  const std::string& volume = scene.choice("volume");
-  if (scene.query == "distance" && volume == "obb")
-    throw nearmiss::Unsupported("Coal has no distance on obb; use obbrss, rss, kios or aabb");
-  Tree model;
-  if (volume == "obbrss") model = std::make_unique<coal::BVHModel<coal::OBBRSS>>();
-  else if (volume == "obb") model = std::make_unique<coal::BVHModel<coal::OBB>>();
-  else if (volume == "rss") model = std::make_unique<coal::BVHModel<coal::RSS>>();
-  else if (volume == "kios") model = std::make_unique<coal::BVHModel<coal::kIOS>>();
-  else model = std::make_unique<coal::BVHModel<coal::AABB>>();
-  fill<coal::Triangle>(*model, mesh);
-  return model;
-}
+// Coal's own bound for two boxes applies the pose to the wrong one.
+template <>
+struct DistanceNode<coal::AABB> : coal::MeshDistanceTraversalNode<coal::AABB, 0> {
+  double BVDistanceLowerBound(unsigned i, unsigned j) const override {
+    return box_distance(RT.R, RT.T, model1->getBV(i).bv, model2->getBV(j).bv);
+  }
+};
 
-void refit(coal::BVHModelBase& model, const nearmiss::Mesh& mesh) {
-  if (!mesh.deforms) return;
-  const auto moved = points(mesh);
-  model.beginReplaceModel();
-  model.replaceSubModel(moved);
-  // Top-down, which fits each volume to its triangles and not to its children.
-  model.endReplaceModel(true, false);
-}
-
-class Pair {
+template <class Volume>
+class TreesOf : public Trees {
  public:
-  explicit Pair(const nearmiss::Scene& scene)
-      : scene_(scene), a_(tree(scene, scene.a)), b_(tree(scene, scene.b)), collide_(a_.get(), b_.get()) {
+  explicit TreesOf(const nearmiss::Scene& scene) : scene_(scene) {
+    fill<coal::Triangle>(a_, scene.a), fill<coal::Triangle>(b_, scene.b);
     collision_.gjk_tolerance = scene.number("gjk_tolerance");
     collision_.security_margin = scene.number("security_margin");
     collision_.collision_distance_threshold = scene.number("collision_distance_threshold");
     collision_.break_distance = scene.number("break_distance");
-    request_.rel_err = scene.number("rel_err");
-    request_.abs_err = scene.number("abs_err");
-    request_.enable_signed_distance = false;
-    if (scene.query == "distance") distance_.emplace(a_.get(), b_.get());
+    allow_errors(request_, scene);
   }
 
-  void update() { refit(*a_, scene_.a), refit(*b_, scene_.b); }
+  void update() override { refit(a_, scene_.a), refit(b_, scene_.b); }
 
-  const std::vector<nearmiss::Pair>& collide(std::size_t sample, std::size_t most) {
+  const std::vector<nearmiss::Pair>& collide(std::size_t sample, std::size_t most) override {
     collision_.num_max_contacts = most;
     result_.clear();
-    collide_(coal::Transform3s(), placed(sample), collision_, result_);
+    coal::MeshCollisionTraversalNode<Volume, 0> node(collision_);
+    coal::initialize(node, a_, coal::Transform3s(), b_, placed(sample), result_);
+    double squared_bound = 0;
+    coal::collisionRecurse(&node, 0, 0, nullptr, squared_bound);
     pairs_.clear();
     for (const auto& contact : result_.getContacts())
       pairs_.push_back({static_cast<std::uint32_t>(contact.b1), static_cast<std::uint32_t>(contact.b2)});
     return pairs_;
   }
 
-  auto distance(std::size_t sample) {
+  Witness distance(std::size_t sample) override {
     coal::DistanceResult result;
-    (*distance_)(coal::Transform3s(), placed(sample), request_, result);
-    // The points mean nothing once the meshes meet.
-    std::optional<std::array<nearmiss::Vec3, 2>> points;
-    if (result.min_distance > 0) points = {vec3(result.nearest_points[0]), vec3(result.nearest_points[1])};
-    return std::pair(std::max(result.min_distance, 0.0), points);
+    DistanceNode<Volume> node;
+    coal::initialize(node, a_, coal::Transform3s(), b_, placed(sample), request_, result);
+    node.rel_err = request_.rel_err, node.abs_err = request_.abs_err;
+    node.preprocess();
+    coal::distanceRecurse(&node, 0, 0, nullptr);
+    return witness(result);
   }
 
  private:
@@ -73,21 +65,29 @@ class Pair {
   }
 
   const nearmiss::Scene& scene_;
-  Tree a_, b_;
-  coal::ComputeCollision collide_;
-  std::optional<coal::ComputeDistance> distance_;
+  coal::BVHModel<Volume> a_, b_;
   coal::CollisionRequest collision_{coal::NO_REQUEST, 1};
   coal::DistanceRequest request_;
   coal::CollisionResult result_;
   std::vector<nearmiss::Pair> pairs_;
 };
 
+std::shared_ptr<Trees> build(const nearmiss::Scene& scene) {
+  const std::string volume = volume_of(scene);
+  if (volume == "obbrss") return std::make_shared<TreesOf<coal::OBBRSS>>(scene);
+  if (volume == "rss") return std::make_shared<TreesOf<coal::RSS>>(scene);
+  if (volume == "kios") return std::make_shared<TreesOf<coal::kIOS>>(scene);
+  if (volume == "aabb") return std::make_shared<TreesOf<coal::AABB>>(scene);
+  if (scene.query == "distance") throw nearmiss::Unsupported("Coal has no distance on obb; use obbrss, rss, kios or aabb");
+  return std::make_shared<TreesOf<coal::OBB>>(scene);
+}
+
 }  // namespace
 
 int main() {
   nearmiss::Plugin plugin("", COAL_VERSION);
   const coal::CollisionRequest usual;
-  plugin.choice("volume", "obbrss", "obbrss,obb,rss,kios,aabb", "The bounding volume");
+  plugin.choice("volume", "auto", "auto,obbrss,obb,rss,kios,aabb", "The bounding volume; auto is obb, or rss for a distance");
   plugin.number("gjk_tolerance", usual.gjk_tolerance, 1e-300, 1, "GJK takes triangles this close for touching, in the mesh's own unit");
   plugin.only("intersect pairs");
   plugin.number("security_margin", usual.security_margin, -1e30, 1e30, "Triangles this close collide, in the mesh's own unit");
@@ -98,6 +98,6 @@ int main() {
   plugin.only("intersect pairs");
   plugin.number("rel_err", 0, 0, 1, "The relative error that a distance may have").only("distance");
   plugin.number("abs_err", 0, 0, 1e30, "The error that a distance may have, in the mesh's own unit").only("distance");
-  answer_with<Pair>(plugin);
+  answer_with(plugin, build);
   return plugin.serve();
 }

@@ -1,4 +1,4 @@
-//! parry, through the functions of its `query` module.
+//! parry, through its trees and the functions of its `query` module.
 
 mod crowd;
 mod moving;
@@ -8,8 +8,9 @@ use nearmiss_core::{
     Unsupported,
 };
 use nearmiss_geometry::{Mesh, Pose, Vec3, Witness};
+use parry3d_f64::bounding_volume::BoundingVolume;
 use parry3d_f64::math::{self, Matrix, Rotation, Vector};
-use parry3d_f64::partitioning::BvhBuildStrategy;
+use parry3d_f64::partitioning::{BvhBuildStrategy, BvhNode};
 use parry3d_f64::query::{self, ClosestPoints};
 use parry3d_f64::shape::TriMesh;
 
@@ -90,7 +91,12 @@ impl PairBackend for Parry {
 
 impl Intersect for Parry {
     fn intersect(&self, [a, b]: &[TriMesh; 2], pose: &Pose, (): &mut (), _: &mut impl Probe) -> bool {
-        query::intersection_test(&math::Pose::IDENTITY, a, &placed(pose), b).expect(KNOWN_SHAPES).intersecting
+        // `intersection_test` on two meshes would search all of B's tree for each triangle of A that is in B's box.
+        let pose = placed(pose);
+        let boxes_meet = |a: &BvhNode, b: &BvhNode| a.aabb().intersects(&b.aabb().transform_by(&pose));
+        a.bvh().leaf_pairs(b.bvh(), boxes_meet).any(|(i, j)| {
+            query::details::intersection_test_support_map_support_map(&pose, &a.triangle(i), &b.triangle(j))
+        })
     }
 }
 

@@ -33,6 +33,14 @@ fn shape(body: &Body) -> Result<SharedShape, Unsupported> {
     })
 }
 
+fn memory_bytes(shape: &SharedShape) -> usize {
+    let parts = shape.as_compound().map_or(0, |compound| {
+        let each = compound.shapes().iter().map(|(_, part)| memory_bytes(part)).sum::<usize>();
+        each + size_of_val(compound.shapes()) + size_of_val(compound.aabbs()) + compound.bvh().heap_memory_size()
+    });
+    size_of_val(&**shape) + parts + shape.as_trimesh().map_or(0, TriMesh::heap_memory_size)
+}
+
 /// A stays at the origin, so what is in its frame needs no turning.
 fn touch(hit: ShapeCastHit, since: f64) -> Touch {
     let touch = Touch::at(since + hit.time_of_impact).giving_up(hit.status == ShapeCastStatus::OutOfIterations);
@@ -48,7 +56,7 @@ impl FirstContact for Parry {
     }
 
     fn memory_bytes(&self, shapes: &[SharedShape; 2]) -> usize {
-        shapes.iter().filter_map(|shape| shape.as_trimesh()).map(TriMesh::heap_memory_size).sum()
+        shapes.iter().map(memory_bytes).sum()
     }
 
     fn first_contact(

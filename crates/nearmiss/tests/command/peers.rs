@@ -43,6 +43,7 @@ measure:";
     );
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     assert_right(&sandbox, 8);
+    assert!(!sandbox.column("out/summary.csv", "memory_bytes").contains(&"0".into()));
     let manifest: serde_json::Value = serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
     let record = manifest["backends"].as_array().unwrap().iter().find(|it| it["name"] == "parry").unwrap();
     let pinned = format!("parry3d-f64 = \"={}\"", record["version"].as_str().unwrap());
@@ -53,18 +54,21 @@ measure:";
 #[ignore = "needs the plug-ins of `nearmiss peers` on PATH"]
 fn the_plugins_are_right_on_ordinary_scenes() {
     let sandbox = Sandbox::new();
-    sandbox.write("e.yaml", &format!("{PAIRS}backends: [{{fcl: {{volume: [obbrss, aabb]}}}}, coal]"));
+    let volumes = "auto, obbrss, rss, kios, aabb";
+    let backends =
+        format!("[{{fcl: {{volume: [{volumes}, kdop16, kdop18, kdop24]}}}}, {{coal: {{volume: [{volumes}]}}}}]");
+    sandbox.write("e.yaml", &format!("{PAIRS}backends: {backends}"));
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
-    assert_right(&sandbox, 18);
+    assert_right(&sandbox, 72);
     sandbox.write(
         "e.yaml",
         "
 query: [vertex-face, edge-edge]
 scenes: {kind: primitives, pairing: [vertex-face, edge-edge], pattern: random, count: 200}
-backends: tight-inclusion",
+backends: {tight-inclusion: {search: [breadth-first, depth-first]}}",
     );
     sandbox.succeed(&["run", "e.yaml", "--out", "out", "--overwrite"]);
-    assert_right(&sandbox, 2);
+    assert_right(&sandbox, 4);
 }
 
 #[test]
@@ -77,4 +81,19 @@ fn a_miss_of_fcl_on_the_lattice_is_two_triangles() {
     let command: Vec<&str> = lines.nth(1).unwrap().split_whitespace().skip(1).chain(["--out", "small"]).collect();
     let printed = sandbox.succeed(&command);
     assert!(printed.contains("It needs 2 triangles") && printed.contains("misses (0 0)"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs the plug-ins of `nearmiss peers` on PATH"]
+fn each_allowed_error_of_a_distance_is_used_and_kept() {
+    let sandbox = Sandbox::new();
+    let yaml = "
+query: distance
+scenes: {a: {shape: torus-knot, triangles: 2000}, poses: {gaps: [0.1], count: 20}}
+backends: [fcl: &errors [{rel_err: 0.5}, {abs_err: 0.05}], coal: *errors]
+measure: {repeats: 1}";
+    sandbox.write("e.yaml", yaml);
+    sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+    let errors = crate::scripted::numbers(&sandbox, "max_abs_error");
+    assert!(errors.len() == 4 && errors.iter().all(|&error| 0.0 < error && error <= 0.05), "{errors:?}");
 }
