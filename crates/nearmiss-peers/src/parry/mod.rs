@@ -3,6 +3,8 @@
 mod crowd;
 mod moving;
 
+use std::cell::Cell;
+
 use nearmiss_core::{
     About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Params, Probe, Query, Scene,
     Unsupported,
@@ -11,13 +13,11 @@ use nearmiss_geometry::{Mesh, Pose, Vec3, Witness};
 use parry3d_f64::bounding_volume::BoundingVolume;
 use parry3d_f64::math::{self, Matrix, Rotation, Vector};
 use parry3d_f64::partitioning::{BvhBuildStrategy, BvhNode};
-use parry3d_f64::query::{self, ClosestPoints};
+use parry3d_f64::query::{self, ClosestPoints, PointQuery};
 use parry3d_f64::shape::TriMesh;
 
 /// The one that the workspace's `Cargo.toml` pins.
 const VERSION: &str = "0.31.1";
-
-const KNOWN_SHAPES: &str = "parry has this query for every pair of the shapes that it is given here";
 
 #[derive(Clone)]
 pub(crate) struct Parry {
@@ -102,10 +102,27 @@ impl Intersect for Parry {
 
 impl Distance for Parry {
     fn distance(&self, [a, b]: &[TriMesh; 2], pose: &Pose, (): &mut (), _: &mut impl Probe) -> Witness {
-        match query::closest_points(&math::Pose::IDENTITY, a, &placed(pose), b, f64::MAX).expect(KNOWN_SHAPES) {
-            ClosestPoints::WithinMargin(on_a, on_b) => Witness::between(ours(on_a), ours(on_b)),
-            ClosestPoints::Intersecting => Witness::unplaced(0.0),
-            ClosestPoints::Disjoint => Witness::unplaced(f64::INFINITY),
+        // `closest_points` on two meshes is slow for the same reason. `leaf_pairs` follows no order, so it gets a bound
+        // to start from: the distance between two points that are projected from mesh to mesh.
+        let pose = placed(pose);
+        let on_a = a.project_local_point(pose * b.local_aabb().center(), false).point;
+        let on_b = b.project_point(&pose, on_a, false).point;
+        let best = Cell::new(Witness::between(ours(a.project_local_point(on_b, false).point), ours(on_b)));
+        let is_nearer = |a: &BvhNode, b: &BvhNode| {
+            let (a, b) = (a.aabb(), b.aabb().transform_by(&pose));
+            (a.mins - b.maxs).max(b.mins - a.maxs).max(Vector::ZERO).length() < best.get().distance
+        };
+        for (i, j) in a.bvh().leaf_pairs(b.bvh(), is_nearer) {
+            let (of_a, of_b, margin) = (a.triangle(i), b.triangle(j), best.get().distance);
+            match query::details::closest_points_support_map_support_map(&pose, &of_a, &of_b, margin) {
+                ClosestPoints::Intersecting => return Witness::unplaced(0.0),
+                ClosestPoints::WithinMargin(on_a, on_b) => {
+                    let witness = Witness::between(ours(on_a), ours(pose * on_b));
+                    best.set(if witness.distance < margin { witness } else { best.get() });
+                }
+                ClosestPoints::Disjoint => {}
+            }
         }
+        best.get()
     }
 }

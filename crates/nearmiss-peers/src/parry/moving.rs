@@ -6,7 +6,9 @@ use parry3d_f64::math::{self, Vector};
 use parry3d_f64::query::{self, NonlinearRigidMotion, ShapeCastHit, ShapeCastOptions, ShapeCastStatus};
 use parry3d_f64::shape::{RoundTriangle, SharedShape, TriMesh, Triangle};
 
-use super::{KNOWN_SHAPES, Parry, ours, placed, tri_mesh, vector};
+use super::{Parry, ours, placed, tri_mesh, vector};
+
+const KNOWN_SHAPES: &str = "parry has this query for every pair of the shapes that it is given here";
 
 /// parry's own shape for a primitive, where it has one.
 fn shape(body: &Body) -> Result<SharedShape, Unsupported> {
