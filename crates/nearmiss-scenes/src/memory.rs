@@ -1,4 +1,6 @@
-//! The memory that this process may still take, and the refusal of what needs more.
+//! The memory that this process has for its scenes, and the refusal of what needs more.
+
+use std::sync::OnceLock;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -18,7 +20,9 @@ pub fn usable_memory() -> u64 {
         ProcessRefreshKind::nothing().with_memory(),
     );
     let process = own.first().and_then(|&own| system.process(own));
-    let [resident, mapped] = process.map_or([0; 2], |process| [process.memory(), process.virtual_memory()]);
+    // What an earlier scene has freed often stays with the allocator, for the next one to use.
+    static AT_FIRST: OnceLock<[u64; 2]> = OnceLock::new();
+    let [resident, mapped] = *AT_FIRST.get_or_init(|| process.map_or([0; 2], |it| [it.memory(), it.virtual_memory()]));
     let container = system.cgroup_limits().map(|limits| limits.total_memory);
     let limits = [container].into_iter().chain(resource_limits()).zip([resident, resident, mapped]);
     let free = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(u64::MAX);

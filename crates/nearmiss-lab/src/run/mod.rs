@@ -113,7 +113,7 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
     }
 }
 
-/// The bytes that this process may still take.
+/// The bytes that this process has for its scenes.
 pub(crate) fn usable_memory() -> u64 {
     nearmiss_scenes::usable_memory().min(machine::available_memory())
 }

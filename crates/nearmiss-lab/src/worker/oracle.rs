@@ -41,17 +41,16 @@ pub(crate) fn ask_oracle(
     measure: &Measure,
     progress: &dyn Fn(usize),
 ) -> Result<Truth, InputError> {
-    let (memory, work) = (crate::run::usable_memory(), format!("asking the oracle for {query}"));
+    // The worker has the limits of `ulimit` to itself, but its answers must fit into the lab.
+    let (memory, most_bytes) = (crate::machine::available_memory(), crate::run::usable_memory() / COPIES);
+    let work = format!("asking the oracle for {query}");
     let too_large = || {
-        let cure = "use fewer samples or triangles, or give it more memory";
-        spec.refusal(&format!(
-            "{work} needs more than the {:.1} GB of memory that this run can have; {cure}",
-            memory as f64 / 1e9
-        ))
+        let cure = "use fewer samples or triangles, or give it more";
+        spec.refusal(&format!("{work} needs more memory than this run can have; {cure}"))
     };
     let ask = || {
         let (mut worker, mut time_left) = (Worker::start(measure.timeout, memory)?, measure.timeout);
-        let mut request = vec![Frame::encode(&Opening::Oracle(query, memory)), scene.clone()];
+        let mut request = vec![Frame::encode(&Opening::Oracle { query, memory, most_bytes }), scene.clone()];
         loop {
             match worker.ask(std::mem::replace(&mut request, vec![Frame::encode(&())]), &work, &mut time_left)? {
                 Reply::Working(done) => progress(done),
@@ -70,7 +69,7 @@ pub(crate) fn ask_oracle(
 
 pub(super) fn serve(
     query: Query,
-    memory: u64,
+    most_bytes: u64,
     next: impl Fn() -> io::Result<Frame>,
     replies: &mut impl Write,
 ) -> io::Result<()> {
@@ -84,7 +83,7 @@ pub(super) fn serve(
         let answers = crate::truth::of(&scene, query, &done).map_err(|reason| reason.to_string());
         let times = [first.get().copied().unwrap_or_else(|| start.elapsed()), start.elapsed()];
         let reply = Frame::encode(&Reply::Done(Truth { answers, times }));
-        if COPIES * reply.bytes().len() as u64 > memory { Frame::encode(&Reply::TooLarge) } else { reply }
+        if reply.bytes().len() as u64 > most_bytes { Frame::encode(&Reply::TooLarge) } else { reply }
     };
     let (finished, reply) = mpsc::channel();
     thread::scope(|scope| {

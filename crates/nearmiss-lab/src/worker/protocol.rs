@@ -24,8 +24,12 @@ pub(super) const FAULT_MARK: &str = "[plug-in fault]";
 pub(super) enum Opening {
     Trial(Assignment),
     Errands(Hire),
-    /// With the bytes that it may take.
-    Oracle(Query, u64),
+    /// With the bytes that it may take, and those that its answers may have.
+    Oracle {
+        query: Query,
+        memory: u64,
+        most_bytes: u64,
+    },
 }
 
 /// What a worker is for.

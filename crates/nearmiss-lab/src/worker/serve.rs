@@ -34,8 +34,8 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     let assignment = match next()?.decode()? {
         Opening::Trial(assignment) => assignment,
         Opening::Errands(hire) => return errands::serve(&take_up(&hire, registry)?, next, &mut replies),
-        Opening::Oracle(query, memory) => {
-            return limit_memory(memory).and_then(|()| oracle::serve(query, memory, next, &mut replies));
+        Opening::Oracle { query, memory, most_bytes } => {
+            return limit_memory(memory).and_then(|()| oracle::serve(query, most_bytes, next, &mut replies));
         }
     };
     let scene = next()?;

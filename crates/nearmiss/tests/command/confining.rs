@@ -44,7 +44,7 @@ fn a_truth_that_cannot_fit_costs_only_its_own_trials() {
     folder.write("boxes.csv", &format!("frame,x,y,z,hx,hy,hz\n{boxes}"));
     let scene = format!("{{kind: crowd, boxes: {{file: {}}}}}", folder.path("boxes.csv").display());
     let (sandbox, message) = refusal(&scene, 1200, "");
-    assert!(message.contains("asking the oracle for broad-phase needs more than"), "{message}");
+    assert!(message.contains("asking the oracle for broad-phase needs more memory"), "{message}");
     assert_eq!(sandbox.column("out/summary.csv", "scene"), ["small"]);
 }
 
