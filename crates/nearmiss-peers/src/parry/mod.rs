@@ -94,8 +94,11 @@ impl Intersect for Parry {
         // `intersection_test` on two meshes would search all of B's tree for each triangle of A that is in B's box.
         let pose = placed(pose);
         let boxes_meet = |a: &BvhNode, b: &BvhNode| a.aabb().intersects(&b.aabb().transform_by(&pose));
+        let inverse = pose.inverse();
         a.bvh().leaf_pairs(b.bvh(), boxes_meet).any(|(i, j)| {
-            query::details::intersection_test_support_map_support_map(&pose, &a.triangle(i), &b.triangle(j))
+            let (of_a, of_b) = (a.triangle(i), b.triangle(j));
+            of_a.aabb(&inverse).intersects(&of_b.local_aabb())
+                && query::details::intersection_test_support_map_support_map(&inverse, &of_b, &of_a)
         })
     }
 }
