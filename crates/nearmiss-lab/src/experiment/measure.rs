@@ -12,8 +12,9 @@ use super::{MadeScene, SceneSpec};
 use crate::InputError;
 use crate::document::{Axes, Budget, Fields, Node};
 
-/// What a run takes for a sample: its pose and its truth, and one trial's answer, verdict, times and row.
-const BYTES_A_SAMPLE: usize = 1000;
+/// What a run takes for a sample: its pose and its truth, and the answer, verdict, times and row of a trial and its
+/// reference.
+const BYTES_A_SAMPLE: usize = 1600;
 
 /// What ends the making of a scene from within its generator.
 struct OutOfTime;

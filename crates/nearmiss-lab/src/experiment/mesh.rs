@@ -15,8 +15,8 @@ use crate::document::{Fields, Kind, Node, Place};
 
 const EXAMPLE: &str = "{file: part.obj}, {frames: \"cloth/*.ply\"} or {shape: torus, triangles: 5000}";
 
-/// What a run takes for a mesh that is both A and B: the mesh, its encodings, and the oracle's trees.
-const BYTES_A_TRIANGLE: usize = 800;
+/// What a run takes for a mesh that is both A and B: the mesh, its encodings, the oracle's trees, and its picture.
+const BYTES_A_TRIANGLE: usize = 1200;
 
 #[derive(Clone)]
 pub(super) struct MeshSpec {
