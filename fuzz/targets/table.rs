@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use nearmiss_scenes::{parse_impacts, parse_motions, parse_points, parse_poses, parse_quartets};
+use nearmiss_scenes::{Layout, parse_impacts, parse_motions, parse_points, parse_poses, parse_quartets};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(table) = parse_poses(Path::new("poses.csv"), bytes) {
+    let layouts = [None, Some(Layout::Tum), Some(Layout::Kitti)];
+    for table in layouts.into_iter().filter_map(|layout| parse_poses(Path::new("poses.csv"), bytes, layout).ok()) {
         assert!(table.poses.iter().all(|pose| (pose.rotation().determinant() - 1.0).abs() < 1e-9));
         assert!(table.labels.iter().all(|label| label.values.len() == table.poses.len()));
     }

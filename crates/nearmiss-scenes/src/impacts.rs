@@ -30,7 +30,7 @@ pub fn parse_impacts(path: &Path, bytes: &[u8]) -> Result<KnownImpacts, SceneErr
 }
 
 fn parse(bytes: &[u8]) -> Result<Vec<(usize, Option<usize>, Impact)>, SceneError> {
-    let table = Table::parse_by(bytes, "kind,v0,v1,v2,v3", |names| {
+    let table = Table::parse(bytes, "kind,v0,v1,v2,v3", |names| {
         let mut positions = names.positions(&["kind", "v0", "v1", "v2", "v3"])?.split_off(1);
         positions.extend(names.position("step"));
         Ok(positions)

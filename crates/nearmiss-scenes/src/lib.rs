@@ -39,7 +39,7 @@ pub use inspect::{MeshFacts, inspect};
 pub use memory::{check_memory, usable_memory};
 pub use motions::{Flights, Integration, Motions, parse_motions};
 pub use points::{MOST_POINTS, Points, near_points, padded_box, parse_points, uniform_points};
-pub use poses::{LabelColumn, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
+pub use poses::{LabelColumn, Layout, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
 pub use primitive::{convex_polygon, primitive, primitive_names, world_primitive, world_primitive_names};
 pub use quartets::{QuartetPattern, Quartets, parse_quartets};
 pub use resize::{resize, resize_animation};

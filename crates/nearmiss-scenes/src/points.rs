@@ -7,7 +7,7 @@ use nearmiss_geometry::{LARGEST_COORDINATE, Mesh, Vec3};
 
 use crate::random::{Purpose, Stream};
 use crate::region::checked;
-use crate::table::Table;
+use crate::table::{POSITION, Quantity, Table};
 use crate::{LabelColumn, SceneError};
 
 /// The most points that a generator makes.
@@ -31,7 +31,8 @@ pub fn parse_points(path: &Path, bytes: &[u8]) -> Result<Points, SceneError> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Points, SceneError> {
-    let table = Table::parse(bytes, &["x", "y", "z"])?;
+    let table = Table::parse(bytes, "x,y,z", |names| names.positions_or(&["x", "y", "z"], &POSITION))?;
+    let table = table.in_units(|_| Quantity::Position)?;
     let points = table.convert(|coordinates| {
         let too_far = || format!("a coordinate is beyond ±{LARGEST_COORDINATE:e}; use a larger unit");
         Some(Vec3::from_column_slice(coordinates)).filter(in_range).ok_or_else(too_far)

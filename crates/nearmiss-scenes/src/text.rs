@@ -3,39 +3,15 @@
 use std::borrow::Cow;
 use std::str::SplitWhitespace;
 
-/// What Windows-1252 puts at 0x80 to 0x9F. Everywhere else it agrees with Unicode.
-const WINDOWS_1252: [char; 32] = [
-    '€', '?', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '?', 'Ž', '?', '?', '‘', '’', '“', '”', '•', '–',
-    '—', '˜', '™', 'š', '›', 'œ', '?', 'ž', 'Ÿ',
-];
-
-/// Decodes UTF-8, UTF-16 or, failing those, Windows-1252.
+/// Decodes UTF-8, or UTF-16 with its byte-order mark.
 ///
 /// This cannot fail: a stray byte in a comment does no harm, and one in a number is reported with its line.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some(unit) = utf16_order(bytes) {
-        // A lone last byte becomes a bad character, so that a truncated number is noticed.
-        let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
-        let text: String = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-        return text.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\x1A']).to_owned().into();
-    }
-    let mut bytes = bytes;
-    // DOS ends a file with Ctrl-Z, and some C programs with their string's terminator.
-    while let [0xEF, 0xBB, 0xBF, rest @ ..] | [rest @ .., 0 | 0x1A] = bytes {
-        bytes = rest;
-    }
-    let widen = |&byte: &u8| WINDOWS_1252.get(usize::from(byte.wrapping_sub(0x80))).copied().unwrap_or(byte.into());
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(widen).collect(), Cow::Borrowed)
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// How to join two bytes, if this is UTF-16. Without a byte-order mark, the zero halves of ASCII give it away.
-pub(crate) fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    match bytes {
-        [0xFF, 0xFE, ..] | [1..=127, 0, 1..=127, 0, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=127, 0, 1..=127, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
+/// DOS ends a file with Ctrl-Z, and some C programs with their string's terminator.
+pub(crate) const END_MARKS: [char; 2] = ['\x1A', '\0'];
 
 /// Lines that end in LF, CRLF or a lone CR, each with its number.
 #[derive(Clone)]
@@ -51,7 +27,12 @@ impl<'a> Lines<'a> {
 
     /// The lines of a text that follows `skipped` other lines.
     pub(crate) fn after(skipped: usize, text: &'a str) -> Self {
-        Self { rest: text, number: skipped }
+        Self { rest: text.trim_end_matches(END_MARKS), number: skipped }
+    }
+
+    /// The text of the lines still to come.
+    pub(crate) fn rest(&self) -> &'a str {
+        self.rest
     }
 }
 

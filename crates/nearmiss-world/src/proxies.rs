@@ -23,7 +23,7 @@ impl Kind {
     pub(crate) fn around_bones(self, rig: &Rig) -> Result<Vec<Proxy>, Unsupported> {
         let mut frames = Vec::new();
         rig.pose(&Pose::IDENTITY, None, &mut frames);
-        let skin = rig.skin(&frames).map_err(|error| Unsupported::because(error.to_string()))?;
+        let skin = rig.skin(&frames, None).map_err(|error| Unsupported::because(error.to_string()))?;
         let into_bones: Vec<Pose> = frames.iter().map(|frame| frame.rigid().inverse()).collect();
         let (mut seen, mut points) = (vec![false; skin.vertices().len()], vec![Vec::new(); frames.len()]);
         for (corners, triangle) in skin.indices().iter().zip(skin.triangles()) {

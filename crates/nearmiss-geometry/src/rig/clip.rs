@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Placement, RigError};
 
-/// The part of a bone's placement that a channel sets.
+/// What a channel sets: a part of a bone's placement, or the weight of a morph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
@@ -15,6 +15,8 @@ pub enum Target {
     Rotation,
     /// From the first three numbers.
     Scale,
+    /// From the first number.
+    Weight,
 }
 
 /// What happens between two keyframes.
@@ -29,10 +31,10 @@ pub enum Interpolation {
     Cubic,
 }
 
-/// The keyframes of one part of one bone.
+/// The keyframes of one part of one bone, or of one morph.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Channel {
-    bone: usize,
+    subject: usize,
     target: Target,
     interpolation: Interpolation,
     times: Vec<f64>,
@@ -40,9 +42,9 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// The times are in seconds.
+    /// `subject` is the bone, or for a weight the morph. The times are in seconds.
     pub fn new(
-        bone: usize,
+        subject: usize,
         target: Target,
         interpolation: Interpolation,
         times: Vec<f64>,
@@ -55,7 +57,7 @@ impl Channel {
         if !times.is_sorted() || !times.iter().chain(values.as_flattened()).all(|x| x.is_finite()) {
             return Err(RigError("its times do not rise, or a number is not finite".into()));
         }
-        Ok(Self { bone, target, interpolation, times, values: values.into_iter().map(Vector4::from).collect() })
+        Ok(Self { subject, target, interpolation, times, values: values.into_iter().map(Vector4::from).collect() })
     }
 
     fn at(&self, time: f64) -> Vector4<f64> {
@@ -89,7 +91,7 @@ fn slerp(from: Vector4<f64>, to: Vector4<f64>, t: f64) -> Vector4<f64> {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Clip {
     name: String,
-    /// By bone.
+    /// By subject.
     channels: Vec<Channel>,
     duration: f64,
 }
@@ -97,9 +99,14 @@ pub struct Clip {
 impl Clip {
     /// It lasts until its last keyframe.
     pub fn new(name: String, mut channels: Vec<Channel>) -> Self {
-        channels.sort_by_key(|channel| channel.bone);
+        channels.sort_by_key(|channel| channel.subject);
         let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max);
         Self { name, channels, duration }
+    }
+
+    /// The same, holding its last keyframes until so many seconds have passed.
+    pub fn lasting(self, seconds: f64) -> Self {
+        Self { duration: self.duration.max(seconds), ..self }
     }
 
     /// What an experiment calls it.
@@ -113,17 +120,28 @@ impl Clip {
     }
 
     pub(super) fn bones(&self) -> impl Iterator<Item = usize> {
-        self.channels.iter().map(|channel| channel.bone)
+        self.channels.iter().filter(|channel| channel.target != Target::Weight).map(|channel| channel.subject)
+    }
+
+    fn within(&self, time: f64) -> f64 {
+        if self.duration > 0.0 { time.rem_euclid(self.duration) } else { 0.0 }
+    }
+
+    /// Each morph that it moves, with its weight.
+    pub(super) fn weights(&self, time: f64) -> impl Iterator<Item = (usize, f64)> {
+        let own = self.channels.iter().filter(|channel| channel.target == Target::Weight);
+        own.map(move |channel| (channel.subject, channel.at(self.within(time)).x))
     }
 
     pub(super) fn placement(&self, bone: usize, mut placement: Placement, time: f64) -> Placement {
-        let time = if self.duration > 0.0 { time.rem_euclid(self.duration) } else { 0.0 };
-        let own = &self.channels[self.channels.partition_point(|channel| channel.bone < bone)..];
-        for channel in own.iter().take_while(|channel| channel.bone == bone) {
-            match (channel.target, channel.at(time)) {
-                (Target::Translation, value) => placement.translation = value.xyz(),
-                (Target::Rotation, value) => placement.rotation = value.into(),
-                (Target::Scale, value) => placement.scale = value.xyz(),
+        let time = self.within(time);
+        let own = &self.channels[self.channels.partition_point(|channel| channel.subject < bone)..];
+        for channel in own.iter().take_while(|channel| channel.subject == bone) {
+            match channel.target {
+                Target::Translation => placement.translation = channel.at(time).xyz(),
+                Target::Rotation => placement.rotation = channel.at(time).into(),
+                Target::Scale => placement.scale = channel.at(time).xyz(),
+                Target::Weight => {}
             }
         }
         placement

@@ -33,6 +33,11 @@ impl Affine {
         self.linear * point + self.shift
     }
 
+    /// Whether it turns a right hand into a left.
+    pub fn mirrors(&self) -> bool {
+        self.linear.determinant() < 0.0
+    }
+
     /// Its origin and its directions, without any scale.
     pub fn rigid(&self) -> Pose {
         Pose::along(&self.linear, self.shift)
@@ -91,6 +96,15 @@ pub struct Joint {
     pub inverse_bind: Affine,
 }
 
+/// A morph target: a change of the mesh's shape, before the bones move it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Morph {
+    /// The weight that the rig's mesh has already, and keeps where no keyframe says otherwise.
+    pub rest: f64,
+    /// Each vertex that it moves, and how far for a weight of 1.
+    pub displacements: Vec<(u32, Vec3)>,
+}
+
 /// Why parts do not make a rig.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -105,6 +119,7 @@ pub struct Rig {
     /// For each vertex its joints, the heaviest first, with weights that add up to 1.
     weights: Vec<Vec<(u32, f64)>>,
     clips: Vec<Clip>,
+    morphs: Vec<Morph>,
 }
 
 impl Rig {
@@ -132,7 +147,16 @@ impl Rig {
             own.iter_mut().for_each(|(_, weight)| *weight /= total);
             own.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
-        Ok(Self { bones, joints, mesh, weights, clips })
+        Ok(Self { bones, joints, mesh, weights, clips, morphs: Vec::new() })
+    }
+
+    /// The same rig with the morphs whose weights its clips set.
+    pub fn with_morphs(self, morphs: Vec<Morph>) -> Result<Self, RigError> {
+        let is_valid = |(vertex, by): &(u32, Vec3)| (*vertex as usize) < self.weights.len() && by.sum().is_finite();
+        match morphs.iter().all(|morph| morph.displacements.iter().all(is_valid)) {
+            true => Ok(Self { morphs, ..self }),
+            false => Err(RigError("a morph target moves a vertex that does not exist, or by no finite length".into())),
+        }
     }
 
     /// The same rig, so many times as large.
@@ -182,16 +206,18 @@ impl Rig {
         self.joints.iter().map(|joint| frames[joint.bone].after(&joint.inverse_bind))
     }
 
-    /// Linear blend skinning: each vertex goes to the weighted mean of where its joints take it.
-    pub fn skin(&self, frames: &[Affine]) -> Result<Mesh, MeshError> {
-        let (maps, mut weights) = (self.joint_maps(frames).collect::<Vec<_>>(), self.weights.iter());
-        self.mesh.map_vertices(|vertex| {
-            weights
-                .next()
-                .into_iter()
-                .flatten()
-                .map(|&(joint, weight)| maps[joint as usize].apply(vertex) * weight)
-                .sum()
-        })
+    /// The mesh with its morphs at a time of a clip, and then skinned by the bones at `frames`: each vertex goes to the
+    /// weighted mean of where its joints take it.
+    pub fn skin(&self, frames: &[Affine], moment: Option<(&Clip, f64)>) -> Result<Mesh, MeshError> {
+        let mut vertices = self.mesh.vertices().to_vec();
+        for (morph, weight) in moment.into_iter().flat_map(|(clip, time)| clip.weights(time)) {
+            let Some(Morph { rest, displacements }) = self.morphs.get(morph) else { continue };
+            displacements.iter().for_each(|&(vertex, by)| vertices[vertex as usize] += by * (weight - rest));
+        }
+        let maps: Vec<Affine> = self.joint_maps(frames).collect();
+        for (vertex, weights) in vertices.iter_mut().zip(&self.weights) {
+            *vertex = weights.iter().map(|&(joint, weight)| maps[joint as usize].apply(vertex) * weight).sum();
+        }
+        Mesh::new(vertices, self.mesh.indices().to_vec())
     }
 }

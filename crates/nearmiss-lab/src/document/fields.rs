@@ -2,7 +2,7 @@
 
 use nearmiss_core::suggest;
 
-use super::Node;
+use super::{Kind, Node};
 use crate::InputError;
 
 /// A map that holds no unknown key.
@@ -24,14 +24,14 @@ impl<'a> Fields<'a> {
         self.0.get(key)
     }
 
-    /// The value under `key` as `read` takes it, or else the default.
+    /// The value under `key` as `read` takes it, or the default if the key is absent or left empty.
     pub(crate) fn or<T>(
         &self,
         key: &str,
         default: T,
         read: impl FnOnce(&'a Node) -> Result<T, InputError>,
     ) -> Result<T, InputError> {
-        self.get(key).map_or(Ok(default), read)
+        self.get(key).filter(|node| !matches!(node.kind, Kind::Null)).map_or(Ok(default), read)
     }
 
     /// A key that must be there. `example` is a value to suggest.

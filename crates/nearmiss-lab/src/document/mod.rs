@@ -5,10 +5,10 @@
 
 mod fields;
 mod include;
+mod natural;
 mod overrides;
 mod patterns;
 mod place;
-mod skim;
 mod sweep;
 mod yaml;
 
@@ -110,17 +110,26 @@ impl Node {
         }
     }
 
+    /// The same for a list that may be empty.
+    pub(crate) fn zero_or_more(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Null => &[],
+            Kind::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     /// The entries of a map. Nothing at all stands for an empty one.
     pub(crate) fn entries(&self) -> Result<&[Entry], InputError> {
         match &self.kind {
             Kind::Map(entries) => Ok(entries),
             Kind::Null => Ok(&[]),
+            Kind::List(items) if items.is_empty() => Ok(&[]),
             _ => Err(self.expected("`key: value` pairs")),
         }
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        // Not by `entries`: making its error reads the whole file again.
         let Kind::Map(entries) = &self.kind else { return None };
         entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }

@@ -19,7 +19,8 @@ pub(crate) fn apply_override(root: &mut Node, setting: &str, inputs: &mut Vec<In
     if path.len() > 32 {
         return Err(value.place.error("no key lies this deep; write it as in measure.repeats=3"));
     }
-    put(root, &path, &value)
+    // The experiment's own name is no step of a path.
+    put_below(root, path[0], &path[1..], &value)
 }
 
 fn put(node: &mut Node, path: &[&str], value: &Node) -> Result<(), InputError> {
@@ -27,6 +28,16 @@ fn put(node: &mut Node, path: &[&str], value: &Node) -> Result<(), InputError> {
         *node = value.clone();
         return Ok(());
     };
+    // Where a list may stand, a single item is a list of one.
+    let is_named = matches!(node.kind, Kind::Scalar(_)) || node.get("name").is_some();
+    let is_item = step == "0" || is_named && name_of(node).as_deref() == Some(step);
+    if is_item && node.get(step).is_none() && !matches!(node.kind, Kind::List(_)) {
+        return put_in_list(std::slice::from_mut(node), step, rest, value);
+    }
+    put_below(node, step, rest, value)
+}
+
+fn put_below(node: &mut Node, step: &str, rest: &[&str], value: &Node) -> Result<(), InputError> {
     let place = &value.place;
     match &mut node.kind {
         Kind::List(items) => put_in_list(items, step, rest, value),
@@ -39,7 +50,7 @@ fn put(node: &mut Node, path: &[&str], value: &Node) -> Result<(), InputError> {
         }
         Kind::Null => {
             *node = Node { kind: Kind::Map(Vec::new()), place: place.clone() };
-            put(node, path, value)
+            put_below(node, step, rest, value)
         }
         Kind::Scalar(old) => Err(place.error(format!("`{old}` has no `{step}` in it; set the whole value instead"))),
     }
@@ -74,7 +85,7 @@ fn put_in_list(items: &mut [Node], step: &str, rest: &[&str], value: &Node) -> R
 fn name_of(item: &Node) -> Option<String> {
     match &item.kind {
         Kind::Scalar(nearmiss_core::Value::Text(name)) => Some(name.clone()),
-        Kind::Map(entries) if entries.len() == 1 => Some(entries[0].key.clone()),
+        Kind::Map(entries) if entries.len() == 1 && entries[0].key != "name" => Some(entries[0].key.clone()),
         _ => item.get("name")?.text().ok(),
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use super::{Node, Place};
+use super::{Node, Place, natural};
 use crate::InputError;
 
 impl Node {
@@ -69,32 +69,6 @@ fn matches_in(folder: &Path, part: &str) -> Result<Vec<PathBuf>, String> {
     let names = fs::read_dir(&listed).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<_> = names.map_err(|error| format!("cannot be matched in {}: {error}", folder.display()))?;
     names.retain(|name| pattern.matches_with(&name.to_string_lossy(), options));
-    names.sort_by_cached_key(|name| (natural_key(name.as_encoded_bytes()), name.clone()));
+    natural::sort(&mut names);
     Ok(names.into_iter().map(|name| folder.join(name)).collect())
-}
-
-/// Sorts as the bytes do, except that a run of digits sorts by its value: first by length, without leading zeros.
-fn natural_key(name: &[u8]) -> Vec<(u8, usize, Vec<u8>)> {
-    let mut key = Vec::new();
-    for run in name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            let digits: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
-            key.push((b'0', digits.len(), digits));
-        } else {
-            key.push((run[0], 0, Vec::new()));
-        }
-    }
-    key
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_in_names_sort_by_value() {
-        let sorted =
-            ["f.ply", "f0.ply", "f2.ply", "f003.ply", "f10-9.ply", "f10-10.ply", "f99999999999999999999999", "g1"];
-        assert!(sorted.is_sorted_by(|a, b| natural_key(a.as_bytes()) < natural_key(b.as_bytes())));
-    }
 }

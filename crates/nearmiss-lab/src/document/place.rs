@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::yaml;
 use crate::InputError;
 
 /// A piece of YAML: a file, or the value of a `--set`.
@@ -19,10 +18,10 @@ pub(crate) struct Source {
 
 impl Source {
     /// An error at a line and column, both counted from 1, with that line quoted.
-    pub(super) fn error(&self, position: Option<(usize, usize)>, message: impl Display) -> InputError {
-        let Some((line, column)) = position.filter(|_| self.has_lines) else {
+    pub(super) fn error(&self, (line, column): (usize, usize), message: impl Display) -> InputError {
+        if !self.has_lines {
             return InputError(format!("{}: {message}", self.name));
-        };
+        }
         let skipped = column.saturating_sub(70);
         let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
         let shown: String =
@@ -32,16 +31,17 @@ impl Source {
     }
 }
 
-/// A node of a source, by its rank in reading order. Its line is looked up only for an error.
+/// Where a node starts.
 #[derive(Clone)]
 pub(crate) struct Place {
     pub(super) source: Arc<Source>,
-    pub(super) rank: usize,
+    /// The line and the column, both counted from 1.
+    pub(super) position: (usize, usize),
 }
 
 impl Place {
     pub(crate) fn error(&self, message: impl Display) -> InputError {
-        self.source.error(yaml::locate(&self.source, self.rank), message)
+        self.source.error(self.position, message)
     }
 
     /// A path that was written here, as the run must open it.

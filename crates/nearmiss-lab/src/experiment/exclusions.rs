@@ -26,7 +26,7 @@ pub(super) struct Exclusion {
 }
 
 pub(super) fn read(list: &Node) -> Result<Vec<Exclusion>, InputError> {
-    let items = list.one_or_more()?;
+    let items = list.zero_or_more();
     if items.len() > MOST_RULES {
         return Err(list.place.error(format!("there are over {MOST_RULES} exclusions; give each a list of values")));
     }

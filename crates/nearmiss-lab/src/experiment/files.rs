@@ -10,8 +10,8 @@ use nearmiss_core::Crowd;
 use nearmiss_geometry::rig::Rig;
 use nearmiss_geometry::{Animation, Mesh};
 use nearmiss_scenes::{
-    FileKind, FrameReader, KnownImpacts, Motions, Points, Poses, Quartets, SceneError, parse_crowd, parse_impacts,
-    parse_mesh, parse_motions, parse_points, parse_poses, parse_quartets, parse_rig,
+    FileKind, FrameReader, KnownImpacts, Layout, Motions, Points, Poses, Quartets, SceneError, parse_crowd,
+    parse_impacts, parse_mesh, parse_motions, parse_points, parse_poses, parse_quartets, parse_rig,
 };
 
 use crate::InputError;
@@ -21,7 +21,7 @@ use crate::results::InputRecord;
 pub(super) struct Files {
     ledger: Ledger,
     meshes: HashMap<PathBuf, Known<Mesh>>,
-    poses: HashMap<PathBuf, Known<Poses>>,
+    poses: HashMap<Option<Layout>, HashMap<PathBuf, Known<Poses>>>,
     points: HashMap<PathBuf, Known<Points>>,
     crowds: HashMap<PathBuf, Known<Crowd>>,
     motions: HashMap<PathBuf, Known<Motions>>,
@@ -101,8 +101,9 @@ impl Files {
         })
     }
 
-    pub(super) fn poses(&mut self, path: &Node) -> Result<Arc<Poses>, InputError> {
-        read_once(path, &mut self.poses, &mut self.ledger, FileKind::Table, |path, bytes, _| parse_poses(path, bytes))
+    pub(super) fn poses(&mut self, path: &Node, layout: Option<Layout>) -> Result<Arc<Poses>, InputError> {
+        let known = self.poses.entry(layout).or_default();
+        read_once(path, known, &mut self.ledger, FileKind::Table, |path, bytes, _| parse_poses(path, bytes, layout))
     }
 
     pub(super) fn points(&mut self, path: &Node) -> Result<Arc<Points>, InputError> {
@@ -200,7 +201,7 @@ fn read_once<T>(
     known: &mut HashMap<PathBuf, Known<T>>,
     ledger: &mut Ledger,
     kind: FileKind,
-    parse: fn(&Path, &[u8], &mut Ledger) -> Result<T, SceneError>,
+    parse: impl FnOnce(&Path, &[u8], &mut Ledger) -> Result<T, SceneError>,
 ) -> Result<Arc<T>, InputError> {
     let path = node.place.resolve(&node.text()?);
     ledger.once(known, path.clone(), |ledger| {

@@ -3,6 +3,7 @@
 mod backends;
 mod exclusions;
 mod files;
+mod letter_case;
 mod measure;
 mod mesh;
 mod plugins;
@@ -95,6 +96,7 @@ impl Experiment {
         for setting in overrides {
             document::apply_override(&mut root, setting, &mut inputs)?;
         }
+        letter_case::respell(&mut root, registry);
 
         let fields = Fields::of(
             &root,
@@ -190,6 +192,11 @@ impl Experiment {
     /// The experiment's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The MiB that a trial's process may take.
+    pub fn memory_mb(&self) -> u64 {
+        self.measure.memory_mb
     }
 
     /// Every trial with its scene and its query, scene by scene and then query by query.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use nearmiss_core::suggest;
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Vec3};
-use nearmiss_scenes::{MOST_POSES, Poses, gap_poses, path_poses, uniform_poses};
+use nearmiss_scenes::{Layout, MOST_POSES, Poses, gap_poses, path_poses, uniform_poses};
 
 use super::files::{Files, file_name};
 use crate::InputError;
@@ -28,18 +29,20 @@ impl PoseSpec {
     /// With `frames`, a mesh deforms, and there is one pose for each of its frames.
     pub(super) fn read(node: &Node, frames: Option<usize>, files: &mut Files) -> Result<Self, InputError> {
         let sources = ["file", "uniform", "path", "gaps"];
-        Fields::of(node, &[&sources[..], &["count", "sequence"]].concat())?;
+        Fields::of(node, &[&sources[..], &["count", "sequence", "layout"]].concat())?;
         let given: Vec<(&str, &Node)> = sources.into_iter().filter_map(|key| Some((key, node.get(key)?))).collect();
         let [(key, value)] = given[..] else {
             return Err(node
                 .place
                 .error("poses come from one source; give one of `file`, `uniform`, `path` and `gaps`"));
         };
-        let fields = Fields::of(node, &[key, if key == "file" { "sequence" } else { "count" }])?;
+        let others: &[&str] = if key == "file" { &["sequence", "layout"] } else { &["count"] };
+        let fields = Fields::of(node, &[&[key], others].concat())?;
         let source = match key {
             "file" => {
                 let sequence = fields.or("sequence", false, Node::flag)?;
-                PoseSource::File { name: file_name(value)?, poses: files.poses(value)?, sequence }
+                let layout = fields.or("layout", None, |node| read_layout(node).map(Some))?;
+                PoseSource::File { name: file_name(value)?, poses: files.poses(value, layout)?, sequence }
             }
             "uniform" => PoseSource::Uniform(read_region(value)?),
             "path" => PoseSource::Path { step: Fields::of(value, &["step"])?.or("step", 0.01, Node::positive)? },
@@ -118,6 +121,13 @@ impl PoseSpec {
         };
         made.map_err(|error| self.place.error(error))
     }
+}
+
+fn read_layout(node: &Node) -> Result<Layout, InputError> {
+    let name = node.text()?;
+    Layout::ALL.into_iter().find(|layout| layout.name() == name).ok_or_else(|| {
+        node.place.error(format!("unknown layout `{name}`; {}", suggest(&name, Layout::ALL.map(Layout::name))))
+    })
 }
 
 fn hold_only_pose(poses: &mut Poses, frames: usize) {

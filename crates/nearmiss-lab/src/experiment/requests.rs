@@ -104,7 +104,7 @@ impl Vocabulary {
     }
 
     fn names(&self, node: &Node) -> Result<Vec<String>, InputError> {
-        node.one_or_more()?.iter().map(|name| self.name(name)).collect()
+        node.zero_or_more().iter().map(|name| self.name(name)).collect()
     }
 
     fn filter(&self, node: &Node) -> Result<Filter, InputError> {
@@ -137,7 +137,7 @@ impl Vocabulary {
     pub(super) fn figure(&self, node: &Node) -> Result<FigureRequest, InputError> {
         let fields = Fields::of(node, &["title", "x", "y", "series", "facet", "filter", "linear"])?;
         let mut linear = [false; 2];
-        for axis in fields.or("linear", &[][..], Node::one_or_more)? {
+        for axis in fields.get("linear").map_or(&[][..], Node::zero_or_more) {
             linear[["x", "y"]
                 .iter()
                 .position(|name| axis.text().is_ok_and(|it| it == *name))
@@ -156,6 +156,7 @@ impl Vocabulary {
     pub(super) fn claim(&self, node: &Node) -> Result<Claim, InputError> {
         let fields = Fields::of(node, &["claim", "tests", "figure"])?;
         let tests = fields.require("tests", "[{of: mean_us, filter: {backend: wide}, less_than: {backend: obb}}]")?;
+        tests.one_or_more()?;
         Ok(Claim {
             statement: fields.require("claim", "Mine is faster.")?.text()?,
             tests: each(tests, |test| self.test(test))?,
@@ -201,7 +202,7 @@ impl Vocabulary {
 }
 
 pub(super) fn each<T>(list: &Node, read: impl Fn(&Node) -> Result<T, InputError>) -> Result<Vec<T>, InputError> {
-    match list.one_or_more()? {
+    match list.zero_or_more() {
         items if items.len() > MOST_REQUESTS => {
             Err(list.place.error(format!("this list may have {MOST_REQUESTS} items; split the experiment")))
         }

@@ -20,10 +20,17 @@ pub(super) fn configure<T>(
                 "frames" => format!("{} (`frames` is never a sweep, so write a scene for each count)", param.domain),
                 _ => format!("{}, or a sweep by list, `linspace` or `logspace`", param.domain),
             };
-            settings.insert(param.name.to_owned(), value.scalar(&wanted)?.clone());
+            settings.insert(param.name.to_owned(), spelled_as_choice(value.scalar(&wanted)?, &param.domain).clone());
         }
     }
     configure(&settings).map_err(|error| node.get(&error.name).unwrap_or(node).place.error(error))
+}
+
+/// A word in another letter case stands for the choice.
+fn spelled_as_choice<'a>(value: &'a Value, domain: &'a Domain) -> &'a Value {
+    let Domain::Choice(choices) = domain else { return value };
+    let alike = choices.iter().filter(|choice| choice.to_string().eq_ignore_ascii_case(&value.to_string()));
+    alike.min_by_key(|choice| *choice != value).unwrap_or(value)
 }
 
 /// What `reader` makes of the values under its parameters' names.

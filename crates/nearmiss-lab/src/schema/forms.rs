@@ -85,6 +85,11 @@ pub(super) fn one_or_more(value: Value) -> Value {
     any_of([value.clone(), list(single(value)), reference("part")])
 }
 
+/// The same for a list that may be empty.
+pub(super) fn zero_or_more(value: Value) -> Value {
+    any_of([one_or_more(value), json!({"enum": [null, []]})])
+}
+
 /// A number, or a sweep by list, `linspace` or `logspace`.
 pub(super) fn numbers(number: Value) -> Value {
     one_or_more(any_of([number, reference("spaced")]))
@@ -158,7 +163,7 @@ pub(super) fn sweep(name: &Value) -> Keys {
         ("zip", "Keys whose lists are taken in step, not crossed; or several such groups", {
             any_of([group.clone(), list(group), reference("part")])
         }),
-        ("exclude", "Combinations to leave out: each gives keys with a value or a list", one_or_more(matches(name))),
+        ("exclude", "Combinations to leave out: each gives keys with a value or a list", zero_or_more(matches(name))),
         ("sample", "How many combinations to draw at random", single(json!({"type": "integer", "minimum": 1}))),
     ]);
     keys([("sweep", "How the lists here are combined. Without it, all are crossed", map(options, &[]))])

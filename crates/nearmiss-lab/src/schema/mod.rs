@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use self::forms::{
     Keys, any_of, described, has, keys, list, map, matches, numbers, one_or_more, parameters, positive, reference,
-    scalar, single, sweep, whole, words,
+    scalar, single, sweep, whole, words, zero_or_more,
 };
 
 /// The JSON Schema of experiments that use these backends.
@@ -23,7 +23,7 @@ pub fn schema(registry: &Registry) -> Value {
     let plugin = json!({"type": ["string", "object"]});
     let top = keys([
         ("name", "The report's title. By default, the file's name", single(scalar())),
-        ("description", "A line under the title", single(scalar())),
+        ("description", "A line under the title", single(any_of([scalar(), json!({"type": "null"})]))),
         ("seed", "Fixes all that is generated, and is handed to the backends", single(seed)),
         ("query", "What is asked. A scene gets the queries of its kind", one_or_more(query())),
         ("scenes", "What the backends are asked about", one_or_more(reference("scene"))),
@@ -36,11 +36,11 @@ pub fn schema(registry: &Registry) -> Value {
         (
             "exclude",
             "Trials to leave out: those that match every key of an item",
-            any_of([one_or_more(exclusion(registry)), json!({"type": ["array", "object"]})]),
+            any_of([zero_or_more(exclusion(registry)), json!({"type": ["array", "object"]})]),
         ),
         ("measure", "How trials are timed and confined", measure()),
-        ("figures", "Figures of your own", one_or_more(requests::figure())),
-        ("claims", "Statements that the report judges from the results", one_or_more(requests::claim())),
+        ("figures", "Figures of your own", zero_or_more(requests::figure())),
+        ("claims", "Statements that the report judges from the results", zero_or_more(requests::claim())),
     ]);
     let mut definitions = forms::definitions();
     definitions.extend(scenes::definitions());
@@ -49,7 +49,7 @@ pub fn schema(registry: &Registry) -> Value {
 
     let mut schema = map(top, &["scenes", "backends"]);
     // Only an experiment with plug-ins of its own may name what is not known here.
-    let known = json!({"backends": one_or_more(reference("backend")), "exclude": one_or_more(exclusion(registry))});
+    let known = json!({"backends": one_or_more(reference("backend")), "exclude": zero_or_more(exclusion(registry))});
     schema["allOf"] = json!([{"if": {"not": has("plugins")}, "then": {"properties": known}}]);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "nearmiss experiment".into();

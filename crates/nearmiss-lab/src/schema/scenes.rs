@@ -1,7 +1,9 @@
 //! The schema of a scene. Its `kind` decides which keys it has, and a mesh's `shape` which parameters.
 
 use nearmiss_core::{Param, Params, SceneKind};
-use nearmiss_scenes::{AnimatedShape, CrowdRecipe, MOST_POINTS, MOST_POSES, Shape, animated_shape_names, shape_names};
+use nearmiss_scenes::{
+    AnimatedShape, CrowdRecipe, Layout, MOST_POINTS, MOST_POSES, Shape, animated_shape_names, shape_names,
+};
 use serde_json::{Value, json};
 
 use super::forms::{
@@ -145,6 +147,11 @@ fn poses() -> Value {
     let step = keys([("step", "How far B's points move in a frame, in smaller diagonals", numbers(positive()))]);
     let options = keys([
         ("file", "A table of tx,ty,tz,qx,qy,qz,qw, or of matrices", one_or_more(scalar())),
+        (
+            "layout",
+            "The order of the columns, for a file without a header",
+            one_or_more(words(Layout::ALL.map(Layout::name))),
+        ),
         ("sequence", "Whether the file's rows are frames of one motion", one_or_more(json!({"type": "boolean"}))),
         ("uniform", "Uniform rotations, with B in a box: `auto`, or its `min` and `max`", reference("region")),
         ("path", "B tumbles smoothly in and out of contact", one_or_more(map(step, &[]))),

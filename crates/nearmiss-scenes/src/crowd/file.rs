@@ -6,7 +6,7 @@ use nearmiss_core::Crowd;
 use nearmiss_geometry::{LARGEST_COORDINATE, Vec3};
 
 use crate::SceneError;
-use crate::table::Table;
+use crate::table::{Quantity, Table};
 
 pub(crate) const COLUMNS: [&str; 7] = ["frame", "x", "y", "z", "hx", "hy", "hz"];
 
@@ -16,7 +16,12 @@ pub fn parse_crowd(path: &Path, bytes: &[u8]) -> Result<Crowd, SceneError> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Crowd, SceneError> {
-    let table = Table::parse(bytes, &COLUMNS)?;
+    let table = Table::parse(bytes, &COLUMNS.join(","), |names| names.positions(&COLUMNS))?;
+    let table = table.in_units(|column| match column {
+        0 => Quantity::Number,
+        1..4 => Quantity::Position,
+        _ => Quantity::Length,
+    })?;
     let rows =
         table.convert(|row| match (Vec3::from_column_slice(&row[1..4]), Vec3::from_column_slice(&row[4..])) {
             (_, half) if half.min() < 0.0 => Err("a half extent is negative; give its size".into()),

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use nearmiss_geometry::{Animation, Mesh, MeshError, Vec3};
 
 use super::builder::MeshBuilder;
-use super::{Linked, parse};
+use super::facet_order::in_order_of;
+use super::{Format, Linked, parse};
 use crate::SceneError;
 use crate::storage::check_storage;
 
@@ -38,10 +39,20 @@ impl FrameReader {
     }
 
     /// Reads the next file. It must have as many vertices as the first, and the same faces in the same order.
+    /// Only the facets of an STL file may come in another order.
     pub fn add(&mut self, path: &Path, bytes: &[u8], linked: &mut Linked<'_>) -> Result<(), SceneError> {
         let frame =
             parse(path, bytes, linked).and_then(|frame| self.check(frame)).map_err(|error| error.in_file(path))?;
-        self.later.push(frame.into_vertices());
+        let is_loose = matches!(Format::of(path, bytes), Ok(Format::Stl)) && frame.faces().all(|face| face.len() == 3);
+        let mut vertices = frame.into_vertices();
+        if is_loose {
+            let before = self.later.last().map_or(self.first.vertices(), Vec::as_slice);
+            vertices = in_order_of(before, vertices).map_err(|fault| {
+                let cure = "STL numbers no vertex, so export the frames as PLY or OBJ";
+                SceneError::new(format!("{fault}; {cure}")).in_file(path)
+            })?;
+        }
+        self.later.push(vertices);
         self.paths.push(path.to_owned());
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! Only glTF can place a mesh many times, and it counts the result before making it.
 
 mod builder;
+mod facet_order;
 mod frames;
 mod gltf;
 mod obj;

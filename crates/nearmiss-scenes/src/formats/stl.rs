@@ -3,7 +3,7 @@
 use super::builder::MeshBuilder;
 use crate::SceneError;
 use crate::error::{Place, quoted};
-use crate::text::{Lines, Words, decode};
+use crate::text::{END_MARKS, Lines, Words, decode};
 
 /// A title of 80 bytes, and the count of triangles.
 const HEADER_BYTES: usize = 84;
@@ -33,7 +33,8 @@ pub(super) fn declared(head: &[u8], length: u64) -> Option<[usize; 2]> {
 /// The count and the spare bytes of a binary file all but always hold control characters.
 fn is_text(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(512)];
-    !decode(start).chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) && !start.ends_with(&[0; 4])
+    !decode(start).trim_end_matches(END_MARKS).chars().any(|c| c.is_ascii_control() && !c.is_whitespace())
+        && !start.ends_with(&[0; 4])
 }
 
 fn parse_binary(count: usize, body: &[u8]) -> Result<MeshBuilder, SceneError> {
@@ -86,12 +87,11 @@ impl TextReader<'_> {
     }
 
     fn facet(&mut self) -> Result<(), String> {
-        if self.expect(&["normal", "outer"])? == "normal" {
+        if self.expect(&["normal", "outerloop"])? == "normal" {
             // Exporters write anything for the normal of a zero-area facet, such as `-1.#IND`.
             self.words.nth(2);
-            self.expect(&["outer"])?;
+            self.expect(&["outerloop"])?;
         }
-        self.expect(&["loop"])?;
         self.corners.clear();
         while self.expect(&["vertex", "endloop"])? == "vertex" {
             self.corners.push(self.mesh.vertex_count() as u32);
@@ -105,26 +105,44 @@ impl TextReader<'_> {
     fn skip_name(&mut self) {
         loop {
             let mut ahead = self.words.clone();
-            let next = [ahead.next_on_line(), ahead.next_on_line()];
-            let is = |word: Option<&str>, keyword| word.is_some_and(|word| word.eq_ignore_ascii_case(keyword));
-            if is(next[0], "endsolid") || is(next[0], "facet") && (is(next[1], "normal") || is(next[1], "outer")) {
-                return;
-            }
-            if self.words.next_on_line().is_none() {
+            let mut next = std::iter::from_fn(|| ahead.next_on_line()).take(3).collect::<Vec<_>>().into_iter();
+            if spells(&mut next.clone(), "endsolid")
+                || spells(&mut next, "facet") && (spells(&mut next.clone(), "normal") || spells(&mut next, "outerloop"))
+                || self.words.next_on_line().is_none()
+            {
                 return;
             }
         }
     }
 
     fn expect(&mut self, keywords: &[&'static str]) -> Result<&'static str, String> {
-        let word = self.words.next();
-        let found = word.and_then(|word| keywords.iter().find(|keyword| word.eq_ignore_ascii_case(keyword)));
-        found.copied().ok_or_else(|| {
-            let wanted = keywords.join("` or `");
-            match word {
-                Some(word) => format!("expected `{wanted}`, not {}; correct it, or export it again", quoted(word)),
-                None => format!("the file ends where `{wanted}` should follow; export it again"),
+        for keyword in keywords {
+            let mut ahead = self.words.clone();
+            if spells(&mut ahead, keyword) {
+                self.words = ahead;
+                return Ok(keyword);
             }
+        }
+        let wanted = keywords.join("` or `").replace("outerloop", "outer loop");
+        Err(match self.words.next() {
+            Some(word) => format!("expected `{wanted}`, not {}; correct it, or export it again", quoted(word)),
+            None => format!("the file ends where `{wanted}` should follow; export it again"),
         })
     }
+}
+
+/// Takes the words that spell a keyword. Exporters split one, as in `end loop`, and join a solid's name to one.
+fn spells<'a>(words: &mut impl Iterator<Item = &'a str>, keyword: &str) -> bool {
+    let mut rest = keyword.as_bytes();
+    for word in words.map(str::as_bytes) {
+        let common = word.len().min(rest.len());
+        if !word[..common].eq_ignore_ascii_case(&rest[..common]) {
+            return false;
+        }
+        rest = &rest[common..];
+        if rest.is_empty() {
+            return word.len() == common || keyword.ends_with("solid");
+        }
+    }
+    false
 }

@@ -11,7 +11,7 @@ use nearmiss_geometry::moving::{Body, Motion, Solver};
 pub use self::flights::Flights;
 use crate::poses::{columns, file};
 use crate::storage::COPIES;
-use crate::table::{Mismatch, Names, Table};
+use crate::table::{Mismatch, Names, Quantity, Table, Vector, both};
 use crate::{LabelColumn, SceneError, check_memory};
 
 /// About a gigabyte of them.
@@ -51,7 +51,13 @@ fn unit_length(a: &Body, b: &Body) -> f64 {
 /// `path` is only for messages.
 pub fn parse_motions(path: &Path, bytes: &[u8]) -> Result<Motions, SceneError> {
     let parse = || {
-        let table = Table::parse_by(bytes, "tx,ty,tz,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz", choose)?;
+        let table = Table::parse(bytes, "tx,ty,tz,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz", choose)?;
+        let first_rate = pose_width(table.width());
+        let table = table.in_units(|column| match column.checked_sub(first_rate) {
+            None => columns::quantity(column),
+            Some(0..3) => Quantity::Velocity,
+            Some(_) => Quantity::Spin,
+        })?;
         Ok(Motions { motions: table.convert(motion)?, labels: table.labels, speeds: None })
     };
     parse().map_err(|error: SceneError| error.in_file(path))
@@ -59,17 +65,20 @@ pub fn parse_motions(path: &Path, bytes: &[u8]) -> Result<Motions, SceneError> {
 
 /// The pose's columns, then the velocity's, and then any of the spin.
 fn choose(names: &Names) -> Result<Vec<usize>, Mismatch> {
-    let pose = columns::choose(names)?;
-    let all = ["vx", "vy", "vz", "wx", "wy", "wz"];
-    let spins = all[3..].iter().any(|name| names.position(name).is_some());
-    let rates = names.positions(&all[..if spins { 6 } else { 3 }]);
-    let rates = rates.map_err(|unlike| Mismatch { likeness: unlike.likeness + pose.len(), ..unlike })?;
-    Ok([pose, rates].concat())
+    // A twist of ROS may be in either body's frame, so only EuRoC's `v_RS_R_x` and the like stand for the velocity.
+    const VELOCITY: Vector = Vector { words: &[], symbol: "v", axes: "xyz" };
+    let columns = both(Ok(columns::choose(names)?), names.positions_or(&["vx", "vy", "vz"], &VELOCITY));
+    let spin = ["wx", "wy", "wz"];
+    if spin.iter().any(|name| names.position(name).is_some()) { both(columns, names.positions(&spin)) } else { columns }
+}
+
+/// A pose has 7, 12 or 16 numbers, so the width of a row tells whether three follow or six.
+fn pose_width(row: usize) -> usize {
+    row - if [10, 15, 19].contains(&row) { 3 } else { 6 }
 }
 
 fn motion(values: &[f64]) -> Result<Motion, String> {
-    // A pose has 7, 12 or 16 numbers, so the count tells whether three follow or six.
-    let (pose, rates) = values.split_at(values.len() - if [10, 15, 19].contains(&values.len()) { 3 } else { 6 });
+    let (pose, rates) = values.split_at(pose_width(values.len()));
     let spin = rates.get(3..6).map_or(Vec3::zeros(), Vec3::from_column_slice);
     Motion::new(file::pose(pose)?, Vec3::from_column_slice(&rates[..3]), spin).map_err(|error| error.to_string())
 }

@@ -3,9 +3,13 @@
 //! A name must say what its number is. Numbered quaternions, flat matrices and angles are each written
 //! in several orders that the numbers cannot tell apart, so they are refused with the reason.
 
-use crate::table::{Mismatch, Names};
+use crate::table::{Mismatch, Names, POSITION, Quantity, Vector, both};
 
-pub(super) const USUAL: &str = "tx,ty,tz,qx,qy,qz,qw or, for a matrix row by row, m11,m12,m13,m14,m21 and so on";
+pub(super) const USUAL: &str = "tx,ty,tz,qx,qy,qz,qw or, for a matrix row by row, m11,m12,m13,m14,m21 and so on; \
+     or write `layout: tum` or `layout: kitti` beside `file`";
+
+const ORIENTATION: Vector =
+    Vector { words: &["orientation", "rotation", "quaternion", "quat", "rot", "ori"], symbol: "q", axes: "xyzw" };
 
 pub(super) const TRANSPOSED: &str = "the translation is in the last row, so the matrix is transposed: it is for \
      row vectors, or was saved column by column; swap the two digits in each column's name";
@@ -13,8 +17,7 @@ pub(super) const TRANSPOSED: &str = "the translation is in the last row, so the 
 /// The positions of the translation, and then of `qx,qy,qz,qw`, or of a rotation row by row. A 4 × 4 matrix
 /// adds its last row.
 pub(crate) fn choose(names: &Names) -> Result<Vec<usize>, Mismatch> {
-    let [x, y, z] = translation_names(names);
-    let as_quaternion = names.positions(&[x, y, z, "qx", "qy", "qz", "qw"]);
+    let as_quaternion = both(translation(names), names.positions_or(&["qx", "qy", "qz", "qw"], &ORIENTATION));
     as_quaternion.or_else(|unlike_quaternion| {
         let unlike_matrix = match Matrix::in_header(names).map(|matrix| matrix.positions(names)) {
             Some(Ok(positions)) => return Ok(positions),
@@ -25,21 +28,27 @@ pub(crate) fn choose(names: &Names) -> Result<Vec<usize>, Mismatch> {
     })
 }
 
+/// What each of those columns measures.
+pub(crate) fn quantity(column: usize) -> Quantity {
+    if column < 3 { Quantity::Position } else { Quantity::Number }
+}
+
 fn count(names: &Names, wanted: &[&str]) -> usize {
     wanted.iter().filter(|name| names.position(name).is_some()).count()
 }
 
 /// `x,y,z` stand for the translation only in a table that has none of `tx,ty,tz`.
-fn translation_names(names: &Names) -> [&'static str; 3] {
+fn translation(names: &Names) -> Result<Vec<usize>, Mismatch> {
     let (usual, plain) = (["tx", "ty", "tz"], ["x", "y", "z"]);
-    if count(names, &usual) == 0 && count(names, &plain) > 0 { plain } else { usual }
+    let columns = if count(names, &usual) == 0 && count(names, &plain) > 0 { plain } else { usual };
+    names.positions_or(&columns, &POSITION)
 }
 
 /// The fault of a header whose rotation could be read in several ways.
 fn without_order(names: &Names) -> Option<Mismatch> {
     let all = |wanted: &[&str]| count(names, wanted) == wanted.len();
     let is_flat = |stem: &str| (1..9).all(|k| names.position(&format!("{stem}{k}")).is_some());
-    let fault = if names.0.iter().filter_map(|name| name.strip_suffix('8')).take(8).any(is_flat) {
+    let fault = if names.plain.iter().filter_map(|name| name.strip_suffix('8')).take(8).any(is_flat) {
         "the entries of the matrix are numbered straight through, so they may run by rows or by columns; \
          name each by its row and column, as in m11, m12, m13, m14, m21"
     } else if all(&["q1", "q2", "q3"]) {
@@ -64,7 +73,8 @@ struct Matrix {
 impl Matrix {
     /// The stem that most such names share is the matrix. Stray ones, such as `take12`, are labels.
     fn in_header(names: &Names) -> Option<Self> {
-        let mut found: Vec<_> = names.0.iter().enumerate().filter_map(|(at, name)| Some((entry(name)?, at))).collect();
+        let mut found: Vec<_> =
+            names.plain.iter().enumerate().filter_map(|(at, name)| Some((entry(name)?, at))).collect();
         found.sort_unstable();
         let mut stems: Vec<_> = found.chunk_by(|a, b| a.0.0 == b.0.0).collect();
         stems.sort_by_key(|stem| std::cmp::Reverse(stem.len()));
@@ -98,7 +108,7 @@ impl Matrix {
                 cells.extend(last_row.iter().filter(|_| has_last_row));
             }
             (false, true) => return refuse(TRANSPOSED),
-            (false, false) => match names.positions(&translation_names(names)) {
+            (false, false) => match translation(names) {
                 Ok(translation) => positions = translation,
                 Err(_) => return refuse("a 3 by 3 matrix only turns; add the columns tx, ty and tz"),
             },

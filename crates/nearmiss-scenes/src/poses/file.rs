@@ -12,17 +12,51 @@ use crate::table::Table;
 /// the product of two unit columns by up to 2√3·e.
 const ROUNDING: f64 = 2e-3;
 
+/// The order of the columns in a table of poses that has no header.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// The TUM RGB-D benchmark's: a time, a translation, and a quaternion with its scalar part last.
+    Tum,
+    /// The KITTI odometry benchmark's: a 3 × 4 matrix, row by row.
+    Kitti,
+}
+
+impl Layout {
+    /// Every layout.
+    pub const ALL: [Self; 2] = [Self::Tum, Self::Kitti];
+
+    /// What an experiment calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tum => "tum",
+            Self::Kitti => "kitti",
+        }
+    }
+
+    fn columns(self) -> &'static str {
+        match self {
+            Self::Tum => "timestamp tx ty tz qx qy qz qw",
+            Self::Kitti => "m11 m12 m13 m14 m21 m22 m23 m24 m31 m32 m33 m34",
+        }
+    }
+}
+
 /// Reads a table with the columns `tx,ty,tz,qx,qy,qz,qw`, in any order and letter case, or with the entries
-/// of a matrix, named by row and column as in `m11` to `m34`.
+/// of a matrix, named by row and column as in `m11` to `m34`. With a `layout` it needs no header.
 ///
 /// Other columns are labels. A wholly numeric one named `gap` or `band` also gives the gaps.
 /// `path` is only for messages.
-pub fn parse_poses(path: &Path, bytes: &[u8]) -> Result<Poses, SceneError> {
-    parse(bytes).map_err(|error| error.in_file(path))
+pub fn parse_poses(path: &Path, bytes: &[u8], layout: Option<Layout>) -> Result<Poses, SceneError> {
+    parse(bytes, layout).map_err(|error| error.in_file(path))
 }
 
-fn parse(bytes: &[u8]) -> Result<Poses, SceneError> {
-    let table = Table::parse_by(bytes, columns::USUAL, columns::choose)?;
+fn parse(bytes: &[u8], layout: Option<Layout>) -> Result<Poses, SceneError> {
+    let table = match layout {
+        Some(layout) => Table::parse_layout(bytes, (layout.name(), layout.columns()), columns::choose),
+        None => Table::parse(bytes, columns::USUAL, columns::choose),
+    };
+    let table = table?.in_units(columns::quantity)?;
     let poses = table.convert(pose)?;
     let gaps = table.numeric_label("gap").or_else(|| table.numeric_label("band"));
     Ok(Poses { poses, gaps, labels: table.labels, sequence: false })

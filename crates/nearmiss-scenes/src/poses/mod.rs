@@ -9,7 +9,7 @@ mod uniform;
 
 use nearmiss_geometry::Pose;
 
-pub use self::file::parse_poses;
+pub use self::file::{Layout, parse_poses};
 pub use self::gaps::gap_poses;
 pub use self::path::path_poses;
 pub use self::uniform::uniform_poses;

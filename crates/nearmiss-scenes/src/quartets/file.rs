@@ -13,10 +13,13 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::SceneError;
 use crate::error::quoted;
-use crate::text::{Lines, decode, uncommented};
+use crate::table::Rows;
+use crate::text::{decode, uncommented};
 
 /// The denominator of the least `f64` has 324.
 const MOST_DIGITS: usize = 400;
+
+const SPREADSHEET_ERROR: &str = "#DIV/0!";
 
 const LAYOUT: &str = "a row is a numerator and a denominator for each of x, y and z, and then 0 or 1";
 
@@ -38,18 +41,21 @@ pub fn parse_quartets(path: &Path, bytes: &[u8]) -> Result<Quartets, SceneError>
 fn parse(text: &str) -> Result<Quartets, SceneError> {
     let (mut quartets, mut truths) = (Vec::new(), Vec::new());
     let (mut points, mut first_line) = (Vec::with_capacity(8), 0);
-    for (line, row) in Lines::new(text) {
-        let row = if row.contains("#DIV/0!") { row } else { uncommented(row) };
-        let is_empty = |cell: &str| cell.trim().trim_matches('"').is_empty();
-        let mut parted = row.trim_end_matches([',', ';', '|', ' ', '\t']).split([',', ';', '|']);
-        if parted.clone().any(|cell| cell.trim().parse::<f64>().is_ok()) && parted.any(is_empty) {
-            return Err(SceneError::on_line(line, format!("a cell is empty; {LAYOUT}")));
-        }
-        let cells = row.split([',', ';', '\t', '|', ' ']).map(|cell| cell.trim().trim_matches('"'));
-        let cells: Vec<&str> = cells.filter(|cell| !cell.is_empty()).take(8).collect();
-        // A title or a header has no number in it.
-        if cells.is_empty() || truths.is_empty() && !cells.iter().any(|cell| cell.parse::<f64>().is_ok()) {
+    let mut rows = Rows::of_numbers(text);
+    while let Some(rows) = &mut rows
+        && let Some(start) = rows.peek()
+    {
+        if start.starts_with('#') && !start.starts_with(SPREADSHEET_ERROR) {
+            rows.skip_line();
             continue;
+        }
+        let Some(row) = rows.next().transpose()? else { break };
+        let (line, cells) = (row.line, uncommented_cells(&row.cells));
+        if cells.is_empty() {
+            continue;
+        }
+        if cells.contains(&"") {
+            return Err(SceneError::on_line(line, format!("a cell is empty; {LAYOUT}")));
         }
         let fault = |message: String| SceneError::on_line(line, message);
         let (point, truth) = read_row(&cells).map_err(fault)?;
@@ -84,6 +90,17 @@ fn parse(text: &str) -> Result<Quartets, SceneError> {
             Err(SceneError::on_line(first_line, format!("the last query has {rows} of its eight rows; complete it")))
         }
     }
+}
+
+/// The cells before any comment, without the empty ones at the end.
+fn uncommented_cells(cells: &[String]) -> Vec<&str> {
+    let mut kept: Vec<&str> = cells.iter().map(String::as_str).collect();
+    if let Some(last) = kept.iter().position(|cell| cell.contains('#') && *cell != SPREADSHEET_ERROR) {
+        kept.truncate(last + 1);
+        kept[last] = uncommented(kept[last]);
+    }
+    while kept.pop_if(|cell| cell.is_empty()).is_some() {}
+    kept
 }
 
 fn read_row(cells: &[&str]) -> Result<(Vec3, Option<bool>), String> {

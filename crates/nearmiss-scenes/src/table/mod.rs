@@ -1,21 +1,29 @@
 //! Tables of numbers, as people and spreadsheets save them. Columns that are not asked for are labels.
 
 mod header;
+mod names;
 mod numbers;
 mod rows;
+mod units;
 
 use self::header::Header;
-pub(crate) use self::header::{Mismatch, Names};
+pub(crate) use self::names::{Mismatch, Names, POSITION, Vector, both};
 use self::numbers::{Numbers, lenient};
-use self::rows::next_row;
+pub(crate) use self::rows::Rows;
+pub(crate) use self::units::Quantity;
+use self::units::{Unit, split_unit};
 use crate::error::quoted;
 use crate::text::decode;
 use crate::{LabelColumn, SceneError};
+
+/// How far down the header may be.
+const TITLE_LINES: usize = 100;
 
 /// As many as a generator makes.
 const MOST_ROWS: usize = 10_000_000;
 
 pub(crate) struct Table {
+    header: Header,
     /// The line of each row. There is at least one.
     lines: Vec<usize>,
     /// Row after row.
@@ -24,31 +32,37 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// `columns` must be in lower case.
-    pub(crate) fn parse(bytes: &[u8], columns: &[&str]) -> Result<Self, SceneError> {
-        Self::parse_by(bytes, &columns.join(","), |names| names.positions(columns))
-    }
-
-    /// For columns that have several spellings: `choose` finds them in a header. `usual` is a header to suggest.
-    pub(crate) fn parse_by(
+    /// `choose` finds the numeric columns in a header. `usual` is a header to suggest.
+    pub(crate) fn parse(
         bytes: &[u8],
         usual: &str,
         choose: impl Fn(&Names) -> Result<Vec<usize>, Mismatch>,
     ) -> Result<Self, SceneError> {
-        let text = decode(bytes);
-        let (header, mut rest) = Header::find(&text, usual, choose)?;
+        Header::find(&decode(bytes), usual, choose).and_then(Self::read)
+    }
+
+    /// For a file without a header. `layout` is a name, and the names of its columns with blanks between them.
+    pub(crate) fn parse_layout(
+        bytes: &[u8],
+        layout: (&'static str, &str),
+        choose: impl Fn(&Names) -> Result<Vec<usize>, Mismatch>,
+    ) -> Result<Self, SceneError> {
+        Header::of_layout(&decode(bytes), layout, choose).and_then(Self::read)
+    }
+
+    fn read((header, mut rows): (Header, Rows<'_>)) -> Result<Self, SceneError> {
         let mut labels: Vec<_> =
             (0..header.names.len()).filter(|i| !header.positions.contains(i)).map(|i| (i, vec![])).collect();
         let (mut lines, mut values, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
         // The first row that starts with `#`, and whether some other does not.
         let (mut marked, mut has_plain) = (None, false);
-        while let Some((_, start)) = rest.clone().next() {
-            let mark = start.trim_start().strip_prefix('#');
+        while let Some(start) = rows.peek() {
+            let mark = start.strip_prefix('#');
             if mark.is_some_and(|after| after.starts_with(' ')) {
-                rest.next();
+                rows.skip_line();
                 continue;
             }
-            let Some(row) = next_row(&mut rest, header.separator)? else { break };
+            let Some(row) = rows.next().transpose()? else { break };
             if !header.admits(&row)? {
                 continue;
             }
@@ -74,7 +88,7 @@ impl Table {
                 })?);
             }
             lines.push(row.line);
-            labels.iter_mut().for_each(|(position, values)| values.push(row.cells[*position].to_string()));
+            labels.iter_mut().for_each(|(position, values)| values.push(row.cells[*position].clone()));
         }
         numbers.check()?;
         let Some(&last) = lines.last() else {
@@ -87,14 +101,33 @@ impl Table {
         let labels = labels.into_iter().filter_map(|(position, values)| match &*header.names[position] {
             "" if values.iter().all(String::is_empty) => None,
             "" => Some(LabelColumn { name: format!("column {}", position + 1), values }),
-            name => Some(LabelColumn { name: name.to_owned(), values }),
+            name => match header.name_and_unit(position).1 {
+                unit if split_unit(name).1.is_empty() && unit != "1" && Unit::of(unit).is_known() => {
+                    Some(LabelColumn { name: format!("{name} ({unit})"), values })
+                }
+                _ => Some(LabelColumn { name: name.to_owned(), values }),
+            },
         });
-        Ok(Self { lines, values, labels: labels.collect() })
+        Ok(Self { labels: labels.collect(), header, lines, values })
+    }
+
+    /// How many numbers a row has.
+    pub(crate) fn width(&self) -> usize {
+        self.header.positions.len()
+    }
+
+    /// Applies the header's units. `quantity` tells what each of a row's numbers measures.
+    pub(crate) fn in_units(mut self, quantity: impl Fn(usize) -> Quantity) -> Result<Self, SceneError> {
+        let named = self.header.positions.iter().map(|&position| self.header.name_and_unit(position));
+        let columns: Vec<_> = named.enumerate().map(|(index, (name, unit))| (name, unit, quantity(index))).collect();
+        let factors = units::factors(&columns).map_err(|fault| SceneError::on_line(self.header.line, fault))?;
+        self.values.iter_mut().zip(factors.iter().cycle()).for_each(|(value, factor)| *value *= factor);
+        Ok(self)
     }
 
     /// What `make` makes of each row's numbers, which are in the order asked for. A fault gets the row's line.
     pub(crate) fn convert<T>(&self, make: impl Fn(&[f64]) -> Result<T, String>) -> Result<Vec<T>, SceneError> {
-        let rows = self.values.chunks_exact(self.values.len() / self.lines.len()).zip(&self.lines);
+        let rows = self.values.chunks_exact(self.width()).zip(&self.lines);
         rows.map(|(values, &line)| make(values).map_err(|fault| SceneError::on_line(line, fault))).collect()
     }
 

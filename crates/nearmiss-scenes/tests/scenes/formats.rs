@@ -116,6 +116,13 @@ fn off_is_read_as_exporters_write_it() {
 #[test]
 fn text_stl_is_read_as_exporters_write_it() {
     assert_sheet("m.stl", STL.to_uppercase());
+    let spaced = STL.replace("end", "end ").replace("end solid", "end solid a sheet");
+    for text in
+        [&spaced, &spaced.replace('\n', " "), &STL.replace("solid a ", "solid").replace("endsolid", "ENDSOLIDsheet")]
+    {
+        assert_sheet("m.stl", text);
+    }
+    assert_sheet("m.stl", STL.replace("outer loop", "outerloop") + "\x1A");
     assert_sheet("m.stl", STL.replace('\n', " "));
     assert_sheet("m.stl", STL.replace("normal 0 0 1", "normal -1.#IND nan 0"));
     assert_sheet("m.stl", STL.replace("endfacet\nfacet", "endfacet\nendsolid a\nsolid\nendsolid\nsolid facet\nfacet"));

@@ -8,12 +8,15 @@ mod frames;
 mod gltf;
 mod inspect;
 mod matrices;
+mod morphs;
 mod pinned;
 mod polygons;
 mod poses;
 mod resize;
 mod shapes;
 mod tables;
+mod trajectories;
+mod units;
 
 use std::io;
 use std::path::Path;
@@ -83,10 +86,8 @@ fn resaved(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         text.replace('\n', " \n\n").into(),
-        format!("{text}\x1A").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         marked.into(),
     ]
 }

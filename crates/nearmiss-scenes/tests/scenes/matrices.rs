@@ -9,7 +9,7 @@ const NAMES: &str = "m11,m12,m13,m14,m21,m22,m23,m24,m31,m32,m33,m34";
 const ROW: &str = "0,-1,0,4,1,0,0,5,0,0,1,6";
 
 fn read(text: &str) -> Result<Poses, SceneError> {
-    parse_poses(Path::new("p.csv"), text.as_bytes())
+    parse_poses(Path::new("p.csv"), text.as_bytes(), None)
 }
 
 /// The names of a matrix's entries, row by row.

@@ -8,7 +8,7 @@ use crate::{damaged, resaved};
 const TABLE: &str = "tx,ty,tz,qx,qy,qz,qw,gap\n1.5,-2,3,0,0,0,1,0.1\n4,5,6,0.5,0.5,0.5,0.5,-0.01\n";
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Poses, SceneError> {
-    parse_poses(Path::new("p.csv"), bytes.as_ref())
+    parse_poses(Path::new("p.csv"), bytes.as_ref(), None)
 }
 
 #[track_caller]
@@ -44,7 +44,9 @@ fn tables_are_read_as_spreadsheets_and_scripts_save_them() {
         TABLE.replace("\n4", "\n# a, b, c, d, e, f, g, h\n#7,7,7,0,0,0,1,0\ntx,ty,tz,qx,qy,qz,qw,gap\n4"),
         format!("sep=,\n\"Poses, second run\n\n{TABLE}"),
         format!("# {}", TABLE.replace(',', " ")),
-        quoted.replace('.', ","),
+        quoted.replace(", ", ",").replace('.', ","),
+        format!("{TABLE}\x1A"),
+        TABLE.replace(',', " \t ").replace('\n', "\n  "),
         quoted,
     ] {
         assert_eq!(assert_same_poses(text).labels.len(), 1);
@@ -54,7 +56,7 @@ fn tables_are_read_as_spreadsheets_and_scripts_save_them() {
 #[test]
 fn columns_come_in_any_order_and_the_others_are_labels() {
     let text =
-        b"Name,qw,qz,qy,qx,,gap,tz,ty,tx\n\"a, \"\"b\"\"\nc\",1,0,0,0,0,0.1,3,-2,1.5\n\"#\xE9\x80\",1,1,1,1,1,-0.01,6,5,4";
+        "Name,qw,qz,qy,qx,,gap,tz,ty,tx\n\"a, \"\"b\"\"\nc\",1,0,0,0,0,0.1,3,-2,1.5\n\"#é€\",1,1,1,1,1,-0.01,6,5,4";
     let labels: Vec<_> = assert_same_poses(text).labels.iter().map(|l| [l.name.clone(), l.values.join("|")]).collect();
     assert_eq!(labels, [["Name", "a, \"b\"\nc|#é€"], ["column 6", "0|1"], ["gap", "0.1|-0.01"]]);
 }
@@ -78,6 +80,7 @@ fn a_fault_names_its_line() {
         ("1.5", "1,5", 2, "9 cells"),
         ("0,1,0.1", "0,0,0.1", 2, "quaternion"),
         ("0.1", "\"0.1", 2, "never closed"),
+        ("0.1\n4", "\"a\n\"4", 2, "never closed"),
         (",-0.01", "", 3, "7 cells"),
         ("-0.01", "Total", 3, "a row of sums"),
         ("\n4", "\n\n\n\"4,5\"", 5, "decimal points throughout"),

@@ -81,15 +81,12 @@ impl Simulation {
             match (object.role, member.own) {
                 (Role::Actor { figure, clip, start, rate }, own) => {
                     let rig = &scene.figures[figure].rig;
-                    rig.pose(
-                        &object.pose,
-                        clip.map(|clip| (&rig.clips()[clip], start + rate * time)),
-                        &mut member.frames,
-                    );
+                    let moment = clip.map(|clip| (&rig.clips()[clip], start + rate * time));
+                    rig.pose(&object.pose, moment, &mut member.frames);
                     if let Some(part) = own {
                         self.context.deform(
                             part,
-                            Arc::new(rig.skin(&member.frames).map_err(|error| astray(error.to_string()))?),
+                            Arc::new(rig.skin(&member.frames, moment).map_err(|error| astray(error.to_string()))?),
                         );
                     }
                 }

@@ -13,8 +13,7 @@ fn an_experiment_may_be_in_any_usual_encoding() {
     let sandbox = Sandbox::new();
     let marked = format!("\u{FEFF}{}", GOOD.replace('\n', "\r\n"));
     let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect::<Vec<u8>>();
-    let windows = GOOD.chars().map(|c| c as u8).collect();
-    for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), windows, marked.clone().into_bytes()] {
+    for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), marked.clone().into_bytes()] {
         fs::write(sandbox.path("e.yaml"), bytes).unwrap();
         assert!(sandbox.succeed(&["run", "e.yaml", "--dry-run"]).contains("café"));
     }

@@ -27,5 +27,6 @@ mod scoring;
 mod scripted;
 mod sharding;
 mod solids;
+mod spelling;
 mod sweeps;
 mod worlds;

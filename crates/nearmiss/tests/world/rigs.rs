@@ -10,8 +10,9 @@ use nearmiss_scenes::{SceneError, humanoid, parse_rig};
 
 fn skin(rig: &Rig, moment: Option<(usize, f64)>) -> Mesh {
     let mut frames = Vec::new();
-    rig.pose(&Pose::IDENTITY, moment.map(|(clip, time)| (&rig.clips()[clip], time)), &mut frames);
-    rig.skin(&frames).unwrap()
+    let moment = moment.map(|(clip, time)| (&rig.clips()[clip], time));
+    rig.pose(&Pose::IDENTITY, moment, &mut frames);
+    rig.skin(&frames, moment).unwrap()
 }
 
 /// An arm along x with its elbow at 1, which turns by 90° about z in 2 s. The weights add up to 2.

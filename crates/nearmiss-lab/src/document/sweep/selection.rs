@@ -35,12 +35,12 @@ impl<'a> Selection<'a> {
         let Some(options) = options else { return Ok(selection) };
         let fields = Fields::of(options, &["zip", "exclude", "sample"])?;
         if let Some(zip) = fields.get("zip") {
-            let items = zip.one_or_more()?;
+            let items = zip.zero_or_more();
             let groups = if matches!(items[0].kind, Kind::List(_)) { items } else { std::slice::from_ref(zip) };
             let mut zipped = BTreeSet::new();
             groups.iter().try_for_each(|group| selection.zip(group, &mut zipped))?;
         }
-        for (index, rule) in fields.or("exclude", &[][..], Node::one_or_more)?.iter().enumerate() {
+        for (index, rule) in fields.get("exclude").map_or(&[][..], Node::zero_or_more).iter().enumerate() {
             if index == MOST_RULES {
                 return Err(rule
                     .place

@@ -23,6 +23,17 @@ pub(super) fn count(document: &Document, index: usize) -> Result<usize, String> 
 }
 
 impl<'a, const N: usize> Accessor<'a, N> {
+    /// For an accessor whose count decides how much is read. No bytes bound the count of one that is all but zero.
+    pub(super) fn stored(document: &Document, buffers: &'a Buffers<'_, '_>, index: usize) -> Result<Self, String> {
+        let accessor = Self::new(document, buffers, index)?;
+        let replaced = accessor.sparse.as_ref().map_or(0, |(indices, _)| indices.len());
+        if accessor.dense.is_none() && accessor.count > 16 * replaced {
+            let cure = "export the file without compression";
+            return Err(format!("`accessors[{index}]`: it has no `bufferView`, and so next to no data; {cure}"));
+        }
+        Ok(accessor)
+    }
+
     pub(super) fn new(document: &Document, buffers: &'a Buffers<'_, '_>, index: usize) -> Result<Self, String> {
         let accessor = item(&document.accessors, "accessors", index)?;
         Self::checked(accessor, buffers).map_err(|fault| format!("`accessors[{index}]`: {fault}"))
@@ -42,12 +53,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         let offset = accessor.byte_offset.unwrap_or_default().0;
         let dense = accessor.buffer_view.map(|view| Array::new(buffers.view(view.value())?, offset, count, scalar));
         let sparse = accessor.sparse.as_ref().map(|sparse| Self::replacements(sparse, count, scalar, buffers));
-        let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
-        // No bytes bound the count of an accessor that is all but zero.
-        if dense.is_none() && sparse.as_ref().is_none_or(|(indices, _)| count > 16 * indices.len()) {
-            return Err("it has no `bufferView`, and so next to no data; export the file without compression".into());
-        }
-        Ok(Self { count, dense, sparse })
+        Ok(Self { count, dense: dense.transpose()?, sparse: sparse.transpose()? })
     }
 
     fn replacements(

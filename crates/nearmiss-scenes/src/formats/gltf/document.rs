@@ -1,12 +1,12 @@
 //! The JSON of a glTF file, and the GLB container around it.
 //!
-//! Only what shapes the surface is parsed, so a flaw in a texture or a camera does no harm. Nodes are
-//! declared here because the `gltf` crate's round their transforms to `f32`.
+//! Only what shapes the surface is parsed, so a flaw in a texture or a camera does no harm. Nodes and meshes are
+//! declared here because the `gltf` crate's round their transforms and weights to `f32`.
 
 use std::borrow::Cow;
 
 use gltf::Glb;
-use gltf::json::{Accessor, Buffer, Mesh, buffer::View};
+use gltf::json::{Accessor, Buffer, buffer::View, mesh::Primitive};
 use serde::Deserialize;
 
 use crate::SceneError;
@@ -74,9 +74,19 @@ pub(super) struct Scene {
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
+pub(super) struct Mesh {
+    pub(super) primitives: Vec<Primitive>,
+    /// Of its morph targets, where a node gives none.
+    pub(super) weights: Vec<f64>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
 pub(super) struct Node {
     pub(super) children: Vec<usize>,
     pub(super) mesh: Option<usize>,
+    pub(super) skin: Option<usize>,
+    pub(super) weights: Vec<f64>,
     /// Column by column.
     pub(super) matrix: Option<Box<[f64; 16]>>,
     pub(super) translation: Option<[f64; 3]>,

@@ -1,14 +1,16 @@
 //! glTF 2.0 and GLB: the triangles of one scene, with the nodes' transforms applied.
 //!
-//! As a mesh, a rigged one has the shape that it was bound in. Skins and animations are read apart, and morph targets never.
+//! As a mesh, a rigged one has the shape that it was bound in, with its morph targets at their default weights.
 //! A fault in the JSON has a line. Any other is placed by the item that holds it, as in `accessors[3]`.
 
 mod accessor;
+mod animations;
 mod buffers;
 mod document;
 mod nodes;
 mod primitive;
 mod rig;
+mod skins;
 
 use std::path::Path;
 
@@ -25,17 +27,33 @@ pub(super) fn parse(path: &Path, bytes: &[u8], linked: &mut Linked<'_>) -> Resul
     let container = Container::open(bytes)?;
     let document = Document::parse(&container)?;
     let buffers = Buffers::new(&document, container.binary.as_deref(), path, linked);
-    flatten(&document, &buffers).map_err(SceneError::new)
+    let (placements, meshes) = contents(&document).map_err(SceneError::new)?;
+    // The scale of a quantized mesh with a skin is in its inverse bind matrices, so it has no shape without them.
+    let needs_skin = |placement: &Placement| {
+        placement.node.is_some_and(|node| document.nodes[node].skin.is_some())
+            && meshes[placement.mesh].iter().any(|it| it.is_quantized(&document) && !it.influences.is_empty())
+    };
+    if placements.iter().any(needs_skin) {
+        return rig::at_rest(&container, &document, &buffers);
+    }
+    flatten(&placements, &meshes, &document, &buffers).map_err(SceneError::new)
 }
 
-fn flatten(document: &Document, buffers: &Buffers<'_, '_>) -> Result<MeshBuilder, String> {
-    let (placements, meshes) = contents(document)?;
+fn flatten(
+    placements: &[Placement],
+    meshes: &[Vec<Primitive>],
+    document: &Document,
+    buffers: &Buffers<'_, '_>,
+) -> Result<MeshBuilder, String> {
     let mut builder = MeshBuilder::default();
     for placement in placements.iter().filter(|placement| !meshes[placement.mesh].is_empty()) {
-        placement.for_each_copy(document, buffers, |transform| {
-            meshes[placement.mesh]
-                .iter()
-                .try_for_each(|part| part.add_to(&mut builder, transform, document, buffers).map(drop))
+        let primitives = &meshes[placement.mesh];
+        let parts = primitives.iter().map(|primitive| primitive.read(placement.weights(document), document, buffers));
+        let parts = parts.collect::<Result<Vec<_>, _>>()?;
+        placement.for_each_copy(document, buffers, |copy| {
+            let transform = placement.transform.after(copy);
+            let mut all = primitives.iter().zip(&parts);
+            all.try_for_each(|(primitive, part)| primitive.add_to(&mut builder, part, &transform, transform.mirrors()))
         })?;
     }
     Ok(builder)

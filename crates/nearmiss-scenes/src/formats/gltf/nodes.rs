@@ -44,12 +44,23 @@ pub(super) struct Placement {
     pub(super) mesh: usize,
     /// Unless the file has no nodes.
     pub(super) node: Option<usize>,
-    transform: Affine,
+    /// The node's, into the scene.
+    pub(super) transform: Affine,
     /// Each copy is transformed within the node.
     copies: Option<Copies>,
 }
 
 impl Placement {
+    /// The weights of the mesh's morph targets. Those beyond them are zero.
+    pub(super) fn weights<'a>(&self, document: &'a Document) -> &'a [f64] {
+        let own = self.node.map(|node| &document.nodes[node].weights).filter(|weights| !weights.is_empty());
+        own.unwrap_or(&document.meshes[self.mesh].weights)
+    }
+
+    pub(super) fn is_instanced(&self) -> bool {
+        self.copies.is_some()
+    }
+
     pub(super) fn copies(&self, document: &Document) -> Result<usize, String> {
         let Some(Copies { translation, rotation, scale }) = self.copies else { return Ok(1) };
         let counts = [translation, rotation, scale].into_iter().flatten().map(|index| accessor::count(document, index));
@@ -60,13 +71,14 @@ impl Placement {
         }
     }
 
+    /// Calls `place` with each copy's transform within the node.
     pub(super) fn for_each_copy(
         &self,
         document: &Document,
         buffers: &Buffers<'_, '_>,
         mut place: impl FnMut(&Affine) -> Result<(), String>,
     ) -> Result<(), String> {
-        let Some(copies) = self.copies else { return place(&self.transform) };
+        let Some(copies) = self.copies else { return place(&Affine::IDENTITY) };
         let vectors =
             |index: Option<usize>| index.map(|index| Accessor::<3>::new(document, buffers, index)).transpose();
         let (shifts, scales) = (vectors(copies.translation)?, vectors(copies.scale)?);
@@ -75,7 +87,7 @@ impl Placement {
             let [shift, scale] = [&shifts, &scales].map(|all| all.as_ref().map(|all| all.get(copy)));
             let own = composed(shift, turns.as_ref().map(|all| all.get(copy)), scale)
                 .map_err(|fault| format!("instance {copy} of `meshes[{}]`: {fault}", self.mesh))?;
-            place(&self.transform.after(&own.affine()))
+            place(&own.affine())
         })
     }
 }
@@ -129,7 +141,8 @@ pub(super) fn roots(nodes: &[Node]) -> Result<Vec<usize>, String> {
     Ok((0..nodes.len()).filter(|&index| parents[index].is_none()).collect())
 }
 
-fn world_transforms(nodes: &[Node], roots: &[usize]) -> Result<Vec<Affine>, String> {
+/// Each node's map into the scene.
+pub(super) fn world_transforms(nodes: &[Node], roots: &[usize]) -> Result<Vec<Affine>, String> {
     let mut world = vec![None; nodes.len()];
     let mut pending: Vec<(usize, Affine)> = roots.iter().map(|&root| (root, Affine::IDENTITY)).collect();
     while let Some((index, outer)) = pending.pop() {

@@ -1,8 +1,10 @@
 //! The parts of a glTF mesh: lists, strips and fans of triangles. Points and lines are no surface.
 
+use gltf::json::accessor::ComponentType;
 use gltf::json::mesh::{Mode, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
 
+use nearmiss_geometry::Vec3;
 use nearmiss_geometry::rig::Affine;
 
 use super::accessor::{self, Accessor};
@@ -20,6 +22,16 @@ pub(super) struct Primitive {
     pub(super) name: String,
     /// The accessors of each set of four joints, and of their weights.
     pub(super) influences: Vec<[usize; 2]>,
+    /// The accessor of each morph target's displacements, unless it moves no vertex.
+    pub(super) targets: Vec<Option<usize>>,
+}
+
+/// One copy of a primitive, in the mesh's own coordinates.
+pub(super) struct Part {
+    /// The primitive's own index of each vertex.
+    pub(super) kept: Vec<u32>,
+    points: Vec<Vec3>,
+    corners: Vec<u32>,
 }
 
 impl Primitive {
@@ -45,42 +57,89 @@ impl Primitive {
             let influences = (0..)
                 .map_while(|set| Some([accessor(Semantic::Joints(set))?, accessor(Semantic::Weights(set))?]))
                 .collect();
-            all.extend((triangles > 0).then_some(Self { triangles, mode, positions, indices, name, influences }));
+            let targets = primitive.targets.iter().flatten().map(|target| Some(target.positions?.value())).collect();
+            all.extend((triangles > 0).then_some(Self {
+                triangles,
+                mode,
+                positions,
+                indices,
+                name,
+                influences,
+                targets,
+            }));
         }
         Ok(all)
     }
 
-    /// Gives the primitive's own index of each vertex that was added.
+    /// Whether its positions are integers, which only a transform makes lengths.
+    pub(super) fn is_quantized(&self, document: &Document) -> bool {
+        let kind = document.accessors.get(self.positions).map(|accessor| accessor.component_type);
+        matches!(kind, Some(Valid(kind)) if kind.0 != ComponentType::F32)
+    }
+
+    /// Its vertices, with the morph targets at these weights.
+    pub(super) fn read(&self, weights: &[f64], document: &Document, buffers: &Buffers<'_, '_>) -> Result<Part, String> {
+        let read = || {
+            let positions = Accessor::<3>::stored(document, buffers, self.positions)?;
+            let mut corners = self.corners(positions.count, document, buffers)?;
+            let kept = vertices_to_keep(positions.count, &mut corners);
+            Ok(Part {
+                points: kept.iter().map(|&vertex| positions.get(vertex as usize).into()).collect(),
+                kept,
+                corners,
+            })
+        };
+        let mut part = read().map_err(|fault: String| format!("{}: {fault}", self.name))?;
+        for (target, &weight) in weights.iter().enumerate().filter(|(_, weight)| **weight != 0.0) {
+            let displacements = self.displacements(target, &part.kept, document, buffers)?;
+            part.points.iter_mut().zip(displacements).for_each(|(point, by)| *point += by * weight);
+        }
+        Ok(part)
+    }
+
+    /// How a morph target moves each of these vertices. Empty if it moves none.
+    pub(super) fn displacements(
+        &self,
+        target: usize,
+        vertices: &[u32],
+        document: &Document,
+        buffers: &Buffers<'_, '_>,
+    ) -> Result<Vec<Vec3>, String> {
+        let Some(&Some(index)) = self.targets.get(target) else { return Ok(Vec::new()) };
+        let at = |fault: String| format!("{}, morph target {target}: {fault}", self.name);
+        let accessor = Accessor::<3>::new(document, buffers, index).map_err(at)?;
+        let vertices_in_all = accessor::count(document, self.positions)?;
+        if accessor.count != vertices_in_all {
+            return Err(at(format!("it has {} of {vertices_in_all} vertices; export the file again", accessor.count)));
+        }
+        Ok(vertices.iter().map(|&vertex| accessor.get(vertex as usize).into()).collect())
+    }
+
+    /// glTF has a transform that `mirrors` reverse the winding, so that the front stays the front.
     pub(super) fn add_to(
         &self,
         mesh: &mut MeshBuilder,
+        part: &Part,
         transform: &Affine,
-        document: &Document,
-        buffers: &Buffers<'_, '_>,
-    ) -> Result<Vec<u32>, String> {
+        mirrors: bool,
+    ) -> Result<(), String> {
         let mut add = || {
-            let positions = Accessor::<3>::new(document, buffers, self.positions)?;
-            let mut corners = self.corners(positions.count, document, buffers)?;
             let first = mesh.vertex_count() as u32;
-            let kept = vertices_to_keep(positions.count, &mut corners);
-            for &vertex in &kept {
-                mesh.add_vertex(transform.apply(&positions.get(vertex as usize).into()).into())
+            for (vertex, point) in part.kept.iter().zip(&part.points) {
+                mesh.add_vertex(transform.apply(point).into())
                     .map_err(|fault| format!("vertex {vertex} (counting from 0): {fault}"))?;
             }
-            // glTF has a mirroring transform reverse the winding, so that the front stays the front.
-            let mirrors = transform.linear.determinant() < 0.0;
             (0..self.triangles).try_for_each(|index| {
-                let [a, b, c] = self.triangle(index).map(|corner| first + corners[corner]);
+                let [a, b, c] = self.triangle(index).map(|corner| first + part.corners[corner]);
                 mesh.add_face(&if mirrors { [a, c, b] } else { [a, b, c] })
-            })?;
-            Ok(kept)
+            })
         };
-        add().map_err(|fault: String| format!("{}: {fault}", self.name))
+        add().map_err(|fault| format!("{}: {fault}", self.name))
     }
 
     fn corners(&self, vertices: usize, document: &Document, buffers: &Buffers<'_, '_>) -> Result<Vec<u32>, String> {
         let Some(index) = self.indices else { return Ok((0..vertices as u32).collect()) };
-        let indices = Accessor::<1>::new(document, buffers, index)?;
+        let indices = Accessor::<1>::stored(document, buffers, index)?;
         let corner =
             |k| vertex_index(indices.get(k)[0], vertices).map_err(|fault| format!("element {k} of `indices`: {fault}"));
         (0..indices.count).map(corner).collect()

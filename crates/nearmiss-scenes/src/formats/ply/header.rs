@@ -2,7 +2,7 @@
 
 use crate::SceneError;
 use crate::error::quoted;
-use crate::text::decode;
+use crate::text::{END_MARKS, decode};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -52,7 +52,7 @@ impl Header {
         let (mut started, mut lone_cr, mut encoding, mut elements) = (false, false, None, Vec::new());
         while !rest.is_empty() {
             let end = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
-            let text = decode(&rest[..end]).to_ascii_lowercase();
+            let text = decode(&rest[..end]).trim_end_matches(END_MARKS).to_ascii_lowercase();
             let words: Vec<&str> = text.split_whitespace().take(6).collect();
             // Where lines end in a lone CR, an LF after the header is the first byte of the body.
             let crlf = rest[end..].starts_with(b"\r\n") && !(lone_cr && words == ["end_header"]);

@@ -8,10 +8,11 @@ use self::header::{Element, Encoding, Header};
 use super::builder::{MeshBuilder, vertex_index};
 use crate::SceneError;
 use crate::error::quoted;
-use crate::text::{Lines, Words, decode, utf16_order};
+use crate::text::{Lines, Words, decode};
 
 pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
-    let narrowed = utf16_order(bytes).map(|_| decode(bytes));
+    // The header is read as bytes, since a binary body may follow. A file in UTF-16 has none.
+    let narrowed = matches!(bytes, [0xFE | 0xFF, ..]).then(|| decode(bytes));
     let file = narrowed.as_ref().map_or(bytes, |text| text.as_bytes());
     let header = Header::parse(file)?;
     match header.encoding {

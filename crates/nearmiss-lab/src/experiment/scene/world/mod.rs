@@ -103,7 +103,7 @@ impl WorldSpec {
 
 fn read_modes(node: Option<&Node>, classes: &[String]) -> Result<Vec<Vec<Mode>>, InputError> {
     let mode = |node: &Node| {
-        let name = node.text().map_err(|_| node.expected("ignore, quick, contact or exact"))?;
+        let name = node.text().map_err(|_| node.expected("ignore, quick, contact or exact"))?.to_lowercase();
         let unknown =
             || node.place.error(format!("unknown mode `{name}`; {}", suggest(&name, Mode::NAMED.map(|it| it.0))));
         Mode::NAMED.iter().find(|(known, _)| *known == name).map(|it| it.1).ok_or_else(unknown)
