@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use nearmiss_core::Registry;
-use nearmiss_lab::{Build, Experiment, Origin, Plan, Reuse, Shard, Store};
+use nearmiss_lab::{Build, Experiment, InputError, Origin, Plan, Reuse, Shard, Store};
 
 const QUICK_START: Origin = Origin::Text { name: "the quick start", yaml: include_str!("../../quick-start.yaml") };
 pub(super) const BUILD: Build = Build { commit: env!("NEARMISS_COMMIT"), compiler: env!("NEARMISS_COMPILER") };
@@ -43,10 +43,18 @@ impl Job {
         trusted: bool,
         then: impl FnOnce(&Plan, PathBuf) -> Result<T, Box<dyn Error>>,
     ) -> Result<T, Box<dyn Error>> {
-        let load = if trusted { Experiment::load } else { Experiment::preview };
-        let experiment = load(self.file.as_deref().map_or(QUICK_START, Origin::File), &self.set, registry)?;
+        let experiment = self.experiment(registry, trusted)?;
         let plan = Plan::new(&experiment, BUILD, shard)?;
-        then(&plan, self.out.clone().unwrap_or_else(|| Store::usual_folder(&plan)))
+        then(&plan, self.folder(&plan))
+    }
+
+    pub(super) fn experiment(&self, registry: &Registry, trusted: bool) -> Result<Experiment, InputError> {
+        let load = if trusted { Experiment::load } else { Experiment::preview };
+        load(self.file.as_deref().map_or(QUICK_START, Origin::File), &self.set, registry)
+    }
+
+    pub(super) fn folder(&self, plan: &Plan) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| Store::usual_folder(plan))
     }
 
     pub(super) fn reuse(&self) -> Reuse {

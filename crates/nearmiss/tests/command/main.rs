@@ -28,5 +28,6 @@ mod scripted;
 mod sharding;
 mod solids;
 mod spelling;
+mod submitting;
 mod sweeps;
 mod worlds;

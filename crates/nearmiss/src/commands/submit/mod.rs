@@ -1,19 +1,25 @@
 //! `nearmiss submit`: the shards as a Slurm job array, and a job that merges them when all have ended.
 
+mod options;
+mod programs;
 mod scripts;
+mod slurm;
 
 use std::error::Error;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 use nearmiss_core::Registry;
 use nearmiss_lab::{DryRun, Plan, RunOptions, Shard, Store};
 
-use super::job::Job;
-use super::{Outcome, print};
+use super::job::{BUILD, Job};
+use super::{Ending, Outcome, print};
+use options::Options;
 use scripts::{Scripts, quoted};
+use slurm::{Slurm, Submitted};
 
+const MERGE: &str = "merge.sh";
+const NEEDS_OPTIONS: &str = "Give it the options that this cluster needs after `--`";
 const USUAL_SHARDS: usize = 16;
 
 #[derive(clap::Args)]
@@ -40,48 +46,107 @@ pub(crate) fn submit(arguments @ Arguments { job, .. }: &Arguments, registry: &R
     }) {
         return Err(format!("{}: the jobs must read the experiment again; save it as a file", file.display()).into());
     }
-    job.with_plan(registry, None, true, |plan, folder| {
-        let (folder, working_directory) = (std::path::absolute(folder)?, env::current_dir()?);
-        let shards = arguments.shards.map_or(plan.blocks().min(USUAL_SHARDS), |count| count as usize).min(plan.trials());
-        let home = folder.join("slurm");
-        // The jobs run a copy, so that building again while they wait changes nothing.
-        let program = home.join(format!("nearmiss-{}", &plan.code()[..16]));
-        let (working_directory, fingerprint) = (&working_directory, plan.fingerprint());
-        let scripts = Scripts { job, program: &program, working_directory, folder: &folder, shards, fingerprint };
-        let scripts = [("shard.sh", scripts.shard()?), ("merge.sh", scripts.merge()?)];
-        let logs = log_folder(&home)?;
-        let array = array_options(arguments, plan, shards, &logs);
-        if arguments.dry_run {
-            DryRun::new(plan, &folder, job.reuse(), &RunOptions::default())?;
-            let mut text = String::new();
-            for ((name, script), options) in scripts.iter().zip([array, merge_options(arguments, plan, "ARRAY", &logs)]) {
-                let options = options.iter().map(quoted).collect::<Result<Vec<_>, _>>()?.join(" ");
-                text += &format!("sbatch {options} {name}\n\n{script}\n");
-            }
-            return print(&format!("{text}{} trials in {shards} shards; nothing was submitted.", plan.trials()));
-        }
+    let (options, experiment) = (Options::read(&arguments.sbatch)?, job.experiment(registry, true)?);
+    let plan = &Plan::new(&experiment, BUILD, None)?;
+    let (folder, working_directory) = (&std::path::absolute(job.folder(plan))?, &env::current_dir()?);
+    let asked = arguments.shards.map(|count| count as usize).or(options.tasks);
+    let shards = asked.unwrap_or(plan.blocks().min(USUAL_SHARDS)).min(plan.trials()).min(Shard::MOST);
+    let home = folder.join("slurm");
+    let (program, plugin_folders) =
+        (&home.join(format!("nearmiss-{}", &plan.code()[..16])), &programs::plugin_folders(registry));
+    let scripts =
+        Scripts { job, program, plugin_folders, working_directory, folder, shards, fingerprint: plan.fingerprint() };
+    let slurm =
+        Slurm::new(&home, &plan.slug(), &options, (plan.threads(), experiment.memory_mb()), arguments.share_nodes)?;
+    if arguments.dry_run {
+        DryRun::new(plan, folder, job.reuse(), &RunOptions::default())?;
+        return print(&format!(
+            "{}{} trials in {shards} shards; nothing was submitted.",
+            preview(&slurm, &scripts)?,
+            plan.trials()
+        ));
+    }
 
-        Command::new("sbatch").arg("--version").output().map_err(no_sbatch)?;
-        prepare(job, plan, &folder)?;
-        let unwritable = |error| format!("{}: cannot be written: {error}; choose another --out", home.display());
-        fs::create_dir_all(&home).and_then(|()| copy_program(&program)).map_err(unwritable)?;
-        scripts.iter().try_for_each(|(name, script)| fs::write(home.join(name), script)).map_err(unwritable)?;
-        let array = sbatch(&home, &array, "shard.sh")?;
-        let merge = sbatch(&home, &merge_options(arguments, plan, &array, &logs), "merge.sh").map_err(|error| {
-            format!("{error}\nThe shards were submitted as job {array}; when they have ended, run {}", home.join("merge.sh").display())
-        })?;
-        let parted = match shards > plan.blocks() {
-            true => "\nThere are more shards than scenes and queries, so some rivals may run on different nodes.",
-            false => "",
-        };
+    slurm::check_installed()?;
+    prepare(job, plan, folder)?;
+    fs::create_dir_all(&home).and_then(|()| programs::copy(program, registry)).map_err(unwritable(&home))?;
+    scripts::write(&home.join(MERGE), &scripts.merge()?).map_err(unwritable(&home))?;
+    let arrays = submit_shards(&slurm, &scripts, &home)?;
+    if options.wait && !options.quiet {
+        print(&format!("Submitted the shards as {}; waiting for them and their merge.", named(&arrays)))?;
+    }
+    let merge = slurm.sbatch(&slurm.merge_options(&arrays), MERGE).map_err(|complaint| {
+        let (arrays, script) = (named(&arrays), home.join(MERGE));
+        let by_hand = format!("The shards were submitted as {arrays}; when they have ended, run {}", script.display());
+        format!("sbatch refused {MERGE}: {complaint}\n{NEEDS_OPTIONS}\n{by_hand}")
+    })?;
+    let parted = match shards > plan.blocks() {
+        true => "\nThere are more shards than scenes and queries, so some rivals may run on different nodes.",
+        false => "",
+    };
+    if !options.quiet {
         print(&format!(
-            "Submitted {} trials, less any that are done, in {shards} shards as job {array}, and their merge as job {merge}.{parted}\nLogs: {}\nReport, \
-             once merged: {}",
+            "Submitted {} trials, less any that are done, in {shards} shards as {}, and their merge as job {}.{parted}\n\
+             Logs: {}\nReport{}: {}",
             plan.trials(),
+            named(&arrays),
+            merge.id,
             home.display(),
+            if options.wait { "" } else { ", once merged" },
             folder.join("index.html").display()
-        ))
-    })
+        ))?;
+    }
+    Ok(if merge.has_failed { Ending::TrialsFailed } else { Ending::Done })
+}
+
+fn preview(slurm: &Slurm, scripts: &Scripts) -> Result<String, Box<dyn Error>> {
+    let array = Submitted { id: "ARRAY".into(), cluster: None, has_failed: false };
+    let mut text = String::new();
+    for (options, name, script) in [
+        (slurm.array_options(0, scripts.shards, None), "shard.sh", scripts.shard(0)?),
+        (slurm.merge_options(&[array]), MERGE, scripts.merge()?),
+    ] {
+        let options = options.iter().map(quoted).collect::<Result<Vec<_>, _>>()?.join(" ");
+        text += &format!("sbatch {options} {name}\n\n{script}\n");
+    }
+    Ok(text)
+}
+
+/// Submits all shards as one array, or as several if the cluster limits their size.
+fn submit_shards(slurm: &Slurm, scripts: &Scripts, home: &Path) -> Result<Vec<Submitted>, Box<dyn Error>> {
+    let (mut arrays, mut first, mut most) = (Vec::new(), 0, scripts.shards);
+    while first < scripts.shards {
+        let name = if first == 0 { "shard.sh".into() } else { format!("shard-{first}+.sh") };
+        scripts::write(&home.join(&name), &scripts.shard(first)?).map_err(unwritable(home))?;
+        let count = most.min(scripts.shards - first);
+        match slurm.sbatch(&slurm.array_options(first, count, arrays.last()), &name) {
+            Ok(array) => {
+                arrays.push(array);
+                first += count;
+            }
+            // Several settings limit the size, and each cluster has its own. Only the refusal covers them all.
+            Err(complaint) if count > 1 && complaint.to_lowercase().contains("job array") => most = count.div_ceil(2),
+            Err(complaint) if first == 0 => {
+                return Err(format!("sbatch refused {name}: {complaint}\n{NEEDS_OPTIONS}").into());
+            }
+            Err(complaint) => {
+                let rest = format!("The first {first} shards were submitted as {}", named(&arrays));
+                return Err(
+                    format!("sbatch refused {name}: {complaint}\n{rest}; when they have ended, submit again").into()
+                );
+            }
+        }
+    }
+    Ok(arrays)
+}
+
+fn named(jobs: &[Submitted]) -> String {
+    let ids: Vec<&str> = jobs.iter().map(|job| job.id.as_str()).collect();
+    format!("job{} {}", if ids.len() > 1 { "s" } else { "" }, ids.join(" and "))
+}
+
+fn unwritable(home: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("{}: cannot be written: {error}; choose another --out", home.display())
 }
 
 /// Settles now what becomes of earlier results, so that a refusal reaches the user and not a log. What the shards
@@ -95,63 +160,4 @@ fn prepare(job: &Job, plan: &Plan, folder: &Path) -> Result<(), Box<dyn Error>> 
         whole.take_over(&shard, plan)?;
     }
     Ok(whole.close().map(drop)?)
-}
-
-fn copy_program(to: &Path) -> io::Result<()> {
-    let partial = to.with_added_extension("partial");
-    fs::copy(nearmiss_lab::own_program()?, &partial).and_then(|_| fs::rename(&partial, to))
-}
-
-/// Slurm reads the whole path of a log as a pattern, in which a backslash cannot be written.
-fn log_folder(home: &Path) -> Result<String, String> {
-    let path = home.to_str().filter(|path| !path.contains('\\')).map(|path| path.replace('%', "%%"));
-    path.ok_or_else(|| {
-        format!("{}: Slurm cannot log here; choose an --out in UTF-8 without a backslash", home.display())
-    })
-}
-
-/// The user's options follow ours, and so take their place.
-fn array_options(arguments: &Arguments, plan: &Plan, shards: usize, logs: &str) -> Vec<String> {
-    let mut options = vec![
-        format!("--job-name=nearmiss-{}", plan.slug()),
-        format!("--array=0-{}", shards - 1),
-        "--nodes=1".into(),
-        format!("--cpus-per-task={}", plan.threads()),
-        format!("--output={logs}/shard-%a.log"),
-        "--open-mode=append".into(),
-    ];
-    options.extend((!arguments.share_nodes).then(|| "--exclusive".to_owned()));
-    [options, arguments.sbatch.clone()].concat()
-}
-
-fn merge_options(arguments: &Arguments, plan: &Plan, array: &str, logs: &str) -> Vec<String> {
-    let mut options = vec![format!("--job-name=nearmiss-{}-merge", plan.slug()), format!("--output={logs}/merge.log")];
-    // A user's `--array=0-15%4` throttles the shards. The merge is one job.
-    let mut given = arguments.sbatch.iter();
-    while let Some(option) = given.next() {
-        match option.as_str() {
-            "--array" | "-a" => _ = given.next(),
-            joined if joined.starts_with("--array=") || joined.starts_with("-a") => {}
-            _ => options.push(option.clone()),
-        }
-    }
-    options.push(format!("--dependency=afterany:{array}"));
-    options
-}
-
-/// Gives the job's id.
-fn sbatch(home: &Path, options: &[String], script: &str) -> Result<String, String> {
-    let mut command = Command::new("sbatch");
-    command.arg("--parsable").args(options).arg(script).current_dir(home).stdin(Stdio::null());
-    let output = command.output().map_err(no_sbatch)?;
-    let [said, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    // Some sites print a notice first, and a federation adds `;cluster`.
-    let id = said.lines().filter_map(|line| line.split(';').next()).rfind(|id| id.parse::<u64>().is_ok());
-    id.filter(|_| output.status.success()).map(str::to_owned).ok_or_else(|| {
-        format!("sbatch refused {script}: {}\nGive it the options that this cluster needs after `--`", complaint.trim())
-    })
-}
-
-fn no_sbatch(error: io::Error) -> String {
-    format!("sbatch cannot be run: {error}; submit from a login node of the cluster, or use `run --shard` and `merge`")
 }

@@ -1,7 +1,8 @@
 //! The two batch scripts. Every word of the user's is quoted, and none stands in a comment or an `#SBATCH` line.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::commands::job::Job;
 
@@ -11,6 +12,7 @@ type Text = Result<String, Box<dyn Error>>;
 pub(super) struct Scripts<'a> {
     pub(super) job: &'a Job,
     pub(super) program: &'a Path,
+    pub(super) plugin_folders: &'a [PathBuf],
     pub(super) working_directory: &'a Path,
     pub(super) folder: &'a Path,
     pub(super) shards: usize,
@@ -23,17 +25,30 @@ pub(super) fn quoted(word: impl AsRef<Path>) -> Text {
     Ok(shlex::try_quote(text).map_err(|_| refuse())?.into_owned())
 }
 
+/// Writes a script that can also be run by hand.
+pub(super) fn write(path: &Path, script: &str) -> io::Result<()> {
+    fs::write(path, script)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = fs::metadata(path)?.permissions().mode();
+        // Whoever may read it may run it.
+        fs::set_permissions(path, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+    }
+    Ok(())
+}
+
 impl Scripts<'_> {
     /// Followed by its index, this is the folder of a shard.
     pub(super) const SHARD: &'static str = "slurm/shard-";
 
-    /// It never drops a result, so a job that Slurm starts again resumes.
-    pub(super) fn shard(&self) -> Text {
+    /// For an array whose first task is shard `first`. It never drops a result, so a job that Slurm starts again resumes.
+    pub(super) fn shard(&self, first: usize) -> Text {
         let cache = self.job.cache.clone().unwrap_or_else(|| self.folder.join("cache"));
         let mut words = vec![
             format!("exec {} run", quoted(self.program)?),
-            format!("--shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.shards),
-            format!("--out {}\"$SLURM_ARRAY_TASK_ID\"", quoted(self.folder.join(Self::SHARD))?),
+            format!("--shard \"$shard/{}\"", self.shards),
+            format!("--out {}\"$shard\"", quoted(self.folder.join(Self::SHARD))?),
             format!("--cache={}", quoted(cache)?),
             format!("--begin-from={}", quoted(self.folder)?),
             format!("--submitted-as {}", self.fingerprint),
@@ -45,7 +60,12 @@ impl Scripts<'_> {
         if let Some(file) = &self.job.file {
             words.push(format!("-- {}", quoted(file)?));
         }
-        Ok(format!("#!/bin/sh\nset -eu\ncd {}\n{}\n", quoted(self.working_directory)?, words.join(" \\\n    ")))
+        let mut lines = vec!["#!/bin/sh\nset -eu".to_owned(), format!("cd {}", quoted(self.working_directory)?)];
+        for folder in self.plugin_folders {
+            lines.push(format!("export PATH=\"$PATH\":{}", quoted(folder)?));
+        }
+        lines.extend([format!("shard=$(({first} + SLURM_ARRAY_TASK_ID))"), words.join(" \\\n    ")]);
+        Ok(lines.join("\n") + "\n")
     }
 
     /// It merges whatever shards there are, so a failed node still leaves a report.

@@ -1,13 +1,14 @@
 //! What a folder holds already, and the right to write to it.
 
-use std::fs::{self, File, TryLockError};
-use std::io;
-use std::path::Path;
+mod lock;
 
+use std::path::Path;
+use std::{fs, io};
+
+pub(super) use self::lock::Lock;
+use self::lock::{LEASE, LOCK};
 use super::{Record, journal};
 use crate::results::{BackendRecord, Manifest, StoreError};
-
-const LOCK: &str = ".lock";
 
 /// What becomes of the results in a folder.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -78,7 +79,7 @@ fn manifest_of(folder: &Path) -> Result<Option<Manifest>, StoreError> {
     };
     let has = |name: &str| entries.iter().any(|entry| entry.file_name() == name);
     let is_blank = |entry: &fs::DirEntry| match entry.file_name().to_str() {
-        Some(LOCK | "manifest.json.partial" | "journal.bin.partial" | "lost+found" | ".DS_Store") => true,
+        Some(LOCK | LEASE | "manifest.json.partial" | "journal.bin.partial" | "lost+found" | ".DS_Store") => true,
         Some(journal::FILE) => entry.metadata().is_ok_and(|file| file.len() == 0),
         _ => false,
     };
@@ -113,35 +114,6 @@ pub(super) fn difference(old: &Manifest, new: &Manifest) -> String {
         format!("{} has changed", input.path)
     } else {
         "their experiment or its files differ".into()
-    }
-}
-
-/// The right to write to a folder. It ends with the process, however that ends.
-pub(super) struct Lock(#[expect(dead_code, reason = "held for its lock")] File);
-
-impl Lock {
-    pub(super) fn take(folder: &Path) -> Result<Self, StoreError> {
-        let path = folder.join(LOCK);
-        let open = || File::options().create(true).append(true).open(&path);
-        let file =
-            fs::create_dir_all(folder).and_then(|()| open()).map_err(|error| StoreError::writing(folder, &error))?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                return Err(StoreError::new(
-                    folder,
-                    "another run is writing here; wait for it, or choose another --out",
-                ));
-            }
-            // Some file systems of clusters are mounted without locks, and their users have no other.
-            Err(TryLockError::Error(error)) => {
-                crate::tell(format!(
-                    "warning: {}: cannot be locked ({error}); start no second run in this folder",
-                    path.display()
-                ));
-            }
-        }
-        Ok(Self(file))
     }
 }
 
