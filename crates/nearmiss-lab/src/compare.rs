@@ -52,12 +52,15 @@ pub struct Pair {
     pub mean_us: [Option<f64>; 2],
     /// The new time over the old.
     pub ratio: Option<f64>,
-    /// Its 95% interval. It takes four repeats in each run.
+    /// Its 95% interval. It takes four repeats in each run. Without `repeats.csv` it follows from the runs' own intervals.
     pub interval: Option<(f64, f64)>,
     /// Whether the answers depend on the clock, so that changes are to be expected.
     pub reads_the_clock: bool,
     /// Every sample whose answer differs.
     pub changes: Vec<Change>,
+    /// If a run has no `answers` folder, what stands in for them: the wrong samples, false positives and false
+    /// negatives of the old run and of the new.
+    pub error_counts: Option<[[Option<u64>; 3]; 2]>,
 }
 
 /// One answer that differs.
@@ -85,6 +88,8 @@ struct Side<'a> {
     results: &'a Results,
     scenes: HashMap<&'a str, &'a str>,
     times: HashMap<&'a str, Vec<f64>>,
+    /// A published run may be only its manifest and its summary.
+    has_answers: bool,
 }
 
 impl<'a> Side<'a> {
@@ -92,7 +97,7 @@ impl<'a> Side<'a> {
         let mut times: HashMap<&str, Vec<f64>> = HashMap::new();
         results.repeats.iter().for_each(|row| times.entry(&row.trial).or_default().push(row.mean_us));
         let scenes = results.manifest.scenes.iter().map(|scene| (&*scene.name, &*scene.blake3)).collect();
-        Self { folder, results, scenes, times }
+        Self { folder, results, scenes, times, has_answers: folder.join("answers").is_dir() }
     }
 
     fn processor(&self, row: &TrialRow) -> String {
@@ -131,7 +136,7 @@ impl Comparison {
         let (only_old, only_new) = (sides[0].lacking_in(&sides[1]), sides[1].lacking_in(&sides[0]));
         let count = |test: &dyn Fn(&Pair) -> bool| pairs.iter().filter(|pair| test(pair)).count();
         let faults = [
-            (count(&|pair| !pair.reads_the_clock && !pair.changes.iter().all(Change::is_rounding)), "changed answers"),
+            (count(&|pair| !pair.reads_the_clock && pair.has_changed()), "changed answers"),
             (count(&|pair| pair.newly_broken), "newly broken guarantees"),
             (count(&|pair| pair.is_newly_without_result()), "no result any more"),
             (count(&|pair| pair.is_slower_than(max_slowdown)), "slower"),
@@ -145,6 +150,10 @@ impl Comparison {
 }
 
 impl Pair {
+    fn has_changed(&self) -> bool {
+        !self.changes.iter().all(Change::is_rounding) || self.error_counts.is_some_and(|[old, new]| old != new)
+    }
+
     fn is_newly_without_result(&self) -> bool {
         let [old, new] = self.status;
         old == Status::Ok && new != Status::Ok || new.is_failure() && !old.is_failure()
@@ -161,7 +170,10 @@ fn pair([old, new]: &[Side; 2], rows @ [before, after]: [&TrialRow; 2]) -> Resul
     let same_processor = old.processor(before) == new.processor(after) && before.adapter == after.adapter;
     let comparable = same_scene && rows.iter().all(|row| row.status == Status::Ok);
     let times = old.times.get(&*before.trial).zip(new.times.get(&*after.trial));
-    let speed = times.filter(|_| comparable && same_processor).and_then(|(old, new)| ratio(old, new));
+    let speed = times.map_or_else(|| ratio_of_summaries(before, after), |(old, new)| ratio(old, new));
+    let speed = speed.filter(|_| comparable && same_processor);
+    let has_answers = old.has_answers && new.has_answers;
+    let errors = |row: &TrialRow| [row.wrong_samples, row.false_positives, row.false_negatives];
     Ok(Pair {
         trial: after.trial.clone(),
         scene: after.scene.clone(),
@@ -177,8 +189,19 @@ fn pair([old, new]: &[Side; 2], rows @ [before, after]: [&TrialRow; 2]) -> Resul
         ratio: speed.map(|(ratio, _)| ratio),
         interval: speed.and_then(|(_, interval)| interval),
         reads_the_clock: rows.iter().any(|row| row.reads_the_clock == Some(true)),
-        changes: if comparable { changes(old.answers(before)?, new.answers(after)?) } else { Vec::new() },
+        error_counts: (comparable && !has_answers).then(|| rows.map(errors)),
+        changes: if comparable && has_answers {
+            changes(old.answers(before)?, new.answers(after)?)
+        } else {
+            Vec::new()
+        },
     })
+}
+
+/// The interval spans every ratio that the two intervals allow.
+fn ratio_of_summaries(old: &TrialRow, new: &TrialRow) -> Option<(f64, Option<(f64, f64)>)> {
+    let interval = || Some((new.mean_us_low? / old.mean_us_high?, new.mean_us_high? / old.mean_us_low?));
+    Some((new.mean_us? / old.mean_us?, interval())).filter(|(ratio, _)| ratio.is_finite())
 }
 
 fn changes(old: Vec<AnswerRow>, new: Vec<AnswerRow>) -> Vec<Change> {

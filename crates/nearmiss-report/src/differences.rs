@@ -24,7 +24,10 @@ pub fn differences(comparison: &Comparison) -> String {
     let changes: usize = comparison.pairs.iter().map(|pair| pair.changes.len()).sum();
     let (paired, changes) =
         (units::counted(comparison.pairs.len(), "trial"), units::counted(changes, "changed answer"));
-    lines.push(format!("{paired} in both runs, with {changes}."));
+    lines.push(match comparison.pairs.iter().any(|pair| pair.error_counts.is_some()) {
+        true => format!("{paired} in both runs. One has no `answers` folder, so the counts of errors are compared."),
+        false => format!("{paired} in both runs, with {changes}."),
+    });
     lines.push(match &comparison.regressions[..] {
         [] => "PASS: nothing is worse.".into(),
         regressions => format!("FAIL: {}.", regressions.join(", ")),
@@ -83,7 +86,14 @@ fn notes(pair: &Pair) -> Vec<String> {
     notes.extend(pair.newly_broken.then(|| format!("now breaks its guarantee: {}", pair.message)));
     notes.extend((!pair.same_scene).then(|| "the scene's geometry differs, so nothing is compared".to_owned()));
     notes.extend(pair.params.as_ref().map(|[old, new]| format!("the defaults differ: {old} became {new}")));
-    if pair.reads_the_clock && !pair.changes.is_empty() {
+    let recounted = pair.error_counts.filter(|[old, new]| old != new);
+    if let Some([old, new]) = recounted {
+        let spelled = |count: Option<u64>| count.map_or(MISSING.into(), |count| count.to_string());
+        let counts = ["wrong samples", "false positives", "false negatives"].into_iter().zip(old.into_iter().zip(new));
+        let changed = counts.filter(|(_, (old, new))| old != new);
+        notes.extend(changed.map(|(name, (old, new))| format!("{name}: {} -> {}", spelled(old), spelled(new))));
+    }
+    if pair.reads_the_clock && (!pair.changes.is_empty() || recounted.is_some()) {
         notes.push("its answers depend on the clock, so these changes do not count".into());
     }
     for change in &pair.changes {

@@ -36,8 +36,8 @@ pub const COLUMN: f64 = 8.5;
 
 /// Writes `index.html`, `README.md` and `figures/*.svg` into a run's folder, and returns the page's path.
 ///
-/// The page needs no other file. Figures of an earlier report that this one lacks are removed. Any other
-/// file in `figures/` stays, even a renamed copy of a figure. An earlier `paper/` is drawn again, so that it is never stale.
+/// The page needs no other file. Figures of an earlier report that this one lacks are removed. What the user
+/// has added or edited stays. An earlier `paper/` is drawn again, so that it is never stale.
 pub fn write_report(results: &Results, folder: &Path) -> Result<PathBuf, ReportError> {
     let column =
         std::fs::read_to_string(folder.join("paper").join(COLUMN_FILE)).ok().and_then(|text| text.trim().parse().ok());

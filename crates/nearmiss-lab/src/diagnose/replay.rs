@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use nearmiss_core::{Answer, Query, Registry, Scene, suggest};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::export::{Export, claim};
 use super::{counted, parts, shrink::shrink};
@@ -59,12 +59,15 @@ struct Subject<'a> {
 }
 
 /// Runs a sample again, and tells what happens. A wrong one is shrunk for up to `budget`, and written to `out`.
+///
+/// The folder may be anybody's, so a command that it names is started only with `start_plugins`.
 pub fn replay(
     run: &Path,
     trial: &str,
     index: usize,
     out: &Path,
     budget: Duration,
+    start_plugins: bool,
     registry: &Registry,
 ) -> Result<Option<Replayed>, RunError> {
     let refuse = |problem: String| RunError::from(InputError(format!("{}: {problem}", run.display())));
@@ -73,12 +76,7 @@ pub fn replay(
     if index >= row.samples {
         return Err(refuse(format!("{} has {}; give an index below that", row.trial, counted(row.samples, "sample"))));
     }
-    let yaml = results.manifest.experiment.to_string();
-    let experiment =
-        Experiment::load(Origin::Text { name: "its experiment", yaml: &yaml }, &[], registry).map_err(|error| {
-            let message = error.0.lines().next().unwrap_or_default().replace(", line 1", "");
-            refuse(format!("{message}\n{FROM_THE_START}"))
-        })?;
+    let experiment = load(&results, &row.backend, start_plugins, registry).map_err(refuse)?;
     let found = experiment.trials().find(|(scene, query, trial)| trial.id(&scene.name, *query) == row.trial);
     let (spec, query, trial) = found
         .ok_or_else(|| refuse("the backend no longer has this trial's parameters; run the experiment again".into()))?;
@@ -127,6 +125,36 @@ pub fn replay(
         sketch.lines.push((Ink::Mark, [witness.on_a, witness.on_b]));
     }
     Ok(Some(Replayed { finding, remains, experiment, views: sketch.views(), keys: Sketch::keys(&small, query) }))
+}
+
+/// The run's experiment. Of the commands that it names, at most that of `backend` is started.
+fn load(results: &Results, backend: &str, start_plugins: bool, registry: &Registry) -> Result<Experiment, String> {
+    let explain = |error: InputError| {
+        format!("{}\n{FROM_THE_START}", error.0.lines().next().unwrap_or_default().replace(", line 1", ""))
+    };
+    let (name, mut stored) = ("its experiment", results.manifest.experiment.clone());
+    let preview =
+        Experiment::preview(Origin::Text { name, yaml: &stored.to_string() }, &[], registry).map_err(explain)?;
+    let Some((_, program)) = preview.cast.commands.iter().find(|(name, _)| name == backend) else { return Ok(preview) };
+    if !start_plugins {
+        let (command, folder) = (&program.command, Path::new(".").join(&program.folder));
+        return Err(format!(
+            "the backend `{backend}` is the command {command:?} in the folder {folder:?}; if you trust it, add \
+             --start-plugins"
+        ));
+    }
+    // The command is written anew, so that it is the one that the message above shows, and the only one.
+    stored["plugins"] = json!({backend: {"command": program.command, "folder": program.folder}});
+    let own = |item: &Value| match item.get(backend) {
+        Some(params) => Some(json!({backend: params})),
+        None => (item == backend).then(|| item.clone()),
+    };
+    let listed = stored["backends"].as_array().map_or(std::slice::from_ref(&stored["backends"]), Vec::as_slice);
+    stored["backends"] = listed.iter().filter_map(own).collect();
+    for key in ["exclude", "figures", "claims"] {
+        stored[key] = Value::Null;
+    }
+    Experiment::load(Origin::Text { name, yaml: &stored.to_string() }, &[], registry).map_err(explain)
 }
 
 /// The trial with this id, or with the only id that starts so.

@@ -2,6 +2,7 @@
 
 mod details;
 mod drawings;
+mod edits;
 mod films;
 mod manifest;
 mod packed;
@@ -115,11 +116,13 @@ impl Results {
 
     /// Writes the manifest and the tables into an existing folder.
     pub fn save(&self, folder: &Path) -> Result<(), StoreError> {
-        write_table(&folder.join("summary.csv"), &self.trials)?;
-        write_table(&folder.join("gaps.csv"), &self.gaps)?;
-        write_table_renaming(&folder.join("speeds.csv"), &self.speeds, Some(["gap", "speed"]))?;
-        write_table(&folder.join("frames.csv"), &self.frames)?;
-        write_table(&folder.join("repeats.csv"), &self.repeats)?;
+        edits::keeping_edits(folder, &["summary.csv", "gaps.csv", "speeds.csv", "frames.csv", "repeats.csv"], || {
+            write_table(&folder.join("summary.csv"), &self.trials)?;
+            write_table(&folder.join("gaps.csv"), &self.gaps)?;
+            write_table_renaming(&folder.join("speeds.csv"), &self.speeds, Some(["gap", "speed"]))?;
+            write_table(&folder.join("frames.csv"), &self.frames)?;
+            write_table(&folder.join("repeats.csv"), &self.repeats)
+        })?;
         packed::save(&folder.join("slices.bin"), &self.sections)?;
         packed::save(&folder.join("pictures.bin"), &self.pictures)?;
         packed::save(&folder.join("films.bin"), &self.films)?;

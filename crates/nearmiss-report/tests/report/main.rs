@@ -7,6 +7,7 @@ mod files;
 mod fixtures;
 mod frames;
 mod large_runs;
+mod notes;
 mod odd_results;
 mod page;
 mod paper;

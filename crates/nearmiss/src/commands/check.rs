@@ -66,7 +66,8 @@ pub(crate) fn check(arguments: &Arguments, registry: &Registry) -> Outcome {
         arguments.out.clone().unwrap_or_else(|| Path::new("runs").join(format!("check-{}", arguments.backend)));
     let (checked, run) = (diagnose::check(&options, registry, &folder)?, folder.join("run"));
     let page = checked.experiment.as_ref().map(|experiment| store(experiment, &run, registry)).transpose()?;
-    print(&summary(&checked, &run, if arguments.all { usize::MAX } else { SHOWN }))?;
+    let consent = if arguments.command.is_some() { " --start-plugins" } else { "" };
+    print(&summary(&checked, &run, consent, if arguments.all { usize::MAX } else { SHOWN }))?;
     page.map(|page| print(&format!("Report on the scenes with wrong answers: {}", page.display()))).transpose()?;
     if checked.experiment.is_none() && run.exists() {
         print(&format!("{} is from an earlier check.", folder.display()))?;
@@ -88,7 +89,8 @@ fn store(experiment: &Path, folder: &Path, registry: &Registry) -> Result<PathBu
     Ok(nearmiss_report::write_report(&store.close()?, folder)?)
 }
 
-fn summary(checked: &Checked, run: &Path, most: usize) -> String {
+/// `consent` ends each replay command.
+fn summary(checked: &Checked, run: &Path, consent: &str, most: usize) -> String {
     let run = run.to_string_lossy();
     let run = shlex::try_quote(&run).unwrap_or_default();
     let mut lines = Vec::new();
@@ -104,7 +106,9 @@ fn summary(checked: &Checked, run: &Path, most: usize) -> String {
             let others =
                 if samples.len() > 1 { format!("; {} samples are wrong", samples.len()) } else { String::new() };
             lines.push(format!("  {label} on {scene}: {message}{others}"));
-            lines.extend(trial.as_ref().map(|trial| format!("    nearmiss replay {run} {trial} {}", samples[0])));
+            lines.extend(
+                trial.as_ref().map(|trial| format!("    nearmiss replay {run} {trial} {}{consent}", samples[0])),
+            );
         }
         lines.extend(
             (findings.len() > most).then(|| format!("  and {} more, which --all prints", findings.len() - most)),

@@ -23,12 +23,18 @@ pub(crate) struct Arguments {
     /// How long to go on shrinking
     #[arg(long, default_value_t = 60)]
     seconds: u32,
+    /// Start the command that the run names for this trial's backend. Without this it is only shown
+    #[arg(long)]
+    start_plugins: bool,
 }
 
-pub(crate) fn replay(Arguments { dir, trial, index, out, seconds }: &Arguments, registry: &Registry) -> Outcome {
+pub(crate) fn replay(
+    Arguments { dir, trial, index, out, seconds, start_plugins }: &Arguments,
+    registry: &Registry,
+) -> Outcome {
     let usual = || dir.join("replays").join(format!("{}-{index}", trial.replace(['/', '\\'], "-")));
     let (folder, budget) = (out.clone().unwrap_or_else(usual), Duration::from_secs((*seconds).into()));
-    let Some(replayed) = diagnose::replay(dir, trial, *index, &folder, budget, registry)? else {
+    let Some(replayed) = diagnose::replay(dir, trial, *index, &folder, budget, *start_plugins, registry)? else {
         return print("The answer is right, so nothing is written.");
     };
     let picture = folder.join("picture.svg");

@@ -30,4 +30,5 @@ mod solids;
 mod spelling;
 mod submitting;
 mod sweeps;
+mod users_work;
 mod worlds;

@@ -1,0 +1,43 @@
+//! Tables that the user has edited, as by adding a column of notes. They are moved aside before they are written again.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::StoreError;
+use crate::tell;
+
+/// Has a line for each table, with its hash as it was written.
+const LIST: &str = ".tables-by-nearmiss";
+
+fn hash(path: &Path) -> Option<String> {
+    Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize().to_string())
+}
+
+/// Lets `write` replace the tables of these names.
+pub(super) fn keeping_edits(
+    folder: &Path,
+    names: &[&str],
+    write: impl FnOnce() -> Result<(), StoreError>,
+) -> Result<(), StoreError> {
+    let list = folder.join(LIST);
+    let earlier = fs::read_to_string(&list).unwrap_or_default();
+    for (written, name) in earlier.lines().filter_map(|line| line.split_once(' ')).filter(|it| names.contains(&it.1)) {
+        if hash(&folder.join(name)).is_some_and(|now| now != written) {
+            set_aside(&folder.join(name))?;
+        }
+    }
+    // A kill in between then leaves no table that seems to be edited.
+    _ = fs::remove_file(&list);
+    write()?;
+    let lines = names.iter().filter_map(|name| Some(format!("{} {name}\n", hash(&folder.join(name))?)));
+    super::write_whole(&list, lines.collect::<String>().as_bytes())
+}
+
+/// Renames `NAME.csv` to `NAME.edited-1.csv`, or the next that is free.
+pub(crate) fn set_aside(path: &Path) -> Result<(), StoreError> {
+    let mut names = (1..).map(|number| path.with_extension(format!("edited-{number}.csv")));
+    let aside = names.find(|aside| !aside.exists()).unwrap_or_default();
+    fs::rename(path, &aside).map_err(|error| StoreError::writing(path, &error))?;
+    tell(format!("{} has been edited, and is kept as {}", path.display(), aside.display()));
+    Ok(())
+}
