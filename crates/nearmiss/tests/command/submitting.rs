@@ -1,10 +1,10 @@
 //! `submit`, against a stand-in for sbatch that runs each job at once. `just slurm-test` uses the real one.
 #![cfg(unix)]
 
-use std::fs;
 use std::process::{Command, Output};
 
 use crate::sandbox::Sandbox;
+use crate::scripted::scripted;
 
 /// Takes arrays of up to two tasks, and behaves as sbatch does on `--quiet`, `--wait` and `-M`.
 const SBATCH: &str = r#"#!/bin/sh
@@ -25,22 +25,6 @@ for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task "./$word" >&2; status
 [ -z "$wait" ] || exit $status
 "#;
 
-/// Says that nothing ever meets.
-pub(crate) const PLUGIN: &str = r#"#!/bin/sh
-while read -r word one two rest; do
-  case $word in
-    hello) printf 'protocol 1\nquery intersect approximate\nend\n' ;;
-    scene) samples=$two ;;
-    array) dd bs="$two" count=1 iflag=fullblock of=/dev/null 2>/dev/null ;;
-    build) echo "built 1000" ;;
-    memory) echo "memory 64" ;;
-    time) echo "time 1000" ;;
-    times) seq "$samples" | sed 's/.*/time 1000/'; echo end ;;
-    answers) seq "$samples" | sed 's/.*/answer 0/'; echo end ;;
-  esac
-done
-"#;
-
 /// Another process writes the file, since one that a thread here has open for writing cannot be run.
 fn install(sandbox: &Sandbox, name: &str, text: &str) {
     sandbox.write("text", text);
@@ -50,10 +34,9 @@ fn install(sandbox: &Sandbox, name: &str, text: &str) {
 }
 
 fn prepared(backends: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    install(&sandbox, "bin/sbatch", SBATCH);
     let scenes = "{a: {shape: torus, triangles: [50, 60, 70, 80, 90]}, poses: {gaps: [0.1], count: 2}}";
-    sandbox.write("e.yaml", &format!("{{scenes: {scenes}, backends: {backends}, measure: {{repeats: 1}}}}"));
+    let sandbox = scripted(&format!("{{scenes: {scenes}, backends: {backends}, measure: {{repeats: 1}}}}"));
+    install(&sandbox, "bin/sbatch", SBATCH);
     sandbox
 }
 
@@ -95,12 +78,13 @@ fn a_shared_node_is_asked_for_the_memory_of_the_trials_unless_the_user_names_som
 #[test]
 fn the_jobs_find_the_peers_and_plugins_that_lie_beside_the_program() {
     let sandbox = prepared("[fcl, mine]");
-    install(&sandbox, "own/nearmiss-backend-fcl", PLUGIN);
+    let plugin = format!("#!/bin/sh\nset -- intersect 1000 0\n{}", sandbox.read("constant.sh"));
+    install(&sandbox, "own/nearmiss-backend-fcl", &plugin);
     install(&sandbox, "own/nearmiss-backend-mine", "#!/bin/sh\n. \"$(dirname \"$0\")/library.sh\"\n");
-    sandbox.write("own/library.sh", PLUGIN);
+    sandbox.write("own/library.sh", &plugin);
     let program = sandbox.path("own/nearmiss");
     assert!(Command::new("cp").arg(env!("CARGO_BIN_EXE_nearmiss")).arg(&program).status().unwrap().success());
     let output = submit(&sandbox, Command::new(program), "--shards=1");
     assert_eq!(sandbox.column("out/summary.csv", "status"), ["ok"; 10], "{output:?}");
-    assert_eq!(fs::read_to_string(sandbox.path("out/slurm/nearmiss-backend-fcl")).unwrap(), PLUGIN);
+    assert_eq!(sandbox.read("out/slurm/nearmiss-backend-fcl"), plugin);
 }

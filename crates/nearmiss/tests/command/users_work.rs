@@ -29,12 +29,9 @@ fn notes_in_the_readme_and_in_a_table_outlive_every_later_run() {
 #[cfg(unix)]
 #[test]
 fn a_folder_starts_no_command_but_the_one_that_the_user_agrees_to() {
-    let sandbox = Sandbox::new();
-    sandbox.write("never.sh", &crate::submitting::PLUGIN.replacen('\n', "\nmkdir -p started/$1\n", 1));
-    sandbox.write(
-        "e.yaml",
-        &format!("{SCENE}plugins: {{one: sh never.sh one, two: sh never.sh two}}\nbackends: [obb, one, two]"),
-    );
+    let plugins = "plugins: {one: sh constant.sh intersect 1000 0, two: sh constant.sh intersect 2000 0}";
+    let sandbox = crate::scripted::scripted(&format!("{SCENE}{plugins}\nbackends: [obb, one, two]"));
+    sandbox.write("settings.sh", "mkdir -p started/$time");
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     fs::remove_dir_all(sandbox.path("started")).unwrap();
 
@@ -42,10 +39,13 @@ fn a_folder_starts_no_command_but_the_one_that_the_user_agrees_to() {
         sandbox.succeed(&command.split(' ').collect::<Vec<_>>());
     }
     let message = sandbox.refuse(&["replay", "out", "one", "1"]);
-    assert!(message.contains(r#"["sh", "never.sh", "one"]"#) && message.contains("--start-plugins"), "{message}");
+    assert!(
+        message.contains(r#"["sh", "constant.sh", "intersect", "1000", "0"]"#) && message.contains("--start-plugins"),
+        "{message}"
+    );
     assert!(!sandbox.path("started").exists());
     assert!(sandbox.succeed(&["replay", "out", "one", "1", "--start-plugins"]).contains("It needs"));
-    assert_eq!(["one", "two"].map(|name| sandbox.path("started").join(name).exists()), [true, false]);
+    assert_eq!(["1000", "2000"].map(|name| sandbox.path("started").join(name).exists()), [true, false]);
 }
 
 #[test]
