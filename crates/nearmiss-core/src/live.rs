@@ -1,9 +1,9 @@
 //! Backends at work inside a world, whose geometry is not known beforehand. A question costs one virtual call.
 
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_geometry::{Mesh, Pose};
+use nearmiss_geometry::{Connectivity, Mesh, Pose};
 
-use crate::pair::ask::{Ask, At};
+use crate::pair::ask::{Ask, At, Prepared};
 use crate::{
     Answer, Capabilities, Configured, Counters, Meshes, NoProbe, PairBackend, PairsWithin, Probe, Query, Unsupported,
 };
@@ -32,6 +32,7 @@ trait Narrow: Send {
     fn update(&mut self, meshes: Meshes) -> Result<(), Unsupported>;
     fn ask(&mut self, meshes: [&Mesh; 2], pose: &Pose, first_only: bool, counters: Option<&mut Counters>) -> Answer;
     fn memory_bytes(&self) -> usize;
+    fn connectivity(&self) -> Option<&[Connectivity; 2]>;
 }
 
 /// Some backend's structure for two meshes.
@@ -62,24 +63,29 @@ impl NarrowPhase {
     pub fn memory_bytes(&self) -> usize {
         self.inner.memory_bytes()
     }
+
+    /// What its contacts are derived with, if they are.
+    pub fn connectivity(&self) -> Option<&[Connectivity; 2]> {
+        self.inner.connectivity()
+    }
 }
 
 struct Asked<B: PairBackend, Q> {
     backend: B,
-    model: B::Model,
+    prepared: Prepared<B>,
     scratch: B::Scratch,
     query: Q,
 }
 
 impl<B: PairBackend, Q: Ask<B>> Narrow for Asked<B, Q> {
     fn update(&mut self, meshes: Meshes) -> Result<(), Unsupported> {
-        self.backend.update(&mut self.model, meshes)
+        self.backend.update(&mut self.prepared.model, meshes)
     }
 
     fn ask(&mut self, meshes: [&Mesh; 2], pose: &Pose, first_only: bool, counters: Option<&mut Counters>) -> Answer {
         // Many pairs of objects share this structure, so no pose follows from the one before.
         self.backend.forget(&mut self.scratch);
-        let at = At { backend: &self.backend, model: &self.model, meshes, pose, scratch: &mut self.scratch };
+        let at = At { backend: &self.backend, prepared: &self.prepared, meshes, pose, scratch: &mut self.scratch };
         match (first_only, counters) {
             (true, Some(counters)) => self.query.ask_first(at, counters),
             (true, None) => self.query.ask_first(at, &mut NoProbe),
@@ -90,15 +96,19 @@ impl<B: PairBackend, Q: Ask<B>> Narrow for Asked<B, Q> {
     }
 
     fn memory_bytes(&self) -> usize {
-        self.backend.memory_bytes(&self.model)
+        self.prepared.memory_bytes(&self.backend)
+    }
+
+    fn connectivity(&self) -> Option<&[Connectivity; 2]> {
+        self.prepared.connectivity.as_ref()
     }
 }
 
 impl<B: PairBackend> Capabilities<B> {
     pub(crate) fn narrow<Q: Ask<B>>(&mut self) -> &mut Self {
         let build = |backend: &B, meshes: Meshes| {
-            let model = backend.build(Meshes { query: Q::QUERY, ..meshes })?;
-            let asked = Asked { backend: backend.clone(), model, scratch: Default::default(), query: Q::default() };
+            let prepared = Prepared::build::<Q>(backend, Meshes { query: Q::QUERY, ..meshes })?;
+            let asked = Asked { backend: backend.clone(), prepared, scratch: Default::default(), query: Q::default() };
             Ok(NarrowPhase { inner: Box::new(asked), query: Q::QUERY, deform: meshes.deform, seed: meshes.seed })
         };
         if self.live.narrow.is_none_or(|(query, _)| query != Query::Contacts) {

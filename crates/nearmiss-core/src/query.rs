@@ -25,7 +25,7 @@ pub enum Query {
     Overlap,
     /// How much volume do the solids share?
     Volume,
-    /// How deep is the deepest vertex of B inside A, and which way is out?
+    /// How deep inside A is the deepest point of B's surface, and which way is out?
     Penetration,
     /// Where do the surfaces meet, which way do they part, and how deep are they in?
     Contacts,
@@ -138,7 +138,7 @@ pub enum Answer {
     Set(Vec<[u32; 2]>),
     /// A distance and its witness points.
     Distance(Witness),
-    /// A depth, which is zero if no vertex is inside.
+    /// A depth, which is zero if no point is inside.
     Penetration(Reading),
     /// A distance that is negative inside.
     SignedDistance(Reading),

@@ -5,9 +5,11 @@
 
 mod animation;
 mod disjoint;
+mod edges;
 mod manifold;
 mod mesh;
 pub mod moving;
+mod polygon;
 mod pose;
 pub mod predicates;
 pub mod rig;
@@ -18,7 +20,7 @@ pub mod volume;
 
 pub use animation::Animation;
 pub use disjoint::DisjointSets;
-pub use manifold::{ContactPoint, Manifold};
+pub use manifold::{Connectivity, ContactPoint, Manifold, parting_directions, parts};
 pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};
 pub use triangle::{

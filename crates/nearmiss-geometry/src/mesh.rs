@@ -1,10 +1,12 @@
 //! An indexed triangle mesh.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::animation::first_coincident;
 use crate::volume::Aabb;
-use crate::{Triangle, Vec3, faces_intersect};
+use crate::{DisjointSets, Triangle, Vec3, faces_intersect};
 
 /// No coordinate of a mesh or a pose may exceed this. Distance kernels take fourth powers of
 /// lengths, which must not overflow.
@@ -144,6 +146,15 @@ impl Mesh {
     pub fn welded_indices(&self) -> Vec<[u32; 3]> {
         let names = first_coincident(self, &[&self.vertices]);
         self.indices.iter().map(|face| face.map(|vertex| names[vertex as usize])).collect()
+    }
+
+    /// A vertex of each connected piece. Where no surface meets the mesh, one of these is inside a solid if any point is.
+    #[doc(hidden)]
+    pub fn one_of_each_piece(&self) -> Vec<u32> {
+        let (faces, mut pieces) = (self.welded_indices(), DisjointSets::new(self.vertices.len()));
+        faces.iter().for_each(|&[a, b, c]| _ = pieces.join(a, b) | pieces.join(a, c));
+        let roots: BTreeSet<u32> = faces.iter().map(|face| pieces.root(face[0])).collect();
+        roots.into_iter().collect()
     }
 
     /// The number of triangles.

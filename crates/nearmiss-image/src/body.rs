@@ -1,10 +1,11 @@
 //! Meshes as a rasteriser takes them: a buffer of `f32` vertices, and one of indices.
 
 use nearmiss_core::{Meshes, Query, Unsupported};
+use nearmiss_geometry::solid::Shells;
 use nearmiss_geometry::{Mat3, Mesh, Vec3};
 use rayon::prelude::*;
 
-use crate::inside::Inside;
+use crate::inside::{Inside, sealed};
 
 /// The x, y and z of eight vertices.
 pub(crate) type Octet = [[f32; 8]; 3];
@@ -109,22 +110,30 @@ pub(crate) struct Bodies {
 impl Bodies {
     /// For a method that does not ask what is inside, and so takes any triangles.
     pub(crate) fn surfaces(meshes: Meshes) -> Self {
-        Self::new(meshes, [Inside::Nothing; 2])
+        Self::new(meshes, [None, None])
     }
 
     /// For a method that counts entries and exits. For `intersect`, one mesh may be a mere surface.
     pub(crate) fn solids(meshes: Meshes) -> Result<Self, Unsupported> {
-        match rayon::join(|| Inside::of(meshes.a), || Inside::of(meshes.b)) {
-            (Ok(a), Ok(b)) => Ok(Self::new(meshes, [a, b])),
-            (Ok(a), Err(_)) if meshes.query == Query::Intersect => Ok(Self::new(meshes, [a, Inside::Nothing])),
-            (Err(_), Ok(b)) if meshes.query == Query::Intersect => Ok(Self::new(meshes, [Inside::Nothing, b])),
-            (Err(defect), _) => Err(Unsupported::no_solid("mesh A", &defect)),
-            (_, Err(defect)) => Err(Unsupported::no_solid("mesh B", &defect)),
-        }
+        let is_lenient = meshes.query == Query::Intersect;
+        let solids = match rayon::join(|| Shells::of(meshes.a), || Shells::of(meshes.b)) {
+            (Ok(a), Ok(b)) if is_lenient && !b.is_nearly_closed() => [Some(a), None],
+            (Ok(a), Ok(b)) if is_lenient && !a.is_nearly_closed() => [None, Some(b)],
+            (Ok(a), Ok(b)) => [Some(a), Some(b)],
+            (Ok(a), Err(_)) if is_lenient => [Some(a), None],
+            (Err(_), Ok(b)) if is_lenient => [None, Some(b)],
+            (Err(defect), _) => return Err(Unsupported::no_solid("mesh A", &defect)),
+            (_, Err(defect)) => return Err(Unsupported::no_solid("mesh B", &defect)),
+        };
+        Ok(Self::new(meshes, solids))
     }
 
-    fn new(Meshes { a, b, deform, .. }: Meshes, inside: [Inside; 2]) -> Self {
-        Self { sides: [Body::new(a, inside[0]), Body::new(b, inside[1])], deforms: deform.contains(&true) }
+    fn new(Meshes { a, b, deform, .. }: Meshes, [of_a, of_b]: [Option<Shells>; 2]) -> Self {
+        let body = |(mesh, shells): (_, Option<Shells>)| match shells {
+            Some(shells) => Body::new(&sealed(shells), Inside::Sealed),
+            None => Body::new(mesh, Inside::Nothing),
+        };
+        Self { sides: [(a, of_a), (b, of_b)].map(body), deforms: deform.contains(&true) }
     }
 
     pub(crate) fn follow(&mut self, Meshes { a, b, deform, .. }: Meshes) {

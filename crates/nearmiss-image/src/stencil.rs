@@ -36,9 +36,8 @@ struct Pixels {
     /// This mesh's entries of two passes ago, and the nearest behind those.
     peeled: Block,
     next: Block,
-    /// Entries less exits: in front of `tested`, and along the whole ray.
+    /// Entries less exits in front of `tested`.
     stencil: Block,
-    balance: Block,
 }
 
 #[derive(Default)]
@@ -74,7 +73,6 @@ impl Target for Pass<'_> {
         // At the tested depth itself an entry counts and an exit does not, so touching is a hit.
         let counts = (level - exit).simd_le(i32x8::load_array(simd, pixels.tested)).to_vector();
         pixels.stencil = (i32x8::load_array(simd, pixels.stencil) + (step & counts)).to_array();
-        pixels.balance = (i32x8::load_array(simd, pixels.balance) + step).to_array();
         let entry = (covered & (!exit | self.two_sided)).simd_ne(0);
         let later = level.simd_gt(i32x8::load_array(simd, pixels.peeled)) & level.simd_lt(self.last_level);
         let next = i32x8::load_array(simd, pixels.next);
@@ -85,15 +83,11 @@ impl Target for Pass<'_> {
 
 impl Pixels {
     /// Entries in front of the box, at level 0, cannot be in the other mesh. They are peeled from the start.
-    const FIRST: Self = Self { tested: [0; 8], peeled: [0; 8], next: [NONE; 8], stencil: [0; 8], balance: [0; 8] };
+    const FIRST: Self = Self { tested: [0; 8], peeled: [0; 8], next: [NONE; 8], stencil: [0; 8] };
 
     #[inline(always)]
-    fn hits(&self, leaky: bool) -> [bool; 8] {
-        std::array::from_fn(|lane| {
-            (self.tested[lane] != NONE)
-                & (self.stencil[lane] != 0)
-                & !(leaky & (self.stencil[lane] == self.balance[lane]))
-        })
+    fn hits(&self) -> [bool; 8] {
+        std::array::from_fn(|lane| (self.tested[lane] != NONE) & (self.stencil[lane] != 0))
     }
 
     /// Readies the pass of the other mesh, and tells whether either has an entry left.
@@ -121,7 +115,7 @@ impl Buffers {
             }
             for (block, (pixels, open)) in pixels.iter_mut().zip(open).enumerate().filter(|(_, (_, open))| **open) {
                 if reached[block] && pass > 0 && inside != Inside::Nothing {
-                    let hits = pixels.hits(inside == Inside::Leaky);
+                    let hits = pixels.hits();
                     (tally.found, tally.pixels) = (tally.found + u64::from(hits != [false; 8]), tally.pixels + 8);
                     if let Some(seen) = self.hits.get_mut(block) {
                         *seen = std::array::from_fn(|lane| seen[lane] | hits[lane]);

@@ -1,12 +1,13 @@
 //! The exact answers that every backend is scored against.
 //!
-//! The oracle shares the triangle kernels and the test for inside with the backends, and nothing
+//! The oracle shares with the backends the kernels on triangles, and what a mesh's solid is, and nothing
 //! else: it has a tree, a bound and searches of its own, each written to be plainly right. They are
 //! property-tested against loops over all triangles.
 
 mod elementary;
 mod moving;
 mod pair;
+mod placement;
 mod solid;
 mod tree;
 mod volume;
@@ -14,13 +15,13 @@ mod within;
 
 use nearmiss_core::{Answer, Query, Scene, Unsupported};
 use nearmiss_geometry::moving::Pairing;
-use nearmiss_geometry::solid::Topology;
-use nearmiss_geometry::{Manifold, Mesh, Pose};
+use nearmiss_geometry::solid::{Shells, Solid};
+use nearmiss_geometry::{Connectivity, Manifold, Mesh, Pose};
 use rayon::prelude::*;
 
 pub use pair::PairOracle;
-use solid::Solid;
-use tree::Node;
+pub use placement::{Placement, placements};
+use solid::{Depths, SignedField, overlap};
 use volume::Boundary;
 pub use within::{overlapping_boxes, pairs_at};
 
@@ -34,21 +35,18 @@ pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Result<Ve
     };
     match (scene, query) {
         _ if scene.kind() != query.scene_kind() => Err(Unsupported::on(query, scene)),
-        (Scene::Pair(pair), _) if !scene.has_frames() => {
-            at_poses(&PairOracle::new(&pair.a, &pair.b), &pair.poses, query, done)
-        }
+        (Scene::Pair(pair), _) if !scene.has_frames() => at_poses([&pair.a, &pair.b], &pair.poses, query, done),
         (Scene::Pair(pair), _) => {
             let at = |frame: usize| {
                 let [a, b] = pair.meshes_at(frame);
-                let answers = at_poses(&PairOracle::new(&a, &b), &pair.poses[frame..=frame], query, done);
+                let answers = at_poses([&a, &b], &pair.poses[frame..=frame], query, done);
                 answers.map_err(|reason| Unsupported::because(format!("in frame {frame}, {reason}")))
             };
             Ok((0..pair.poses.len()).map(at).collect::<Result<Vec<_>, _>>()?.concat())
         }
         (Scene::Points(scene), _) => {
-            let root = Node::root(&scene.mesh);
-            let solid = Solid::new(&scene.mesh, &root).map_err(|defect| Unsupported::no_solid("the mesh", &defect))?;
-            let answer = |point| Answer::SignedDistance(solid.signed_distance(point));
+            let field = SignedField::new(&scene.mesh).map_err(|defect| Unsupported::no_solid("the mesh", &defect))?;
+            let answer = |point| Answer::SignedDistance(field.read(point).0);
             Ok(scene.points.par_iter().map(answer).inspect(|_| done()).collect())
         }
         (Scene::Deforming(animation), Query::SelfPairs) => frames(&|frame| within::self_pairs(&animation.frame(frame))),
@@ -82,51 +80,44 @@ pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Result<Ve
 }
 
 fn at_poses(
-    oracle: &PairOracle,
+    meshes @ [a, b]: [&Mesh; 2],
     poses: &[Pose],
     query: Query,
     done: &(dyn Fn() + Sync),
 ) -> Result<Vec<Answer>, Unsupported> {
     let each =
         |answer: &(dyn Fn(&Pose) -> Answer + Sync)| Ok(poses.par_iter().map(answer).inspect(|_| done()).collect());
-    let solid = |side: usize| {
-        Solid::new(oracle.meshes[side], &oracle.roots[side])
-            .map_err(|defect| Unsupported::no_solid(["mesh A", "mesh B"][side], &defect))
+    let on_surfaces = |answer: &(dyn Fn(&PairOracle, &Pose) -> Answer + Sync)| {
+        let oracle = PairOracle::new(a, b);
+        each(&|pose| answer(&oracle, pose))
     };
-    let overlap = |a: &Solid, b: &Solid, pose: &Pose| {
-        oracle.intersect(pose) || a.swallows(&Pose::IDENTITY, b, pose) || b.swallows(pose, a, &Pose::IDENTITY)
-    };
+    let [no_a, no_b] = ["mesh A", "mesh B"].map(|name| move |defect| Unsupported::no_solid(name, &defect));
     match query {
-        Query::Intersect => each(&|pose| Answer::Hit(oracle.intersect(pose))),
-        Query::Pairs => each(&|pose| Answer::Set(oracle.pairs(pose))),
+        Query::Intersect => on_surfaces(&|oracle, pose| Answer::Hit(oracle.intersect(pose))),
+        Query::Pairs => on_surfaces(&|oracle, pose| Answer::Set(oracle.pairs(pose))),
         Query::Contacts => {
-            let inside_out = oracle.meshes.map(Mesh::is_inside_out);
-            each(&|pose| {
+            let connectivity = meshes.map(Connectivity::of);
+            on_surfaces(&|oracle, pose| {
                 let mut contacts = Vec::new();
-                Manifold::default().derive(oracle.meshes, inside_out, pose, &oracle.pairs(pose), &mut contacts);
+                Manifold::default().derive(meshes, &connectivity, pose, &oracle.pairs(pose), &mut contacts);
                 Answer::Contacts(contacts)
             })
         }
-        Query::Distance => each(&|pose| Answer::Distance(oracle.distance(pose))),
+        Query::Distance => on_surfaces(&|oracle, pose| Answer::Distance(oracle.distance(pose))),
         Query::Overlap => {
-            let (a, b) = (solid(0)?, solid(1)?);
-            each(&|pose| Answer::Hit(overlap(&a, &b, pose)))
+            let (a, b) = (Shells::of(a).map_err(no_a)?, Shells::of(b).map_err(no_b)?);
+            let overlap = overlap([&a, &b]);
+            each(&|pose| Answer::Hit(overlap(pose)))
         }
         Query::Volume => {
-            let (a, b) = (solid(0)?, solid(1)?);
-            if let Some((_, name)) = [(&a, "A"), (&b, "B")].iter().find(|(solid, _)| !solid.is_closed()) {
-                let reason =
-                    format!("mesh {name} has holes, so no exact volume is known; close them, or ask `overlap`");
-                return Err(Unsupported::because(reason));
-            }
-            let (ours, theirs) = rayon::join(|| Boundary::of(oracle.meshes[0]), || Boundary::of(oracle.meshes[1]));
-            each(&|pose| Answer::Volume(if overlap(&a, &b, pose) { ours.common_volume(&theirs, pose) } else { 0.0 }))
+            let (a, b) = (Solid::of(a).map_err(no_a)?, Solid::of(b).map_err(no_b)?);
+            let (overlap, ours, theirs) = (overlap([&a.shells, &b.shells]), Boundary::of(&a), Boundary::of(&b));
+            each(&|pose| Answer::Volume(if overlap(pose) { ours.common_volume(&theirs, pose) } else { 0.0 }))
         }
         Query::Penetration => {
-            let (a, b) = (solid(0)?, oracle.meshes[1]);
-            let topology = Topology::of(b);
-            let vertices = topology.vertices().iter().map(|&vertex| &b.vertices()[vertex as usize]);
-            each(&|pose| Answer::Penetration(a.deepest(vertices.clone().map(|vertex| pose.apply(vertex)))))
+            let (field, surface) = (SignedField::new(a).map_err(no_a)?, Solid::surface(b));
+            let depths = Depths::new(&field, &surface);
+            each(&|pose| Answer::Penetration(depths.deepest(pose)))
         }
         _ => Err(Unsupported::because(format!("the oracle does not answer {query}"))),
     }

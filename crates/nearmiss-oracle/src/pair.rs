@@ -2,6 +2,8 @@
 //!
 //! Every query is one branch-and-bound search over pairs of nodes. They differ in the bound.
 
+use std::sync::Arc;
+
 use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance, triangles_intersect};
 
 use crate::tree::{Bounds, Content, Node};
@@ -9,13 +11,13 @@ use crate::tree::{Bounds, Content, Node};
 /// Two meshes, ready for exact queries at any pose.
 pub struct PairOracle<'a> {
     pub(crate) meshes: [&'a Mesh; 2],
-    pub(crate) roots: [Node; 2],
+    pub(crate) roots: [Arc<Node>; 2],
 }
 
 impl<'a> PairOracle<'a> {
     /// Prepares the meshes, on all cores.
     pub fn new(a: &'a Mesh, b: &'a Mesh) -> Self {
-        Self { meshes: [a, b], roots: rayon::join(|| Node::root(a), || Node::root(b)).into() }
+        Self { meshes: [a, b], roots: rayon::join(|| Node::root(a).into(), || Node::root(b).into()).into() }
     }
 
     /// Whether the surfaces share a point.
@@ -33,6 +35,17 @@ impl<'a> PairOracle<'a> {
         let mut found = Vec::new();
         self.search(pose, self.slack(pose), &|a, b| a.gap(b).0, &mut |ids, a, b| {
             found.extend(triangles_intersect(a, b).then_some(ids));
+            None
+        });
+        found.sort_unstable();
+        found
+    }
+
+    /// The pairs of triangles that are at most `gap` apart, sorted.
+    pub(crate) fn pairs_within(&self, pose: &Pose, gap: f64) -> Vec<[u32; 2]> {
+        let mut found = Vec::new();
+        self.search(pose, gap + self.slack(pose), &|a, b| a.gap(b).0, &mut |ids, a, b| {
+            found.extend((triangle_distance(a, b).distance <= gap).then_some(ids));
             None
         });
         found.sort_unstable();

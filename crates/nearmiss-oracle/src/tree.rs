@@ -1,6 +1,6 @@
 //! A balanced tree of boxes, each lying along its patch of surface.
 
-use nearmiss_geometry::{Mesh, Pose, Vec3};
+use nearmiss_geometry::{Mesh, Pose, Vec3, closest_point_on_triangle};
 
 /// The points `centre + Σ sᵢ·half[i]·axes[i]` with every |sᵢ| ≤ 1. The axes are orthonormal.
 #[derive(Clone, Copy)]
@@ -84,6 +84,11 @@ impl Bounds {
         std::array::from_fn(|bits| self.centre + side(bits, 0) + side(bits, 1) + side(bits, 2))
     }
 
+    /// The centre and the radius of the ball around it.
+    pub(crate) fn ball(&self) -> (Vec3, f64) {
+        (self.centre, Vec3::from(self.half).norm())
+    }
+
     pub(crate) fn length(&self) -> f64 {
         self.half.into_iter().fold(0.0, f64::max)
     }
@@ -115,6 +120,27 @@ pub(crate) enum Content {
 impl Node {
     pub(crate) fn root(mesh: &Mesh) -> Self {
         Self::over(mesh, &mut (0..mesh.triangle_count() as u32).collect::<Vec<_>>())
+    }
+
+    /// The point of the mesh that is nearest to another, and its triangle.
+    pub(crate) fn nearest(&self, mesh: &Mesh, point: &Vec3) -> (Vec3, u32) {
+        let (mut least, mut nearest, mut stack) = (f64::INFINITY, (*point, 0), vec![(0.0, self)]);
+        while let Some((bound, node)) = stack.pop() {
+            match &node.content {
+                _ if bound >= least => {}
+                &Content::Triangle(id) => {
+                    let candidate = closest_point_on_triangle(&mesh.triangle(id), point);
+                    if (candidate - point).norm() < least {
+                        (least, nearest) = ((candidate - point).norm(), (candidate, id));
+                    }
+                }
+                Content::Halves(halves) => {
+                    let [p, q] = halves.each_ref().map(|half| (half.bounds.distance(point), half));
+                    stack.extend(if p.0 < q.0 { [q, p] } else { [p, q] });
+                }
+            }
+        }
+        nearest
     }
 
     fn over(mesh: &Mesh, triangles: &mut [u32]) -> Self {

@@ -121,7 +121,7 @@ fn rounded(length: f64, radius: f64) -> Result<Mesh, MeshError> {
 
 #[cfg(test)]
 mod tests {
-    use nearmiss_geometry::solid::Topology;
+    use nearmiss_geometry::solid::Shells;
 
     use super::*;
 
@@ -133,7 +133,7 @@ mod tests {
         {
             let mesh = surface(&shape).unwrap();
             assert!(
-                Topology::of(&mesh).is_closed() && (0.97..=1.0001).contains(&(mesh.signed_volume() / volume)),
+                Shells::of(&mesh).unwrap().mesh == *mesh && (0.97..=1.0001).contains(&(mesh.signed_volume() / volume)),
                 "{shape:?}"
             );
         }

@@ -4,7 +4,6 @@ use nearmiss_core::{
     About, Backend, Capabilities, Cut, Guarantee, Params, Probe, Query, Scene, SignedDistance, Unsupported,
 };
 use nearmiss_geometry::solid::Reading;
-use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Vec3};
 
 use super::pair::Probing;
@@ -21,8 +20,6 @@ pub(super) struct FieldBackend<M> {
 pub(super) struct Placed<F> {
     pub(super) region: Region,
     field: F,
-    /// Around each hole, with room for the cells that straddle it.
-    holes: Vec<Aabb>,
 }
 
 impl<F: Field> Placed<F> {
@@ -36,12 +33,11 @@ impl<F: Field> Placed<F> {
         let exact = Exact::new(mesh, name)?;
         let region = exact.region;
         let field = method.build(&exact, region.size, unit / region.diagonal)?;
-        let holes = exact.holes.iter().map(|hole| hole.grown(-2.0 * field.at_least(0.0))).collect();
-        Ok(Self { region, field, holes })
+        Ok(Self { region, field })
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        self.field.memory_bytes() + size_of_val(&*self.holes)
+        self.field.memory_bytes()
     }
 
     #[inline]
@@ -73,11 +69,6 @@ impl<F: Field> Placed<F> {
     pub(super) fn least_in(&self, centre: &Vec3, radius: f64) -> f64 {
         let inner = self.region.clamp(centre);
         let (outside, value) = ((centre - inner).norm_squared(), self.field.value(&inner));
-        let around = Aabb { min: *centre, max: *centre }.grown(radius);
-        if self.holes.iter().any(|hole| hole.overlaps(&around)) {
-            // The sign may flip within the ball, and a value that is interpolated across the flip says nothing.
-            return f64::NEG_INFINITY;
-        }
         let least = self.field.at_least(value);
         // The way to the mesh turns by a right angle or more at the box.
         (if outside > 0.0 && least > 0.0 { (outside + least * least).sqrt() } else { least + outside.sqrt() }) - radius

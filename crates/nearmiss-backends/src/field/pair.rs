@@ -130,7 +130,8 @@ impl<M: Method> Penetration for FieldBackend<M> {
             deepest = Some(*point);
             value
         });
-        deepest.map(|point| directions[0].placed.read(&pose.apply(&point)).depth()).unwrap_or_default()
+        let deepest = deepest.map(|point| pose.apply(&point));
+        deepest.map(|point| directions[0].placed.read(&point).at(point).depth()).unwrap_or_default()
     }
 }
 

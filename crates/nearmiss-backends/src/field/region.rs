@@ -2,7 +2,6 @@
 
 use fearless_simd::Level;
 use nearmiss_core::{NoProbe, Params, Unsupported};
-use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Vec3};
 
 use crate::hierarchy::{Effort, ExactField};
@@ -15,9 +14,6 @@ const FINEST: f64 = 2e-5;
 
 /// Outside the band, the error may grow by this share of the distance from it.
 const GRADE: f64 = 0.25;
-
-/// More holes than this are taken as one.
-const MOST_HOLES: usize = 16;
 
 /// A mesh's padded box. Its own coordinates start at its least corner, and its unit is the mesh's diagonal.
 #[derive(Clone, Copy)]
@@ -68,20 +64,12 @@ pub(super) trait Source: Sync {
 pub(super) struct Exact {
     field: ExactField,
     pub(super) region: Region,
-    /// Boxes around the places where the sign flips without passing zero.
-    pub(super) holes: Vec<Aabb>,
 }
 
 impl Exact {
     /// `name` is what a refusal calls the mesh.
     pub(super) fn new(mesh: &Mesh, name: &str) -> Result<Self, Unsupported> {
-        let (field, region) = (ExactField::new(Effort::usual(Level::new()), mesh, name)?, Region::around(mesh));
-        let local = |hole: &Aabb| Aabb { min: region.local(&hole.min), max: region.local(&hole.max) };
-        let mut holes: Vec<Aabb> = field.holes().iter().map(local).collect();
-        if holes.len() > MOST_HOLES {
-            holes = vec![holes.iter().fold(Aabb::EMPTY, |all, hole| all.union(hole))];
-        }
-        Ok(Self { field, region, holes })
+        Ok(Self { field: ExactField::new(Effort::usual(Level::new()), mesh, name)?, region: Region::around(mesh) })
     }
 }
 

@@ -80,8 +80,7 @@ impl Occupancy {
                     let sample = exact.sample(centre, last.as_ref());
                     let clearance = last.insert(sample).value - reach;
                     // All the voxels within that distance are alike, unless a hole lies between.
-                    let alike =
-                        if exact.holes.is_empty() { ((clearance.abs() / step).ceil() as usize).max(1) } else { 1 };
+                    let alike = ((clearance.abs() / step).ceil() as usize).max(1);
                     for x in (x..x + alike).filter(|&x| clearance <= 0.0 && within(x, 0)) {
                         words[x / 4] |= 1 << (4 * line + x % 4);
                     }

@@ -1,15 +1,34 @@
 //! Each query of a pair, as a call on a backend and a place for its answer.
 
 use nearmiss_geometry::solid::Reading;
-use nearmiss_geometry::{ContactPoint, Manifold, Mesh, Pose, Witness};
+use nearmiss_geometry::{Connectivity, ContactPoint, Manifold, Mesh, Pose, Witness};
 
-use super::{Contacts, Distance, Intersect, Overlap, PairBackend, Pairs, Penetration, Volume};
-use crate::{Answer, Probe, Query};
+use super::{Contacts, Distance, Intersect, Meshes, Overlap, PairBackend, Pairs, Penetration, Volume};
+use crate::{Answer, Probe, Query, Unsupported};
+
+/// A backend's model, and what a query adds to it.
+pub(crate) struct Prepared<B: PairBackend> {
+    pub(crate) model: B::Model,
+    /// Where contacts are derived from pairs.
+    pub(crate) connectivity: Option<[Connectivity; 2]>,
+}
+
+impl<B: PairBackend> Prepared<B> {
+    pub(crate) fn build<Q: Ask<B>>(backend: &B, meshes: Meshes) -> Result<Self, Unsupported> {
+        let connectivity = Q::DERIVES_CONTACTS.then(|| [meshes.a, meshes.b].map(Connectivity::of));
+        Ok(Self { model: backend.build(meshes)?, connectivity })
+    }
+
+    pub(crate) fn memory_bytes(&self, backend: &B) -> usize {
+        let connectivity = self.connectivity.iter().flatten();
+        backend.memory_bytes(&self.model) + connectivity.map(Connectivity::memory_bytes).sum::<usize>()
+    }
+}
 
 /// All that one sample is asked with.
 pub(crate) struct At<'a, B: PairBackend> {
     pub(crate) backend: &'a B,
-    pub(crate) model: &'a B::Model,
+    pub(crate) prepared: &'a Prepared<B>,
     pub(crate) meshes: [&'a Mesh; 2],
     pub(crate) pose: &'a Pose,
     pub(crate) scratch: &'a mut B::Scratch,
@@ -18,6 +37,7 @@ pub(crate) struct At<'a, B: PairBackend> {
 /// One query, with the place where a thread keeps its latest answer.
 pub(crate) trait Ask<B: PairBackend>: Default + Send + 'static {
     const QUERY: Query;
+    const DERIVES_CONTACTS: bool = false;
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe);
     fn answer(&self) -> Answer;
 
@@ -35,7 +55,7 @@ impl<B: Intersect> Ask<B> for AskIntersect {
 
     #[inline]
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
-        self.0 = at.backend.intersect(at.model, at.pose, at.scratch, probe);
+        self.0 = at.backend.intersect(&at.prepared.model, at.pose, at.scratch, probe);
     }
 
     fn answer(&self) -> Answer {
@@ -52,7 +72,7 @@ impl<B: Pairs> Ask<B> for AskPairs {
     #[inline]
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
         self.0.clear();
-        at.backend.pairs(at.model, at.pose, at.scratch, probe, &mut self.0);
+        at.backend.pairs(&at.prepared.model, at.pose, at.scratch, probe, &mut self.0);
     }
 
     fn answer(&self) -> Answer {
@@ -68,7 +88,7 @@ impl<B: Distance> Ask<B> for AskDistance {
 
     #[inline]
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
-        self.0 = Some(at.backend.distance(at.model, at.pose, at.scratch, probe));
+        self.0 = Some(at.backend.distance(&at.prepared.model, at.pose, at.scratch, probe));
     }
 
     fn answer(&self) -> Answer {
@@ -84,7 +104,7 @@ impl<B: Overlap> Ask<B> for AskOverlap {
 
     #[inline]
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
-        self.0 = at.backend.overlap(at.model, at.pose, at.scratch, probe);
+        self.0 = at.backend.overlap(&at.prepared.model, at.pose, at.scratch, probe);
     }
 
     fn answer(&self) -> Answer {
@@ -100,7 +120,7 @@ impl<B: Volume> Ask<B> for AskVolume {
 
     #[inline]
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
-        self.0 = at.backend.volume(at.model, at.pose, at.scratch, probe);
+        self.0 = at.backend.volume(&at.prepared.model, at.pose, at.scratch, probe);
     }
 
     fn answer(&self) -> Answer {
@@ -116,7 +136,7 @@ impl<B: Penetration> Ask<B> for AskPenetration {
 
     #[inline]
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
-        self.0 = at.backend.penetration(at.model, at.pose, at.scratch, probe);
+        self.0 = at.backend.penetration(&at.prepared.model, at.pose, at.scratch, probe);
     }
 
     fn answer(&self) -> Answer {
@@ -132,12 +152,12 @@ impl<B: Contacts> Ask<B> for AskContacts {
 
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
         self.0.clear();
-        at.backend.contacts(at.model, at.pose, false, at.scratch, probe, &mut self.0);
+        at.backend.contacts(&at.prepared.model, at.pose, false, at.scratch, probe, &mut self.0);
     }
 
     fn ask_first(&mut self, at: At<B>, probe: &mut impl Probe) {
         self.0.clear();
-        at.backend.contacts(at.model, at.pose, true, at.scratch, probe, &mut self.0);
+        at.backend.contacts(&at.prepared.model, at.pose, true, at.scratch, probe, &mut self.0);
     }
 
     fn answer(&self) -> Answer {
@@ -150,34 +170,34 @@ impl<B: Contacts> Ask<B> for AskContacts {
 pub(super) struct AskDerived {
     pairs: Vec<[u32; 2]>,
     manifold: Manifold,
-    /// Known after the first sample.
-    inside_out: Option<[bool; 2]>,
     contacts: Vec<ContactPoint>,
 }
 
 impl AskDerived {
-    fn derive(&mut self, meshes: [&Mesh; 2], pose: &Pose) {
-        let inside_out = *self.inside_out.get_or_insert_with(|| meshes.map(Mesh::is_inside_out));
+    fn derive<B: PairBackend>(&mut self, at: &At<B>) {
         // In one order the sums round alike, so all exact backends give the same bits.
         self.pairs.sort_unstable();
         self.contacts.clear();
-        self.manifold.derive(meshes, inside_out, pose, &self.pairs, &mut self.contacts);
+        if let Some(connectivity) = &at.prepared.connectivity {
+            self.manifold.derive(at.meshes, connectivity, at.pose, &self.pairs, &mut self.contacts);
+        }
     }
 }
 
 impl<B: Pairs> Ask<B> for AskDerived {
     const QUERY: Query = Query::Contacts;
+    const DERIVES_CONTACTS: bool = true;
 
     fn ask(&mut self, at: At<B>, probe: &mut impl Probe) {
         self.pairs.clear();
-        at.backend.pairs(at.model, at.pose, at.scratch, probe, &mut self.pairs);
-        self.derive(at.meshes, at.pose);
+        at.backend.pairs(&at.prepared.model, at.pose, at.scratch, probe, &mut self.pairs);
+        self.derive(&at);
     }
 
     fn ask_first(&mut self, at: At<B>, probe: &mut impl Probe) {
         self.pairs.clear();
-        self.pairs.extend(at.backend.first_pair(at.model, at.pose, at.scratch, probe));
-        self.derive(at.meshes, at.pose);
+        self.pairs.extend(at.backend.first_pair(&at.prepared.model, at.pose, at.scratch, probe));
+        self.derive(&at);
     }
 
     fn answer(&self) -> Answer {

@@ -148,7 +148,8 @@ pub trait Volume: PairBackend {
 
 /// Answers [`Query::Penetration`].
 pub trait Penetration: PairBackend {
-    /// The depth of the deepest vertex of B inside A, with A's outward normal in A's frame. Zero if none is inside.
+    /// The depth of the deepest point of B's surface inside A, with A's outward normal in A's frame. Zero if none is
+    /// inside. [`Reading::at`] adds the point.
     fn penetration(
         &self,
         model: &Self::Model,

@@ -8,7 +8,7 @@ use std::time::Instant;
 use nearmiss_geometry::Mesh;
 use nearmiss_geometry::volume::Outline;
 
-use super::ask::{Ask, At};
+use super::ask::{Ask, At, Prepared};
 use super::{Meshes, PairBackend, Posable, posable};
 use crate::frames::{Follower, FramePasses};
 use crate::pass::{Passes, Sampler};
@@ -16,7 +16,7 @@ use crate::{Answer, Built, NoProbe, PairScene, Picture, Probe, Scene, Unsupporte
 
 struct PairSampler<B: PairBackend, Q> {
     backend: B,
-    model: Arc<B::Model>,
+    prepared: Arc<Prepared<B>>,
     scene: PairScene,
     query: std::marker::PhantomData<fn() -> Q>,
 }
@@ -33,25 +33,27 @@ impl<B: PairBackend, Q: Ask<B>> Sampler for PairSampler<B, Q> {
     }
 
     fn memory_bytes(&self) -> usize {
-        self.backend.memory_bytes(&self.model)
+        self.prepared.memory_bytes(&self.backend)
     }
 
     fn picture(&self, sample: usize) -> Option<Picture> {
-        self.backend.picture(&self.model, self.scene.poses.get(sample)?)
+        self.backend.picture(&self.prepared.model, self.scene.poses.get(sample)?)
     }
 
     fn level(&self, depth: u32) -> Vec<Outline> {
-        self.backend.level(&self.model, depth)
+        self.backend.level(&self.prepared.model, depth)
     }
 
     fn posable(&self) -> Option<Posable> {
-        let (backend, model, scene) = (self.backend.clone(), self.model.clone(), self.scene.clone());
+        let (backend, prepared, scene) = (self.backend.clone(), self.prepared.clone(), self.scene.clone());
         let asker = move || -> Box<posable::Ask> {
-            let (backend, model, (mut scratch, mut query)) = (backend.clone(), model.clone(), Self::State::default());
+            let (backend, prepared, (mut scratch, mut query)) =
+                (backend.clone(), prepared.clone(), Self::State::default());
             let (a, b) = (scene.a.clone(), scene.b.clone());
             Box::new(move |pose, counters| {
                 backend.forget(&mut scratch);
-                let at = At { backend: &backend, model: &*model, meshes: [&*a, &*b], pose, scratch: &mut scratch };
+                let at =
+                    At { backend: &backend, prepared: &*prepared, meshes: [&*a, &*b], pose, scratch: &mut scratch };
                 match counters {
                     Some(counters) => query.ask(at, counters),
                     None => query.ask(at, &mut NoProbe),
@@ -69,7 +71,7 @@ impl<B: PairBackend, Q: Ask<B>> Sampler for PairSampler<B, Q> {
         }
         let PairScene { a, b, poses, .. } = &self.scene;
         query.ask(
-            At { backend: &self.backend, model: &*self.model, meshes: [a, b], pose: &poses[index], scratch },
+            At { backend: &self.backend, prepared: &*self.prepared, meshes: [a, b], pose: &poses[index], scratch },
             probe,
         );
         black_box(query);
@@ -81,7 +83,7 @@ impl<B: PairBackend, Q: Ask<B>> Sampler for PairSampler<B, Q> {
 
     fn share(&self, backend: &dyn Any) -> Option<Self> {
         let backend = backend.downcast_ref::<B>()?.clone();
-        Some(Self { backend, model: self.model.clone(), scene: self.scene.clone(), query: self.query })
+        Some(Self { backend, prepared: self.prepared.clone(), scene: self.scene.clone(), query: self.query })
     }
 }
 
@@ -103,7 +105,7 @@ impl<B: PairBackend, Q: Ask<B>> PairFollower<B, Q> {
 }
 
 impl<B: PairBackend, Q: Ask<B>> Follower for PairFollower<B, Q> {
-    type Model = B::Model;
+    type Model = Prepared<B>;
 
     fn frames(&self) -> usize {
         self.scene.poses.len()
@@ -118,33 +120,33 @@ impl<B: PairBackend, Q: Ask<B>> Follower for PairFollower<B, Q> {
         }
     }
 
-    fn build(&self) -> Result<B::Model, Unsupported> {
-        self.backend.build(self.meshes())
+    fn build(&self) -> Result<Self::Model, Unsupported> {
+        Prepared::build::<Q>(&self.backend, self.meshes())
     }
 
-    fn memory_bytes(&self, model: &B::Model) -> usize {
-        self.backend.memory_bytes(model)
+    fn memory_bytes(&self, prepared: &Self::Model) -> usize {
+        prepared.memory_bytes(&self.backend)
     }
 
-    fn update(&self, model: &mut B::Model) -> Result<(), Unsupported> {
-        self.backend.update(model, self.meshes())
+    fn update(&self, prepared: &mut Self::Model) -> Result<(), Unsupported> {
+        self.backend.update(&mut prepared.model, self.meshes())
     }
 
-    fn query(&mut self, model: &mut B::Model, frame: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(&mut self, prepared: &mut Self::Model, frame: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
         let (meshes, pose) = (self.current.each_ref(), &self.scene.poses[frame]);
-        self.query.ask(At { backend: &self.backend, model, meshes, pose, scratch: &mut self.scratch }, probe);
+        self.query.ask(At { backend: &self.backend, prepared, meshes, pose, scratch: &mut self.scratch }, probe);
         black_box(&self.query);
         Ok(())
     }
 
-    fn answer(&self, _: &B::Model) -> Answer {
+    fn answer(&self, _: &Self::Model) -> Answer {
         self.query.answer()
     }
 
     fn picture(&mut self, frame: usize) -> Option<Picture> {
         let pose = *self.scene.poses.get(frame)?;
         self.show(frame);
-        self.backend.picture(&self.build().ok()?, &pose)
+        self.backend.picture(&self.build().ok()?.model, &pose)
     }
 }
 
@@ -160,8 +162,8 @@ pub(super) fn build<B: PairBackend, Q: Ask<B>>(
         return FramePasses::build(PairFollower { backend, scene: pair, current, seed, scratch, query: Q::default() });
     }
     let start = Instant::now();
-    let model = backend.build(Meshes::rigid(&pair.a, &pair.b, Q::QUERY, seed))?;
+    let prepared = Prepared::build::<Q>(&backend, Meshes::rigid(&pair.a, &pair.b, Q::QUERY, seed))?;
     let build_time = start.elapsed();
-    let sampler = PairSampler::<B, Q> { backend, model: model.into(), scene: pair, query: Default::default() };
+    let sampler = PairSampler::<B, Q> { backend, prepared: prepared.into(), scene: pair, query: Default::default() };
     Ok(Box::new(Passes::new(sampler, build_time)))
 }

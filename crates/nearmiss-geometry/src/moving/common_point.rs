@@ -5,6 +5,7 @@
 
 use super::axes::{Convex, thorough};
 use crate::Vec3;
+use crate::polygon::clip;
 
 /// A point in the middle of what two shapes have in common. They must meet, within `rounding`.
 pub(super) fn common_point(a: &impl Convex, b: &impl Convex, rounding: f64) -> Vec3 {
@@ -31,18 +32,4 @@ fn middle_within(shape: &impl Convex, bounds: &impl Convex, growth: f64) -> Opti
         count += polygon.len() as f64;
     }
     (count > 0.0).then(|| sum / count)
-}
-
-/// Keeps the part of a convex polygon whose height is not above zero.
-fn clip(polygon: &[Vec3], height: impl Fn(&Vec3) -> f64, kept: &mut Vec<Vec3>) {
-    kept.clear();
-    for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (here, there) = (height(from), height(to));
-        if here <= 0.0 {
-            kept.push(*from);
-        }
-        if (here < 0.0 && there > 0.0) || (here > 0.0 && there < 0.0) {
-            kept.push(from + (to - from) * (here / (here - there)));
-        }
-    }
 }

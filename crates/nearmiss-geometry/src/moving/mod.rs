@@ -13,7 +13,7 @@
 //! assert_eq!((contact.time, contact.normal), (0.25, Vec3::x()));
 //! ```
 
-mod axes;
+pub(crate) mod axes;
 mod body;
 mod common_point;
 mod motion;

@@ -1,23 +1,43 @@
-//! What a mesh encloses.
+//! The solid that a mesh bounds, however the mesh was saved.
 //!
-//! A point is inside if it lies in the mesh's box and its generalised winding number (Jacobson, Kavan and
-//! Sorkine-Hornung 2013) exceeds ½ in size. So a mesh may face inward, overlap itself, or have small holes.
-//!
-//! That number is found without a sum over all triangles. Curtains that hang down from the rims of
-//! the holes close the mesh, and a ray straight up never meets them. So the ray's signed crossings
-//! give the winding number of mesh and curtains together, and the curtains' solid angles are taken off.
+//! [`Shells`] closes the seams and the holes and turns the faces outward, which is enough to tell what is inside.
+//! [`Solid`] also finds the boundary of the shells' union, to which distances, depths and volumes refer. No vertex is
+//! moved: both only add triangles, turn them over, or cut them.
 
-mod defect;
+mod boundary;
+mod box_tree;
+mod cavities;
+mod cells;
+mod deepest;
+mod holes;
+mod interior;
+mod knives;
+mod orient;
 mod ray;
-mod topology;
+mod seams;
+mod shells;
 
 use serde::{Deserialize, Serialize};
 
-pub use defect::Defect;
+pub use boundary::Solid;
+pub use deepest::{DEPTH_ACCURACY, Deepest};
+pub use interior::{Interior, spot_beside};
 pub use ray::upward_crossing;
-pub use topology::Topology;
+pub use shells::Shells;
 
 use crate::Vec3;
+
+/// Why a mesh has no inside. Each message goes on from "it".
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Defect {
+    /// No part has more surface than opening.
+    #[error("is a sheet or loose triangles, which have no inside; close the surface, or give it a thickness")]
+    Open,
+    /// It is closed around nothing.
+    #[error("is flat, and so encloses nothing; give it a thickness")]
+    Flat,
+}
 
 /// A signed distance or a depth, and the direction in which the solid is left.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +47,8 @@ pub struct Reading {
     pub value: f64,
     /// The solid's outward unit normal at the nearest point of its surface. Zero where none is known.
     pub normal: Vec3,
+    /// For a depth: the point that lies so deep, in A's frame, if the method knows it.
+    pub point: Option<Vec3>,
 }
 
 impl Reading {
@@ -34,7 +56,7 @@ impl Reading {
     #[inline]
     pub fn new(value: f64, normal: Vec3) -> Self {
         let length = normal.norm();
-        Self { value, normal: if length > 1e-140 { normal * length.recip() } else { Vec3::zeros() } }
+        Self { value, normal: if length > 1e-140 { normal * length.recip() } else { Vec3::zeros() }, point: None }
     }
 
     /// The signed distance of a point whose nearest point of the surface is known. Negative inside.
@@ -49,5 +71,11 @@ impl Reading {
     #[inline]
     pub fn depth(self) -> Self {
         if self.value < 0.0 { Self { value: -self.value, ..self } } else { Self::default() }
+    }
+
+    /// Says where it was read.
+    #[inline]
+    pub fn at(self, point: Vec3) -> Self {
+        Self { point: Some(point), ..self }
     }
 }

@@ -12,7 +12,7 @@ use nearmiss_core::{
     About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Penetration, Picture,
     Probe, Query, Scene, Shade, Unsupported, dispatch,
 };
-use nearmiss_geometry::solid::Reading;
+use nearmiss_geometry::solid::{Reading, Shells};
 use nearmiss_geometry::{Mesh, Pose};
 use rayon::prelude::*;
 
@@ -133,14 +133,17 @@ impl PairBackend for DepthMap {
     type Scratch = ();
 
     fn build(&self, meshes: Meshes) -> Result<Model, Unsupported> {
-        // Normals are smoothed over shared vertices, and an STL file shares none. An animation comes welded.
-        let is_smooth = self.normals_for(meshes.query) == Some(Normals::Smooth) && !meshes.deform[0];
+        // Normals must point outward. They are smoothed over shared vertices, and an STL file shares none. An animation
+        // comes welded.
+        let (mut meshes, normals) = (meshes, self.normals_for(meshes.query));
+        let shells = normals.and_then(|_| Shells::of(meshes.a).ok()).filter(Shells::is_nearly_closed);
+        meshes.a = shells.as_ref().map_or(meshes.a, |shells| &shells.mesh);
+        let is_smooth = normals == Some(Normals::Smooth) && !meshes.deform[0];
         let welded =
             is_smooth.then(|| Mesh::new(meshes.a.vertices().to_vec(), meshes.a.welded_indices()).ok()).flatten();
-        let mut meshes = meshes;
         meshes.a = welded.as_ref().unwrap_or(meshes.a);
         let (bodies, mut studio) = (Bodies::surfaces(meshes), Studio::default());
-        let maps = Maps::new(&self.camera, &bodies.sides[0], self.normals_for(meshes.query), &mut studio);
+        let maps = Maps::new(&self.camera, &bodies.sides[0], normals, &mut studio);
         Ok(Model { bodies, maps, studio: if meshes.deform[0] { studio } else { Studio::default() } })
     }
 

@@ -30,7 +30,7 @@ use absent::{Resident, device};
 use {adapter::device, passes::Targets, resident::Resident};
 
 /// The hardware may drop a fragment: past the stencil's 255 layers, or in peeling where two coincide.
-const LEAKY: [bool; 2] = [true; 2];
+const LEAKY: bool = true;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Variant {

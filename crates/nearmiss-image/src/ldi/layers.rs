@@ -94,9 +94,9 @@ impl Layers {
     }
 
     /// With `measure`, finds the levels that lie in both meshes, summed over the pixels. Without, a pixel that has any,
-    /// or where they touch. `leaky` tells which meshes a ray may leave more or less often than it enters.
+    /// or where they touch. If it is `leaky`, fragments may be lost, and inside is what the counts from both ends agree on.
     #[inline(never)]
-    pub(crate) fn compare(&self, leaky: [bool; 2], measure: bool) -> Tally {
+    pub(crate) fn compare(&self, leaky: bool, measure: bool) -> Tally {
         dispatch!(Level::new(), simd => {
             let mut tally = Tally::default();
             for block in 0..self.sides.len() {
@@ -112,14 +112,13 @@ impl Layers {
 
     /// Where the meshes meet in a block, and over how many levels.
     #[inline(always)]
-    fn shared<S: Simd>(&self, simd: S, block: usize, leaky: [bool; 2]) -> (mask32x8<S>, i32x8<S>) {
+    fn shared<S: Simd>(&self, simd: S, block: usize, leaky: bool) -> (mask32x8<S>, i32x8<S>) {
         let (zero, never) = (i32x8::splat(simd, 0), mask32x8::splat(simd, false));
         let mut ends = [zero; 2];
-        if leaky[0] | leaky[1] {
+        if leaky {
             for layer in 0..self.counts[block] {
                 ends = counted(ends, self.layer(simd, block, layer));
             }
-            ends = [ends[0] & -i32::from(leaky[0]), ends[1] & -i32::from(leaky[1])];
         }
         let (mut counts, mut within, mut hit, mut since, mut levels) = ([zero; 2], never, never, zero, zero);
         for layer in 0..self.counts[block] {
@@ -161,7 +160,7 @@ impl Layers {
     }
 
     /// The levels that lie in both meshes in one pixel, if they meet there.
-    pub(crate) fn overlap(&self, leaky: [bool; 2], (block, lane): (usize, usize)) -> Option<i32> {
+    pub(crate) fn overlap(&self, leaky: bool, (block, lane): (usize, usize)) -> Option<i32> {
         let (hit, levels) = self.shared(fearless_simd::Fallback::new(), block, leaky);
         hit.test(lane).then(|| levels[lane])
     }

@@ -10,11 +10,11 @@ use nearmiss_core::{
     About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend, Params, Picture, Probe,
     Query, Scene, SelfIntersect, Shade, Unsupported, Volume,
 };
-use nearmiss_geometry::solid::Topology;
+use nearmiss_geometry::solid::Shells;
 use nearmiss_geometry::{Mesh, Pose};
 
 use crate::body::{Bodies, Body};
-use crate::inside::Inside;
+use crate::inside::{Inside, sealed};
 use crate::raster::{Band, Goal, Rasteriser, Shot, Tally, locate};
 use crate::view::{Camera, View};
 pub(crate) use layers::{Insert, Layers};
@@ -39,12 +39,8 @@ fn draw(band: &Band, sides: &[usize], layers: &mut Layers) -> usize {
     sides.iter().enumerate().map(draw).sum()
 }
 
-fn leaky(bodies: &Bodies) -> [bool; 2] {
-    bodies.sides.each_ref().map(|body| body.inside == Inside::Leaky)
-}
-
 /// The first layers of each mesh within the box, and the overlap.
-pub(crate) fn picture(view: &View, bodies: &Bodies, layers: &Layers, leaky: [bool; 2]) -> Picture {
+pub(crate) fn picture(view: &View, bodies: &Bodies, layers: &Layers, leaky: bool) -> Picture {
     let (at, mut rasters) = (|x, y| locate(x, y, view.resolution.div_ceil(4)), Vec::new());
     for (side, name) in ["A", "B"].into_iter().enumerate() {
         let copies = if bodies.sides[side].inside == Inside::Nothing { 2 } else { 1 };
@@ -61,11 +57,11 @@ pub(crate) fn picture(view: &View, bodies: &Bodies, layers: &Layers, leaky: [boo
 impl Ldi {
     /// What the bands found, and the volume of one level of one pixel.
     fn compare(&self, bodies: &Bodies, pose: &Pose, goal: Goal, rasteriser: &mut Rasteriser<Layers>) -> (Tally, f64) {
-        let (threads, leaky, bodies) = (bodies.threads(), leaky(bodies), &bodies.sides);
+        let (threads, bodies) = (bodies.threads(), &bodies.sides);
         let Some(view) = &self.0.between(bodies, pose, threads) else { return Default::default() };
         let tally = rasteriser.render(&Shot { view, bodies, pose, goal, threads }, &|band, layers| {
             let triangles = draw(band, &band.order(), layers);
-            Tally { triangles, ..layers.compare(leaky, goal == Goal::Total) }
+            Tally { triangles, ..layers.compare(false, goal == Goal::Total) }
         });
         (tally, view.steps().product())
     }
@@ -109,7 +105,7 @@ impl PairBackend for Ldi {
     fn picture(&self, bodies: &Bodies, pose: &Pose) -> Option<Picture> {
         let view = self.0.for_picture().between(&bodies.sides, pose, 1)?;
         let layers = Rasteriser::whole(&view, &bodies.sides, pose, &|band, layers| _ = draw(band, &[0, 1], layers));
-        Some(picture(&view, bodies, &layers, leaky(bodies)))
+        Some(picture(&view, bodies, &layers, false))
     }
 }
 
@@ -137,13 +133,11 @@ impl SelfIntersect for Ldi {
     type Scratch = Rasteriser<Layers>;
 
     fn build(&self, frame: &Mesh, _: u64) -> Result<Body, Unsupported> {
-        if !Topology::of(frame).is_closed() {
-            return Err(Unsupported::because(
-                "the mesh has holes or faces that disagree on which side is outside, so entries and exits need not \
-                 alternate; close it, or ask `self-pairs` of another backend",
-            ));
-        }
-        Ok(Body::new(frame, Inside::Sealed))
+        let open = "the mesh is far from closed, so entries and exits need not alternate; close it, or ask `self-pairs` of \
+                    another backend";
+        let shells =
+            Shells::of(frame).ok().filter(Shells::is_nearly_closed).ok_or_else(|| Unsupported::because(open))?;
+        Ok(Body::new(&sealed(shells), Inside::Sealed))
     }
 
     fn memory_bytes(&self, body: &Body) -> usize {

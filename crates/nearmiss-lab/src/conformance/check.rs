@@ -1,12 +1,10 @@
 //! One backend on one scene of the suite.
 
 use nearmiss_core::{Answer, Configured, Entry, Guarantee, Query, Scene, Settings, Unsupported};
-use nearmiss_geometry::{Mesh, Vec3, Witness, closest_point_on_triangle};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::continuous;
-use crate::score::{Verdict, distance_tolerance};
+use crate::score::Verdict;
 
 /// The seed that every backend gets.
 pub(crate) const SEED: u64 = 1;
@@ -102,11 +100,11 @@ fn judge(answers: &[Answer], truth: &[Answer], scene: &Scene, guarantee: Guarant
         let message = format!("sample {first} {}", verdicts[first].describe(&answers[first], &truth[first]));
         return Err(Fault { message, samples });
     }
-    Ok(check_details(answers, truth, scene, guarantee)?)
+    Ok(check_details(answers, truth, guarantee)?)
 }
 
 /// What the score leaves out.
-fn check_details(answers: &[Answer], truth: &[Answer], scene: &Scene, guarantee: Guarantee) -> Result<(), String> {
+fn check_details(answers: &[Answer], truth: &[Answer], guarantee: Guarantee) -> Result<(), String> {
     for (index, (answer, truth)) in answers.iter().zip(truth).enumerate() {
         if matches!(answer, Answer::Contacts(_) | Answer::Events(_))
             && guarantee == Guarantee::Exact
@@ -116,13 +114,6 @@ fn check_details(answers: &[Answer], truth: &[Answer], scene: &Scene, guarantee:
         }
         if matches!(answer, Answer::Volume(volume) if !(0.0..f64::INFINITY).contains(volume)) {
             return Err(format!("sample {index} gives {answer:?}, which is no volume"));
-        }
-        if let (Answer::Distance(witness), Guarantee::Exact | Guarantee::Sound) = (answer, guarantee) {
-            check_witness(witness, scene, index).map_err(|fault| format!("sample {index}: {fault}"))?;
-        }
-        if let (Answer::FirstContact(Some(touch)), Scene::Moving(scene), Guarantee::Exact) = (answer, scene, guarantee)
-        {
-            continuous::check_touch(touch, scene, index).map_err(|fault| format!("sample {index}: {fault}"))?;
         }
     }
     Ok(())
@@ -152,25 +143,4 @@ fn check_sharing(backend: &Configured, builder: &Configured, query: Query, scene
         return Err("the parameter is declared as read at query time, but the build depends on it".into());
     }
     Ok(())
-}
-
-fn check_witness(witness: &Witness, scene: &Scene, index: usize) -> Result<(), &'static str> {
-    let Scene::Pair(pair) = scene else { return Ok(()) };
-    if *witness == Witness::unplaced(witness.distance) {
-        return Ok(());
-    }
-    let (tolerance, [a, b]) = (distance_tolerance(scene, index), pair.meshes_at(index));
-    let lies_on = |mesh: &Mesh, pose: &nearmiss_geometry::Pose, point: &Vec3| {
-        mesh.triangles()
-            .any(|t| (closest_point_on_triangle(&pose.apply_triangle(&t), point) - point).norm() <= tolerance)
-    };
-    let checks = [
-        (
-            ((witness.on_b - witness.on_a).norm() - witness.distance).abs() <= tolerance,
-            "the witnesses are not that far apart",
-        ),
-        (lies_on(&a, &nearmiss_geometry::Pose::IDENTITY, &witness.on_a), "the first witness is not on A"),
-        (lies_on(&b, &pair.poses[index], &witness.on_b), "the second witness is not on B, in A's frame"),
-    ];
-    checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(fault))
 }

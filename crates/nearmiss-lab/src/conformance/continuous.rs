@@ -1,8 +1,8 @@
 //! Scenes in motion: bodies that tunnel, graze, slide and spin, and features that are degenerate as they meet.
 
-use nearmiss_core::{MovingScene, Params, Scene, Settings, Touch, Value};
+use nearmiss_core::{MovingScene, Params, Scene, Settings, Value};
 use nearmiss_geometry::moving::{Body, Motion, Quartet, Solver};
-use nearmiss_geometry::{Animation, Mesh, Pose, Vec3, closest_point_on_triangle};
+use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3};
 use nearmiss_scenes::{Flights, QuartetPattern, primitive, primitive_names};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -16,6 +16,7 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
     let known = known().into_iter().map(|(case, _)| case);
     known
         .chain(shallow())
+        .chain(resting())
         .chain(flights(seed))
         .chain(lattices(&mut rng))
         .chain(quartets(seed, &mut rng))
@@ -56,6 +57,23 @@ fn known() -> Vec<(Case, Option<f64>)> {
         cases.push(case(&format!("a box through a floor of ±{half}"), &floor, &crate_, [0.0, -8.0, 0.0], Some(0.375)));
     }
     cases
+}
+
+/// Bodies that touch or cross from the start, or land with an edge on an edge of the floor's triangles.
+fn resting() -> Vec<Case> {
+    let mesh = |triangles: &[Triangle]| Body::mesh(Mesh::from_triangles(triangles).expect(VALID));
+    let floor = cuboid([-2.0, -2.0, -1.0], [2.0, 2.0, 0.0], 4);
+    let room = [&floor[..], &cuboid([-1.0, -2.0, -0.5], [0.0, 2.0, 2.0], 1)].concat();
+    let starts = [[0.0; 3], [0.25, -0.5, 0.0], [1.5, 1.0, 0.0], [0.3, 0.1, -0.01], [0.5, 0.0, 0.5], [1.0, 1.0, 0.5]];
+    let from = |start: [f64; 3]| {
+        let pose = Pose::IDENTITY.shifted(&start.into());
+        [[0.0, 0.0, -1.0], [-1.0, 0.0, -1.0], [0.5, 0.0, 1.0]].map(|it| Motion::new(pose, it.into(), Vec3::zeros()))
+    };
+    let motions: Vec<Motion> = starts.into_iter().flat_map(from).collect::<Result<_, _>>().expect(VALID);
+    let cube = mesh(&cuboid([0.0; 3], [1.0; 3], 2));
+    [("a box on a floor", floor), ("a box in a corner", room)]
+        .map(|(name, a)| moving(name, &mesh(&a), &cube, motions.clone()))
+        .into()
 }
 
 /// Landings on a large face at a tiny angle, and spheres that all but miss.
@@ -191,27 +209,6 @@ fn steps(rng: &mut ChaCha8Rng) -> Vec<Case> {
         case("a sheet that folds through itself, and slides", sheet.clone(), folds),
         case("faces that move on a lattice", Mesh::new(first, faces).expect(VALID), vec![second, third]),
     ]
-}
-
-/// An exact contact's point is on both bodies, and its normal opposes the motion.
-pub(super) fn check_touch(touch: &Touch, scene: &MovingScene, index: usize) -> Result<(), &'static str> {
-    let motion = &scene.motions[index];
-    let tolerance = 1e-9 * (scene.a.reach() + motion.reach(scene.b.reach()));
-    let holds = |body: &Body, pose: &Pose, point: &Vec3| {
-        let distance = |corners| (closest_point_on_triangle(&pose.apply_triangle(&corners), point) - point).norm();
-        body.core().triangles().any(|corners| distance(corners) <= body.radius() + tolerance)
-    };
-    let opposes = |normal: Vec3| {
-        let is_closing =
-            touch.time == 0.0 || motion.fastest_spin() > 0.0 || normal.dot(motion.velocity()) >= -tolerance;
-        (normal.norm() - 1.0).abs() < 1e-9 && is_closing
-    };
-    let checks = [
-        (touch.point.is_none_or(|point| holds(&scene.a, &Pose::IDENTITY, &point)), "the point is not on A"),
-        (touch.point.is_none_or(|point| holds(&scene.b, &motion.pose_at(touch.time), &point)), "the point is not on B"),
-        (touch.normal.is_none_or(opposes), "the normal is no unit vector from B towards A"),
-    ];
-    checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, fault)| Err(fault))
 }
 
 #[cfg(test)]

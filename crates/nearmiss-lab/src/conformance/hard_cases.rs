@@ -102,6 +102,10 @@ impl Cases {
             let other = cuboid([1.0 + gap, 0.0, 0.0], [2.0, 1.0, 1.0], 1);
             self.add(name, &unit, &other, (gap > 0.0).then_some(0), gap.max(0.0));
         }
+        let fine = |x: f64| cuboid([x, 0.0, 0.0], [x + 1.0, 1.0, 1.0], 4);
+        self.add("fine boxes with flush sides", &fine(0.0), &fine(0.8), None, 0.0);
+        let shells = [unit.clone(), cuboid([0.5, 0.0, 0.0], [1.5, 1.0, 1.0], 1)].concat();
+        self.add("a bar through two shells", &shells, &cuboid([-2.0, 0.25, 0.25], [3.0, 0.375, 0.75], 1), None, 0.0);
         let cube = |half: f64| cuboid([-half; 3], [half; 3], 1);
         self.add("a box within a box", &cube(4.0), &cube(1.0), Some(0), 3.0);
         let cavity: Vec<Triangle> = cube(4.0).into_iter().chain(cube(2.0).iter().map(|&[a, b, c]| [a, c, b])).collect();

@@ -40,6 +40,8 @@ fn known() -> Vec<Known> {
     let holed = cuboid([0.0; 3], [9.0; 3], 9)
         .into_iter()
         .filter(|t| !t.iter().all(|p| p.z == 9.0 && (p.xy().add_scalar(-4.5)).amax() < 1.0));
+    let shells = [cuboid([0.0; 3], [2.0; 3], 1), cuboid([1.0, 0.0, 0.0], [3.0, 2.0, 2.0], 2)].concat();
+    let patchwork = [&cuboid([0.0; 3], [2.0; 3], 1)[..6], &reversed(&cuboid([0.0; 3], [2.0; 3], 2)[24..])].concat();
     let case = |name, triangles, points| Known { name, triangles, points };
     vec![
         case(
@@ -60,10 +62,18 @@ fn known() -> Vec<Known> {
         case("a box that faces inward", reversed(&unit), vec![([0.5; 3], -0.5), ([0.5, 0.5, -1.0], 1.0)]),
         case("points on a box", unit, on_the_surface.map(|point| (point, 0.0)).into()),
         case("a cavity", cavity, vec![([0.0; 3], 2.0), ([3.0, 0.0, 0.0], -1.0), ([0.0, 0.0, -3.5], -0.5)]),
+        case("shells that overlap", shells, vec![([1.0; 3], -1.0), ([1.875, 1.0, 1.0], -1.0), ([4.0, 1.0, 1.0], 1.0)]),
+        case("faces that disagree, with T-junctions", patchwork, vec![([1.0; 3], -1.0), ([1.0, 1.0, 2.5], 0.5)]),
         case(
             "a box with a hole",
             holed.collect(),
-            vec![([4.5, 4.5, 2.0], -2.0), ([4.0, 4.0, 3.0], -3.0), ([5.0, 4.5, 1.0], -1.0), ([4.0, 5.0, -1.0], 1.0)],
+            vec![
+                ([4.5, 4.5, 2.0], -2.0),
+                ([4.5, 4.5, 8.75], -0.25),
+                ([4.0, 4.0, 3.0], -3.0),
+                ([5.0, 4.5, 1.0], -1.0),
+                ([4.0, 5.0, -1.0], 1.0),
+            ],
         ),
     ]
 }

@@ -148,12 +148,16 @@ pub struct TrialRow {
     pub p99_abs_error: Option<f64>,
     /// For `signed-distance`: the 99% quantile over the points within 2% of the diagonal from the surface.
     pub p99_near_error: Option<f64>,
-    /// The median angle to the true normal, in degrees, over the samples where neither normal is zero.
+    /// The median angle to a right normal, in degrees, over the samples where neither normal is zero.
     pub median_normal_deg: Option<f64>,
     /// Its 90% quantile.
     pub p90_normal_deg: Option<f64>,
     /// Its 99% quantile.
     pub p99_normal_deg: Option<f64>,
+    /// Samples with a point that is not where the answer says. Empty if no answer has a point.
+    pub wrong_points: Option<u64>,
+    /// Samples with a normal that is none of the right ones. Empty if no answer has a normal.
+    pub wrong_normals: Option<u64>,
     /// For a set: the share of the reported members that are true.
     pub precision: Option<f64>,
     /// For a set: the share of the true members that are reported.

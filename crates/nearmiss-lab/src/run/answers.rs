@@ -78,7 +78,8 @@ fn detail_columns(answer: Option<&Answer>) -> &'static [&'static str] {
         Some(Answer::Bracket(_)) => &["earliest", "px", "py", "pz", "nx", "ny", "nz"],
         Some(Answer::Set(_) | Answer::Impacts(_)) => &["digest", "missed", "invented"],
         Some(Answer::Distance(_)) => &["ax", "ay", "az", "bx", "by", "bz"],
-        Some(Answer::Penetration(_) | Answer::SignedDistance(_)) => &["nx", "ny", "nz"],
+        Some(Answer::Penetration(_)) => &["nx", "ny", "nz", "px", "py", "pz"],
+        Some(Answer::SignedDistance(_)) => &["nx", "ny", "nz"],
         _ => &[],
     }
 }
@@ -113,9 +114,11 @@ fn details(answer: &Answer, truth: &Answer, verdict: &Verdict) -> Vec<String> {
             [&[earliest], cells.as_flattened()].concat()
         }
         Answer::Distance(witness) => witness.on_a.iter().chain(&witness.on_b).copied().map(finite).collect(),
-        Answer::Penetration(reading) | Answer::SignedDistance(reading) => {
-            reading.normal.iter().copied().map(number).collect()
+        Answer::Penetration(reading) => {
+            let point = [0, 1, 2].map(|axis| reading.point.map_or(String::new(), |point| number(point[axis])));
+            reading.normal.iter().copied().map(number).chain(point).collect()
         }
+        Answer::SignedDistance(reading) => reading.normal.iter().copied().map(number).collect(),
         _ => Vec::new(),
     }
 }

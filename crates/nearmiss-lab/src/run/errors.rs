@@ -30,6 +30,12 @@ pub(super) fn add(row: &mut TrialRow, block: &Block, measured: &Measurements) {
         let gave_up = |answer: &&Answer| matches!(answer, Answer::FirstContact(Some(touch)) if touch.gave_up);
         row.gave_up = Some(measured.answers.iter().filter(gave_up).count() as u64);
     }
+    if measured.answers.iter().any(has_a_point) {
+        row.wrong_points = Some(total(|verdict| verdict.placement.wrong_point.into()));
+    }
+    if verdicts.iter().any(|verdict| verdict.placement.normal_degrees.is_some()) {
+        row.wrong_normals = Some(total(|verdict| verdict.placement.wrong_normal.into()));
+    }
     if invented > 0 {
         row.contained_false_hits = block.overlaps().map(|overlaps| {
             let excused = |(verdict, overlap): &(&Verdict, _)| verdict.too_close && *overlap == &Answer::Hit(true);
@@ -39,13 +45,24 @@ pub(super) fn add(row: &mut TrialRow, block: &Block, measured: &Measurements) {
     add_lengths(row, verdicts);
 }
 
+fn has_a_point(answer: &Answer) -> bool {
+    match answer {
+        Answer::Distance(witness) => witness.on_a.x.is_finite(),
+        Answer::Penetration(reading) => reading.point.is_some(),
+        Answer::Contacts(contacts) => !contacts.is_empty(),
+        Answer::FirstContact(touch) => touch.is_some_and(|touch| touch.point.is_some()),
+        _ => false,
+    }
+}
+
 fn add_lengths(row: &mut TrialRow, verdicts: &[Verdict]) {
     let errors = |counts: fn(&Verdict) -> bool| {
         Sorted::new(verdicts.iter().filter(|verdict| counts(verdict)).filter_map(|verdict| verdict.error))
     };
     let quantiles = |values: Sorted| [0.5, 0.9, 0.99].map(|share| Some(values.quantile(share)));
     [row.median_normal_deg, row.p90_normal_deg, row.p99_normal_deg] =
-        Sorted::new(verdicts.iter().filter_map(|verdict| verdict.normal_degrees)).map_or([None; 3], quantiles);
+        Sorted::new(verdicts.iter().filter_map(|verdict| verdict.placement.normal_degrees))
+            .map_or([None; 3], quantiles);
     let Some(all) = errors(|_| true) else { return };
     (row.mean_abs_error, row.max_abs_error) = (Some(all.mean()), Some(all.quantile(1.0)));
     row.p99_near_error = errors(|verdict| verdict.near_surface).map(|errors| errors.quantile(0.99));

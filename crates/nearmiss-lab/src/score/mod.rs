@@ -9,8 +9,10 @@ pub(crate) mod trajectory;
 use std::cmp::Ordering;
 
 use nearmiss_core::{Answer, Guarantee, PairScene, Scene};
+use nearmiss_geometry::ContactPoint;
+use nearmiss_geometry::solid::{DEPTH_ACCURACY, Solid};
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_geometry::{ContactPoint, Vec3};
+use nearmiss_oracle::Placement;
 
 /// A distance is right if it is this close, as a fraction of the largest coordinate.
 const DISTANCE_TOLERANCE: f64 = 1e-12;
@@ -38,8 +40,10 @@ pub(crate) struct Verdict {
     pub(crate) both_zero: bool,
     /// For a signed distance, whether the point is [`NEAR`] the surface.
     pub(crate) near_surface: bool,
-    /// The angle between the normal and the true one, if neither is zero.
-    pub(crate) normal_degrees: Option<f64>,
+    /// Whether its points and normals are right.
+    pub(crate) placement: Placement,
+    /// For contacts, whether the deepest has another depth than the true one.
+    pub(crate) wrong_depth: bool,
     /// For a set, the true members that it lacks, each in brackets.
     pub(crate) missed: String,
     /// For a set, the members that are false or repeated.
@@ -51,34 +55,36 @@ impl Verdict {
     pub(crate) fn of_each(answers: &[Answer], truths: &[Answer], scene: &Scene) -> Vec<Self> {
         let unit =
             if matches!(truths.first(), Some(Answer::Volume(_))) { unit_volume(scene) } else { unit_length(scene) };
-        let samples = answers.iter().zip(truths).enumerate();
-        samples.map(|(index, (answer, truth))| Self::of(answer, truth, scene, index, unit)).collect()
+        let accuracy = if matches!(truths.first(), Some(Answer::Penetration(_))) { DEPTH_ACCURACY * unit } else { 0.0 };
+        let tolerances: Vec<f64> = (0..truths.len()).map(|index| distance_tolerance(scene, index) + accuracy).collect();
+        let placements = nearmiss_oracle::placements(scene, answers, truths, &tolerances).into_iter().enumerate();
+        let verdict = |(index, placement): (usize, Placement)| Self {
+            placement,
+            ..Self::of([&answers[index], &truths[index]], scene, index, tolerances[index], unit)
+        };
+        placements.map(verdict).collect()
     }
 
-    /// `unit` is what an error is a fraction of.
-    fn of(answer: &Answer, truth: &Answer, scene: &Scene, index: usize, unit: f64) -> Self {
+    /// `tolerance` is how far a length may be off, and `unit` is what an error is a fraction of.
+    fn of([answer, truth]: [&Answer; 2], scene: &Scene, index: usize, tolerance: f64, unit: f64) -> Self {
         // A depth counts as a distance below zero, and its hit is to be inside.
-        let length = |said: f64, is: f64, hit| Self::of_length([said, is], hit, distance_tolerance(scene, index), unit);
+        let length = |said: f64, is: f64, hit| Self::of_length([said, is], hit, tolerance, unit);
         match (answer, truth) {
             (&Answer::Hit(said), &Answer::Hit(is)) => Self::of_hit(said, is),
             (Answer::Set(said), Answer::Set(is)) => Self::of_set(said, is, spell_pair),
             (Answer::Events(said), Answer::Events(is)) => Self::of_set(&said.begun, &is.begun, spell_pair),
-            (Answer::Contacts(said), Answer::Contacts(is)) => Self {
-                normal_degrees: degrees_between(&mean_normal(said), &mean_normal(is)),
-                ..Self::of_hit(!said.is_empty(), !is.is_empty())
-            },
+            (Answer::Contacts(said), Answer::Contacts(is)) => {
+                let depth = length(-deepest(said), -deepest(is), |x| x < 0.0);
+                let hit = Self::of_hit(!said.is_empty(), !is.is_empty());
+                Self { wrong_depth: depth.is_wrong(), error: depth.error, both_zero: depth.both_zero, ..hit }
+            }
             (Answer::Impacts(said), Answer::Impacts(is)) => Self::of_set(said, is, |impact| format!("({impact})")),
             (Answer::FirstContact(said), &Answer::Bracket(is)) => Self::of_time(said.map(|touch| touch.time), is),
             (Answer::Distance(said), Answer::Distance(is)) => length(said.distance, is.distance, |x| x <= 0.0),
-            (Answer::SignedDistance(said), Answer::SignedDistance(is)) => Self {
-                near_surface: is.value.abs() < NEAR * unit,
-                normal_degrees: degrees_between(&said.normal, &is.normal),
-                ..length(said.value, is.value, |x| x < 0.0)
-            },
-            (Answer::Penetration(said), Answer::Penetration(is)) => Self {
-                normal_degrees: degrees_between(&said.normal, &is.normal),
-                ..length(-said.value, -is.value, |x| x < 0.0)
-            },
+            (Answer::SignedDistance(said), Answer::SignedDistance(is)) => {
+                Self { near_surface: is.value.abs() < NEAR * unit, ..length(said.value, is.value, |x| x < 0.0) }
+            }
+            (Answer::Penetration(said), Answer::Penetration(is)) => length(-said.value, -is.value, |x| x < 0.0),
             // So does a volume.
             (Answer::Volume(said), Answer::Volume(is)) => {
                 Self::of_length([-said, -is], |x| x < 0.0, volume_tolerance(scene, index), unit)
@@ -88,7 +94,12 @@ impl Verdict {
     }
 
     pub(crate) fn is_wrong(&self) -> bool {
-        self.too_close || self.too_far
+        self.too_close || self.too_far || self.is_misplaced()
+    }
+
+    /// Whether a point, a normal or the depth of a contact is wrong.
+    pub(crate) fn is_misplaced(&self) -> bool {
+        self.placement.wrong_point || self.placement.wrong_normal || self.wrong_depth
     }
 
     /// What is wrong with an answer, as in "gives 0 for 1".
@@ -100,6 +111,9 @@ impl Verdict {
         let or_none =
             |answer| Some(crate::run::headline(answer)).filter(|text| !text.is_empty()).unwrap_or("none".into());
         match (&*self.missed, &*self.invented) {
+            _ if !self.too_close && !self.too_far => {
+                format!("gives {}, but {}", or_none(answer), self.misplacement(answer, truth))
+            }
             ("", "") => format!("gives {} for {}", or_none(answer), or_none(truth)),
             (missed, "") => format!("misses {}", some(missed)),
             ("", invented) => format!("invents {}", some(invented)),
@@ -107,11 +121,22 @@ impl Verdict {
         }
     }
 
+    fn misplacement(&self, answer: &Answer, truth: &Answer) -> String {
+        match (answer, truth, self.placement.normal_degrees) {
+            (Answer::Contacts(said), Answer::Contacts(is), _) if self.wrong_depth => {
+                format!("a depth of {} for {}", deepest(said), deepest(is))
+            }
+            _ if self.placement.wrong_point => "at a wrong point".into(),
+            (.., Some(degrees)) if degrees >= 0.1 => format!("with a normal that is {degrees:.1}° off"),
+            _ => "with a wrong normal".into(),
+        }
+    }
+
     pub(crate) fn breaks(&self, guarantee: Guarantee) -> bool {
         match guarantee {
             Guarantee::Exact => self.is_wrong(),
             Guarantee::Conservative => self.too_far,
-            Guarantee::Sound => self.too_close,
+            Guarantee::Sound => self.too_close || self.placement.wrong_point,
             _ => false,
         }
     }
@@ -194,15 +219,9 @@ pub(crate) fn spell_pair([a, b]: [u32; 2]) -> String {
     format!("({a} {b})")
 }
 
-/// Each contact counts by its depth.
-fn mean_normal(contacts: &[ContactPoint]) -> Vec3 {
-    contacts.iter().map(|contact| contact.normal * contact.depth).sum::<Vec3>().try_normalize(0.0).unwrap_or_default()
-}
-
-/// The arc cosine would lose half the digits of a small angle. A normal that is no number is as wrong as can be.
-fn degrees_between(said: &Vec3, is: &Vec3) -> Option<f64> {
-    let known = [said, is].iter().all(|&normal| *normal != Vec3::zeros());
-    known.then(|| said.cross(is).norm().atan2(said.dot(is)).to_degrees().min(180.0))
+/// Zero if there is none, and NaN if any depth is.
+fn deepest(contacts: &[ContactPoint]) -> f64 {
+    contacts.iter().map(|contact| contact.depth).fold(0.0, |most, it| if it > most || it.is_nan() { it } else { most })
 }
 
 /// How far a distance may be off at one sample. The largest coordinate is taken over the boxes of both
@@ -244,6 +263,6 @@ fn boxes_at(pair: &PairScene, index: usize) -> [Aabb; 2] {
 /// The smaller of the volumes that the meshes enclose at first.
 fn unit_volume(scene: &Scene) -> f64 {
     let Scene::Pair(pair) = scene else { return 1.0 };
-    let volumes = [&pair.a, &pair.b].map(|mesh| mesh.signed_volume().abs());
+    let volumes = [&pair.a, &pair.b].map(|mesh| Solid::of(mesh).map_or(0.0, |solid| solid.volume()));
     volumes.into_iter().filter(|&volume| volume > 0.0).reduce(f64::min).unwrap_or(1.0)
 }

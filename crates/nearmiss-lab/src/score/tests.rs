@@ -1,3 +1,5 @@
+use nearmiss_geometry::Vec3;
+
 use super::*;
 
 #[test]
@@ -48,10 +50,19 @@ fn a_time_is_early_late_missed_or_invented() {
 }
 
 #[test]
-fn only_two_known_normals_have_an_angle() {
-    assert_eq!(degrees_between(&Vec3::x(), &Vec3::y()), Some(90.0));
-    assert_eq!(degrees_between(&Vec3::zeros(), &Vec3::y()), None);
-    assert_eq!(degrees_between(&Vec3::repeat(f64::NAN), &Vec3::y()), Some(180.0));
+fn a_contact_of_another_depth_is_wrong() {
+    let sheet = |corners| nearmiss_geometry::Mesh::from_triangles(&[corners]).unwrap();
+    let (floor, blade) =
+        ([-Vec3::x(), Vec3::x(), Vec3::y()], [Vec3::new(0.0, 0.5, -0.2), Vec3::z(), Vec3::repeat(1.0)]);
+    let scene = Scene::Pair(PairScene::new(sheet(floor), sheet(blade), [nearmiss_geometry::Pose::IDENTITY]));
+    let truth = nearmiss_oracle::truth(&scene, nearmiss_core::Query::Contacts, &|| ()).unwrap();
+    let mut shallow = truth.clone();
+    if let [Answer::Contacts(contacts)] = &mut shallow[..] {
+        contacts[0].depth = 0.0125;
+    }
+    let [right, wrong] = [&truth, &shallow].map(|answers| Verdict::of_each(answers, &truth, &scene).remove(0));
+    assert_eq!([right.breaks(Guarantee::Exact), wrong.breaks(Guarantee::Exact)], [false, true]);
+    assert!(wrong.describe(&shallow[0], &truth[0]).contains("a depth of 0.0125 for"));
 }
 
 #[test]

@@ -1,12 +1,11 @@
 //! What became of the free bodies of a run, judged by the oracle on their true shapes.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use nearmiss_core::world::{Mode, Moment, Role, Shape, WorldScene};
-use nearmiss_core::{Answer, PairScene, PointsScene, Query, Scene};
+use nearmiss_core::{Answer, PointsScene, Query, Scene};
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_geometry::{Mesh, Pose, Vec3, triangles_intersect};
+use nearmiss_geometry::{Mesh, Vec3, triangles_intersect};
 use nearmiss_world::response::Mass;
 use nearmiss_world::{Context, surface};
 
@@ -83,7 +82,7 @@ impl<'a> Bodies<'a> {
             as u64
     }
 
-    /// The greatest depth of a contact, or of a vertex of one mesh in another, over the smaller free body's size.
+    /// The greatest depth of a contact, over the smaller free body's size.
     pub(crate) fn penetration(&self, run: &[&Moment]) -> Option<f64> {
         let mut context = Context::new(crate::truth::as_backend(), crate::truth::as_backend(), 0);
         let class = context.class("all");
@@ -92,13 +91,12 @@ impl<'a> Bodies<'a> {
             context.attach(id, self.scene.shapes[body.shape].clone(), self.scene.objects[body.object].pose).ok()
         };
         let parts: Vec<_> = self.all.iter().map(&mut add).collect::<Option<_>>()?;
-        let (mut deepest, mut by_shapes) = (0.0_f64, BTreeMap::<_, ([&Body; 2], Vec<Pose>)>::new());
+        let mut deepest = 0.0_f64;
         for moment in run {
             parts[self.fixed..].iter().zip(&moment.poses).for_each(|(&part, &pose)| context.place(part, pose));
             context.collide(self.scene.dt).ok()?;
             for pair in context.all_collisions().chunk_by(|a, b| a.parts == b.parts) {
-                let indices = [pair[0].this.index(), pair[0].other.index()];
-                let bodies @ [a, b] = indices.map(|index| &self.all[index]);
+                let [a, b] = [pair[0].this, pair[0].other].map(|id| &self.all[id.index()]);
                 if b.size.is_infinite() || !self.interact(a, b) {
                     continue;
                 }
@@ -106,21 +104,7 @@ impl<'a> Bodies<'a> {
                     .iter()
                     .filter_map(|it| it.contact)
                     .fold(deepest, |most, it| most.max(it.depth / a.size.min(b.size)));
-                if bodies.iter().any(|body| matches!(self.scene.shapes[body.shape], Shape::Mesh(_))) {
-                    let pose = |index: usize| {
-                        index
-                            .checked_sub(self.fixed)
-                            .map_or(self.scene.objects[a.object].pose, |free| moment.poses[free])
-                    };
-                    let poses = &mut by_shapes.entry([a.shape, b.shape]).or_insert((bodies, Vec::new())).1;
-                    poses.push(pose(indices[0]).inverse().after(&pose(indices[1])));
-                }
             }
-        }
-        // The depth of a contact between meshes is no more than its triangles are large.
-        for ([a, b], poses) in by_shapes.into_values() {
-            let turned: Vec<Pose> = poses.iter().map(Pose::inverse).collect();
-            deepest = deepest.max(deepest_vertex(a, b, poses).max(deepest_vertex(b, a, turned)) / a.size.min(b.size));
         }
         Some(deepest)
     }
@@ -148,11 +132,4 @@ fn heart(shape: &Shape, surface: &Arc<Mesh>) -> Vec3 {
         .filter(|&i| depths[0] <= 0.0 && depths[i] > 0.0)
         .max_by(|&i, &j| depths[i].total_cmp(&depths[j]));
     points[deepest.unwrap_or(0)]
-}
-
-/// Zero if `a` bounds no solid.
-fn deepest_vertex(a: &Body, b: &Body, poses: Vec<Pose>) -> f64 {
-    let scene = Scene::Pair(PairScene::new(a.surface.clone(), b.surface.clone(), poses));
-    let depth = |answer| if let Answer::Penetration(reading) = answer { reading.value } else { 0.0 };
-    nearmiss_oracle::truth(&scene, Query::Penetration, &|| ()).into_iter().flatten().map(depth).fold(0.0, f64::max)
 }

@@ -8,10 +8,10 @@
 //! are no special case, and neither is containment.
 
 mod polygon;
-mod skin;
 
+use nearmiss_geometry::solid::Solid;
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
+use nearmiss_geometry::{Pose, Triangle, Vec3};
 
 use crate::within::Run;
 use polygon::Polygon;
@@ -19,54 +19,29 @@ use polygon::Polygon;
 /// What rounding may leave of a sum that should be zero, as a share of the sum of its terms' sizes.
 const NOISE: f64 = 64.0 * f64::EPSILON;
 
-/// A mesh overlaps itself if its winding number is neither 0 nor 1 in more than this share of its volume.
-const NEGLIGIBLE: f64 = 1e-11;
-
-/// A triangle, and by how much the solid's indicator falls from its back to its front.
-type Face = (Triangle, f64);
-
 /// The boundary of a solid, relative to the centre of its box.
 pub(crate) struct Boundary {
     centre: Vec3,
-    faces: Vec<Face>,
+    faces: Vec<Triangle>,
     shadows: Vec<(Aabb, u32)>,
     root: Run,
 }
 
 impl Boundary {
-    /// The mesh must be closed.
-    pub(crate) fn of(mesh: &Mesh) -> Self {
-        let (centre, volume) = (mesh.bounds().centre(), mesh.signed_volume());
-        let faces = mesh.triangles().map(|triangle| (triangle.map(|p| p - centre), volume.signum()));
-        let whole = Self::new(centre, faces.collect());
-        // The sum gives the integral of the product of two winding numbers, and w² exceeds w unless that is 0 or 1.
-        if whole.shared_with(whole.faces.iter().copied()) <= (1.0 + NEGLIGIBLE) * volume.abs() {
-            return whole;
-        }
-        match mesh.map_vertices(|p| p - centre) {
-            Ok(centred) => Self::new(centre, skin::of(&centred)),
-            Err(_) => whole,
-        }
-    }
-
-    fn new(centre: Vec3, faces: Vec<Face>) -> Self {
-        let mut shadows: Vec<(Aabb, u32)> = faces.iter().map(|(triangle, _)| shadow(triangle)).zip(0..).collect();
+    pub(crate) fn of(solid: &Solid) -> Self {
+        let centre = solid.boundary().bounds().centre();
+        let faces: Vec<Triangle> = solid.faces().map(|face| face.map(|p| p - centre)).collect();
+        let mut shadows: Vec<(Aabb, u32)> = faces.iter().map(shadow).zip(0..).collect();
         Self { centre, faces, root: Run::arrange(&mut shadows), shadows }
     }
 
     /// The volume in common with `other`, which `pose` places.
     pub(crate) fn common_volume(&self, other: &Self, pose: &Pose) -> f64 {
-        let shift = pose.apply(&other.centre) - self.centre;
-        self.shared_with(other.faces.iter().map(|(face, weight)| (face.map(|p| pose.rotate(&p) + shift), *weight)))
-    }
-
-    fn shared_with(&self, faces: impl Iterator<Item = Face>) -> f64 {
-        let (mut sum, mut size) = (0.0, 0.0);
-        for (theirs, their_weight) in faces {
+        let (shift, mut sum, mut size) = (pose.apply(&other.centre) - self.centre, 0.0, 0.0);
+        for theirs in other.faces.iter().map(|face| face.map(|p| pose.rotate(&p) + shift)) {
             let mut part = 0.0;
             self.root.visit(&self.shadows, &shadow(&theirs), &mut |id| {
-                let (ours, weight) = &self.faces[id as usize];
-                let term = weight * their_weight * between(ours, &theirs);
+                let term = between(&self.faces[id as usize], &theirs);
                 (part, size) = (part - term / 2.0, size + term.abs());
             });
             sum += part;

@@ -51,7 +51,7 @@ impl Polygon {
         part
     }
 
-    pub(super) fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
+    fn triangles(&self) -> impl Iterator<Item = Triangle> + '_ {
         (2..self.count).map(|k| [self.corners[0], self.corners[k - 1], self.corners[k]])
     }
 

@@ -4,6 +4,7 @@ mod nesting;
 mod shells;
 
 use nearmiss_geometry::predicates::orient2d;
+use nearmiss_geometry::solid::Solid;
 use nearmiss_geometry::{DisjointSets, Mesh, Triangle};
 use rayon::prelude::*;
 
@@ -45,7 +46,7 @@ pub struct MeshFacts {
     pub inside_out: bool,
     /// The pieces that rightly face inward, since they lie within another.
     pub cavities: usize,
-    /// The volume, if the mesh is closed and consistently oriented. It is negative if the faces point inward.
+    /// The volume of the solid that it bounds, if it has an inside.
     pub volume: Option<f64>,
     /// A sentence for each kind of defect, with a triangle at which to find it.
     pub defects: Vec<String>,
@@ -136,7 +137,7 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
         reversed_pieces: reversed.count,
         inside_out,
         cavities,
-        volume: (closed && misoriented.count == 0).then(|| signed_volume(mesh)),
+        volume: Solid::of(mesh).ok().map(|solid| solid.volume()),
         defects: defects.into_iter().flatten().collect(),
     }
 }
@@ -175,10 +176,4 @@ fn surplus(edge: &[Side]) -> isize {
 
 fn is_collinear([a, b, c]: &Triangle) -> bool {
     [(0, 1), (1, 2), (2, 0)].iter().all(|&(u, v)| orient2d([a[u], a[v]], [b[u], b[v]], [c[u], c[v]]) == 0)
-}
-
-/// Sums tetrahedra from the centre, since from a distant origin they would cancel.
-fn signed_volume(mesh: &Mesh) -> f64 {
-    let centre = mesh.bounds().centre();
-    mesh.triangles().map(|[a, b, c]| (a - centre).dot(&(b - a).cross(&(c - a)))).sum::<f64>() / 6.0
 }

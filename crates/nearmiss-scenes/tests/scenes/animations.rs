@@ -64,7 +64,7 @@ fn the_sheet_starts_as_an_exactly_flat_square_of_any_triangle_count() {
 fn the_rod_is_closed_and_faces_outward() {
     for (asked, made) in [(1, 192), (501, 500), (2000, 2000)] {
         let rod = animation(&format!("rod triangles={asked} frames=3")).frame(1);
-        assert!(rod.triangle_count() == made && inspect(&rod).volume.is_some_and(|volume| volume > 0.0));
+        assert!(rod.triangle_count() == made && inspect(&rod).defects.is_empty() && rod.signed_volume() > 0.0);
     }
 }
 

@@ -10,21 +10,23 @@ fn tetrahedron(faces: &str) -> MeshFacts {
 }
 
 #[test]
-fn the_sign_of_the_volume_tells_the_orientation() {
+fn the_volume_is_that_of_the_solid() {
     assert_eq!(tetrahedron(OUTWARD).volume, Some(1.0));
-    assert_eq!(tetrahedron("f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3").volume, Some(-1.0));
+    assert_eq!(tetrahedron("f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3").volume, Some(1.0));
+    assert_eq!(tetrahedron(&OUTWARD.repeat(2)).volume, Some(1.0));
+    assert_eq!(tetrahedron("f 1 2 3").volume, None);
 }
 
 #[test]
-fn one_reversed_face_leaves_a_mesh_closed_but_without_volume() {
+fn one_reversed_face_leaves_a_mesh_closed() {
     let facts = tetrahedron(&OUTWARD.replace("1 3 2", "1 2 3"));
-    assert_eq!((facts.closed, facts.misoriented_edges, facts.volume), (true, 3, None));
+    assert_eq!((facts.closed, facts.misoriented_edges, facts.volume), (true, 3, Some(1.0)));
 }
 
 #[test]
 fn a_missing_face_is_a_hole() {
     let facts = tetrahedron(&OUTWARD.replace("f 1 3 2", ""));
-    assert_eq!((facts.closed, facts.holes, facts.boundary_edges, facts.volume), (false, 1, 3, None));
+    assert_eq!((facts.closed, facts.holes, facts.boundary_edges, facts.volume), (false, 1, 3, Some(1.0)));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn normalising_comes_before_scaling_and_ignores_unused_vertices() {
 #[test]
 fn faces_stay_outward_in_a_mirror() {
     for scale in [[-2.0, 1.0, 3.0], [-2.0, -1.0, 3.0], [-2.0, -1.0, -3.0]] {
-        assert_eq!(inspect(&resize(shape("box", 12), false, scale.into()).unwrap()).volume, Some(6.0));
+        assert_eq!(resize(shape("box", 12), false, scale.into()).unwrap().signed_volume(), 6.0);
     }
 }
 

@@ -12,8 +12,9 @@ fn solids() -> impl Iterator<Item = &'static str> {
 #[track_caller]
 fn assert_outward_manifold(mesh: &Mesh, case: &str) {
     let facts = inspect(mesh);
-    let defects = facts.non_manifold_edges + facts.zero_area_triangles + facts.unused_vertices;
-    assert!(facts.volume > Some(0.0) && facts.components == 1 && defects == 0, "{case}: {facts:?}");
+    let defects =
+        facts.non_manifold_edges + facts.misoriented_edges + facts.zero_area_triangles + facts.unused_vertices;
+    assert!(facts.closed && mesh.signed_volume() > 0.0 && facts.components == 1 && defects == 0, "{case}: {facts:?}");
 }
 
 fn crosses_itself(mesh: &Mesh) -> bool {

@@ -21,7 +21,6 @@ struct Prepared {
     narrow: NarrowPhase,
     /// Those that it was last brought up to.
     frames: [u64; 2],
-    inside_out: [bool; 2],
 }
 
 pub(crate) struct MeshPairs {
@@ -50,7 +49,7 @@ impl MeshPairs {
         if let Entry::Vacant(place) = self.prepared.entry(sides.map(|side| side.shape)) {
             let (meshes, frames) = (sides.map(|side| side.mesh), sides.map(|side| side.frame));
             let narrow = NarrowPhase::build(&self.backend, meshes, frames.map(|frame| frame > 0), self.seed)?;
-            place.insert(Prepared { narrow, frames, inside_out: meshes.map(Mesh::is_inside_out) });
+            place.insert(Prepared { narrow, frames });
         }
         Ok(())
     }
@@ -74,10 +73,10 @@ impl MeshPairs {
         self.prepare([a, b])?;
         let Some(prepared) = self.prepared.get_mut(&[a.shape, b.shape]) else { return Ok(false) };
         let (meshes, pose) = ([a.mesh, b.mesh], a.pose.inverse().after(b.pose));
-        if let Some([i, j]) = only {
+        if let Some(([i, j], connectivity)) = only.zip(prepared.narrow.connectivity()) {
             probe.triangle_tests(1);
             if triangles_intersect(&a.mesh.triangle(i), &pose.apply_triangle(&b.mesh.triangle(j))) {
-                self.manifold.derive(meshes, prepared.inside_out, &pose, &[[i, j]], found);
+                self.manifold.derive(meshes, connectivity, &pose, &[[i, j]], found);
             }
         } else {
             if std::mem::replace(&mut prepared.frames, [a.frame, b.frame]) != prepared.frames {

@@ -37,6 +37,11 @@ impl RigidBody {
         }
     }
 
+    /// A body that moves at a velocity whatever it meets.
+    pub fn driven(pose: Pose, velocity: Vec3) -> Self {
+        Self { velocity, ..Self::fixed(pose) }
+    }
+
     /// A free body, with the velocity of its centre of mass and its angular velocity.
     pub fn new(mass: &Mass, pose: Pose, velocity: Vec3, spin: Vec3) -> Self {
         let (turn, size) = (pose.rotation(), mass.inertia.trace());

@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 
 use nearmiss_core::world::Shape;
-use nearmiss_geometry::solid::Topology;
-use nearmiss_geometry::{Mat3, Mesh, Vec3};
+use nearmiss_geometry::solid::Solid;
+use nearmiss_geometry::{Mat3, Vec3};
 
 use crate::shape::bounds;
 
@@ -21,8 +21,7 @@ pub struct Mass {
 }
 
 impl Mass {
-    /// A flat shape's density is for each unit of area. A mesh that is not closed counts as its box.
-    /// `None` for a shape that encloses nothing.
+    /// A flat shape's density is for each unit of area. `None` for a shape that encloses nothing.
     pub fn of(shape: &Shape, density: f64) -> Option<Self> {
         let centred = |size: f64, moments: Vec3| (size, Vec3::zeros(), Mat3::from_diagonal(&moments));
         let (size, centre, inertia) = match shape {
@@ -32,7 +31,7 @@ impl Mass {
                 centred(PI * radius * radius, Vec3::new(1.0, 1.0, 2.0) * (PI * radius.powi(4) / 4.0))
             }
             Shape::Polygon(corners) => polygon(corners),
-            Shape::Mesh(mesh) if Topology::of(mesh).is_closed() => solid(mesh),
+            Shape::Mesh(mesh) => polyhedron(&Solid::of(mesh).ok()?),
             other => {
                 let (bounds, squares) = (bounds(other), bounds(other).size().map(|side| side * side));
                 let volume = bounds.size().product();
@@ -65,10 +64,10 @@ fn polygon(corners: &[[f64; 2]]) -> (f64, Vec3, Mat3) {
     simplices(triangles, Vec3::zeros())
 }
 
-fn solid(mesh: &Mesh) -> (f64, Vec3, Mat3) {
-    let (origin, sign) = (mesh.bounds().centre(), 1.0_f64.copysign(mesh.signed_volume()));
-    let faces = mesh.triangles().map(|corners| corners.map(|corner| corner - origin));
-    simplices(faces.map(|face @ [p, q, r]| (sign * p.dot(&q.cross(&r)) / 6.0, face)), origin)
+fn polyhedron(solid: &Solid) -> (f64, Vec3, Mat3) {
+    let origin = solid.boundary().bounds().centre();
+    let faces = solid.faces().map(|corners| corners.map(|corner| corner - origin));
+    simplices(faces.map(|face @ [p, q, r]| (p.dot(&q.cross(&r)) / 6.0, face)), origin)
 }
 
 /// Sums over simplices that have `origin` as a corner, each given by its signed size and its other N corners.

@@ -104,8 +104,11 @@ fn bodies(scene: &WorldScene, perturb: f64, seed: u64) -> Result<Vec<(RigidBody,
         };
         let shape = &scene.shapes[which];
         let mass = masses[which].get_or_insert_with(|| Mass::of(shape, 1.0));
-        let mut mass =
-            mass.ok_or_else(|| Unsupported::because(format!("object {index} encloses nothing, so it has no mass")))?;
+        let mut mass = mass.ok_or_else(|| {
+            Unsupported::because(format!(
+                "object {index} encloses nothing, so it has no mass; close its mesh, or make it `fixed`"
+            ))
+        })?;
         (mass.total, mass.inertia) = (mass.total * density, mass.inertia * density);
         let size = bounds(shape).size().max();
         let nudge =

@@ -3,9 +3,11 @@
 //! It is a leapfrog, which keeps the energy of a flight exactly. Bodies bounce with the velocities that they have at
 //! the step's start. What gravity adds before they move is then taken up without a bounce, so that they can rest.
 
-use nearmiss_geometry::Vec3;
+use nearmiss_core::Unsupported;
+use nearmiss_geometry::{Pose, Vec3};
 
 use super::Simulation;
+use super::rigs::RigVelocities;
 use crate::Phase;
 use crate::backend::Response;
 use crate::response::{Link, Material, RigidBody, resolve, resolve_every_touch, velocity};
@@ -16,13 +18,13 @@ const SLOP: f64 = 0.002;
 const CORRECTION: f64 = 0.3;
 const MOST_CORRECTION: f64 = 0.02;
 
-pub(super) fn step(Simulation { scene, context, bodies, sizes, .. }: &mut Simulation, response: Response) {
-    if !bodies.iter().any(RigidBody::is_free) {
-        return;
+pub(super) fn step(simulation: &mut Simulation, response: Response) -> Result<(), Unsupported> {
+    if !simulation.bodies.iter().any(RigidBody::is_free) {
+        return Ok(());
     }
-    let links =
-        context.all_collisions().iter().filter_map(|it| Some(([it.this.index(), it.other.index()], it.contact?)));
-    let links: Vec<Link> = links.filter(|(both, _)| both.iter().any(|&body| bodies[body].is_free())).collect();
+    let (links, driven) = if response == Response::Nothing { Default::default() } else { links(simulation)? };
+    let Simulation { scene, bodies, sizes, .. } = simulation;
+    bodies.extend(driven);
     let material = Material { restitution: scene.restitution, friction: scene.friction };
     let kick = |bodies: &mut [RigidBody]| {
         bodies.iter_mut().for_each(|body| body.accelerate(&(scene.gravity * (scene.dt / 2.0))))
@@ -41,6 +43,35 @@ pub(super) fn step(Simulation { scene, context, bodies, sizes, .. }: &mut Simula
     }
     bodies.iter_mut().filter(|body| body.is_free()).for_each(|body| body.drift(scene.dt));
     kick(bodies);
+    bodies.truncate(sizes.len());
+    Ok(())
+}
+
+/// The contacts of the free bodies. Each point of a rig has its own velocity, so it is a body of its own, after the others.
+fn links(simulation: &Simulation) -> Result<(Vec<Link>, Vec<RigidBody>), Unsupported> {
+    let (mut links, mut driven, mut rigs) = (Vec::new(), Vec::new(), RigVelocities::new(simulation));
+    for collision in simulation.context.all_collisions() {
+        let mut both = [collision.this.index(), collision.other.index()];
+        if !both.iter().any(|&body| simulation.bodies[body].is_free()) {
+            continue;
+        }
+        let Some(contact) = collision.contact else {
+            return Err(Unsupported::because(format!(
+                "objects {} and {} meet, and `narrow` says only yes or no, which gives no impulse; choose one that \
+                 answers `contacts`, or set `response: none`",
+                both[0], both[1]
+            )));
+        };
+        for (side, body) in both.iter_mut().enumerate() {
+            let triangle = contact.triangles.map(|pair| pair[side]);
+            if let Some(velocity) = rigs.at(*body, collision.parts[side], &contact.point, triangle) {
+                *body = simulation.bodies.len() + driven.len();
+                driven.push(RigidBody::driven(Pose::IDENTITY, velocity));
+            }
+        }
+        links.push((both, contact));
+    }
+    Ok((links, driven))
 }
 
 /// Puts each body back to where its first new contact of a swept step began, so that it bounces on the near side.
@@ -68,7 +99,7 @@ pub(super) fn take_back(Simulation { scene, context, bodies, members, origins, .
 fn push_apart(bodies: &mut [RigidBody], sizes: &[f64], links: &[Link], dt: f64) {
     let mut shifts = vec![Vec3::zeros(); bodies.len()];
     for link @ &([a, b], contact) in (0..4).flat_map(|_| links) {
-        let size = sizes[a].min(sizes[b]);
+        let size = [a, b].iter().filter_map(|&body| sizes.get(body)).fold(f64::INFINITY, |least, &it| least.min(it));
         let wanted = (CORRECTION * (contact.depth - SLOP * size)).min(MOST_CORRECTION * size);
         let lacking = wanted - (velocity(bodies, link) * dt + shifts[a] - shifts[b]).dot(&contact.normal);
         if wanted > 0.0 && lacking > 0.0 {

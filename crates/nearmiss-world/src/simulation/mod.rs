@@ -2,6 +2,7 @@
 
 mod cast;
 mod dynamics;
+mod rigs;
 
 use std::sync::Arc;
 
@@ -49,7 +50,7 @@ impl Simulation {
             if world.sweeps && world.response != Response::Nothing {
                 self.origins.extend(self.bodies.iter().map(|body| *body.pose().translation()));
             }
-            dynamics::step(self, world.response);
+            dynamics::step(self, world.response)?;
         }
         self.place_all(world.outline)
     }

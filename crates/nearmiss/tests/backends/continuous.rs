@@ -13,6 +13,7 @@ use crate::fixtures::{animation, build, flights, quartets, shape, total, word};
 pub(crate) const TESTS: &[Named] = named![
     a_spinning_rod_hits_a_thin_post_no_later_than_it_does,
     stepping_tunnels_more_as_speed_grows_and_sweeping_never,
+    a_box_that_starts_on_a_floor_gets_its_normal,
     bisection_and_substeps_shrink_the_error_in_time,
     stepped_takes_its_promise_from_its_inner_backend,
     advancement_ends_when_sliding_at_a_tiny_gap,
@@ -30,6 +31,20 @@ fn one_motion(a: Body, b: Body, start: Vec3, velocity: Vec3, spin: Vec3) -> Scen
 
 fn block(half: [f64; 3]) -> Body {
     Body::of(Primitive::Box(Obb::new(half.into(), &Pose::IDENTITY))).unwrap()
+}
+
+fn a_box_that_starts_on_a_floor_gets_its_normal() {
+    let floor = Body::mesh(shape("box", 768).map_vertices(|p| Vec3::new(4.0 * p.x, 4.0 * p.y, p.z - 0.5)).unwrap());
+    let starts = [[0.0, 0.0, 0.5], [0.25, -0.75, 0.5], [2.0, 0.5, 0.5], [0.3, 0.1, 0.499], [0.5, 0.0, 0.75]];
+    for body in [block([0.5; 3]), Body::mesh(shape("box", 200))] {
+        for (start, velocity) in starts.into_iter().flat_map(|start| [-1.0, 0.0, 1.0].map(|x| (start, [x, 0.0, -0.5])))
+        {
+            let scene = one_motion(floor.clone(), body.clone(), start.into(), velocity.into(), Vec3::zeros());
+            let answers = build("swept", &[], Query::FirstContact, &scene).answers().unwrap();
+            let [Answer::FirstContact(Some(touch))] = answers[..] else { panic!("{answers:?}") };
+            assert!((touch.normal.unwrap() + Vec3::z()).norm() < 1e-12, "{start:?} {velocity:?}: {touch:?}");
+        }
+    }
 }
 
 fn times(answers: Vec<Answer>) -> Vec<f64> {

@@ -22,7 +22,7 @@ pub(crate) const TESTS: &[crate::Named] = named![
     cloth_is_tested_against_a_solid,
     a_sheet_is_not_seen_edge_on,
     a_steep_far_face_does_not_give_the_depth,
-    a_hole_invents_no_hit,
+    holes_invent_no_hit,
     scaling_by_a_power_of_two_changes_no_image,
     threads_within_a_frame_change_no_answer,
     without_an_adapter_the_gpu_refuses_with_the_cure,
@@ -197,7 +197,7 @@ fn entries_out_of_turn_show_a_mesh_crossing_itself() {
     let open = Scene::Deforming(animation("sheet", 200).into());
     let refusal =
         nearmiss::registry().get("ldi").unwrap().with_defaults().build(Query::SelfIntersect, &open, 1).err().unwrap();
-    assert!(refusal.to_string().contains("has holes"), "{refusal}");
+    assert!(refusal.to_string().contains("far from closed"), "{refusal}");
 }
 
 fn cloth_is_tested_against_a_solid() {
@@ -235,10 +235,12 @@ fn a_steep_far_face_does_not_give_the_depth() {
     assert!(matches!(answers[0], Answer::Penetration(it) if (it.value - 0.3).abs() < 1e-3 && it.normal.z > 0.99));
 }
 
-fn a_hole_invents_no_hit() {
-    for side in [1.0, -1.0] {
-        let holed: Vec<Triangle> =
-            ball([0.0; 3], 1.0, 5000).into_iter().filter(|face| side * face[0].z < 0.99).collect();
+fn holes_invent_no_hit() {
+    for sides in [[1.0; 2], [-1.0; 2], [1.0, -1.0]] {
+        let holed: Vec<Triangle> = ball([0.0; 3], 1.0, 5000)
+            .into_iter()
+            .filter(|face| sides.iter().all(|side| side * face[0].z < 0.99))
+            .collect();
         // The speck widens the box, so that the small balls lie within it.
         let holed = [holed, cuboid([2.0, 2.0, -3.0], [2.1, 2.1, 3.0])].concat();
         for (name, height) in ["stencil", "ldi"].into_iter().flat_map(|name| [(name, 2.0), (name, -2.0)]) {

@@ -8,6 +8,8 @@ use crate::fixtures::{animation, build, pair, points, shape, total, word};
 pub(crate) const TESTS: &[crate::Named] = named![
     a_solid_inside_another_overlaps_it_unless_in_a_cavity,
     a_mesh_that_bounds_no_solid_is_refused_by_name,
+    every_method_takes_a_mesh_as_it_was_saved,
+    a_needle_through_two_holes_overlaps,
     a_small_hole_or_inward_faces_change_no_sign,
     signs_are_right_at_vertices_and_sharp_edges_at_any_scale,
     each_dial_moves_the_error_and_the_memory,
@@ -80,24 +82,10 @@ fn a_solid_inside_another_overlaps_it_unless_in_a_cavity() {
 }
 
 fn a_mesh_that_bounds_no_solid_is_refused_by_name() {
-    let mut flipped = cube(1.0);
-    flipped[3].swap(0, 1);
-    // The faces of a box, each shrunk by a hair so that none is welded to another, and one of them reversed.
-    let mut cracked: Vec<Triangle> =
-        cube(1.0).iter().map(|t| t.map(|p| p.lerp(&(t.iter().sum::<Vec3>() / 3.0), 1e-7))).collect();
-    assert!(nearmiss_oracle::truth(&at(&cracked, Vec3::zeros()), Query::SignedDistance, &|| ()).is_ok());
-    cracked[3].swap(0, 1);
-    let (large, speck): (Vec<Triangle>, _) = (shape("box", 5000).triangles().collect(), cuboid([0.6; 3], [0.61; 3]));
     let meshes = [
-        (cracked, "disagree on which side"),
-        ([cube(1.0), reversed(&cuboid([0.0, -0.5, -0.5], [2.0, 0.5, 0.5]))].concat(), "faces inward"),
-        ([&large[..], &speck, &reversed(&speck)].concat(), "doubled, reversed faces"),
-        ([&large[..], &speck[..2]].concat(), "loose sheets"),
-        ([cube(1.0), reversed(&cube(1.0))].concat(), "doubled, reversed faces"),
-        (flipped, "disagree on which side"),
-        (cube(1.0)[..2].to_vec(), "holes are too large"),
-        (shape("soup", 200).triangles().collect(), "holes are too large"),
-        (vec![[Vec3::zeros(); 3]], "has no area"),
+        (cube(1.0)[..2].to_vec(), "is a sheet"),
+        (shape("soup", 200).triangles().collect(), "loose triangles"),
+        (vec![[Vec3::zeros(); 3]], "is flat"),
     ];
     for (triangles, defect) in meshes {
         for (query, scene) in
@@ -113,6 +101,36 @@ fn a_mesh_that_bounds_no_solid_is_refused_by_name() {
                 assert!(refusal.to_string().contains(defect), "{name}: {refusal}");
             }
         }
+    }
+}
+
+fn every_method_takes_a_mesh_as_it_was_saved() {
+    let mut flipped = cube(1.0);
+    flipped[3].swap(0, 1);
+    // Each triangle is shrunk by a hair, so that none is welded to another.
+    let cracked = flipped.iter().map(|t| t.map(|p| p.lerp(&(t.iter().sum::<Vec3>() / 3.0), 1e-7))).collect();
+    let halves = [cuboid([-1.0; 3], [0.05, 1.0, 1.0]), reversed(&cuboid([-0.05, -1.0, -1.0], [1.0; 3]))].concat();
+    for triangles in [flipped, cracked, halves, [cube(1.0), reversed(&cube(1.0))].concat(), cube(1.0)[2..].to_vec()] {
+        let answer = |name: &str, query, scene: &Scene| build(name, &coarse(name), query, scene).answers().unwrap();
+        for name in claiming(Query::SignedDistance) {
+            let value = lengths(answer(name, Query::SignedDistance, &at(&triangles, Vec3::zeros())))[0];
+            assert!((value + 1.0).abs() < if name == "wide" { 1e-6 } else { 0.3 }, "{name}: {value}");
+        }
+        for name in claiming(Query::Overlap) {
+            assert_eq!(answer(name, Query::Overlap, &still(&triangles, &cube(0.04))), [Answer::Hit(true)], "{name}");
+        }
+        let volume = answer("ldi", Query::Volume, &still(&triangles, &cube(2.0)));
+        assert!(matches!(volume[..], [Answer::Volume(7.99..8.01)]), "{volume:?}");
+    }
+}
+
+fn a_needle_through_two_holes_overlaps() {
+    let holed: Vec<Triangle> =
+        shape("sphere", 2000).triangles().filter(|t| t.iter().all(|p| p.z.abs() < 0.49)).collect();
+    let scene = still(&holed, &cuboid([-0.01, -0.01, -2.0], [0.01, 0.01, 2.0]));
+    assert_eq!(build("wide", &[], Query::Intersect, &scene).answers().unwrap(), [Answer::Hit(false)]);
+    for name in ["wide", "ldi", "stencil"] {
+        assert_eq!(build(name, &[], Query::Overlap, &scene).answers().unwrap(), [Answer::Hit(true)], "{name}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Worlds, from the experiment to the report.
 
+use serde_json::json;
+
 use crate::sandbox::Sandbox;
 
 const DROP: &str = "
@@ -123,6 +125,65 @@ measure: {repeats: 1}");
         ["true_events", "missed_events", "phantom_events", "early"].map(|it| numbers(&sandbox, it));
     assert!(all[0] > 4.0 && [missed[0], phantom[0], early[0]] == [0.0; 3] && missed[3] == all[3], "{all:?} {missed:?}");
     assert!(phantom[1] > 2.0 && phantom[2] > 2.0 && phantom[3] == 0.0, "{phantom:?}");
+}
+
+/// A cube of side 1 that moves by 2 along x in a second, and then jumps back.
+fn write_piston(sandbox: &Sandbox) {
+    let corner = |index: u32| [index >> 2, index >> 1 & 1, index & 1].map(|bit| bit as f32 - 0.5);
+    let quads = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
+    let corners = quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).flat_map(corner);
+    let numbers = corners.chain([0.0, 1.0]).chain([0.0, 0.0, 0.0, 2.0, 0.0, 0.0]);
+    std::fs::write(sandbox.path("piston.bin"), numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    let accessor = |offset, count, kind| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": kind});
+    let gltf = json!({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "rod", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "animations": [{"name": "push", "samplers": [{"input": 1, "output": 2}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}],
+        "accessors": [accessor(0, 36, "VEC3"), accessor(432, 2, "SCALAR"), accessor(440, 2, "VEC3")],
+        "bufferViews": [{"buffer": 0, "byteLength": 464}], "buffers": [{"byteLength": 464, "uri": "piston.bin"}]
+    });
+    sandbox.write("piston.gltf", &gltf.to_string());
+}
+
+#[test]
+fn a_rig_and_what_it_holds_strike_at_their_own_speed() {
+    for (held, target) in
+        [("", "[1, 0, 0]"), ("bat: {primitive: box, on: piston, bone: rod, at: [0, 3, 0]}", "[1, 3, 0]")]
+    {
+        let sandbox = Sandbox::new();
+        write_piston(&sandbox);
+        let objects = format!(
+            "piston: {{rig: {{file: piston.gltf}}, clip: push}}, crate: {{primitive: box, length: 0.5, width: 0.5, height: 0.5, at: {target}, density: 8}}, {held}"
+        );
+        let scene =
+            format!("{{kind: world, steps: 60, gravity: 0, restitution: 1, friction: 0, objects: {{{objects}}}}}");
+        sandbox.write(
+            "e.yaml",
+            &format!("scenes: {scene}\nbackends: {{world: {{proxy: [none, box]}}}}\nmeasure: {{repeats: 1}}"),
+        );
+        sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+        // A mass of 1 leaves at twice the speed of 2.
+        for trial in 0..2 {
+            let energy: f64 = steps(&sandbox, trial, "energy")[59].parse().unwrap();
+            assert!((energy - 8.0).abs() < 0.01, "{held} {trial}: {energy}");
+        }
+    }
+}
+
+#[test]
+fn a_narrow_phase_without_contacts_is_refused_where_an_impulse_is_due() {
+    let sandbox = run("
+scenes:
+  - kind: world
+    steps: 40
+    objects:
+      floor: {shape: box, triangles: 12, scale: {x: 6, z: 6}, fixed: true}
+      cube: {shape: box, triangles: 12, at: [0, 1.1, 0]}
+backends: {world: {narrow: ldi, response: [approaching, none]}}
+measure: {repeats: 1}");
+    assert_eq!(sandbox.column("out/summary.csv", "status"), ["unsupported", "ok"]);
+    assert!(sandbox.column("out/summary.csv", "message")[0].contains("`response: none`"));
 }
 
 #[test]

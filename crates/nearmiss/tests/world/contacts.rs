@@ -61,7 +61,7 @@ fn crossed_edges_and_equal_faces_part_the_short_way() {
             );
         }
         let across_a_corner = contacts("wide", (&cube, at(0.3, 0.9, 0.2)), (&cube, Pose::IDENTITY));
-        assert_all(&across_a_corner, Vec3::y(), 0.1, 0.2);
+        assert_all(&across_a_corner, Vec3::y(), 0.1, 1e-9);
     }
 }
 

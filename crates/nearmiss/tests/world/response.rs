@@ -1,6 +1,6 @@
 //! The conservation laws, and the textbook cases.
 
-use nearmiss::geometry::{ContactPoint, Pose, Vec3};
+use nearmiss::geometry::{ContactPoint, Mesh, Pose, Vec3};
 use nearmiss::world::Shape;
 use nearmiss::world::response::{Mass, Material, RigidBody, resolve};
 
@@ -25,6 +25,19 @@ fn balls_that_meet_head_on_do_as_the_textbook_says() {
     assert_eq!(speeds_after([100.0, 0.0], [1.0; 2], 1.0), [0.0, 100.0]);
     assert_eq!(speeds_after([4.0, 0.0], [1.0, 3.0], 0.0), [1.0, 1.0]);
     assert_eq!(speeds_after([4.0, 0.0], [1.0, 3.0], 0.5), [-0.5, 1.5]);
+}
+
+#[test]
+fn an_open_mesh_has_the_mass_of_its_solid_and_a_sheet_has_none() {
+    let torus = mesh("torus", 600, [1.0; 3]);
+    let mass = |triangles: &[_]| Mass::of(&Shape::Mesh(Mesh::from_triangles(triangles).unwrap().into()), 1.0);
+    let all: Vec<_> = torus.triangles().collect();
+    let (whole, holed, doubled) = (mass(&all).unwrap(), mass(&all[1..]).unwrap(), mass(&all.repeat(2)).unwrap());
+    assert!((whole.total - torus.signed_volume()).abs() < 1e-14);
+    assert!(
+        [holed, doubled].iter().all(|it| (it.total - whole.total).abs() + (it.inertia - whole.inertia).norm() < 1e-14)
+    );
+    assert_eq!(mass(&all[..2]), None);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use nearmiss::Params;
 use nearmiss::geometry::{Mesh, Pose, Vec3};
 use nearmiss_geometry::rig::Rig;
-use nearmiss_geometry::solid::Topology;
+use nearmiss_geometry::solid::Shells;
 use nearmiss_scenes::{SceneError, humanoid, parse_rig};
 
 fn skin(rig: &Rig, moment: Option<(usize, f64)>) -> Mesh {
@@ -100,7 +100,11 @@ fn a_faulty_rig_is_refused_with_its_place() {
 fn the_humanoid_is_closed_strikes_from_above_and_kicks_low() {
     let rig = Params::defaults(humanoid).0().unwrap();
     let rest = skin(&rig, None);
-    assert!(Topology::of(&rest).is_closed() && (0.05..0.1).contains(&rest.signed_volume()), "{}", rest.signed_volume());
+    assert!(
+        Shells::of(&rest).unwrap().mesh == rest && (0.05..0.1).contains(&rest.signed_volume()),
+        "{}",
+        rest.signed_volume()
+    );
     assert!(rig.bones().len() == 15 && (1900..=2100).contains(&rest.triangle_count()));
     assert!(skin(&rig, Some((0, 0.4))).bounds().max.y > 1.9);
     let kick = skin(&rig, Some((1, 0.6)));

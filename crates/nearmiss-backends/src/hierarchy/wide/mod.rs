@@ -17,6 +17,7 @@ mod lanes;
 mod neighbours;
 mod overlap;
 mod pair;
+mod penetration;
 mod placement;
 mod point;
 mod separation;

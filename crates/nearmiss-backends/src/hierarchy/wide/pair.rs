@@ -1,47 +1,43 @@
 //! The backend on two meshes.
 
 use nearmiss_core::{Distance, Intersect, Meshes, Overlap, PairBackend, Pairs, Penetration, Probe, Query, Unsupported};
-use nearmiss_geometry::solid::{Reading, Topology};
+use nearmiss_geometry::solid::{Reading, Solid};
 use nearmiss_geometry::volume::Outline;
-use nearmiss_geometry::{Pose, Witness};
+use nearmiss_geometry::{Mesh, Pose, Witness};
 
 use super::forest::Forest;
 use super::overlap::Goal;
+use super::penetration::Search;
 use super::placement::Placement;
 use super::point::Side;
-use super::solid::Solid;
+use super::solid::Inside;
 use super::tasks::Scratch;
 use super::{Update, Wide, build, distance, far, overlap};
-use crate::probes::{Choice, Probes};
 
 pub(crate) struct Model {
+    /// Of the meshes as the query takes them: as they are, as shells, or as boundaries.
     forest: Forest,
     /// For each mesh that the query takes as a solid: both for `overlap`, and A for `penetration`.
-    topologies: Vec<Topology>,
-    /// A mesh's vertices, where all must be searched: B's for `penetration`, in which B has no tree, and
-    /// for `overlap` those that face a solid with holes.
-    vertices: [Option<Probes>; 2],
+    insides: [Option<Inside>; 2],
+    /// For those queries: a vertex of each piece of each mesh.
+    pieces: [Vec<u32>; 2],
 }
 
-const VERTICES: Choice = Choice { midpoints: false, tree: true };
-
-impl Model {
-    /// For `overlap`, gathers the vertices that face holes.
-    fn face_holes(&mut self) {
-        if let [a, b] = &self.topologies[..] {
-            self.vertices = [(0, b), (1, a)].map(|(side, other)| {
-                (!other.is_closed()).then(|| Probes::new(&self.forest.meshes[side], VERTICES, false))
-            });
-        }
-    }
-}
+/// One mesh as a query takes it, with the rest of its part of the model.
+type Prepared = (Mesh, Option<Inside>, Vec<u32>);
 
 impl Wide {
-    fn solid<'a>(&self, Model { forest, topologies, .. }: &'a Model, index: usize) -> Solid<'a> {
-        Solid {
-            side: Side { level: self.level, forest, index, mesh: &forest.meshes[index] },
-            topology: &topologies[index],
-        }
+    fn prepare(&self, Meshes { a, b, query, .. }: Meshes, side: usize) -> Result<Prepared, Unsupported> {
+        let (mesh, solid) = ([a, b][side], |(mesh, inside)| (mesh, Some(inside)));
+        let taken = match (query, side) {
+            (Query::Overlap, _) => Inside::of_shells(mesh).map(solid),
+            (Query::Penetration, 0) => Inside::of_solid(self.effort, mesh).map(solid),
+            (Query::Penetration, _) => Ok((Solid::surface(mesh).into_owned(), None)),
+            _ => return Ok((mesh.clone(), None, Vec::new())),
+        };
+        let (mesh, inside) = taken.map_err(|defect| Unsupported::no_solid(["mesh A", "mesh B"][side], &defect))?;
+        let pieces = mesh.one_of_each_piece();
+        Ok((mesh, inside, pieces))
     }
 
     /// Any two triangles that meet. Those of the last pose are tried first, where they are remembered.
@@ -62,49 +58,37 @@ impl Wide {
         scratch.witness = found.or(scratch.witness.filter(|_| is_kept));
         found
     }
-
-    fn check_solid(&self, model: &Model, side: usize) -> Result<(), Unsupported> {
-        self.solid(model, side).check(["mesh A", "mesh B"][side])
-    }
 }
 
 impl PairBackend for Wide {
     type Model = Model;
     type Scratch = Scratch;
 
-    fn build(&self, Meshes { a, b, deform, query, .. }: Meshes) -> Result<Model, Unsupported> {
-        let (trees, solids) = match query {
-            Query::Overlap => (2, 2),
-            Query::Penetration => (1, 1),
-            _ => (2, 0),
-        };
-        let meshes = &[a, b][..trees];
-        let mut model = Model {
-            forest: Forest { meshes: meshes.iter().copied().cloned().collect(), ..build::forest(self.effort, meshes) },
-            topologies: meshes[..solids].iter().map(|mesh| Topology::of(mesh)).collect(),
-            vertices: [None, (trees == 1).then(|| Probes::new(b, VERTICES, deform[1]))],
-        };
-        model.face_holes();
-        (0..solids).try_for_each(|side| self.check_solid(&model, side)).map(|()| model)
+    fn build(&self, meshes: Meshes) -> Result<Model, Unsupported> {
+        let (a, b) = (self.prepare(meshes, 0)?, self.prepare(meshes, 1)?);
+        Ok(Model { forest: build::owning(self.effort, vec![a.0, b.0]), insides: [a.1, b.1], pieces: [a.2, b.2] })
     }
 
-    fn update(&self, model: &mut Model, meshes: Meshes) -> Result<(), Unsupported> {
-        let Meshes { a, b, deform, .. } = meshes;
-        let (trees, forest) = (model.forest.meshes.len(), &mut model.forest);
-        if deform[..trees].contains(&true) {
-            if self.update == Update::Rebuild {
-                return self.build(meshes).map(|rebuilt| *model = rebuilt);
+    fn update(&self, model: &mut Model, meshes @ Meshes { a, b, deform, .. }: Meshes) -> Result<(), Unsupported> {
+        let mut is_alike = self.update == Update::Refit;
+        for side in (0..2).filter(|&side| deform[side]) {
+            if model.insides[0].is_none() {
+                model.forest.meshes[side].follow([a, b][side]);
+                continue;
             }
-            (0..trees).filter(|&side| deform[side]).for_each(|side| forest.meshes[side].follow([a, b][side]));
-            build::refit(self.level, forest, &[a, b][..trees], deform);
+            // A seam may have opened, or a fold passed through a wall, so a solid is found again in every frame.
+            let mesh;
+            (mesh, model.insides[side], model.pieces[side]) = self.prepare(meshes, side)?;
+            is_alike &= mesh.indices() == model.forest.meshes[side].indices();
+            model.forest.meshes[side] = mesh;
         }
-        model.vertices[1].iter_mut().filter(|_| deform[1] && trees == 1).for_each(|vertices| vertices.follow(b));
-        // A seam that was closed may have opened, so a solid is welded and checked in every frame.
-        (0..model.topologies.len()).filter(|&side| deform[side]).try_for_each(|side| {
-            model.topologies[side] = Topology::of([a, b][side]);
-            self.check_solid(model, side)
-        })?;
-        model.face_holes();
+        let own = std::mem::take(&mut model.forest.meshes);
+        if is_alike {
+            build::refit(self.level, &mut model.forest, &[&own[0], &own[1]], deform);
+            model.forest.meshes = own;
+        } else {
+            model.forest = build::owning(self.effort, own);
+        }
         Ok(())
     }
 
@@ -120,13 +104,9 @@ impl PairBackend for Wide {
         scratch.witness = None;
     }
 
-    fn memory_bytes(&self, Model { forest, topologies, vertices }: &Model) -> usize {
-        forest.memory_bytes()
-            + topologies
-                .iter()
-                .map(Topology::memory_bytes)
-                .chain(vertices.iter().flatten().map(Probes::memory_bytes))
-                .sum::<usize>()
+    fn memory_bytes(&self, Model { forest, insides, pieces }: &Model) -> usize {
+        let of_pieces = pieces.iter().map(|vertices| size_of_val(&**vertices));
+        forest.memory_bytes() + insides.iter().flatten().map(Inside::memory_bytes).chain(of_pieces).sum::<usize>()
     }
 }
 
@@ -175,18 +155,28 @@ impl Distance for Wide {
 
 impl Overlap for Wide {
     fn overlap(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
-        let (a, b, still) = (self.solid(model, 0), self.solid(model, 1), &Pose::IDENTITY);
+        let poses = [&Pose::IDENTITY, pose];
         self.intersect(model, pose, scratch, probe)
-            || a.swallows(still, (&b, pose), model.vertices[1].as_ref(), probe)
-            || b.swallows(pose, (&a, still), model.vertices[0].as_ref(), probe)
+            || [(0, 1), (1, 0)].into_iter().any(|(outer, inner)| {
+                let Some(inside) = &model.insides[outer] else { return false };
+                let (shells, vertices) =
+                    (Side::of(self.level, &model.forest, outer), model.forest.meshes[inner].vertices());
+                let mut points = model.pieces[inner].iter().map(|&it| poses[inner].apply(&vertices[it as usize]));
+                points.any(|point| inside.holds(&shells, poses[outer], &point, probe))
+            })
     }
 }
 
 impl Penetration for Wide {
-    fn penetration(&self, model: &Model, pose: &Pose, _: &mut Scratch, probe: &mut impl Probe) -> Reading {
-        model.vertices[1]
-            .as_ref()
-            .map(|vertices| self.solid(model, 0).deepest(vertices, pose, probe))
-            .unwrap_or_default()
+    fn penetration(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> Reading {
+        let Some(inside) = &model.insides[0] else { return Reading::default() };
+        let (mut pairs, sides) =
+            (std::mem::take(&mut scratch.pairs), [0, 1].map(|side| Side::of(self.level, &model.forest, side)));
+        pairs.clear();
+        self.pairs(model, pose, scratch, probe, &mut pairs);
+        let reading =
+            Search::new(inside, sides, pose, &mut pairs, probe).deepest(&model.pieces[1], &mut scratch.deepest);
+        scratch.pairs = pairs;
+        reading
     }
 }

@@ -31,7 +31,13 @@ pub(super) struct Side<'a> {
     pub(super) mesh: &'a Mesh,
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    /// The forest must hold its meshes.
+    #[inline]
+    pub(super) fn of(level: Level, forest: &'a Forest, index: usize) -> Self {
+        Self { level, forest, index, mesh: &forest.meshes[index] }
+    }
+
     /// A point of the mesh's own frame in the tree's, and the margin for tests on it.
     ///
     /// A point is a box of no size, so the bounds of [`placement`](super::placement) hold with τ as its distance from the centre.
@@ -42,12 +48,12 @@ impl Side<'_> {
         (local, Margin::new(192.0, local.norm(), slack))
     }
 
-    /// The nearest point of the mesh, which is known to be no further than `within`.
+    /// The nearest point of the mesh, which is known to be no further than `within`, and its triangle.
     #[inline(never)]
-    pub(super) fn nearest(&self, point: &Vec3, within: f64, probe: &mut impl Probe) -> Vec3 {
+    pub(super) fn nearest(&self, point: &Vec3, within: f64, probe: &mut impl Probe) -> (Vec3, u32) {
         let (local, margin) = self.locate(point, 0.0);
         let limit = ((within * self.forest.scale) as f32).next_up();
-        let mut best = Nearest { side: self, point, squared: f64::INFINITY, found: *point, limit };
+        let mut best = Nearest { side: self, point, squared: f64::INFINITY, found: (*point, 0), limit };
         if local.amax() > REMOTE {
             (0..self.mesh.triangle_count() as u32).for_each(|id| best.offer(id));
             probe.triangle_tests(self.mesh.triangle_count());
@@ -59,23 +65,20 @@ impl Side<'_> {
         best.found
     }
 
-    /// The sum of [`upward_crossing`] over the triangles as `pose` places them.
+    /// Reports the [`upward_crossing`] of each triangle, as `pose` places it, that a ray straight up may meet.
     #[inline]
-    pub(super) fn crossings(&self, pose: &Pose, point: &Vec3, probe: &mut impl Probe) -> i32 {
-        let (sum, [boxes, triangles]) = self.cast(pose, point);
+    pub(super) fn cast(&self, pose: &Pose, point: &Vec3, probe: &mut impl Probe, found: &mut dyn FnMut(u32, i32)) {
+        let [boxes, triangles] = self.cast_counting(pose, point, found);
         probe.volume_tests(boxes);
         probe.triangle_tests(triangles);
-        sum
     }
 
     #[inline(never)]
-    fn cast(&self, pose: &Pose, point: &Vec3) -> (i32, [usize; 2]) {
+    fn cast_counting(&self, pose: &Pose, point: &Vec3, found: &mut dyn FnMut(u32, i32)) -> [usize; 2] {
         let (local, margin) = self.locate(&pose.inverse().apply(point), pose.translation().norm());
         let axes: [[f32; 3]; 3] = three!(i => three!(k => pose.rotation()[(i, k)] as f32));
-        let mut sum = 0;
-        let cross = &mut |id: u32| sum += upward_crossing(&pose.apply_triangle(&self.mesh.triangle(id)), point);
-        let tests = dispatch!(self.level, simd => self.along_ray(simd, local.cast().into(), &axes, margin, cross));
-        (sum, tests)
+        let cross = &mut |id: u32| found(id, upward_crossing(&pose.apply_triangle(&self.mesh.triangle(id)), point));
+        dispatch!(self.level, simd => self.along_ray(simd, local.cast().into(), &axes, margin, cross))
     }
 
     /// Offers each triangle that the ray along the last of `axes` may meet.
@@ -132,7 +135,7 @@ struct Nearest<'a> {
     side: &'a Side<'a>,
     point: &'a Vec3,
     squared: f64,
-    found: Vec3,
+    found: (Vec3, u32),
     /// A lower bound above this, in the trees' unit, rules a triangle out.
     limit: f32,
 }
@@ -143,7 +146,7 @@ impl Nearest<'_> {
         let candidate = closest_point_on_triangle(&self.side.mesh.triangle(id), self.point);
         let squared = (candidate - self.point).norm_squared();
         if squared < self.squared {
-            (self.squared, self.found) = (squared, candidate);
+            (self.squared, self.found) = (squared, (candidate, id));
             self.limit = ((squared.sqrt() * self.side.forest.scale) as f32).next_up();
         }
     }

@@ -11,6 +11,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8, u32x8};
+use nearmiss_geometry::solid::Deepest;
 
 use super::forest::{Forest, LEAF, Node, Row, WIDTH};
 use super::lanes::count;
@@ -30,6 +31,9 @@ pub(crate) struct Scratch {
     pub(super) tested: [Vec<Tested>; 3],
     /// The closest triangles of the last pose, or two that met there.
     pub(super) witness: Option<[u32; 2]>,
+    /// For a depth: the triangles that meet, and the search within B's.
+    pub(super) pairs: Vec<[u32; 2]>,
+    pub(super) deepest: Deepest,
 }
 
 /// A task that the search for a contact has done.

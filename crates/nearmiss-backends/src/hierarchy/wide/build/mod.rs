@@ -61,6 +61,12 @@ impl Coordinates {
     }
 }
 
+/// The trees of one mesh or of two, with the meshes.
+pub(super) fn owning(effort: Effort, meshes: Vec<Mesh>) -> Forest {
+    let forest = forest(effort, &meshes.iter().collect::<Vec<_>>());
+    Forest { meshes, ..forest }
+}
+
 /// The trees of one mesh or of two. They are not copied.
 pub(super) fn forest(effort: Effort, meshes: &[&Mesh]) -> Forest {
     let coordinates = Coordinates::of(meshes);

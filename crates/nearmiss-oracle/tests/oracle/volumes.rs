@@ -1,33 +1,15 @@
 //! The oracle's volumes against those of boxes, which are known.
-#![allow(clippy::unwrap_used)]
 
-use nearmiss_core::{Answer, PairScene, Query, Scene};
-use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
-use nearmiss_oracle::truth;
-use proptest::array::{uniform3, uniform4};
-use proptest::collection::vec;
+use nearmiss_core::{Answer, Query};
+use nearmiss_geometry::{Pose, Triangle, Vec3};
+use proptest::array::uniform4;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-/// The least and the greatest coordinate on each axis.
-type Cuboid = [[f64; 2]; 3];
-
-fn faces(sides: &Cuboid) -> Vec<Triangle> {
-    let corner = |index: usize| Vec3::from_fn(|k, _| sides[k][index >> (2 - k) & 1]);
-    let quads = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
-    quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).map(|face| face.map(corner)).collect()
-}
-
-fn reversed(triangles: Vec<Triangle>) -> Vec<Triangle> {
-    triangles.into_iter().map(|[a, b, c]| [a, c, b]).collect()
-}
+use crate::shapes::{Cuboid, UNIT, ask, cuboids, faces, reversed, seeded, shift};
 
 fn volume(a: &[Triangle], b: &[Triangle], pose: Pose) -> f64 {
-    let [a, b] = [a, b].map(|triangles| Mesh::from_triangles(triangles).unwrap());
-    match truth(&Scene::Pair(PairScene::new(a, b, [pose])), Query::Volume, &|| ()).unwrap()[..] {
-        [Answer::Volume(volume)] => volume,
-        ref other => panic!("{other:?}"),
-    }
+    let Answer::Volume(volume) = ask(a, b, pose, Query::Volume) else { panic!() };
+    volume
 }
 
 #[test]
@@ -58,19 +40,12 @@ fn a_solid_within_another_shares_all_its_volume_unless_in_a_cavity() {
 }
 
 #[test]
-fn a_mesh_with_a_hole_has_no_exact_volume() {
-    let cube = faces(&[[0.0, 1.0]; 3]);
-    let [a, b] = [&cube[..], &cube[1..]].map(|triangles| Mesh::from_triangles(triangles).unwrap());
-    let refusal = truth(&Scene::Pair(PairScene::new(a, b, [Pose::IDENTITY])), Query::Volume, &|| ()).unwrap_err();
-    assert!(refusal.to_string().starts_with("mesh B"), "{refusal}");
-}
-
-fn cuboids() -> impl Strategy<Value = Vec<Cuboid>> {
-    vec(uniform3((0..3, 1..4).prop_map(|(low, length): (i32, i32)| [low, low + length].map(f64::from))), 1..4)
+fn a_mesh_with_a_hole_has_the_volume_under_its_cap() {
+    assert!((volume(&faces(&UNIT), &faces(&UNIT)[..10], shift(0.5, 0.0, -0.25)) - 0.375).abs() < 1e-14);
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(400))]
 
     /// The boxes of one mesh overlap and coincide, and those of both are coplanar: exactly, or up to a turn's rounding.
     #[test]

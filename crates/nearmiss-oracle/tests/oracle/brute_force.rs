@@ -1,5 +1,4 @@
 //! The oracle against a loop over all pairs of triangles.
-#![allow(clippy::unwrap_used)]
 
 use nearmiss_core::{Answer, Crowd, Query, Scene};
 use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3, triangle_distance, triangles_intersect};

@@ -2,13 +2,17 @@
 //!
 //! A motion that turns is cut into substeps. In each, B translates in the orientation that it has halfway.
 
+mod normal;
+
+use std::sync::Arc;
+
 use nearmiss_core::{
     About, Backend, Capabilities, Family, FirstContact, Guarantee, Meshes, Params, Probe, Query, Scene, Touch,
     Unsupported,
 };
 use nearmiss_geometry::moving::{Body, Motion, Polytope, Primitive, Rounded};
 use nearmiss_geometry::volume::{Fit, Obb};
-use nearmiss_geometry::{Triangle, Vec3, rounding_slack};
+use nearmiss_geometry::{Connectivity, Mesh, Triangle, Vec3, rounding_slack};
 
 use crate::hierarchy::{Layout, Split, Sweep, TreePair, read_fit};
 
@@ -24,6 +28,9 @@ pub(crate) struct Swept {
 
 pub(crate) struct Model {
     trees: TreePair<Obb>,
+    /// For the normal of bodies that cross from the start.
+    cores: [Arc<Mesh>; 2],
+    connectivity: [Connectivity; 2],
     primitives: Option<[Primitive; 2]>,
     radii: [f64; 2],
     reaches: [f64; 2],
@@ -59,6 +66,8 @@ impl FirstContact for Swept {
     fn build(&self, a: &Body, b: &Body, seed: u64) -> Result<Model, Unsupported> {
         Ok(Model {
             trees: TreePair::build(Meshes::rigid(a.core(), b.core(), Query::FirstContact, seed), self.layout, self.fit),
+            cores: [a, b].map(|body| body.core().clone()),
+            connectivity: [a, b].map(|body| Connectivity::of(body.core())),
             primitives: a.primitive().zip(b.primitive()).map(|(a, b)| [*a, *b]),
             radii: [a.radius(), b.radius()],
             reaches: [a.reach(), b.reach()],
@@ -66,7 +75,8 @@ impl FirstContact for Swept {
     }
 
     fn memory_bytes(&self, model: &Model) -> usize {
-        model.trees.memory_bytes()
+        let of_side = |side: usize| model.cores[side].memory_bytes() + model.connectivity[side].memory_bytes();
+        model.trees.memory_bytes() + of_side(0) + of_side(1)
     }
 
     fn first_contact(&self, model: &Model, motion: &Motion, (): &mut (), probe: &mut impl Probe) -> Option<Touch> {
@@ -108,7 +118,7 @@ impl Model {
     fn search(&self, sweep: &Sweep, rounding: f64, probe: &mut impl Probe) -> Option<Touch> {
         let (Sweep { shift, margin, .. }, [radius_a, radius_b]) = (sweep, self.radii);
         let mut first: Option<(Touch, [Triangle; 2])> = None;
-        self.trees.sweep(sweep, probe, |a, b, limit| {
+        self.trees.sweep(sweep, probe, |[a, b], _, limit| {
             let touch = if radius_a + radius_b > 0.0 {
                 let (thick_a, thick_b) = (Rounded::triangle(*a, radius_a), Rounded::triangle(*b, radius_b));
                 a.earliest_contact(b, shift, *margin, limit)
@@ -125,7 +135,7 @@ impl Model {
         if radius_a + radius_b == 0.0 {
             touch.point = Some(a.point_of_contact(&b, &(shift * touch.time), rounding));
         }
-        Some(touch)
+        Some(self.of_whole_bodies(touch, sweep, rounding, probe))
     }
 }
 
