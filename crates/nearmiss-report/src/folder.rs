@@ -7,6 +7,7 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use nearmiss_lab::results::REPORT_LIST;
 use nearmiss_lab::tell;
 
 use crate::page::{Drawn, Report};
@@ -33,8 +34,6 @@ pub(crate) fn refusal(path: &Path, action: &'static str) -> impl FnOnce(io::Erro
     move |cause| ReportError { path: path.to_owned(), action, cause }
 }
 
-/// The list of a run's own folder.
-const REPORT_LIST: &str = ".report-by-nearmiss";
 /// The list of a folder that [`write_listed`] fills.
 const LIST: &str = ".drawn-by-nearmiss";
 

@@ -9,6 +9,15 @@ use crate::tell;
 /// Has a line for each table, with its hash as it was written.
 const LIST: &str = ".tables-by-nearmiss";
 
+/// The same for the files of the report.
+pub const REPORT_LIST: &str = ".report-by-nearmiss";
+
+/// Whether a file of the report is known to be as it was written.
+pub(crate) fn is_as_drawn(folder: &Path, name: &str) -> bool {
+    let (list, hash) = (fs::read_to_string(folder.join(REPORT_LIST)).unwrap_or_default(), hash(&folder.join(name)));
+    hash.is_some_and(|hash| list.contains(&format!("{hash} {name}")))
+}
+
 fn hash(path: &Path) -> Option<String> {
     Some(blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize().to_string())
 }

@@ -20,6 +20,8 @@ use serde::de::DeserializeOwned;
 
 pub use details::{BandRow, FrameRow, RepeatRow};
 pub use drawings::{Ink, Level, Portrait, TreeDrawing, View};
+pub use edits::REPORT_LIST;
+pub(crate) use edits::{is_as_drawn, set_aside};
 pub use films::{Film, Model, Prop};
 pub use manifest::{BackendRecord, InputRecord, Machine, Manifest, SceneRecord};
 pub use pictures::{Picture, Raster, Shade, Snapshot};

@@ -26,9 +26,9 @@ pub use merge::merge;
 pub(crate) use record::{Record, assemble};
 
 use crate::plan::Task;
-use crate::results::{InputRecord, Manifest, Results, StoreError, answers_path, write_whole};
+use crate::results::{InputRecord, Manifest, Results, StoreError, answers_path, is_as_drawn, write_whole};
 use crate::{Plan, RunError};
-use folder::{Lock, Stock, is_hash, prune};
+use folder::{Lock, Stock, is_hash, prune, set_aside_edited_answers};
 
 /// During a run the tables are written again after this long, or after 20 times as long as that takes.
 const TABLES_EVERY: Duration = Duration::from_secs(2);
@@ -67,7 +67,7 @@ impl Store {
         let expected = plan.tasks.iter().filter(|task| task.ours).map(|task| task.position).collect();
         let store = Self::begin(folder, plan.manifest.clone(), expected, |reuse| stock(folder, plan, reuse), reuse)?;
         let scenes: HashSet<String> = plan.experiment.scenes.iter().map(|scene| plan.scene_key(scene)).collect();
-        prune(&Cache::of_run(folder).0, |stem| is_hash(stem, 32), |stem| scenes.contains(stem))?;
+        prune(&Cache::of_run(folder).0, |stem, _| is_hash(stem, 32), |stem| scenes.contains(stem))?;
         Ok(store)
     }
 
@@ -88,6 +88,7 @@ impl Store {
             manifest.add_files(backend, old.files_of(backend));
         }
         if !in_journal {
+            set_aside_edited_answers(folder)?;
             journal::rewrite(folder, &records)?;
         }
         manifest.save(folder)?;
@@ -97,10 +98,10 @@ impl Store {
         let kept: HashSet<&str> = records.iter().filter(|it| it.answers.is_some()).map(|it| &*it.row.trial).collect();
         prune(
             &answers,
-            |stem| stem.rsplit_once('-').is_some_and(|(_, hash)| is_hash(hash, 16)),
+            |stem, ending| ending == "csv" && stem.rsplit_once('-').is_some_and(|(_, hash)| is_hash(hash, 16)),
             |id| kept.contains(id),
         )?;
-        if !in_journal {
+        if !in_journal && is_as_drawn(folder, "index.html") {
             // The page may show results that are gone. If it cannot be removed, drawing the new one will say so.
             let _ = fs::remove_file(folder.join("index.html"));
         }

@@ -26,6 +26,18 @@ fn notes_in_the_readme_and_in_a_table_outlive_every_later_run() {
     assert!(!sandbox.path("out/summary.edited-2.csv").exists());
 }
 
+#[test]
+fn an_edited_page_and_edited_answers_outlive_an_overwrite() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.yaml", &format!("{SCENE}backends: obb"));
+    sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+    let answers = format!("out/answers/{}", sandbox.column("out/summary.csv", "trial")[0]);
+    let files = |ending: &str| ["out/index.html".to_owned(), format!("{answers}.xlsx"), format!("{answers}.{ending}")];
+    files("csv").iter().for_each(|name| sandbox.write(name, "mine"));
+    sandbox.succeed(&["run", "e.yaml", "--out", "out", "--overwrite", "--set", "backends=rss"]);
+    assert_eq!(files("edited-1.csv").map(|name| sandbox.read(&name)), ["mine"; 3]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_folder_starts_no_command_but_the_one_that_the_user_agrees_to() {

@@ -8,7 +8,7 @@ use std::{fs, io};
 pub(super) use self::lock::Lock;
 use self::lock::{LEASE, LOCK};
 use super::{Record, journal};
-use crate::results::{BackendRecord, Manifest, StoreError};
+use crate::results::{BackendRecord, Manifest, StoreError, answers_path, set_aside};
 
 /// What becomes of the results in a folder.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -117,13 +117,26 @@ pub(super) fn difference(old: &Manifest, new: &Manifest) -> String {
     }
 }
 
-/// Removes the files in `folder` that `is_ours` by their name before the first dot, unless they are still `wanted`.
-pub(super) fn prune(folder: &Path, is_ours: fn(&str) -> bool, wanted: impl Fn(&str) -> bool) -> Result<(), StoreError> {
+/// Keeps the files of answers that differ from their records, which a run would remove or write again.
+pub(super) fn set_aside_edited_answers(folder: &Path) -> Result<(), StoreError> {
+    // With `--overwrite` even a journal that cannot be read is replaced.
+    let records = journal::read(folder).ok().flatten().map(|contents| contents.records).unwrap_or_default();
+    let changed = records.iter().filter(|record| record.answers.is_some() && record.read_answers(folder).is_none());
+    let paths = changed.map(|record| answers_path(folder, &record.row.trial));
+    paths.filter(|path| path.is_file()).try_for_each(|path| set_aside(&path))
+}
+
+/// Removes the files in `folder` that `is_ours` by their name before and after the first dot, unless they are still `wanted`.
+pub(super) fn prune(
+    folder: &Path,
+    is_ours: fn(&str, &str) -> bool,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<(), StoreError> {
     let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
     for entry in entries.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let stem = name.split('.').next().unwrap_or_default();
-        if is_ours(stem) && (!wanted(stem) || name.ends_with(".partial")) {
+        let (stem, ending) = name.trim_end_matches(".partial").split_once('.').unwrap_or_default();
+        if is_ours(stem, ending) && (!wanted(stem) || name.ends_with(".partial")) {
             fs::remove_file(entry.path()).map_err(|error| StoreError::writing(&entry.path(), &error))?;
         }
     }
