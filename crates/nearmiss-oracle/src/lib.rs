@@ -13,7 +13,7 @@ mod tree;
 mod volume;
 mod within;
 
-use nearmiss_core::{Answer, Query, Scene, Unsupported};
+use nearmiss_core::{Answer, PairScene, Query, Scene, Unsupported};
 use nearmiss_geometry::moving::Pairing;
 use nearmiss_geometry::solid::{Shells, Solid};
 use nearmiss_geometry::{Connectivity, Manifold, Mesh, Pose};
@@ -35,11 +35,11 @@ pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Result<Ve
     };
     match (scene, query) {
         _ if scene.kind() != query.scene_kind() => Err(Unsupported::on(query, scene)),
-        (Scene::Pair(pair), _) if !scene.has_frames() => at_poses([&pair.a, &pair.b], &pair.poses, query, done),
+        (Scene::Pair(pair), _) if !scene.has_frames() => at_poses(pair, [&pair.a, &pair.b], &pair.poses, query, done),
         (Scene::Pair(pair), _) => {
             let at = |frame: usize| {
                 let [a, b] = pair.meshes_at(frame);
-                let answers = at_poses([&a, &b], &pair.poses[frame..=frame], query, done);
+                let answers = at_poses(pair, [&a, &b], &pair.poses[frame..=frame], query, done);
                 answers.map_err(|reason| Unsupported::because(format!("in frame {frame}, {reason}")))
             };
             Ok((0..pair.poses.len()).map(at).collect::<Result<Vec<_>, _>>()?.concat())
@@ -79,7 +79,9 @@ pub fn truth(scene: &Scene, query: Query, done: &(dyn Fn() + Sync)) -> Result<Ve
     }
 }
 
+/// `meshes` are those of the scene in one frame.
 fn at_poses(
+    scene: &PairScene,
     meshes @ [a, b]: [&Mesh; 2],
     poses: &[Pose],
     query: Query,
@@ -96,7 +98,7 @@ fn at_poses(
         Query::Intersect => on_surfaces(&|oracle, pose| Answer::Hit(oracle.intersect(pose))),
         Query::Pairs => on_surfaces(&|oracle, pose| Answer::Set(oracle.pairs(pose))),
         Query::Contacts => {
-            let connectivity = meshes.map(Connectivity::of);
+            let connectivity = [&scene.a, &scene.b].map(|first| Connectivity::of(first));
             on_surfaces(&|oracle, pose| {
                 let mut contacts = Vec::new();
                 Manifold::default().derive(meshes, &connectivity, pose, &oracle.pairs(pose), &mut contacts);

@@ -1,5 +1,6 @@
 //! The boxes that meet a box, for preparing a solid. No query uses it.
 
+use crate::Vec3;
 use crate::volume::Aabb;
 
 /// A run this short is searched box by box.
@@ -26,7 +27,19 @@ impl BoxTree {
 
     /// Gives `found` the index of each box that shares a point with `query`.
     pub(super) fn visit(&self, query: &Aabb, mut found: impl FnMut(u32)) {
-        self.root.visit(&self.items, query, &mut found);
+        self.root.visit(&self.items, &|bounds| bounds.overlaps(query), &mut found);
+    }
+
+    /// The same for each box that a segment may come within `reach` of. The box around a long one would hold far more.
+    pub(super) fn visit_along(&self, [from, to]: [Vec3; 2], reach: f64, mut found: impl FnMut(u32)) {
+        let (around, along) = (Aabb::around([from, to]).grown(reach), to - from);
+        let is_near = |bounds: &Aabb| {
+            let (aside, half) = (along.cross(&(bounds.centre() - from)), (bounds.size() / 2.0).add_scalar(reach));
+            let within =
+                |i: usize, j: usize, k: usize| aside[i].abs() <= half[j] * along[k].abs() + half[k] * along[j].abs();
+            bounds.overlaps(&around) && within(0, 1, 2) && within(1, 2, 0) && within(2, 0, 1)
+        };
+        self.root.visit(&self.items, &is_near, &mut found);
     }
 }
 
@@ -47,13 +60,13 @@ impl Node {
         Self { bounds: low.bounds.union(&high.bounds), halves: Some(Box::new([low, high])) }
     }
 
-    fn visit(&self, items: &[(Aabb, u32)], query: &Aabb, found: &mut impl FnMut(u32)) {
+    fn visit(&self, items: &[(Aabb, u32)], meets: &impl Fn(&Aabb) -> bool, found: &mut impl FnMut(u32)) {
         let Some(halves) = &self.halves else {
-            return items.iter().filter(|item| item.0.overlaps(query)).for_each(|item| found(item.1));
+            return items.iter().filter(|item| meets(&item.0)).for_each(|item| found(item.1));
         };
         for (half, items) in halves.iter().zip(<[_; 2]>::from(items.split_at(items.len() / 2))) {
-            if half.bounds.overlaps(query) {
-                half.visit(items, query, found);
+            if meets(&half.bounds) {
+                half.visit(items, meets, found);
             }
         }
     }

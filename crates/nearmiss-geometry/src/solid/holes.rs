@@ -15,6 +15,9 @@ use crate::{DisjointSets, Vec3};
 /// Two loops lie in one plane if no corner is further from it than this share of the larger one's size.
 const FLAT: f64 = 1e-3;
 
+/// With more loops than this, as in a soup, no hole is looked for in a loop of three corners.
+const MOST_TRIANGLES: usize = 64;
+
 /// The triangles that close `rims`, each after its shell. Shells that one cap closes together are joined in `shells`.
 pub(super) fn cap(vertices: &[Vec3], rims: &[(u32, [u32; 2])], shells: &mut DisjointSets) -> Vec<(u32, [u32; 3])> {
     let of_shell = |rim: &[(u32, [u32; 2])]| {
@@ -30,7 +33,9 @@ pub(super) fn cap(vertices: &[Vec3], rims: &[(u32, [u32; 2])], shells: &mut Disj
             continue;
         }
         let (mut near, mut all) = (Vec::new(), vec![outer]);
-        tree.visit(&outer.bounds.grown(outer.flatness()), |other| near.push(other as usize));
+        if outer.corners.len() > 3 || outlines.len() <= MOST_TRIANGLES {
+            tree.visit(&outer.bounds.grown(outer.flatness()), |other| near.push(other as usize));
+        }
         near.sort_unstable();
         for other in near {
             let inner = &outlines[other];

@@ -13,6 +13,9 @@ use crate::edges::{Edges, direction, ends};
 /// A triangle within this angle, in radians, of the last one is its other side, and no way on.
 const FOLDED: f64 = 0.4;
 
+/// A shell ends at an edge with more triangles than this. No surface has one, and the search would take cubic time.
+const MOST_AROUND: usize = 16;
+
 /// Turns faces over, and gives the shell of each. A shell faces as most of its area did. Only the first `own` come from the file.
 pub(super) fn orient(vertices: &[Vec3], faces: &mut [[u32; 3]], own: usize) -> Vec<u32> {
     let edges = Edges::of(faces);
@@ -97,6 +100,8 @@ impl Growth<'_> {
         let mut free = around.iter().copied().filter(|&other| self.is_free(other));
         if around.len() == 2 {
             return free.next();
+        } else if around.len() > MOST_AROUND {
+            return None;
         }
         let ours = around.iter().filter(|&&other| self.shell_of[other as usize / 3] == shell);
         let is_open = ours.map(|&other| self.run(other)).sum::<i32>() * self.run(side) > 0;

@@ -15,29 +15,41 @@ use crate::{Vec3, segment};
 /// a rim finds its own other side, and not some further one.
 const ROUNDS: [i32; 5] = [-24, -18, -12, -9, -6];
 
-/// A crack is at most this share of the length of an edge beside it.
-const WIDEST: f64 = 0.25;
+/// A crack is at most this share of the length of an edge beside it: of a patch, and of a triangle that shares no edge.
+/// Among loose triangles, a wider one is chance.
+const WIDEST: [f64; 2] = [1.0 / 4.0, 1.0 / 64.0];
 
 /// Two places face each other across a crack only if the way along the rim is this many times as long.
 const DETOUR: f64 = 3.0;
 
+/// Where a vertex lies on more edges than this in the mean, the triangles are a heap, and have no cracks between them.
+const MOST_SPLITS: usize = 4;
+
 /// The triangles that close the cracks between `faces`. They face either way.
 pub(super) fn stitch(vertices: &[Vec3], faces: &[[u32; 3]], diagonal: f64) -> Vec<[u32; 3]> {
-    let mut rim = Rim { vertices, neighbours: BTreeMap::new(), slopes: BTreeMap::new(), exact: 0.0, added: Vec::new() };
+    let surroundings = vec![Surroundings::default(); if faces.is_empty() { 0 } else { vertices.len() }];
+    let mut rim = Rim { vertices, neighbours: BTreeMap::new(), surroundings, exact: 0.0, added: Vec::new() };
     rim.exact = diagonal * 2_f64.powi(ROUNDS[1]);
-    for side in Edges::of(faces).all().filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0]) {
+    let edges = Edges::of(faces);
+    for side in edges.all().filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0]) {
         let (edge, [a, b, c]) = (ends(faces, side), faces[side as usize / 3].map(|vertex| rim.at(vertex)));
         let normal = unit((b - a).cross(&(c - a))).unwrap_or_default();
         let inward = unit(normal.cross(&(rim.at(edge[1]) - rim.at(edge[0])))).unwrap_or_default();
+        let is_lone = (0..3).all(|corner| edges.around(side / 3 * 3 + corner).len() == 1);
         for vertex in edge {
-            let slope = rim.slopes.entry(vertex).or_default();
-            *slope = [slope[0] + normal / 2.0, slope[1] + inward / 2.0];
+            let own = &mut rim.surroundings[vertex as usize];
+            (own.normal, own.inward) = (own.normal + normal / 2.0, own.inward + inward / 2.0);
+            own.widest = own.widest.max(WIDEST[usize::from(is_lone)]);
         }
         rim.toggle(edge);
     }
     for width in ROUNDS.map(|power| diagonal * 2_f64.powi(power)) {
-        rim.join_vertices(width);
-        rim.split_edges(width);
+        let on_rim: Vec<u32> = rim.neighbours.keys().copied().collect();
+        let tree = BoxTree::over(on_rim.iter().map(|&vertex| Aabb::around([rim.at(vertex)])));
+        rim.join_vertices(width, &on_rim, &tree);
+        if rim.split_edges(width, &on_rim, &tree).is_none() {
+            return Vec::new();
+        }
     }
     rim.added
 }
@@ -46,53 +58,68 @@ struct Rim<'a> {
     vertices: &'a [Vec3],
     /// The other ends of each vertex's edges on the rim.
     neighbours: BTreeMap<u32, Vec<u32>>,
-    /// At each of those vertices, the normal of the surface and the way into it, as means over its two edges.
-    slopes: BTreeMap<u32, [Vec3; 2]>,
+    surroundings: Vec<Surroundings>,
     /// A crack this narrow is only rounding.
     exact: f64,
     added: Vec<[u32; 3]>,
 }
 
+/// The surface at a vertex of the rim.
+#[derive(Clone, Copy, Default)]
+struct Surroundings {
+    /// Its normal and the way into it, as means over the two edges. At a sharp corner the second is short.
+    normal: Vec3,
+    inward: Vec3,
+    /// See [`WIDEST`].
+    widest: f64,
+}
+
 impl Rim<'_> {
-    /// Carries the edges of each vertex over to the nearest vertex across a crack.
-    fn join_vertices(&mut self, width: f64) {
-        let (on_rim, tree) = self.vertex_tree();
-        for &vertex in &on_rim {
-            let own = self.neighbours_of(vertex).to_vec();
-            let longest = own.iter().map(|&next| self.distance(vertex, next)).fold(0.0, f64::max);
-            let (reach, mut nearest) = (width.min(WIDEST * longest), None::<(f64, u32)>);
-            tree.visit(&Aabb::around([self.at(vertex)]).grown(reach), |index| {
-                let other = on_rim[index as usize];
-                let gap = self.distance(vertex, other);
-                if gap <= reach
-                    && nearest.is_none_or(|nearest| (gap, other) < nearest)
-                    && self.neighbours.contains_key(&other)
-                    && !self.reaches(vertex, other, DETOUR * gap)
-                    && !self.are_layers(vertex, other, gap)
-                {
-                    nearest = Some((gap, other));
-                }
-            });
-            nearest.into_iter().for_each(|(_, other)| own.iter().for_each(|&next| self.add([vertex, other, next])));
+    /// Joins each vertex to the nearest across a crack. The one with fewer edges hands them over, so none moves often.
+    fn join_vertices(&mut self, width: f64, on_rim: &[u32], tree: &BoxTree) {
+        for &vertex in on_rim {
+            while let Some(other) = self.nearest_across(vertex, width, on_rim, tree) {
+                let is_larger = self.neighbours_of(vertex).len() > self.neighbours_of(other).len();
+                let (from, to) = if is_larger { (other, vertex) } else { (vertex, other) };
+                self.neighbours_of(from).to_vec().into_iter().for_each(|next| self.add([from, to, next]));
+            }
         }
     }
 
-    /// Leads each edge through the vertices that lie along it across a crack.
-    fn split_edges(&mut self, width: f64) {
-        let (on_rim, tree) = self.vertex_tree();
+    fn nearest_across(&self, vertex: u32, width: f64, on_rim: &[u32], tree: &BoxTree) -> Option<u32> {
+        let longest = self.neighbours_of(vertex).iter().map(|&next| self.distance(vertex, next)).reduce(f64::max)?;
+        let (reach, mut nearest) = (width.min(self.surroundings[vertex as usize].widest * longest), None::<(f64, u32)>);
+        tree.visit(&Aabb::around([self.at(vertex)]).grown(reach), |index| {
+            let other = on_rim[index as usize];
+            let gap = self.distance(vertex, other);
+            if gap <= reach
+                && nearest.is_none_or(|nearest| (gap, other) < nearest)
+                && !self.are_layers(vertex, other, gap)
+                && self.neighbours.contains_key(&other)
+                && !self.reaches(vertex, other, DETOUR * gap)
+            {
+                nearest = Some((gap, other));
+            }
+        });
+        nearest.map(|(_, other)| other)
+    }
+
+    /// Leads each edge through the vertices that lie along it across a crack. `None` if far too many do.
+    fn split_edges(&mut self, width: f64, on_rim: &[u32], tree: &BoxTree) -> Option<()> {
         let beside = |[from, to]: [u32; 2]| {
             let (start, end, mut found) = (self.at(from), self.at(to), Vec::new());
-            let reach = width.min(WIDEST * (end - start).norm());
-            tree.visit(&Aabb::around([start, end]).grown(reach), |index| {
+            let reach = width.min(self.surroundings[from as usize].widest * (end - start).norm());
+            tree.visit_along([start, end], reach, |index| {
                 let vertex = on_rim[index as usize];
                 let foot = segment::closest_point(&start, &(end - start), &self.at(vertex));
                 let (gap, before, after) =
                     ((foot - self.at(vertex)).norm(), (foot - start).norm(), (foot - end).norm());
                 if gap <= reach
                     && before.min(after) > gap
+                    && !self.are_layers(vertex, if before < after { from } else { to }, gap)
+                    && self.neighbours.contains_key(&vertex)
                     && !self.reaches(vertex, from, DETOUR * gap - before)
                     && !self.reaches(vertex, to, DETOUR * gap - after)
-                    && !self.are_layers(vertex, if before < after { from } else { to }, gap)
                 {
                     found.push((before, vertex));
                 }
@@ -101,7 +128,10 @@ impl Rim<'_> {
             (!found.is_empty()).then_some(([from, to], found))
         };
         let edges = self.neighbours.iter().flat_map(|(&from, own)| own.iter().map(move |&to| [from, to]));
-        let splits: Vec<_> = edges.filter(|[from, to]| from < to).filter_map(beside).collect();
+        let (mut splits, mut left) = (Vec::new(), MOST_SPLITS * on_rim.len());
+        for split in edges.filter(|[from, to]| from < to).filter_map(beside) {
+            left = left.checked_sub(splits.push_mut(split).1.len())?;
+        }
         for ([mut from, to], vertices) in splits {
             for (_, vertex) in vertices {
                 if self.neighbours_of(from).contains(&to) {
@@ -110,11 +140,14 @@ impl Rim<'_> {
                 }
             }
         }
+        Some(())
     }
 
     /// Whether one surface ends on top of another that faces the same way, as a cover does. Joining those would hollow them out.
     fn are_layers(&self, a: u32, b: u32, gap: f64) -> bool {
-        gap > self.exact && self.slopes[&a].iter().zip(&self.slopes[&b]).all(|(ours, theirs)| ours.dot(theirs) > 0.3)
+        let [ours, theirs] = [a, b].map(|vertex| &self.surroundings[vertex as usize]);
+        let alike = 0.995 * ours.inward.norm() * theirs.inward.norm();
+        gap > self.exact && ours.normal.dot(&theirs.normal) > 0.3 && ours.inward.dot(&theirs.inward) > alike.min(0.3)
     }
 
     /// Whether the rim leads from one vertex to another within a length, without a fork.
@@ -147,12 +180,6 @@ impl Rim<'_> {
                 Some(index) => _ = own.swap_remove(index),
             }
         }
-    }
-
-    fn vertex_tree(&self) -> (Vec<u32>, BoxTree) {
-        let on_rim: Vec<u32> = self.neighbours.keys().copied().collect();
-        let tree = BoxTree::over(on_rim.iter().map(|&vertex| Aabb::around([self.at(vertex)])));
-        (on_rim, tree)
     }
 
     fn neighbours_of(&self, vertex: u32) -> &[u32] {

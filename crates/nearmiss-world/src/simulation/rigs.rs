@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use nearmiss_core::world::Role;
-use nearmiss_geometry::rig::{Affine, Rig};
+use nearmiss_geometry::rig::{Affine, Clip, Rig};
 use nearmiss_geometry::{Mesh, Triangle, Vec3};
 
 use super::Simulation;
@@ -26,6 +26,7 @@ pub(super) struct RigVelocities<'a> {
 /// An actor a moment before, then, and a moment after.
 struct Movement<'a> {
     rig: &'a Rig,
+    moments: [(&'a Clip, f64); 3],
     frames: [Vec<Affine>; 3],
     skins: OnceCell<Option<[Mesh; 3]>>,
 }
@@ -45,12 +46,14 @@ impl<'a> RigVelocities<'a> {
         let Role::Actor { figure, clip: Some(clip), start, rate } = scene.objects[actor].role else { return None };
         let movement = self.movements.entry(actor).or_insert_with(|| {
             let rig = &scene.figures[figure].rig;
-            let frames = [-MOMENT, 0.0, MOMENT].map(|offset| {
-                let (time, mut frames) = (start + rate * ((*steps - 1) as f64 + offset) * scene.dt, Vec::new());
-                rig.pose(&scene.objects[actor].pose, Some((&rig.clips()[clip], time)), &mut frames);
-                frames
-            });
-            Movement { rig, frames, skins: OnceCell::new() }
+            let time = |offset: f64| start + rate * ((*steps - 1) as f64 + offset) * scene.dt;
+            let (moments, mut frames) =
+                ([-MOMENT, 0.0, MOMENT].map(|it| (&rig.clips()[clip], time(it))), <[_; 3]>::default());
+            frames
+                .iter_mut()
+                .zip(moments)
+                .for_each(|(own, moment)| rig.pose(&scene.objects[actor].pose, Some(moment), own));
+            Movement { rig, moments, frames, skins: OnceCell::new() }
         });
         let [before, now, after] = match bone {
             Some(bone) => movement.on_bone(bone, point),
@@ -69,7 +72,7 @@ impl Movement<'_> {
 
     /// Without a triangle, the nearest vertex stands for the point.
     fn on_skin(&self, point: &Vec3, triangle: Option<u32>) -> Option<[Vec3; 3]> {
-        let skin = |moment: usize| self.rig.skin(&self.frames[moment]).ok();
+        let skin = |moment: usize| self.rig.skin(&self.frames[moment], Some(self.moments[moment])).ok();
         let skins = self.skins.get_or_init(|| Some([skin(0)?, skin(1)?, skin(2)?])).as_ref()?;
         if let Some((id, weights)) = triangle.and_then(|id| Some((id, barycentric(&skins[1].triangle(id), point)?))) {
             return Some(
