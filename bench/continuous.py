@@ -1,7 +1,6 @@
 """Times `ccd-inclusion` beside Tight-Inclusion, on the same queries, tolerance and iteration limit.
 
-Tight-Inclusion finds the earliest impact and `ccd-inclusion` any, so their job is the same only where there is none:
-both must then rule out the whole step. The speed-up is taken over the queries on which Tight-Inclusion finds none.
+Tight-Inclusion always finds the earliest impact, so `ccd-inclusion` is made to find that too.
 
 The folder holds `vertex-face/` and `edge-edge/`, each with files of queries that carry their truth.
 Needs `pip install ipctk numpy`.
@@ -33,7 +32,7 @@ Solver = Callable[..., tuple[bool, float, float]]
 class Outcome:
     name: str
     answers: list[bool]
-    clear_us: float
+    mean_us: float
 
 
 def read_queries(files: list[Path]) -> Iterator[list[str]]:
@@ -62,40 +61,34 @@ def timed_pass(solve: Solver, queries: list[Points], repeats: int) -> tuple[floa
 def theirs(query: str, queries: list[list[str]]) -> Outcome:
     solve = tight_inclusion.point_triangle_ccd if query == "vertex-face" else tight_inclusion.edge_edge_ccd
     points = [points_of(lines) for lines in queries]
-    _, answers = timed_pass(solve, points, 1)
-    clear = [eight for eight, hit in zip(points, answers, strict=True) if not hit]
     # Features that are far apart are ruled out at once, so their time is that of the call.
     apart = np.array([[9.0, 9.0, 9.0], [0.0, 0.0, 1.0], [0.0, 1.0, -1.0], [1.0, 0.0, -1.0]] * 2)
     apart[4:] += 0.125
-    overhead, gross = (timed_pass(solve, each, REPEATS)[0] for each in ([apart] * len(clear), clear))
+    (overhead, _), (gross, answers) = (timed_pass(solve, each, REPEATS) for each in ([apart] * len(points), points))
     return Outcome(f"Tight-Inclusion, less {overhead:.1f} us a call", answers, gross - overhead)
 
 
-def ours(program: str, query: str, scenes: dict[str, list[list[str]]]) -> Iterator[Outcome]:
-    limits = {"tolerance": TOLERANCE, "iterations": ITERATIONS}
+def ours(program: str, query: str, files: list[Path]) -> Iterator[Outcome]:
+    limits = {"tolerance": TOLERANCE, "iterations": ITERATIONS, "impact": "earliest"}
     experiment = {
         "query": query,
-        "scenes": [{"name": name, "kind": "primitives", "files": [f"{name}.csv"]} for name in scenes],
+        "scenes": {"kind": "primitives", "files": [str(file.resolve()) for file in files]},
         "backends": [
             {"ccd-inclusion": limits},
             {"ccd-inclusion": limits | {"directions": "axes", "filter": False}},
+            {"ccd-inclusion": limits | {"impact": "any"}},
             {"ccd-cubic": {"tolerance": TOLERANCE}},
         ],
     }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for scene, queries in scenes.items():
-            (folder / f"{scene}.csv").write_text("".join(f"{line}\n" for lines in queries for line in lines))
         (folder / "queries.yaml").write_text(json.dumps(experiment))
         subprocess.run(
             [program, "run", folder / "queries.yaml", "--out", folder / "out"], check=True, capture_output=True
         )
-        rows = table(folder / "out/summary.csv")
-        clear = {row["label"]: float(row["mean_us"]) for row in rows if row["scene"] == "clear"}
-        for row in rows:
-            if row["scene"] == "all":
-                answers = [sample["answer"] == "1" for sample in table(folder / f"out/answers/{row['trial']}.csv")]
-                yield Outcome(row["label"], answers, clear[row["label"]])
+        for row in table(folder / "out/summary.csv"):
+            answers = [sample["answer"] == "1" for sample in table(folder / f"out/answers/{row['trial']}.csv")]
+            yield Outcome(row["label"], answers, float(row["mean_us"]))
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -114,13 +107,12 @@ def main() -> None:
             parser.error(f"{arguments.folder / query} has no .csv files")
         queries = list(read_queries(files))
         peer, truth = theirs(query, queries), [lines[0].split(",")[6] == "1" for lines in queries]
-        clear = [lines for lines, hit in zip(queries, peer.answers, strict=True) if not hit]
-        title = f"{query}: {len(clear)} of {len(queries)} without an impact"
-        print(f"{title:<52}{'mean, us':>10}{'speed-up':>10}{'misses':>8}{'false hits':>12}")
-        for it in [peer, *ours(arguments.program, query, {"all": queries, "clear": clear})]:
-            pairs, gain = list(zip(it.answers, truth, strict=True)), peer.clear_us / it.clear_us
+        title = f"{query}: {len(queries)} queries"
+        print(f"{title:<72}{'mean, us':>10}{'speed-up':>10}{'misses':>8}{'false hits':>12}")
+        for it in [peer, *ours(arguments.program, query, files)]:
+            pairs, gain = list(zip(it.answers, truth, strict=True)), peer.mean_us / it.mean_us
             misses, false_hits = pairs.count((False, True)), pairs.count((True, False))
-            print(f"  {it.name:<50}{it.clear_us:>10.2f}{gain:>10.1f}{misses:>8}{false_hits:>12}")
+            print(f"  {it.name:<70}{it.mean_us:>10.2f}{gain:>10.1f}{misses:>8}{false_hits:>12}")
 
 
 if __name__ == "__main__":

@@ -13,5 +13,5 @@ scenes:
 backends:
   - ccd-cubic: {tolerance: [1.0e-6, 1.0e-12]}
   - ccd-inclusion: {tolerance: [1.0e-3, 1.0e-6, 1.0e-12]}
-  - ccd-inclusion: {directions: axes, filter: false}        # as in the paper
+  - ccd-inclusion: {directions: axes, filter: false, impact: earliest}        # as in the paper
 measure: {include: ../configs/measure/quick.yaml}

@@ -33,6 +33,7 @@ pub(crate) struct Inclusion {
     iterations: u32,
     fitted: bool,
     filter: bool,
+    earliest: bool,
 }
 
 impl Solver for Inclusion {
@@ -51,34 +52,44 @@ impl Solver for Inclusion {
         let size = "the size of a box that counts as a hit, as a fraction of the diagonal around the eight points";
         let most = "the most boxes in one test; after the last, the answer is a hit";
         let along = "along what a box is ruled out: the axes, as in the paper, or also directions fitted to the box";
+        let which = "stop at any impact, or go on to the earliest, as the paper and Tight-Inclusion do";
         Self {
             tolerance: params.number("tolerance", 1e-6, 0.0..=1.0, size),
             iterations: params.integer("iterations", 100_000, 1..=1_000_000_000, most),
             fitted: params.choice("directions", true, &[("axes", false), ("fitted", true)], along),
             filter: params.flag("filter", true, "whether features that are never in one plane are ruled out first"),
+            earliest: params.choice("impact", false, &[("any", false), ("earliest", true)], which),
         }
     }
 
     #[inline]
     fn touch(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> bool {
+        self.impact(pairing, quartet, probe).is_some()
+    }
+}
+
+impl Inclusion {
+    /// Where in time the box starts that was taken for an impact.
+    #[inline]
+    fn impact(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> Option<f64> {
         let mut corners = corners(pairing, quartet);
         let around = bounds(&corners);
         if excludes_zero(&around, &Vec3::zeros()) {
-            return false;
+            return None;
         }
         // With the largest coordinate near 1, nothing overflows, and one tiny constant covers every underflow.
         let exponent = (largest(&around).max().to_bits() >> 52).max(1);
         let scale = f64::from_bits((2046 - exponent) << 52);
         corners.iter_mut().for_each(|corner| *corner *= scale);
         if self.filter && is_never_coplanar(&corners, largest(&around) * scale) {
-            return false;
+            return None;
         }
         let tolerance = self.tolerance * diagonal(quartet) * scale;
-        let mut search = Search { tolerance, fitted: self.fitted, boxes_left: self.iterations };
-        let hit = search.holds_root(&corners, Vec3::zeros());
+        let mut search = Search { solver: self, tolerance, boxes_left: self.iterations, found: None };
+        search.visit(&corners, Vec3::zeros(), [0.0, 1.0]);
         probe.triangle_tests(1);
         probe.volume_tests((self.iterations - search.boxes_left) as usize);
-        hit
+        search.found
     }
 }
 
@@ -100,33 +111,39 @@ fn is_never_coplanar(corners: &Corners, largest: Vec3) -> bool {
     coefficients.iter().all(|&b| b > error) || coefficients.iter().all(|&b| b < -error)
 }
 
-struct Search {
+struct Search<'a> {
+    solver: &'a Inclusion,
     tolerance: f64,
-    fitted: bool,
     boxes_left: u32,
+    found: Option<f64>,
 }
 
-impl Search {
-    /// Depth first, since any root will do. `inherited` bounds the error of the parent's corners.
-    fn holds_root(&mut self, corners: &Corners, inherited: Vec3) -> bool {
-        let Some(left) = self.boxes_left.checked_sub(1) else { return true };
+impl Search<'_> {
+    /// Depth first, over a box with these `times`. `inherited` bounds the error of the parent's corners.
+    fn visit(&mut self, corners: &Corners, inherited: Vec3, times @ [start, end]: [f64; 2]) {
+        if self.found.is_some_and(|found| !self.solver.earliest || found <= start) {
+            return;
+        }
+        let Some(left) = self.boxes_left.checked_sub(1) else { return self.found = Some(start) };
         self.boxes_left = left;
         let around = bounds(corners);
         let error = inherited + (largest(&around) * UNIT).add_scalar(f64::MIN_POSITIVE);
         if excludes_zero(&around, &error) {
-            return false;
+            return;
         }
         let edges = ENDS.map(|(bit, lower)| lower.map(|corner| corners[corner + bit] - corners[corner]));
-        if self.fitted {
+        if self.solver.fitted {
             // A dot product adds three roundings to the error of a corner.
             let error = error + largest(&around) * (3.0 * UNIT);
-            if let Some(verdict) = fitted_verdict(corners, edges.map(|[a, b, c, d]| (a + b) + (c + d)), &error) {
-                return verdict;
+            match fitted_verdict(corners, edges.map(|[a, b, c, d]| (a + b) + (c + d)), &error) {
+                Some(false) => return,
+                Some(true) if !self.solver.earliest => return self.found = Some(start),
+                _ => {}
             }
         }
         // Halving what is as small as its rounding would gain nothing.
         if around.size().max() <= self.tolerance.max(4.0 * error.max()) {
-            return true;
+            return self.found = Some(start);
         }
         let widths = Vec3::from(edges.map(|edges| edges.iter().map(Vec3::norm_squared).fold(0.0, f64::max)));
         let (bit, lower) = ENDS[widths.imax()];
@@ -137,8 +154,10 @@ impl Search {
         }
         let remoteness =
             |offset: usize| lower.iter().map(|corner| corners[corner + offset]).sum::<Vec3>().norm_squared();
-        let nearer = usize::from(remoteness(bit) < remoteness(0));
-        self.holds_root(&halves[nearer], error) || self.holds_root(&halves[1 - nearer], error)
+        let is_time = bit == ENDS[2].0;
+        let spans = if is_time { [[start, start.midpoint(end)], [start.midpoint(end), end]] } else { [times; 2] };
+        let first = usize::from(!(is_time && self.solver.earliest) && remoteness(bit) < remoteness(0));
+        [first, 1 - first].into_iter().for_each(|half| self.visit(&halves[half], error, spans[half]));
     }
 }
 
@@ -171,5 +190,24 @@ fn fitted_verdict(corners: &Corners, sides: [Vec3; 3], error: &Vec3) -> Option<b
         Some(true)
     } else {
         sides.iter().any(|side| is_apart(&heights(side.cross(&centre.cross(side))))).then_some(false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nearmiss_core::NoProbe;
+
+    use super::*;
+
+    #[test]
+    fn the_earliest_impact_is_found_where_there_are_many() {
+        // In the plane of the face, the vertex enters it at 0.3 and stays in it until the end.
+        let face = [Vec3::zeros(), Vec3::x() * 8.0, Vec3::y() * 8.0];
+        let [from, to] = [-0.6, 1.4].map(|x| [Vec3::new(x, 1.0, 0.0), face[0], face[1], face[2]]);
+        for fitted in [false, true] {
+            let solver = Inclusion { tolerance: 1e-6, iterations: 100_000, fitted, filter: true, earliest: true };
+            let time = solver.impact(Pairing::VertexFace, &Quartet { from, to }, &mut NoProbe).unwrap();
+            assert!((0.2999..=0.3).contains(&time), "{time}");
+        }
     }
 }
