@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use fearless_simd::Level;
-use sysinfo::{CpuRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CpuRefreshKind, System};
 
 use crate::results::Machine;
 
@@ -22,24 +22,6 @@ pub(crate) fn describe() -> Machine {
     }
 }
 
-/// The bytes of memory that are free for use, within any limit on the container or the batch job.
-pub(crate) fn available_memory() -> u64 {
-    let (mut system, own) = (System::new(), Pid::from_u32(std::process::id()));
-    system.refresh_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, ProcessRefreshKind::nothing());
-    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(4 << 30);
-    // Slurm sets its limit on a cgroup above the job's own, and on some clusters only watches the job's use.
-    let cgroups = [system.process(own).and_then(Process::cgroup_limits), system.cgroup_limits()];
-    let granted = slurm_memory(|name| std::env::var(name).ok()?.parse().ok());
-    cgroups.into_iter().flatten().map(|limits| limits.total_memory).chain(granted).fold(available, u64::min)
-}
-
-/// The bytes that Slurm has granted, from its variables. Zero stands for all of the node's.
-fn slurm_memory(variable: impl Fn(&str) -> Option<u64>) -> Option<u64> {
-    let by_processor = || variable("SLURM_MEM_PER_CPU")?.checked_mul(variable("SLURM_CPUS_ON_NODE")?);
-    variable("SLURM_MEM_PER_NODE").or_else(by_processor).filter(|&mebibytes| mebibytes > 0)?.checked_mul(1 << 20)
-}
-
 /// The running program's file. On Linux this names the running image even after a rebuild has replaced
 /// the file, so that all trials of a run use the same code.
 pub fn own_program() -> io::Result<PathBuf> {
@@ -50,17 +32,4 @@ pub fn own_program() -> io::Result<PathBuf> {
 /// The hash of the running program. Unlike a commit, it covers edits, compiler flags and outside backends.
 pub(crate) fn code_hash() -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(own_program()?)?)?.finalize().to_string())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn slurm_grants_memory_by_the_node_or_by_the_processor() {
-        let granted = |set: &[(&str, u64)]| slurm_memory(|name| Some(set.iter().find(|it| it.0 == name)?.1));
-        assert_eq!(granted(&[("SLURM_MEM_PER_NODE", 2048)]), Some(2 << 30));
-        assert_eq!(granted(&[("SLURM_MEM_PER_CPU", 1024), ("SLURM_CPUS_ON_NODE", 3)]), Some(3 << 30));
-        assert_eq!([granted(&[("SLURM_MEM_PER_NODE", 0)]), granted(&[])], [None; 2]);
-    }
 }

@@ -36,7 +36,7 @@ pub use formats::{FrameReader, Linked, parse_mesh, parse_rig};
 pub use humanoid::humanoid;
 pub use impacts::{KnownImpacts, parse_impacts};
 pub use inspect::{MeshFacts, inspect};
-pub use memory::{check_memory, usable_memory};
+pub use memory::{check_memory, shared_memory, usable_memory};
 pub use motions::{Flights, Integration, Motions, parse_motions};
 pub use points::{MOST_POINTS, Points, near_points, padded_box, parse_points, uniform_points};
 pub use poses::{LabelColumn, Layout, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};

@@ -15,7 +15,8 @@ use crate::plan::Trial;
 use crate::results::StoreError;
 
 const FILE: &str = "experiment.yaml";
-/// How the file opens, by which an earlier one is known.
+/// The hash and the name of each file that was written, by which an earlier export is known to be unedited.
+const HASHES: &str = ".export-by-nearmiss";
 const SIGNATURE: &str = "# Written by nearmiss. Run it with: nearmiss run experiment.yaml\n";
 
 #[derive(Default)]
@@ -95,8 +96,11 @@ impl Export {
         head["measure"] =
             json!({"repeats": 1, "threads": trial.threads, "timeout_s": from.measure.timeout.as_secs_f64()});
         claim(folder)?;
-        let all = [(FILE.to_owned(), SIGNATURE.to_owned() + &to_text(&head))].into_iter().chain(self.files);
-        for (path, text) in all.map(|(name, text)| (folder.join(name), text)) {
+        let mut all = self.files;
+        all.push((FILE.to_owned(), SIGNATURE.to_owned() + &to_text(&head)));
+        let hashes = all.iter().map(|(name, text)| format!("{} {name}\n", blake3::hash(text.as_bytes()))).collect();
+        all.push((HASHES.to_owned(), hashes));
+        for (path, text) in all.into_iter().map(|(name, text)| (folder.join(name), text)) {
             let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
             written.map_err(|error| StoreError::writing(&path, &error))?;
         }
@@ -104,16 +108,20 @@ impl Export {
     }
 }
 
-/// Refuses a folder that holds anything but an earlier export.
+/// Refuses a folder that holds anything but an earlier export as it was written.
 pub(super) fn claim(folder: &Path) -> Result<(), StoreError> {
     let is_free = match fs::read_dir(folder) {
         Ok(mut files) => files.next().is_none(),
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
-    if is_free || fs::read_to_string(folder.join(FILE)).is_ok_and(|text| text.starts_with(SIGNATURE)) {
+    let is_unedited = |(hash, name): (&str, &str)| {
+        fs::read(folder.join(name)).ok().is_none_or(|it| blake3::hash(&it).to_hex().as_str() == hash)
+    };
+    let hashes = fs::read_to_string(folder.join(HASHES));
+    if is_free || hashes.is_ok_and(|text| text.lines().filter_map(|line| line.split_once(' ')).all(is_unedited)) {
         return Ok(());
     }
-    Err(StoreError::new(folder, "holds something else; choose another folder with --out"))
+    Err(StoreError::new(folder, "holds something else, or your edits; choose another folder with --out"))
 }
 
 struct Files<'a> {

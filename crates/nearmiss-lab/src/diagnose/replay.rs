@@ -41,6 +41,7 @@ pub struct Replayed {
 enum Symptom {
     TooFar,
     TooClose,
+    Misplaced,
     Failure(Status),
 }
 
@@ -184,7 +185,8 @@ fn was_wrong(run: &Path, row: &TrialRow, index: usize) -> bool {
 /// The very scene that the run had.
 fn remake(spec: &SceneSpec, experiment: &Experiment, results: &Results, run: &Path) -> Result<Scene, InputError> {
     let key = crate::plan::scene_key(&crate::machine::code_hash().unwrap_or_default(), experiment.seed, spec);
-    let made = Cache::of_run(run).get_or_make(&key, "scene", || spec.make(experiment.seed, &|| ()))?;
+    let made = Cache::of_run(run)
+        .get_or_make(&key, "scene", || experiment.measure.make((spec, experiment.seed, usize::MAX), &|| (), &|| ()))?;
     let hash = blake3::hash(Frame::encode(&made.scene).bytes()).to_string();
     if results.manifest.scenes.iter().any(|scene| scene.name == spec.name && scene.blake3 != hash) {
         let cure = "restore its files, or run the experiment again";
@@ -212,7 +214,11 @@ impl Subject<'_> {
         };
         let (verdict, answer) =
             (&Verdict::of_each(&answers, &truths, scene)[truths.len() - 1], &answers[truths.len() - 1]);
-        let symptoms = [(verdict.too_far, Symptom::TooFar), (verdict.too_close, Symptom::TooClose)];
+        let symptoms = [
+            (verdict.too_far, Symptom::TooFar),
+            (verdict.too_close, Symptom::TooClose),
+            (verdict.is_misplaced(), Symptom::Misplaced),
+        ];
         let words = match verdict.is_wrong() {
             true => verdict.describe(answer, &truth),
             false => format!(
@@ -247,9 +253,10 @@ impl Subject<'_> {
         symptom: Symptom,
         budget: Duration,
     ) -> (Scene, Outcome, String) {
-        // A solid with holes would be another question.
-        let of_solids =
-            matches!(self.query, Query::Overlap | Query::Volume | Query::Penetration | Query::SignedDistance);
+        // A solid with holes would be another question. Whatever refuses a single triangle takes meshes as solids.
+        let first_parts: Vec<Vec<u32>> =
+            parts::centres(scene).iter().map(|own| (0..own.len().min(1) as u32).collect()).collect();
+        let of_solids = parts::keep(scene, &first_parts).is_some_and(|least| self.attempt(&least).is_err());
         let centres = if of_solids { Vec::new() } else { parts::centres(scene) };
         let (start, mut best, mut is_cut_short) = (Instant::now(), (scene.clone(), outcome), false);
         let mut adopt = |best: &mut (Scene, Outcome), scene: Option<Scene>| {

@@ -23,7 +23,7 @@ use crate::plan::Task;
 use crate::results::SceneRecord;
 use crate::store::Cache;
 use crate::worker::{Frame, ask_oracle};
-use crate::{InputError, Plan, RunError, Store, machine};
+use crate::{InputError, Plan, RunError, Store};
 pub(crate) use answers::headline;
 use block::Block;
 use loaded::LoadedFiles;
@@ -83,7 +83,7 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
         cache,
         loaded: LoadedFiles::new(store.folder(), plan.experiment)?,
         progress: if options.quiet { Progress::of_stages() } else { Progress::new(pending.len()) },
-        memory_budget: usable_memory() / 3,
+        memory_budget: nearmiss_scenes::usable_memory() / 3,
     };
     let mut unmade = Vec::new();
     for tasks in pending.chunk_by(|a, b| a.has_scene_of(b)) {
@@ -111,11 +111,6 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
             Err(InputError(format!("{first}\n{} more scenes or queries were left out", others.len())).into())
         }
     }
-}
-
-/// The bytes that this process has for its scenes.
-pub(crate) fn usable_memory() -> u64 {
-    nearmiss_scenes::usable_memory().min(machine::available_memory())
 }
 
 impl<'a> Run<'a> {

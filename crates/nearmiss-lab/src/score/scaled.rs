@@ -20,26 +20,25 @@ pub(crate) fn scaled_error(answers: &[Answer], truths: &[Answer], verdicts: &[Ve
     let wrong_share = || share(verdicts.iter(), Verdict::is_wrong);
     let [hits, others] = [|it: &&Verdict| it.positives > 0, |it: &&Verdict| it.suspects > 0]
         .map(|is_in_class| verdicts.iter().filter(is_in_class));
+    let rates = share(hits, |it| it.false_negatives > 0) + share(others, |it| it.false_positives > 0);
+    let sample = |((said, is), verdict): ((_, _), &Verdict)| {
+        let is = value(is)?;
+        let error = value(said).map_or(f64::INFINITY, |said| (said - is).abs());
+        Some([is, if verdict.error == Some(0.0) { 0.0 } else { error }])
+    };
+    let of_lengths = || of_values(answers.iter().zip(truths).zip(verdicts).filter_map(sample).collect());
     let of_sets = |baseline: u64| if baseline > 0 { wrong_members() / baseline as f64 } else { wrong_share() };
     Some(match truths.first()? {
         Answer::Events(_) => return None,
-        Answer::Hit(_) | Answer::Contacts(_) => share(hits, Verdict::is_wrong) + share(others, Verdict::is_wrong),
+        Answer::Hit(_) => rates,
+        Answer::Contacts(_) => rates + of_lengths(),
         Answer::Set(_) => of_sets(constant_set(truths, |it| if let Answer::Set(set) = it { set } else { &[] })),
         Answer::Impacts(_) => of_sets(constant_set(truths, |it| if let Answer::Impacts(set) = it { set } else { &[] })),
         Answer::Bracket(_) => {
             let times = truths.iter().zip(verdicts).filter_map(|(is, verdict)| Some((value(is)?, verdict.error)));
-            share(hits, |it| it.false_negatives > 0)
-                + share(others, |it| it.false_positives > 0)
-                + of_values(times.map(|(is, error)| [is, error.unwrap_or(0.0)]).collect())
+            rates + of_values(times.map(|(is, error)| [is, error.unwrap_or(0.0)]).collect())
         }
-        _ => {
-            let sample = |((said, is), verdict): ((_, _), &Verdict)| {
-                let is = value(is)?;
-                let error = value(said).map_or(f64::INFINITY, |said| (said - is).abs());
-                Some([is, if verdict.error == Some(0.0) { 0.0 } else { error }])
-            };
-            of_values(answers.iter().zip(truths).zip(verdicts).filter_map(sample).collect())
-        }
+        _ => of_lengths(),
     })
 }
 
@@ -53,6 +52,7 @@ fn value(answer: &Answer) -> Option<f64> {
     let value = match answer {
         Answer::Distance(witness) => witness.distance,
         Answer::Penetration(reading) | Answer::SignedDistance(reading) => reading.value,
+        Answer::Contacts(contacts) => super::deepest(contacts),
         Answer::Volume(value) | Answer::Bracket([_, value]) => *value,
         _ => return None,
     };

@@ -42,7 +42,7 @@ pub(crate) fn ask_oracle(
     progress: &dyn Fn(usize),
 ) -> Result<Truth, InputError> {
     // The worker has the limits of `ulimit` to itself, but its answers must fit into the lab.
-    let (memory, most_bytes) = (crate::machine::available_memory(), crate::run::usable_memory() / COPIES);
+    let (memory, most_bytes) = (nearmiss_scenes::shared_memory(), nearmiss_scenes::usable_memory() / COPIES);
     let work = format!("asking the oracle for {query}");
     let too_large = || {
         let cure = "use fewer samples or triangles, or give it more";

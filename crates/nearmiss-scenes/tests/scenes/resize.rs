@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use nearmiss_geometry::Vec3;
-use nearmiss_scenes::{inspect, resize, resize_animation};
+use nearmiss_scenes::{resize, resize_animation};
 
 use crate::{animation, obj, shape};
 

@@ -32,6 +32,19 @@ backends: {rss: {relative_error: 1}}",
 }
 
 #[test]
+fn a_fields_solids_are_kept_whole_and_so_is_an_edited_export() {
+    let sandbox = Sandbox::new();
+    let scene =
+        "{a: {shape: gear, triangles: 400}, b: {shape: torus, triangles: 200}, poses: {gaps: [-0.001], count: 5}}";
+    let printed =
+        replayed(&sandbox, &format!("query: intersect\nscenes: {scene}\nbackends: {{sdf-grid: {{resolution: 4}}}}"));
+    assert!(printed.contains("Solids are kept whole"), "{printed}");
+    assert_eq!(sandbox.column("again/summary.csv", "triangles_b"), ["200"]);
+    sandbox.write("small/experiment.yaml", &(sandbox.read("small/experiment.yaml") + "# mine\n"));
+    assert!(sandbox.refuse(&["replay", "out", "sdf", "0", "--out", "small"]).contains("your edits"));
+}
+
+#[test]
 fn every_kind_of_scene_is_written_as_it_was() {
     for yaml in [
         "scenes: {kind: moving, a: {shape: box, triangles: 200, scale: {x: 0.01, y: 1, z: 1}}, b: {shape: sphere, triangles: 80, scale: 0.1},
