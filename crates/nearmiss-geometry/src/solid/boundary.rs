@@ -16,9 +16,11 @@ use crate::polygon::{Prism, centre, fan};
 use crate::volume::Aabb;
 use crate::{Mesh, Triangle, Vec3, rounding_slack};
 
-/// Faces that were drawn on each other part by up to this share of their coordinates, once saved as `f32` or with six
-/// decimals. Far from the origin, this share of the diagonal is the most.
-const FILE_ROUNDING: [f64; 2] = [1.0 / 524_288.0, 1.0 / 65_536.0];
+/// Faces that were drawn on each other part by up to this share of their coordinates once they are saved as `f32`.
+const SINGLE_ROUNDING: f64 = 1.0 / 524_288.0;
+
+/// No rounding of a file is taken to be more than this share of the diagonal.
+const MOST_ROUNDING: f64 = 1.0 / 8192.0;
 
 /// Shells, and the boundary of their union.
 #[derive(Debug, Clone)]
@@ -104,6 +106,15 @@ impl Solid {
     }
 }
 
+/// How far the file may have parted two faces: by `f32`, or by twice the last decimal place that its coordinates use.
+fn file_rounding(mesh: &Mesh) -> f64 {
+    let is_whole = |x: f64| (x - x.round()).abs() < 1e-4;
+    let has_places = |&scale: &f64| mesh.triangles().flatten().all(|it| it.iter().all(|x| is_whole(x * scale)));
+    let (decimal, most) = ((0..=9).map(|places| 10_f64.powi(places)).find(has_places), MOST_ROUNDING * mesh.diagonal());
+    let decimal = decimal.map(|scale| 2.0 / scale).filter(|&rounding| rounding <= most).unwrap_or(0.0);
+    (SINGLE_ROUNDING * mesh.reach()).min(most / 8.0).max(decimal)
+}
+
 /// A triangle, and those that meet it.
 type Met = (u32, Vec<u32>);
 
@@ -117,7 +128,7 @@ impl<'a> Cutter<'a> {
     /// The tolerance is that of `f64`, unless faces that abut were parted by the file's rounding. Then it is the file's.
     fn new(shells: &'a Shells) -> (Self, Vec<Met>) {
         let (mesh, tight) = (&shells.mesh, rounding_slack(shells.mesh.reach()));
-        let tolerance = (FILE_ROUNDING[0] * mesh.reach()).min(FILE_ROUNDING[1] * mesh.diagonal()).max(tight);
+        let tolerance = file_rounding(mesh).max(tight);
         let mut cutter = Self { shells, tree: BoxTree::over(mesh.triangles().map(Aabb::around)), tolerance };
         let met: Vec<Met> = (0..mesh.triangle_count() as u32).into_par_iter().filter_map(|id| cutter.met(id)).collect();
         if met.par_iter().any(|met| cutter.faces_a_slit(met, tight)) {
@@ -146,7 +157,9 @@ impl<'a> Cutter<'a> {
         let target = self.target(*id);
         knives.iter().map(|&other| self.shells.mesh.triangle(other)).any(|knife| {
             let (prism, plane) = (Prism::of(&knife), &target.prism.plane);
+            // Faces along the axes round alike, so a slit between those was drawn.
             prism.plane.normal.dot(&plane.normal) < 0.0
+                && (plane.normal.amax() < 1.0 || plane.height(&knife[0]) < SINGLE_ROUNDING * self.shells.mesh.reach())
                 && target.is_level_with(&knife, &prism)
                 && prism.width > 64.0 * self.tolerance
                 && target.trace(&knife, &prism, -32.0 * self.tolerance).iter().any(|it| plane.height(it) > tight)

@@ -1,8 +1,8 @@
 //! The solid that a mesh bounds, however the mesh was saved.
 //!
 //! [`Shells`] closes the seams and the holes and turns the faces outward, which is enough to tell what is inside.
-//! [`Solid`] also finds the boundary of the shells' union, to which distances, depths and volumes refer. No vertex is
-//! moved: both only add triangles, turn them over, or cut them.
+//! [`Solid`] also finds the boundary of the shells' union, to which distances, depths and volumes refer. A mesh that is
+//! closed, faces outward and does not meet itself comes through both unchanged.
 
 mod boundary;
 mod box_tree;
@@ -13,9 +13,11 @@ mod holes;
 mod interior;
 mod knives;
 mod orient;
+mod parts;
 mod ray;
 mod seams;
 mod shells;
+mod weld;
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,8 @@
 
 use std::f64::consts::TAU;
 
-use super::shells::{SHEET, area};
+use super::parts::area;
+use super::shells::SHEET;
 use crate::Vec3;
 use crate::edges::{Edges, direction, ends};
 

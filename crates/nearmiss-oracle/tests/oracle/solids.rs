@@ -36,10 +36,14 @@ fn shells_that_overlap_are_their_union_whichever_way_each_faces() {
 }
 
 #[test]
-fn shells_that_abut_stay_joined_when_they_are_saved_in_f32() {
-    let both = [fine(&[[0.0, 2.0]; 3], 2), fine(&[[2.0, 4.0], [0.0, 2.0], [0.0, 2.0]], 3)].concat();
-    let rounded = posed(&both, &askew()).iter().map(|it| it.map(|p| p.cast::<f32>().cast())).collect::<Vec<_>>();
-    assert_solid(&posed(&rounded, &askew().inverse()), 16.0, &[([2.0, 1.0, 1.0], -1.0), ([2.1, 0.5, 0.9], -0.5)], 1e-5);
+fn shells_that_abut_stay_joined_when_the_file_rounds_them() {
+    let both = [fine(&[[0.0, 0.02]; 3], 2), fine(&[[0.02, 0.04], [0.0, 0.02], [0.0, 0.02]], 3)].concat();
+    let turn = askew().with_translation(Vec3::zeros()).unwrap();
+    for round in [|x: f64| f64::from(x as f32), |x: f64| (x * 1e6).round() / 1e6] {
+        let saved: Vec<Triangle> = posed(&both, &turn).iter().map(|it| it.map(|p| p.map(round))).collect();
+        let found = signed_distances(&saved, &[turn.apply(&Vec3::new(0.021, 0.01, 0.01))])[0];
+        assert!((found + 0.01).abs() < 2e-6, "{found}");
+    }
 }
 
 #[test]
@@ -140,6 +144,24 @@ fn a_reversed_shell_is_a_cavity_only_within_another() {
 }
 
 #[test]
+fn a_shell_without_a_facing_of_its_own_is_no_cavity() {
+    let inner = faces(&[[-2.0, 2.0]; 3]);
+    assert_solid(
+        &[faces(&[[-4.0, 4.0]; 3]), inner[..4].into(), reversed(inner[4..].into())].concat(),
+        512.0,
+        &[([0.0; 3], -4.0)],
+        1e-13,
+    );
+}
+
+#[test]
+fn a_shallow_cover_closes_what_it_covers() {
+    let cover = fine(&[[0.1, 0.9], [0.1, 0.9], [0.98, 1.05]], 4);
+    let covered = [&faces(&UNIT), &cover[..128], &cover[160..]].concat();
+    assert_solid(&covered, 1.032, &[([0.5, 0.5, 1.0], -0.05)], 1e-13);
+}
+
+#[test]
 fn only_what_has_no_inside_is_refused() {
     let refusal = |triangles: &[Triangle]| Solid::of(&mesh(triangles)).unwrap_err();
     let square = face(&UNIT, 0, 3);
@@ -185,6 +207,17 @@ proptest! {
                 prop_assert!((found - expected).abs() < 1e-12, "{found} for {expected} at {point:?}");
             }
         }
+    }
+
+    #[test]
+    fn facets_whose_corners_were_each_rounded_apart_are_one_solid(cuts in 1..4_u32, height in 0.02..1.0, power in -10..-3, noise in vec(point(1.0), 324), is_round: bool) {
+        let whole = if is_round { ball(1.0, cuts) } else { fine(&[[0.0, 1.0], [0.0, 1.0], [0.0, height]], cuts) };
+        let (size, mut noise) = (10_f64.powi(power), noise.into_iter());
+        let saved: Vec<Triangle> = whole.iter().map(|it| it.map(|p| p + noise.next().unwrap() * size)).collect();
+        let found = Solid::of(&mesh(&saved)).map(|solid| solid.volume());
+        prop_assert!(found.clone().is_ok_and(|it| (it - mesh(&whole).signed_volume()).abs() < 20.0 * size + 1e-4), "{found:?}");
+        let inside = mesh(&whole).bounds().centre();
+        prop_assert!((signed_distances(&saved, &[inside])[0] - signed_distances(&whole, &[inside])[0]).abs() < 4.0 * size);
     }
 
     /// The volume of the union is that of each, less what they share, which is found without cutting anything.
