@@ -36,14 +36,14 @@ impl Directions {
         let key = |way: &Vec3| [way.x, way.y, way.z].map(|x| (x * 1e6 + 1e6 + 0.3) as u32);
         faces.sort_unstable_by_key(|(way, _)| key(way));
         faces.dedup_by(|next, first| (key(&next.0) == key(&first.0)).then(|| first.1 += next.1).is_some());
-        // A face can beat the vector area only if it has a good share of the curve, and does not stand across it.
-        faces.retain(|(way, weight)| {
-            area.is_none_or(|area| weight * MOST_WAYS as f64 > total && way.dot(&area).abs() > 0.1)
-        });
+        // Where the curve runs over many small faces, none of them is far from the vector area.
+        faces.retain(|(_, weight)| area.is_none() || weight * 32.0 > total);
         faces.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         chosen.clear();
+        let [a, b] = surfaces.meshes.map(|mesh| mesh.bounds().centre());
+        let apart = (a - surfaces.pose.apply(&b)).try_normalize(surfaces.tolerance);
         let likeliest = [area, parting, mean.try_normalize(1e-3 * total).filter(|_| area.is_none())];
-        for way in likeliest.into_iter().flatten().chain(faces.iter().take(MOST_WAYS).map(|face| face.0)) {
+        for way in likeliest.into_iter().flatten().chain(faces.iter().take(MOST_WAYS).map(|face| face.0)).chain(apart) {
             if chosen.iter().all(|known| (known - way).norm() > SAME_WAY) {
                 chosen.push(way);
             }

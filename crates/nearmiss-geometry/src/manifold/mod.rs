@@ -2,7 +2,7 @@
 //!
 //! Each pair crosses in a segment, and the segments join into curves. All contacts of a curve share a normal and a depth,
 //! which is how far A must move along that normal until the curve is gone. Of a few directions, the one with the least
-//! depth is the normal: the normals of the faces along the curve, and for a closed curve its vector area, along which the
+//! depth is the normal: the normals of the faces along the curve, the line of the bodies' centres, and for a closed curve its vector area, along which the
 //! common volume shrinks fastest. That is right for a corner on a face and for crossed edges alike, and none of it depends
 //! on how a face is cut into triangles.
 //!
@@ -24,7 +24,7 @@ use self::crossing::Crossing;
 use self::curves::Curves;
 use self::directions::{Directions, MOST_WAYS, SAME_WAY};
 pub use self::parting::{parting_directions, parts};
-use self::travel::{Surfaces, Walk};
+use self::travel::{End, Surfaces, Walk};
 use crate::{Mesh, Pose, Vec3, rounding_slack};
 
 /// The normals of so many curves, the shallowest, are tried for the others too.
@@ -141,11 +141,17 @@ impl Manifold {
             let Exit { normal, depth, .. } = self.exits[shallow];
             for exit in self.exits.iter_mut().filter(|exit| (exit.normal - normal).norm() > SAME_WAY) {
                 let curve = self.members[exit.members.clone()].iter().map(|it| &self.crossings[it.1]);
-                // Where sides lie flush, rounding lets them cross in curves of their own, which hold nothing back.
-                if depth < exit.depth && curve.clone().all(|it| surfaces.slide_along(it.pair, &normal)) {
+                // The pin's tip goes back into the plate on the way. And where sides lie flush, rounding lets them cross in
+                // curves of their own, which hold nothing back.
+                let mut pairs = curve.clone().map(|it| it.pair);
+                if depth < exit.depth
+                    && (self.walk.follow(surfaces, pairs.clone(), &normal, (depth, false)) == Some(End::Swallowed)
+                        || pairs.all(|pair| surfaces.slide_along(pair, &normal)))
+                {
                     (exit.normal, exit.depth) = (normal, depth);
+                } else {
+                    exit.offer(&normal, curve, &mut self.walk, surfaces);
                 }
-                exit.offer(&normal, curve, &mut self.walk, surfaces);
             }
         }
     }
@@ -175,7 +181,8 @@ impl Exit {
     ) {
         if self.depth > surfaces.tolerance
             && *way != Vec3::zeros()
-            && let Some(depth) = walk.depth(surfaces, curve.map(|it| it.pair), way, self.depth - surfaces.tolerance)
+            && let Some(End::Parted(depth)) =
+                walk.follow(surfaces, curve.map(|it| it.pair), way, (self.depth - surfaces.tolerance, self.is_closed))
         {
             (self.normal, self.depth) = (way.add_scalar(0.0), depth);
         }

@@ -42,6 +42,15 @@ impl Surfaces<'_> {
     }
 }
 
+/// How a curve ends.
+#[derive(PartialEq)]
+pub(super) enum End {
+    /// The surfaces part, after this travel.
+    Parted(f64),
+    /// What stuck out of the other body has gone back in.
+    Swallowed,
+}
+
 /// A corner of a polygon, and the edge that leaves it: that of A or of B which starts at a corner of its triangle.
 type Corner = (Vec3, Option<(usize, usize)>);
 
@@ -54,14 +63,14 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    /// `None` unless the direction parts the bodies within `limit`.
-    pub(super) fn depth(
+    /// `None` unless the curve ends within `limit`. If it is closed, it must not slide that far either.
+    pub(super) fn follow(
         &mut self,
         surfaces: &Surfaces,
         seeds: impl Iterator<Item = [u32; 2]>,
         direction: &Vec3,
-        limit: f64,
-    ) -> Option<f64> {
+        (limit, is_closed): (f64, bool),
+    ) -> Option<End> {
         let right = perpendicular(direction);
         let view = Mat3::from_rows(&[right, direction.cross(&right), *direction].map(|axis| axis.transpose()));
         self.waiting.clear();
@@ -77,6 +86,7 @@ impl Walk {
             let Some(most) = self.polygon.iter().map(|(corner, _)| corner.z).reduce(f64::max) else { continue };
             let [a, b] = surfaces.connectivity;
             let greatest = match (a.is_sheet || normals[0].z < 0.0) && (b.is_sheet || normals[1].z > 0.0) {
+                _ if is_closed && most >= limit => return None,
                 _ if !self.has_area(surfaces.tolerance) => &mut sliding,
                 _ if most >= limit => return None,
                 true => &mut parting,
@@ -89,8 +99,10 @@ impl Walk {
                 self.waiting.extend(self.seen.insert(next).then_some(next));
             }
         }
-        let depth = parting.or(sliding.filter(|_| swallowing.is_none()))?;
-        (depth < limit && swallowing.is_none_or(|other| other <= depth + surfaces.tolerance)).then_some(depth)
+        match swallowing {
+            Some(last) if parting.is_none_or(|depth| last > depth + surfaces.tolerance) => Some(End::Swallowed),
+            _ => parting.or(sliding).filter(|&depth| depth < limit).map(End::Parted),
+        }
     }
 
     /// Leaves in `polygon` where two triangles overlap along z with B's ahead, and as z the travel at which they meet.

@@ -53,21 +53,26 @@ impl Judge<'_> {
             let ids = self.oracle.pairs_within(&pose, apart + tolerance);
             let all: Vec<_> =
                 ids.iter().map(|&[i, j]| [a.core().triangle(i), pose.apply_triangle(&b.core().triangle(j))]).collect();
-            let is_at_point = |pair: &[Triangle; 2]| {
-                let reaches_it = |point: Vec3, side: usize| {
-                    (closest_point_on_triangle(&pair[side], &point) - point).norm() <= reaches[side]
+            let at_point = |less: f64| {
+                let is_near = |pair: &[Triangle; 2], point: Vec3, side: usize| {
+                    (closest_point_on_triangle(&pair[side], &point) - point).norm() <= reaches[side] - less
                 };
-                point.is_none_or(|point| reaches_it(point, 0) && reaches_it(point, 1))
+                let is_at_point =
+                    |pair: &&[Triangle; 2]| point.is_none_or(|it| is_near(pair, it, 0) && is_near(pair, it, 1));
+                Some(all.iter().filter(is_at_point).copied().collect::<Vec<_>>()).filter(|here| !here.is_empty())
             };
-            let here: Vec<_> = all.iter().copied().filter(is_at_point).collect();
-            let here = if here.is_empty() { &all } else { &here };
+            let here = &at_point(0.0).unwrap_or_else(|| all.clone());
             if apart > tolerance {
                 return across_gap(&normal, here, tolerance);
             }
             // The cores of rounded bodies meet only once those are deep in each other.
             (a.radius() + b.radius() == 0.0).then_some(())?;
             let approach = (touch.time > 0.0 && motion.fastest_spin() == 0.0).then_some(motion.velocity());
-            self.in_contact(&normal, Contact { pose: &pose, ids: &ids, all: &all, here, approach, tolerance })
+            let among = |here: &[_]| {
+                self.in_contact(&normal, Contact { pose: &pose, ids: &ids, all: &all, here, approach, tolerance })
+            };
+            // A graze just beside a corner has another normal than the corner, so the nearest triangles alone may judge too.
+            among(here).into_iter().chain(at_point(tolerance * (1.0 - 1e-4)).and_then(|it| among(&it))).reduce(f64::min)
         });
         Placement { wrong_point: point.is_none() && touch.point.is_some(), ..Placement::of_normal(angle) }
     }

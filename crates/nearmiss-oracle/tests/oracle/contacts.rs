@@ -48,6 +48,14 @@ fn a_slanted_pin_must_come_out_all_the_way() {
 }
 
 #[test]
+fn what_pokes_through_goes_back_the_short_way() {
+    let (plate, peg) =
+        (fine(&[[-2.0, 2.0], [-2.0, 2.0], [-0.02, 0.0]], 3), fine(&[[0.0, 0.2], [0.0, 0.2], [0.0, 3.0]], 4));
+    assert_all(&contacts(&plate, &peg, shift(0.1, 0.2, -0.021)), -Vec3::z(), 0.021);
+    assert_all(&contacts(&faces(&UNIT), &peg, shift(0.79, 0.4, -1.0)), -Vec3::x(), 0.21);
+}
+
+#[test]
 fn a_box_in_the_corner_of_a_room_is_not_deep() {
     let room =
         [faces(&[[-3.0, 3.0], [-3.0, 3.0], [-1.0, 0.0]]), faces(&[[-1.0, 0.0], [-3.0, 3.0], [-0.5, 3.0]])].concat();
@@ -80,6 +88,10 @@ proptest! {
         if let Some(deepest) = contacts(&a, &b, pose).into_iter().max_by(|p, q| p.depth.total_cmp(&q.depth)) {
             let overlaps = |more: f64| ask(&a, &b, pose.shifted(&(-deepest.normal * (deepest.depth + more))), Query::Overlap);
             prop_assert_eq!([overlaps(-1e-9), overlaps(1e-9)], [Answer::Hit(true), Answer::Hit(false)], "{:?}", deepest);
+            let ways = (0..3).flat_map(|k| [Vec3::ith(k, 1.0), pose.rotate(&Vec3::ith(k, 1.0))]).flat_map(|way| [way, -way]);
+            let reach = |body: &[Triangle], way: Vec3| body.as_flattened().iter().map(|p| p.dot(&way)).fold(f64::MIN, f64::max);
+            let by_faces = ways.map(|way| reach(&a, -way) + reach(&posed(&b, &pose), way)).fold(f64::MAX, f64::min);
+            prop_assert!(deepest.depth < 1.5 * by_faces, "{} for {by_faces}", deepest.depth);
         }
     }
 }

@@ -4,8 +4,6 @@
 
 mod normal;
 
-use std::sync::Arc;
-
 use nearmiss_core::{
     About, Backend, Capabilities, Family, FirstContact, Guarantee, Meshes, Params, Probe, Query, Scene, Touch,
     Unsupported,
@@ -29,7 +27,7 @@ pub(crate) struct Swept {
 pub(crate) struct Model {
     trees: TreePair<Obb>,
     /// For the normal of bodies that cross from the start.
-    cores: [Arc<Mesh>; 2],
+    cores: [Mesh; 2],
     connectivity: [Connectivity; 2],
     primitives: Option<[Primitive; 2]>,
     radii: [f64; 2],
@@ -66,7 +64,7 @@ impl FirstContact for Swept {
     fn build(&self, a: &Body, b: &Body, seed: u64) -> Result<Model, Unsupported> {
         Ok(Model {
             trees: TreePair::build(Meshes::rigid(a.core(), b.core(), Query::FirstContact, seed), self.layout, self.fit),
-            cores: [a, b].map(|body| body.core().clone()),
+            cores: [a, b].map(|body| Mesh::clone(body.core())),
             connectivity: [a, b].map(|body| Connectivity::of(body.core())),
             primitives: a.primitive().zip(b.primitive()).map(|(a, b)| [*a, *b]),
             radii: [a.radius(), b.radius()],

@@ -38,13 +38,7 @@ impl Model {
         // The bodies cross, or touch on several sides.
         let mut contacts = Vec::new();
         ids.sort_unstable();
-        Manifold::default().derive(
-            self.cores.each_ref().map(|core| &**core),
-            &self.connectivity,
-            &pose,
-            &ids,
-            &mut contacts,
-        );
+        Manifold::default().derive(self.cores.each_ref(), &self.connectivity, &pose, &ids, &mut contacts);
         match contacts.iter().max_by(|p, q| p.depth.total_cmp(&q.depth)) {
             Some(deepest) if deepest.depth > 0.0 => touch.placed(deepest.point, deepest.normal),
             Some(any) => self.at_point(touch.placed(any.point, any.normal), &pose, sweep, probe),
