@@ -68,8 +68,16 @@ fn choose(names: &Names) -> Result<Vec<usize>, Mismatch> {
     // A twist of ROS may be in either body's frame, so only EuRoC's `v_RS_R_x` and the like stand for the velocity.
     const VELOCITY: Vector = Vector { words: &[], symbol: "v", axes: "xyz" };
     let columns = both(Ok(columns::choose(names)?), names.positions_or(&["vx", "vy", "vz"], &VELOCITY));
-    let spin = ["wx", "wy", "wz"];
-    if spin.iter().any(|name| names.position(name).is_some()) { both(columns, names.positions(&spin)) } else { columns }
+    const SPIN: Vector = Vector { words: &["omega", "spin", "angularvelocity"], symbol: "ω", axes: "xyz" };
+    // A spin that was taken for labels would leave the body unturned.
+    let is_spin = |name: &String| {
+        ["wx", "wy", "wz"].iter().any(|it| name.starts_with(it)) || name.contains("omega") || name.contains("angular")
+    };
+    let is_axial = |name: &&String| name.starts_with('w') || name.ends_with(['x', 'y', 'z']);
+    match names.positions_or(&["wx", "wy", "wz"], &SPIN) {
+        Err(mismatch) if mismatch.likeness == 0 && !names.plain.iter().filter(is_axial).any(is_spin) => columns,
+        spin => both(columns, spin),
+    }
 }
 
 /// A pose has 7, 12 or 16 numbers, so the width of a row tells whether three follow or six.

@@ -15,15 +15,23 @@ pub(crate) enum Quantity {
     Spin,
 }
 
-/// The name and the unit of `x (mm)` or `x [m/s]`. In `q[x]` and `T[0][3]` the brackets are part of the name.
+/// The name and the unit of `x (mm)`, `x [m/s]` or `wz_deg_s`. In `q[x]` and `T[0][3]` the brackets are part of the name.
 pub(super) fn split_unit(cell: &str) -> (&str, &str) {
     let is_unit = |inside: &str| {
         !inside.chars().all(|c| c.is_ascii_digit() || c == ',')
             && !["x", "y", "z", "w"].contains(&&*inside.to_lowercase())
     };
+    // Without brackets, only a unit that is known is one.
+    let is_known =
+        |text: &str| !text.starts_with('1') && Unit::of(text).is_known() && Unit::of(text).seconds().is_some();
+    let mut cuts = cell.match_indices(['_', ' ', '/']).map(|(at, _)| (&cell[..at], &cell[at + 1..]));
+    let bare = || cuts.find(|(name, unit)| !name.is_empty() && is_known(unit));
     let parts = cell.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
-    let parts = parts.map(|(name, inside)| (name.trim_end(), inside.trim()));
-    parts.filter(|(name, inside)| !name.is_empty() && (inside.is_empty() || is_unit(inside))).unwrap_or((cell, ""))
+    let parts = parts.map(|(name, inside)| (name.trim_end_matches([' ', '/']), inside.trim()));
+    parts
+        .filter(|(name, inside)| !name.is_empty() && (inside.is_empty() || is_unit(inside)))
+        .or_else(bare)
+        .unwrap_or((cell, ""))
 }
 
 /// A unit as an amount and, for a rate, a time: `m s^-1` is `m` and `s`.
@@ -35,7 +43,8 @@ pub(super) struct Unit {
 
 impl Unit {
     pub(super) fn of(text: &str) -> Self {
-        let text = text.trim_matches(['(', ')', '[', ']', ' ']).to_lowercase().replace(" per ", "/");
+        let text = text.trim_matches(['(', ')', '[', ']', ' ']).to_lowercase().replace('_', "/");
+        let text = text.replace(" per ", "/").replace("/per/", "/");
         let inverse = ["^-1", "^{-1}", "**-1", "-1", "⁻¹"].iter().find_map(|power| text.strip_suffix(power));
         let (amount, time) = match (&*text, inverse) {
             ("-" | "–" | "—" | "1" | "none" | "n/a", _) => ("", ""),

@@ -21,6 +21,21 @@ fn motions([tx, ty, vx, wz]: [&str; 4]) -> Vec<Result<Motion, String>> {
 }
 
 #[test]
+fn a_spin_is_never_taken_for_labels() {
+    let spin = |names: &str| {
+        let text = format!("x_mm,y_mm,z_mm,qx,qy,qz,qw,vx,vy,vz,{names}\n1,2,0,0,0,0,1,3,0,0,0,0,90");
+        parse_motions(Path::new("m.csv"), text.as_bytes()).map(|read| read.motions[0].first_spin().z)
+    };
+    for unit in ["_deg", " deg/s", "_deg_s", "/(deg/s)", "_deg_per_s"] {
+        assert_eq!(spin(&format!("wx{unit},wy{unit},wz{unit}")).unwrap(), PI / 2.0, "{unit}");
+    }
+    assert_eq!([spin("omega_x,omega_y,omega_z").unwrap(), spin("a,b,weight").unwrap()], [90.0, 0.0]);
+    for unclear in ["wx_body,wy_body,wz_body", "twist.angular.x,twist.angular.y,twist.angular.z", "a,b,omega_z"] {
+        assert!(spin(unclear).unwrap_err().to_string().contains("name the columns wx,wy,wz"), "{unclear}");
+    }
+}
+
+#[test]
 fn angles_become_radians_and_velocities_take_the_unit_of_the_positions() {
     for (units, speed, spin) in [
         (["mm", "mm", "mm/s", "deg/s"], 3.0, PI / 2.0),

@@ -59,7 +59,7 @@ fn the_report_is_drawn_again_without_the_meshes() {
     for name in ["meshes", "out/figures"] {
         std::fs::remove_dir_all(sandbox.path(name)).unwrap();
     }
-    sandbox.write("out/index.html", "");
+    std::fs::remove_file(sandbox.path("out/index.html")).unwrap();
     sandbox.succeed(&["report", "out"]);
     assert!(sandbox.read("out/index.html") == page && sandbox.path("out/figures").exists());
 }
