@@ -7,8 +7,8 @@ use crate::moving::axes::Convex;
 use crate::polygon::{Prism, unit};
 use crate::{Triangle, Vec3};
 
-/// The most pairs whose axes are tried.
-const MOST_TRIED: usize = 24;
+/// The most pairs whose axes are tried: all those of two corners with eight triangles each.
+const MOST_TRIED: usize = 64;
 
 /// Whether a plane lies between a triangle of A and one of B, with a unit normal that points towards A.
 pub fn parts([a, b]: &[Triangle; 2], normal: &Vec3, tolerance: f64) -> bool {

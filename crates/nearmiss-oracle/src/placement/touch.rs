@@ -10,7 +10,7 @@ use nearmiss_geometry::{
 };
 use rayon::prelude::*;
 
-use super::{Placement, angle, away};
+use super::{ANGLE_TOLERANCE, Placement, angle, away};
 use crate::PairOracle;
 
 /// A time is right within 10⁻⁹ of the step, so a place is right within this share of the bodies' reach.
@@ -53,26 +53,21 @@ impl Judge<'_> {
             let ids = self.oracle.pairs_within(&pose, apart + tolerance);
             let all: Vec<_> =
                 ids.iter().map(|&[i, j]| [a.core().triangle(i), pose.apply_triangle(&b.core().triangle(j))]).collect();
-            let at_point = |less: f64| {
-                let is_near = |pair: &[Triangle; 2], point: Vec3, side: usize| {
-                    (closest_point_on_triangle(&pair[side], &point) - point).norm() <= reaches[side] - less
+            let is_at_point = |pair: &[Triangle; 2]| {
+                let reaches_it = |point: Vec3, side: usize| {
+                    (closest_point_on_triangle(&pair[side], &point) - point).norm() <= reaches[side]
                 };
-                let is_at_point =
-                    |pair: &&[Triangle; 2]| point.is_none_or(|it| is_near(pair, it, 0) && is_near(pair, it, 1));
-                Some(all.iter().filter(is_at_point).copied().collect::<Vec<_>>()).filter(|here| !here.is_empty())
+                point.is_none_or(|point| reaches_it(point, 0) && reaches_it(point, 1))
             };
-            let here = &at_point(0.0).unwrap_or_else(|| all.clone());
+            let here: Vec<_> = all.iter().copied().filter(is_at_point).collect();
+            let here = if here.is_empty() { &all } else { &here };
             if apart > tolerance {
                 return across_gap(&normal, here, tolerance);
             }
             // The cores of rounded bodies meet only once those are deep in each other.
             (a.radius() + b.radius() == 0.0).then_some(())?;
             let approach = (touch.time > 0.0 && motion.fastest_spin() == 0.0).then_some(motion.velocity());
-            let among = |here: &[_]| {
-                self.in_contact(&normal, Contact { pose: &pose, ids: &ids, all: &all, here, approach, tolerance })
-            };
-            // A graze just beside a corner has another normal than the corner, so the nearest triangles alone may judge too.
-            among(here).into_iter().chain(at_point(tolerance * (1.0 - 1e-4)).and_then(|it| among(&it))).reduce(f64::min)
+            self.in_contact(&normal, Contact { pose: &pose, ids: &ids, all: &all, here, approach, tolerance })
         });
         Placement { wrong_point: point.is_none() && touch.point.is_some(), ..Placement::of_normal(angle) }
     }
@@ -84,6 +79,9 @@ impl Judge<'_> {
         let is_reversed = |way: &Vec3| {
             parts_all(all, &-way) && !parts_all(all, way) || approach.is_some_and(|it| way.dot(it) < -tolerance)
         };
+        if approach.is_some() && !is_reversed(normal) && is_of_two_features(normal, here, tolerance) {
+            return Some(0.0);
+        }
         let mut ways: Vec<Vec3> = parting_directions(here, tolerance).into_iter().map(|(way, _)| way).collect();
         ways.extend(super::is_unit(normal).then_some(*normal));
         ways.retain(|way| !is_reversed(way));
@@ -116,6 +114,31 @@ struct Contact<'a> {
     /// B's velocity, if it has just arrived in a straight line.
     approach: Option<&'a Vec3>,
     tolerance: f64,
+}
+
+/// Whether a normal is that of a face, or of two crossed edges, and parts all the triangles at those.
+///
+/// A graze just beside a corner is within tolerance of all the corner's triangles, and need not part those.
+fn is_of_two_features(normal: &Vec3, pairs: &[[Triangle; 2]], tolerance: f64) -> bool {
+    let is_across = |[from, to]: &[Vec3; 2]| normal.dot(&(to - from)).abs() < ANGLE_TOLERANCE * (to - from).norm();
+    let edges = |[p, q, r]: Triangle| [[p, q], [q, r], [r, p]];
+    let parts_those = |is_one: &dyn Fn(&[Triangle; 2]) -> bool| {
+        pairs.iter().filter(|it| is_one(it)).all(|it| parts(it, normal, tolerance))
+    };
+    let of_a_face = |pair: &[Triangle; 2], side: usize| {
+        edges(pair[side]).iter().all(is_across) && parts_those(&|it| it[side] == pair[side])
+    };
+    let of_edges = |both @ [e, f]: [[Vec3; 2]; 2]| {
+        both.iter().all(is_across)
+            && triangle_distance(&[e[0], e[1], e[1]], &[f[0], f[1], f[1]]).distance <= tolerance
+            && parts_those(&|it| (0..2).all(|side| both[side].iter().all(|end| it[side].contains(end))))
+    };
+    let is_of = |pair: &[Triangle; 2]| {
+        of_a_face(pair, 0)
+            || of_a_face(pair, 1)
+            || edges(pair[0]).iter().any(|&e| edges(pair[1]).iter().any(|&f| of_edges([e, f])))
+    };
+    super::is_unit(normal) && pairs.iter().any(is_of)
 }
 
 /// A normal is right if the slab across it is as wide as the gap.

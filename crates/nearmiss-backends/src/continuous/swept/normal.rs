@@ -7,7 +7,7 @@ use nearmiss_core::{Probe, Touch};
 use nearmiss_geometry::moving::Rounded;
 use nearmiss_geometry::{Manifold, Pose, Triangle, Vec3, parting_directions, parts, triangle_distance};
 
-use super::Model;
+use super::{Model, TIE};
 use crate::hierarchy::Sweep;
 
 impl Model {
@@ -32,7 +32,7 @@ impl Model {
                 .and_then(|[a, b]| a.first_contact_within(&b, &Vec3::zeros(), rounding, 0.0))
                 .map_or(touch, Touch::from);
         }
-        if let Some(normal) = parting_all(&pairs, sweep) {
+        if let Some(normal) = parting_all(&pairs, &sweep.shift, 4.0 * sweep.margin) {
             return touch.point.map_or(touch, |point| touch.placed(point, normal));
         }
         // The bodies cross, or touch on several sides.
@@ -49,17 +49,19 @@ impl Model {
     /// Keeps the normal, unless it fails to part some triangles at the point, and another parts them all.
     fn at_point(&self, touch: Touch, pose: &Pose, sweep: &Sweep, probe: &mut impl Probe) -> Touch {
         let Some((point, normal)) = touch.point.zip(touch.normal) else { return touch };
-        let pairs = self.trees.pairs_at(pose, &point, 4.0 * sweep.margin, probe);
-        if pairs.iter().all(|pair| parts(pair, &normal, 4.0 * sweep.margin)) {
+        // A contact that was a tie earlier may have been passed over.
+        let near = 4.0 * sweep.margin + TIE * sweep.shift.norm();
+        let pairs = self.trees.pairs_at(pose, &point, 2.0 * near, probe);
+        if pairs.iter().all(|pair| parts(pair, &normal, near)) {
             return touch;
         }
-        let is_met = |normal: &Vec3| touch.time == 0.0 || normal.dot(&sweep.shift) >= 0.0;
-        parting_all(&pairs, sweep).filter(is_met).map_or(touch, |normal| touch.placed(point, normal))
+        let is_met = |normal: &Vec3| touch.time == 0.0 || normal.dot(&sweep.shift) >= -near;
+        parting_all(&pairs, &sweep.shift, near).filter(is_met).map_or(touch, |normal| touch.placed(point, normal))
     }
 }
 
 /// Of the normals that part all the pairs, the one most along the motion.
-fn parting_all(pairs: &[[Triangle; 2]], Sweep { shift, margin, .. }: &Sweep) -> Option<Vec3> {
-    let found = parting_directions(pairs, 4.0 * margin).into_iter().filter(|&(_, count)| count == pairs.len());
+fn parting_all(pairs: &[[Triangle; 2]], shift: &Vec3, tolerance: f64) -> Option<Vec3> {
+    let found = parting_directions(pairs, tolerance).into_iter().filter(|&(_, count)| count == pairs.len());
     found.map(|(normal, _)| normal).max_by(|p, q| p.dot(shift).total_cmp(&q.dot(shift)))
 }
