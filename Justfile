@@ -81,4 +81,8 @@ reports: peers (report "five-families") (report "peers") (report "scaling") (rep
     target/release/nearmiss claims runs/claims/* --out reports/claims
 
 [private]
-report name: (run ("experiments/" + name + ".yaml") "--out" ("reports/" + name) "--overwrite")
+report name: build
+    rm -rf reports/{{ name }}
+    target/release/nearmiss run experiments/{{ name }}.yaml --out reports/{{ name }}
+    # The manifest is committed, so a library that a plug-in loaded keeps its name and hash, but not its folder.
+    perl -pi -e 's|("path": ")/[^"]*/|$1|' reports/{{ name }}/manifest.json
