@@ -46,12 +46,12 @@ def points_of(query: list[str]) -> Points:
     return np.array([[row[i] / row[i + 1] for i in (0, 2, 4)] for row in rows])
 
 
-def timed_pass(solve: Solver, queries: list[Points], repeats: int) -> tuple[float, list[bool]]:
+def timed_pass(solve: Solver, queries: list[Points]) -> tuple[float, list[bool]]:
     """The least microseconds a query, and the answers. The tolerance is relative to a query's size, as ours is."""
     sizes = [float(np.linalg.norm(np.ptp(points, axis=0))) for points in queries]
     calls = [(*points, 0.0, 1.0, TOLERANCE * size, ITERATIONS) for points, size in zip(queries, sizes, strict=True)]
     seconds = []
-    for _ in range(repeats):
+    for _ in range(REPEATS):
         start = time.perf_counter()
         answers = [solve(*arguments)[0] for arguments in calls]
         seconds.append(time.perf_counter() - start)
@@ -64,7 +64,8 @@ def theirs(query: str, queries: list[list[str]]) -> Outcome:
     # Features that are far apart are ruled out at once, so their time is that of the call.
     apart = np.array([[9.0, 9.0, 9.0], [0.0, 0.0, 1.0], [0.0, 1.0, -1.0], [1.0, 0.0, -1.0]] * 2)
     apart[4:] += 0.125
-    (overhead, _), (gross, answers) = (timed_pass(solve, each, REPEATS) for each in ([apart] * len(points), points))
+    overhead, _ = timed_pass(solve, [apart] * len(points))
+    gross, answers = timed_pass(solve, points)
     return Outcome(f"Tight-Inclusion, less {overhead:.1f} us a call", answers, gross - overhead)
 
 
