@@ -8,7 +8,6 @@
 
 mod backend;
 mod crowd;
-mod dispatch;
 mod foreign;
 mod frames;
 mod impacts;
@@ -20,7 +19,6 @@ mod pass;
 mod picture;
 mod points;
 mod primitives;
-mod probe;
 mod query;
 mod registry;
 mod scene;
@@ -36,6 +34,7 @@ pub use foreign::{Absent, Foreign};
 pub use impacts::{Impact, Impacts, Step};
 pub use live::{BroadPhase, NarrowPhase};
 pub use moving::{FirstContact, MovingScene, Touch};
+pub use nearmiss_geometry::{Counters, NoProbe, Probe, dispatch};
 pub use pair::{
     Asker, Contacts, Distance, Intersect, Meshes, Overlap, PairBackend, Pairs, Penetration, Posable, Volume,
 };
@@ -44,7 +43,6 @@ pub use pass::{Built, Timing};
 pub use picture::{Picture, Raster, Shade};
 pub use points::{Cut, SignedDistance, Slice};
 pub use primitives::Elementary;
-pub use probe::{Counters, NoProbe, Probe};
 pub use query::{Answer, Query};
 pub use registry::{Capabilities, Configured, Entry, Registry};
 pub use scene::{PairScene, PointsScene, Scene, SceneKind};

@@ -18,16 +18,6 @@ pub(crate) struct Live<B> {
     pub(crate) broad: Option<BuildBroad<B>>,
 }
 
-/// Has `work` count only if the probe does, and then tells it.
-#[inline]
-pub(crate) fn counted<P: Probe, T>(probe: &mut P, work: impl FnOnce(Option<&mut Counters>) -> T) -> T {
-    let mut counters = Counters::default();
-    let result = work(P::COUNTS.then_some(&mut counters));
-    probe.volume_tests(counters.volume_tests as usize);
-    probe.triangle_tests(counters.triangle_tests as usize);
-    result
-}
-
 trait Narrow: Send {
     fn update(&mut self, meshes: Meshes) -> Result<(), Unsupported>;
     fn ask(&mut self, meshes: [&Mesh; 2], pose: &Pose, first_only: bool, counters: Option<&mut Counters>) -> Answer;
@@ -56,7 +46,7 @@ impl NarrowPhase {
 
     /// [`Answer::Contacts`] or [`Answer::Hit`]. The meshes must be those of the last build or update.
     pub fn ask(&mut self, meshes: [&Mesh; 2], pose: &Pose, first_only: bool, probe: &mut impl Probe) -> Answer {
-        counted(probe, |counters| self.inner.ask(meshes, pose, first_only, counters))
+        probe.erased(|counters| self.inner.ask(meshes, pose, first_only, counters))
     }
 
     /// The heap bytes that it holds.
@@ -135,7 +125,7 @@ impl BroadPhase {
     /// Follows the boxes, and puts in `found` each pair that overlaps, in any order.
     pub fn pairs(&mut self, boxes: &[Aabb], probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
         found.clear();
-        counted(probe, |counters| self.0.pairs(boxes, counters, found));
+        probe.erased(|counters| self.0.pairs(boxes, counters, found));
     }
 
     /// The heap bytes that it holds.

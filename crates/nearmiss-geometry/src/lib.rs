@@ -5,6 +5,7 @@
 
 mod animation;
 mod disjoint;
+mod dispatch;
 mod edges;
 mod manifold;
 mod mesh;
@@ -12,6 +13,7 @@ pub mod moving;
 mod polygon;
 mod pose;
 pub mod predicates;
+mod probe;
 pub mod rig;
 mod segment;
 pub mod solid;
@@ -23,6 +25,7 @@ pub use disjoint::DisjointSets;
 pub use manifold::{Connectivity, ContactPoint, Manifold, parting_directions, parts};
 pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};
+pub use probe::{Counters, NoProbe, Probe};
 pub use triangle::{
     Triangle, Witness, closest_point_on_triangle, faces_intersect, triangle_distance, triangles_intersect,
 };

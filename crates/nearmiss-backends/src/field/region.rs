@@ -1,10 +1,7 @@
 //! The box that a field covers, what it is sampled from, and how closely.
 
-use fearless_simd::Level;
 use nearmiss_core::{NoProbe, Params, Unsupported};
 use nearmiss_geometry::{Mesh, Vec3};
-
-use crate::hierarchy::{Effort, ExactField};
 
 /// A field reaches this share of the diagonal beyond its mesh's box.
 const PADDING: f64 = 0.05;
@@ -62,25 +59,30 @@ pub(super) trait Source: Sync {
 
 /// A mesh's exact signed distance, in its region's coordinates.
 pub(super) struct Exact {
-    field: ExactField,
+    solid: nearmiss_collide::Mesh,
     pub(super) region: Region,
 }
 
 impl Exact {
     /// `name` is what a refusal calls the mesh.
     pub(super) fn new(mesh: &Mesh, name: &str) -> Result<Self, Unsupported> {
-        Ok(Self { field: ExactField::new(Effort::usual(Level::new()), mesh, name)?, region: Region::around(mesh) })
+        let solid = nearmiss_collide::Mesh::unprepared(mesh.clone(), Default::default());
+        solid.prepare_solid().map_err(|defect| Unsupported::no_solid(name, &defect))?;
+        Ok(Self { solid, region: Region::around(mesh) })
     }
 }
 
 impl Source for Exact {
     fn sample(&self, point: Vec3, near: Option<&Sample>) -> Sample {
         let known = near.map(|near| (self.region.outer(&near.point), near.value * self.region.diagonal));
-        let reading = self.field.read(
-            &self.region.outer(&point),
-            known.as_ref().map(|(point, value)| (point, *value)),
-            &mut NoProbe,
-        );
+        let reading = self
+            .solid
+            .signed_distance(
+                &self.region.outer(&point),
+                known.as_ref().map(|(point, value)| (point, *value)),
+                &mut NoProbe,
+            )
+            .expect("`new` refuses a mesh that bounds no solid");
         Sample { point, value: reading.value / self.region.diagonal, gradient: reading.normal }
     }
 }

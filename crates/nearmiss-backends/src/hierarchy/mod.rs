@@ -13,7 +13,6 @@ use nearmiss_core::Registry;
 
 pub(crate) use obb::read_fit;
 pub(crate) use tree::{BodyTree, Layout, Split, Sweep, TreePair};
-pub(crate) use wide::{Effort, ExactField};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add::<brute::Brute>();

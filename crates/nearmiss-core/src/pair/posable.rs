@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use nearmiss_geometry::{Mesh, Pose};
 
-use crate::live::counted;
 use crate::{Answer, Configured, Counters, PairScene, Probe, Query, Scene, Unsupported};
 
 /// Answers one pose, and counts its work if given somewhere to do so.
@@ -42,6 +41,6 @@ impl Asker {
     /// The answer at one pose. It costs one virtual call, and owes nothing to the poses before.
     #[inline]
     pub fn ask<P: Probe>(&mut self, pose: &Pose, probe: &mut P) -> Answer {
-        counted(probe, |counters| (self.0)(pose, counters))
+        probe.erased(|counters| (self.0)(pose, counters))
     }
 }

@@ -73,7 +73,8 @@ impl Solid {
         self.faces().map(|[a, b, c]| (a - centre).dot(&(b - a).cross(&(c - a)))).sum::<f64>() / 6.0
     }
 
-    fn around(shells: Shells) -> Result<Self, Defect> {
+    /// The same, from shells that are at hand.
+    pub fn around(shells: Shells) -> Result<Self, Defect> {
         let (mesh, count) = (&shells.mesh, shells.mesh.triangle_count());
         let (cutter, met) = Cutter::new(&shells);
         let mut roles = cutter.roles_of_unmet(&met);

@@ -4,6 +4,7 @@
 //! that holds nothing deeper than the best point so far, and that region is cut out of the part at hand. Halving alone
 //! would take a million parts where the deepest points form a line, as they do for a bar through a box.
 
+use std::cell::LazyCell;
 use std::collections::BinaryHeap;
 
 use super::Reading;
@@ -58,6 +59,7 @@ impl Deepest {
     /// Takes in all points of a triangle. `crossing` must have each triangle of the boundary that meets it. `read` gives the
     /// signed distance of a point, and the nearest triangle of the boundary.
     pub fn search(&mut self, triangle: &Triangle, crossing: impl Iterator<Item = Triangle>, read: &mut Read) {
+        let normal = LazyCell::new(|| Prism::of(triangle).plane.normal);
         self.parts.clear();
         self.parts.push(self.cells.start(triangle, crossing));
         self.queue.clear();
@@ -71,7 +73,7 @@ impl Deepest {
             match signed.value > self.tolerance / 4.0 {
                 _ if bound <= self.limit() => {}
                 true => self.split_outside(cell, radius),
-                false => self.split_inside(cell, [&nearest, triangle], read),
+                false => self.split_inside(cell, (middle, radius), &nearest, &normal, read),
             }
             self.queue.extend((known..self.parts.len()).map(|index| (bound.to_bits(), index)));
         }
@@ -90,7 +92,15 @@ impl Deepest {
         }
     }
 
-    fn split_inside(&mut self, cell: Cell, [nearest, whole]: [&Triangle; 2], read: &mut Read) {
+    /// `normal` is that of the triangle which the cell is a part of.
+    fn split_inside(
+        &mut self,
+        cell: Cell,
+        (middle, radius): (Vec3, f64),
+        nearest: &Triangle,
+        normal: &Vec3,
+        read: &mut Read,
+    ) {
         // The distance from a triangle is convex, so it is greatest at a corner.
         let away = |corner: &Vec3| ((closest_point_on_triangle(nearest, corner) - corner).norm(), *corner);
         let furthest = self.cells.corners(&cell).iter().map(away).max_by(|a, b| a.0.total_cmp(&b.0));
@@ -102,11 +112,11 @@ impl Deepest {
             return;
         }
         // A region is worth cutting out if it is large enough, and takes the middle with it.
-        let (prism, (middle, radius)) = (Prism::of(nearest), self.cells.ball(&cell));
+        let prism = Prism::of(nearest);
         let serves = |region: &Region| {
             radius <= 2.0 * prism.length && region.iter().all(|bound| bound.height(&middle) < -self.tolerance / 64.0)
         };
-        let along_edges = sides(nearest).filter_map(|(from, to)| self.around_edge([from, to], &cell, whole));
+        let along_edges = sides(nearest).filter_map(|(from, to)| self.around_edge([from, to], &cell, &middle, normal));
         let region = std::iter::once(self.around_face(&prism)).chain(along_edges).find(serves);
         match region {
             Some(region) => self.cells.cut_out(cell, &region, &mut self.parts),
@@ -123,10 +133,10 @@ impl Deepest {
     }
 
     /// The strip of a cell that lies within the limit of an edge. It loses nothing where the edge is parallel to the cell.
-    fn around_edge(&self, [from, to]: [&Vec3; 2], cell: &Cell, whole: &Triangle) -> Option<Region> {
+    fn around_edge(&self, [from, to]: [&Vec3; 2], cell: &Cell, middle: &Vec3, normal: &Vec3) -> Option<Region> {
         let (along, origin) = (unit(to - from)?, *from);
-        let steep = Some(along.cross(&Prism::of(whole).plane.normal)).filter(|side| side.norm() > 1e-3);
-        let side = unit(steep.unwrap_or_else(|| along.cross(&(self.cells.ball(cell).0 - from))))?;
+        let steep = Some(along.cross(normal)).filter(|side| side.norm() > 1e-3);
+        let side = unit(steep.unwrap_or_else(|| along.cross(&(middle - from))))?;
         let heights = self.cells.corners(cell).iter().map(|it| side.cross(&along).dot(&(it - origin)).abs());
         let half = Some(self.limit().powi(2) - heights.fold(0.0, f64::max).powi(2)).filter(|&it| it > 0.0)?.sqrt();
         let bounds = [(side, half), (-side, half), (along, (to - from).norm()), (-along, 0.0)];
