@@ -21,22 +21,25 @@ lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- -D warnings
 
-# Write the tables of docs/backends.md from the registry
-docs: build
-    { sed '/^<!-- `just docs`/q' docs/backends.md; echo; target/release/nearmiss list --markdown; } >target/backends.md
-    mv target/backends.md docs/backends.md
+# Write the tables of docs/backends.md and docs/keys.md from the registry
+docs: (tables "backends" "list") (tables "keys" "schema")
+
+[private]
+tables page command: build
+    { sed '/^<!-- `just docs`/q' docs/$1.md; echo; target/release/nearmiss $2 --markdown; } >target/$1.md
+    mv target/$1.md docs/$1.md
 
 # Reproduce the figures of docs/performance.md. Keep the machine quiet
 bench: peers (measure "threads") (measure "refit") (measure "million-bodies") (measure "field-memory") \
        (measure "ldi-scaling") (measure "resolution") (measure "convex-concave") (measure "deforming-pair") \
        (measure "peers") (measure "duel") (measure "many-proxies")
     cargo run --release --example empty -- run --set backends=empty --set query=intersect --out runs/empty --overwrite
-    if [ -f ../shared/acceptance.py ]; then python3 bench/libraries.py ../shared/data && just bench-ccd; fi
-    if [ -d ../shared/data/meshes ]; then cargo run --release -- run experiments/field-memory.yaml --out runs/field-memory-meshes --overwrite \
-        --set 'scenes.0.mesh={file: ../shared/data/meshes/fandisk.obj}' \
-        --set 'scenes.1.mesh={file: ../shared/data/meshes/spot.obj}'; fi
-    # Last, because it also fails where `wide` is short of its goal.
-    if [ -f ../shared/acceptance.py ]; then python3 ../shared/acceptance.py fastest; fi
+
+# The figures that are measured on public data: a folder with meshes/, the cases of bench/libraries.py, and ccd/
+bench-data folder: peers (bench-ccd folder / "ccd")
+    python3 bench/libraries.py "$1"
+    target/release/nearmiss run experiments/field-memory.yaml --out runs/field-memory-meshes --overwrite \
+        --set "scenes.0.mesh={file: $1/meshes/fandisk.obj}" --set "scenes.1.mesh={file: $1/meshes/spot.obj}"
 
 # Build the plug-ins of FCL, Coal and Tight-Inclusion beside the binary, where their libraries are present
 peers: build
@@ -47,7 +50,7 @@ bench-sweep: build
     bash -c 'time target/release/nearmiss run experiments/many-trials.yaml --overwrite 2>/dev/null | tail -n 1'
 
 # Time `ccd-inclusion` beside Tight-Inclusion, on a folder with vertex-face/ and edge-edge/
-bench-ccd folder="../shared/data/ccd": build
+bench-ccd folder: build
     python3 -m venv target/venv
     target/venv/bin/pip install --quiet ipctk numpy
     target/venv/bin/python bench/continuous.py "$1"
@@ -65,7 +68,7 @@ build:
 
 # Measure the time and memory of loading meshes of these sizes, in each format. Linux only
 bench-load *triangles:
-    cargo run --release -p nearmiss-scenes --example load -- "$@"
+    cargo run --release -p nearmiss-core --example load -- "$@"
 
 # Fuzz parsers for this many seconds each. Needs `cargo install cargo-fuzz`
 fuzz seconds="60" *targets="obj off ply stl gltf table experiment":

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use nearmiss_geometry::Pose;
-use nearmiss_scenes::{inspect, parse_mesh, parse_rig};
+use nearmiss_formats::{inspect, parse_mesh, parse_rig};
 
 /// A file is a mesh that can be inspected, or is refused under its name. Any file that it names is a copy of it.
 pub fn read_mesh(name: &str, bytes: &[u8]) {

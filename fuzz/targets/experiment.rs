@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use nearmiss_core::{About, Backend, Capabilities, Family, Guarantee, Params, Query, Registry, Scene};
-use nearmiss_lab::{Experiment, Origin};
-use nearmiss_scenes::decode_text;
+use nearmiss_experiment::{Experiment, Origin};
+use nearmiss_formats::text::decode;
 use tempfile::TempDir;
 
 #[derive(Clone)]
@@ -46,13 +46,14 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Without a slash, an escape or a parent folder, no path leads out of the scratch folder.
-    let text = decode_text(bytes);
+    let text = decode(bytes);
     if text.contains(['/', '\\']) || text.contains("..") {
         return;
     }
     let path: &Path = &FOLDER.path().join("e.yaml");
     fs::write(path, bytes).expect("the folder can be written");
     let mut registry = Registry::default();
+    nearmiss_core::problems::register(&mut registry);
     registry.add::<Toy>();
     if let Err(error) = Experiment::load(Origin::File(path), &[], &registry) {
         assert!(error.to_string().contains(&*FOLDER.path().to_string_lossy()), "the message names no file: {error}");

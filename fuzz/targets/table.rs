@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
-use nearmiss_scenes::{Layout, parse_impacts, parse_motions, parse_points, parse_poses, parse_quartets};
+use nearmiss_core::problems::pair::poses::{Layout, parse_poses};
+use nearmiss_core::problems::deforming::known_impacts::{parse_impacts};
+use nearmiss_core::problems::moving::motions::{parse_motions};
+use nearmiss_core::problems::points::samples::{parse_points};
+use nearmiss_core::problems::primitives::{parse_feature_pairs};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let layouts = [None, Some(Layout::Tum), Some(Layout::Kitti)];
@@ -13,8 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(table) = parse_motions(Path::new("motions.csv"), bytes) {
         assert!(table.motions.iter().all(|motion| (motion.pose_at(1.0).rotation().determinant() - 1.0).abs() < 1e-9));
     }
-    if let Ok(file) = parse_quartets(Path::new("queries.csv"), bytes) {
-        assert!(file.truth.is_none_or(|truth| truth.len() == file.quartets.len()));
+    if let Ok(file) = parse_feature_pairs(Path::new("queries.csv"), bytes) {
+        assert!(file.truth.is_none_or(|truth| truth.len() == file.feature_pairs.len()));
     }
     let _ = parse_impacts(Path::new("impacts.csv"), bytes);
     if let Ok(table) = parse_points(Path::new("points.csv"), bytes) {

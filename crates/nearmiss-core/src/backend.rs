@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use nearmiss_geometry::solid::Defect;
 use serde::{Deserialize, Serialize};
 
-use crate::{Capabilities, Params, Query, Scene};
+use crate::{Capabilities, Device, Guarantee, Params, Query, Scene, Unsupported};
 
 /// An algorithm with its parameters chosen.
 pub trait Backend: Clone + Send + Sync + 'static {
@@ -31,28 +30,6 @@ pub trait Backend: Clone + Send + Sync + 'static {
     /// It is called before every build, outside the clock.
     fn device(&self) -> Result<Option<Device>, Unsupported> {
         Ok(None)
-    }
-}
-
-/// A graphics adapter.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Device {
-    /// Its name, with those of its interface and its driver.
-    pub name: String,
-    /// Whether it is a program on the processor, whose times say nothing of a GPU.
-    pub software: bool,
-}
-
-impl Device {
-    /// A GPU.
-    pub fn hardware(name: impl Into<String>) -> Self {
-        Self { name: name.into(), software: false }
-    }
-
-    /// An adapter that is not known to be one.
-    pub fn software(name: impl Into<String>) -> Self {
-        Self { name: name.into(), software: true }
     }
 }
 
@@ -137,66 +114,5 @@ impl fmt::Display for Family {
             Self::Peer => "peer",
             Self::Other => "other",
         })
-    }
-}
-
-/// What a backend promises of its answers. A run checks the promise on every sample.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Guarantee {
-    /// Always right.
-    Exact,
-    /// Never misses a hit, and never overstates a distance or a time or understates a volume.
-    Conservative,
-    /// Never invents a hit, and never understates a distance or a time or overstates a volume.
-    Sound,
-    /// No promise.
-    Approximate,
-}
-
-impl Guarantee {
-    /// Every guarantee.
-    pub const ALL: &'static [Self] = &[Self::Exact, Self::Conservative, Self::Sound, Self::Approximate];
-}
-
-impl fmt::Display for Guarantee {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Exact => "exact",
-            Self::Conservative => "conservative",
-            Self::Sound => "sound",
-            Self::Approximate => "approximate",
-        })
-    }
-}
-
-/// The reason why a backend cannot take a scene or a query. It is no failure.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unsupported(String);
-
-impl Unsupported {
-    /// A refusal, with the reason that the results will show.
-    pub fn because(reason: impl Into<String>) -> Self {
-        Self(reason.into())
-    }
-
-    /// The refusal of a mesh that bounds no solid. `mesh` is what to call it, as in "mesh A".
-    #[doc(hidden)]
-    pub fn no_solid(mesh: &str, defect: &Defect) -> Self {
-        Self(format!("{mesh} bounds no solid: it {defect}"))
-    }
-
-    /// The refusal of [`Query::Impacts`] on a mesh that has no step.
-    #[doc(hidden)]
-    pub fn one_frame() -> Self {
-        Self("impacts happen between frames, and this scene has one; give it two or more".into())
-    }
-
-    /// The refusal of a query that this kind of scene does not pose.
-    #[doc(hidden)]
-    pub fn on(query: Query, scene: &Scene) -> Self {
-        Self(format!("{query} is no query of a {} scene", scene.kind().name()))
     }
 }

@@ -1,9 +1,9 @@
 //! Backends that are known only at run time, and so have no type of their own.
 
-use nearmiss_geometry::volume::Aabb;
+use std::any::{Any, TypeId};
 
 use crate::registry::Erased;
-use crate::{About, BroadPhase, Built, Device, Guarantee, Meshes, NarrowPhase, Query, Scene, Unsupported};
+use crate::{About, Built, Device, Guarantee, Query, Scene, Unsupported};
 
 /// A backend that makes whole passes by itself, with its parameters chosen.
 pub trait Foreign: Send + Sync + 'static {
@@ -28,21 +28,13 @@ pub(crate) struct Adopted<F> {
     pub(crate) queries: Vec<Query>,
 }
 
-fn whole_scenes() -> Unsupported {
-    Unsupported::because("a plug-in answers only whole scenes")
-}
-
 impl<F: Foreign> Erased for Adopted<F> {
     fn answers(&self, query: Query) -> bool {
         self.queries.contains(&query)
     }
 
-    fn narrow(&self, _: Meshes) -> Result<NarrowPhase, Unsupported> {
-        Err(whole_scenes())
-    }
-
-    fn broad(&self, _: &[Aabb], _: u64) -> Result<BroadPhase, Unsupported> {
-        Err(whole_scenes())
+    fn offered(&self, _: Query, _: TypeId) -> Option<Box<dyn Any>> {
+        None
     }
 
     fn guarantee(&self, query: Query, _: Option<&Scene>) -> Guarantee {
@@ -58,9 +50,6 @@ impl<F: Foreign> Erased for Adopted<F> {
     }
 
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
-        if !self.answers(query) || query.scene_kind() != scene.kind() {
-            return Err(Unsupported::on(query, scene));
-        }
         self.backend.build(query, scene, seed, rayon::current_num_threads())
     }
 }

@@ -5,10 +5,14 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Answer, Built, Counters, NoProbe, Picture, Probe, Timing, Unsupported};
+use crate::answer::AnswerList;
+use crate::question::{Question, normalised};
+use crate::{Built, Counters, NoProbe, Picture, Probe, Timing, Unsupported};
 
 /// A backend's structure, with the frame that it is to follow.
-pub(crate) trait Follower: Send + 'static {
+#[doc(hidden)]
+pub trait Follower: Send + 'static {
+    type Question: Question;
     type Model: Send + 'static;
 
     fn frames(&self) -> usize;
@@ -18,14 +22,15 @@ pub(crate) trait Follower: Send + 'static {
     fn memory_bytes(&self, model: &Self::Model) -> usize;
     fn update(&self, model: &mut Self::Model) -> Result<(), Unsupported>;
     fn query(&mut self, model: &mut Self::Model, frame: usize, probe: &mut impl Probe) -> Result<(), Unsupported>;
-    fn answer(&self, model: &Self::Model) -> Answer;
+    fn answer(&self, model: &Self::Model) -> <Self::Question as Question>::Answer;
 
     fn picture(&mut self, _frame: usize) -> Option<Picture> {
         None
     }
 }
 
-pub(crate) struct FramePasses<F: Follower> {
+#[doc(hidden)]
+pub struct FramePasses<F: Follower> {
     follower: F,
     /// The first build, until a pass uses it up.
     unused: Option<F::Model>,
@@ -35,7 +40,7 @@ pub(crate) struct FramePasses<F: Follower> {
 
 impl<F: Follower> FramePasses<F> {
     /// Builds on the follower's current frame, which must be the first.
-    pub(crate) fn build(follower: F) -> Result<Box<dyn Built>, Unsupported> {
+    pub fn build(follower: F) -> Result<Box<dyn Built>, Unsupported> {
         let start = Instant::now();
         let model = follower.build()?;
         let (build_time, most_bytes) = (start.elapsed(), follower.memory_bytes(&model));
@@ -69,8 +74,8 @@ impl<F: Follower> Built for FramePasses<F> {
         self.most_bytes
     }
 
-    fn answers(&mut self) -> Result<Vec<Answer>, Unsupported> {
-        self.each(|follower, model, _, NoProbe| follower.answer(model))
+    fn answers(&mut self) -> Result<AnswerList, Unsupported> {
+        self.each(|follower, model, _, NoProbe| follower.answer(model)).map(normalised::<F::Question>)
     }
 
     fn time(&mut self) -> Duration {

@@ -1,13 +1,18 @@
 //! Passes over all the samples of a scene.
 
 use std::any::Any;
+use std::hint::black_box;
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::volume::Outline;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Counters, Cut, NoProbe, Picture, Posable, Probe, Slice, Unsupported, share_out};
+use crate::answer::AnswerList;
+use crate::question::{Question, normalised};
+use crate::{Counters, Cut, NoProbe, Picture, Probe, Slice, Unsupported, share_out};
 
 /// The time of one sample.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +43,7 @@ pub trait Built: Send {
 
     /// The answer to each sample, from the same code that [`time`](Self::time) runs. A backend may
     /// refuse a later frame, and the other passes then mean nothing.
-    fn answers(&mut self) -> Result<Vec<Answer>, Unsupported>;
+    fn answers(&mut self) -> Result<AnswerList, Unsupported>;
 
     /// The time of a whole pass.
     fn time(&mut self) -> Duration;
@@ -64,46 +69,60 @@ pub trait Built: Send {
         Vec::new()
     }
 
-    /// For a rigid pair: the same structure, to be asked about poses of the caller's own.
-    fn posable(&self) -> Option<Posable> {
-        None
-    }
-
     /// The images that an image-space method compares at one sample. `None` for any other.
     fn picture(&mut self, _sample: usize) -> Option<Picture> {
         None
     }
 }
 
-/// Answers the samples of a scene one at a time.
-pub(crate) trait Sampler: Sized + Send + Sync + 'static {
-    /// A thread's scratch space and its latest answer.
-    type State: Default + Send;
+/// A backend that builds once for a scene, and then answers its samples one at a time and in any order.
+///
+/// This is all that the backend of a new query needs, with `claim.answers::<Q>()`. The loop over the samples is compiled
+/// around it.
+pub trait Answers<Q: Question>: Clone + Send + Sync + 'static {
+    /// What is built.
+    type Model: Send + Sync + 'static;
 
-    fn samples(&self) -> usize;
-    /// Whether a sample uses what the one before left behind.
-    fn in_order(&self) -> bool {
+    /// Working space for one thread, kept from sample to sample so that none need allocate.
+    type Scratch: Default + Send + 'static;
+
+    /// Does all the work that does not depend on the sample. It may use rayon.
+    fn prepare(&self, scene: &Q::Scene, seed: u64) -> Result<Self::Model, Unsupported>;
+
+    /// The heap bytes that the model holds.
+    fn model_bytes(&self, model: &Self::Model) -> usize;
+
+    /// Overwrites `answer`, which holds that of an earlier sample so that its memory can be used again.
+    fn answer(
+        &self,
+        model: &Self::Model,
+        scene: &Q::Scene,
+        sample: usize,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+        answer: &mut Q::Answer,
+    );
+
+    /// Whether a sample uses what the one before left in the scratch space. They then come in order, on one thread.
+    fn in_order(&self, _scene: &Q::Scene) -> bool {
         false
     }
-    fn memory_bytes(&self) -> usize;
-    fn sample(&self, index: usize, state: &mut Self::State, probe: &mut impl Probe);
-    fn answer(state: &Self::State) -> Answer;
-    /// See [`Built::share`].
-    fn share(&self, backend: &dyn Any) -> Option<Self>;
 
-    fn slice(&self, _cut: Cut, _points: &[Vec3]) -> Option<Slice> {
+    /// See [`Built::slice`].
+    #[doc(hidden)]
+    fn slice_of(&self, _model: &Self::Model, _cut: Cut, _points: &[Vec3]) -> Option<Slice> {
         None
     }
 
-    fn posable(&self) -> Option<Posable> {
-        None
-    }
-
-    fn level(&self, _depth: u32) -> Vec<Outline> {
+    /// See [`Built::level`].
+    #[doc(hidden)]
+    fn level_of(&self, _model: &Self::Model, _depth: u32) -> Vec<Outline> {
         Vec::new()
     }
 
-    fn picture(&self, _sample: usize) -> Option<Picture> {
+    /// See [`Built::picture`].
+    #[doc(hidden)]
+    fn picture_of(&self, _model: &Self::Model, _scene: &Q::Scene, _sample: usize) -> Option<Picture> {
         None
     }
 }
@@ -113,30 +132,68 @@ pub(crate) trait Sampler: Sized + Send + Sync + 'static {
 #[repr(align(128))]
 struct Padded<T>(T);
 
-pub(crate) struct Passes<S: Sampler> {
-    sampler: S,
+/// A thread's scratch space and its latest answer.
+type State<B, Q> = (<B as Answers<Q>>::Scratch, <Q as Question>::Answer);
+
+struct Passes<B: Answers<Q>, Q: Question> {
+    sampler: Sampler<B, Q>,
     build_time: Duration,
-    states: Vec<Padded<S::State>>,
+    states: Vec<Padded<State<B, Q>>>,
 }
 
-impl<S: Sampler> Passes<S> {
-    pub(crate) fn new(sampler: S, build_time: Duration) -> Self {
-        let threads = if sampler.in_order() { 1 } else { rayon::current_num_threads() };
-        Self { sampler, build_time, states: (0..threads).map(|_| Padded::default()).collect() }
+struct Sampler<B: Answers<Q>, Q: Question> {
+    backend: B,
+    built: Arc<(B::Model, Q::Scene)>,
+}
+
+impl<B: Answers<Q>, Q: Question> Sampler<B, Q> {
+    #[inline]
+    fn sample(&self, index: usize, (scratch, answer): &mut State<B, Q>, probe: &mut impl Probe) {
+        self.backend.answer(&self.built.0, &self.built.1, index, scratch, probe, answer);
+        black_box(answer);
+    }
+}
+
+pub(crate) fn build<B: Answers<Q>, Q: Question>(
+    backend: &B,
+    scene: Q::Scene,
+    seed: u64,
+) -> Result<Box<dyn Built>, Unsupported> {
+    let start = Instant::now();
+    let model = backend.prepare(&scene, seed)?;
+    let build_time = start.elapsed();
+    Ok(Passes::<B, Q>::boxed(backend, Arc::new((model, scene)), build_time))
+}
+
+impl<B: Answers<Q>, Q: Question> Passes<B, Q> {
+    fn boxed(backend: &B, built: Arc<(B::Model, Q::Scene)>, build_time: Duration) -> Box<dyn Built> {
+        let threads = if backend.in_order(&built.1) { 1 } else { rayon::current_num_threads() };
+        let states = (0..threads).map(|_| Padded::default()).collect();
+        Box::new(Self { sampler: Sampler { backend: backend.clone(), built }, build_time, states })
     }
 
     /// Visits every sample, and gives the results in order. With `T = ()` on one thread it allocates nothing.
-    fn each<T: Send>(&mut self, visit: impl Fn(&S, usize, &mut S::State) -> T + Sync) -> Vec<T> {
-        let (sampler, samples) = (&self.sampler, self.sampler.samples());
-        if let [Padded(state)] = self.states.as_mut_slice() {
-            return (0..samples).map(|index| visit(sampler, index, state)).collect();
-        }
-        let mut shares: Vec<_> = self.states.iter_mut().map(|state| Padded((state, Vec::new()))).collect();
-        share_out(samples, &mut shares, |run, Padded((Padded(state), results))| {
-            results.push((run.start, run.map(|index| visit(sampler, index, state)).collect()));
-        });
-        in_order(shares.into_iter().flat_map(|Padded((_, results))| results).collect())
+    fn each<T: Send>(&mut self, visit: impl Fn(&Sampler<B, Q>, usize, &mut State<B, Q>) -> T + Sync) -> Vec<T> {
+        let (sampler, samples) = (&self.sampler, Q::samples(&self.sampler.built.1));
+        let run = |run: Range<usize>, state: &mut State<B, Q>| run.map(|index| visit(sampler, index, state)).collect();
+        on_threads(samples, &mut self.states, &run)
     }
+}
+
+/// Makes runs of samples on a thread for each state, and joins their results in order.
+fn on_threads<S: Send, T: Send>(
+    samples: usize,
+    states: &mut [Padded<S>],
+    run: &(dyn Fn(Range<usize>, &mut S) -> Vec<T> + Sync),
+) -> Vec<T> {
+    if let [Padded(state)] = states {
+        return run(0..samples, state);
+    }
+    let mut shares: Vec<_> = states.iter_mut().map(|state| Padded((state, Vec::new()))).collect();
+    share_out(samples, &mut shares, |part, Padded((Padded(state), results))| {
+        results.push((part.start, run(part, state)))
+    });
+    in_order(shares.into_iter().flat_map(|Padded((_, results))| results).collect())
 }
 
 /// Joins runs of results, each of which comes with the index of its first.
@@ -145,20 +202,20 @@ fn in_order<T>(mut runs: Vec<(usize, Vec<T>)>) -> Vec<T> {
     runs.into_iter().flat_map(|(_, results)| results).collect()
 }
 
-impl<S: Sampler> Built for Passes<S> {
+impl<B: Answers<Q>, Q: Question> Built for Passes<B, Q> {
     fn build_time(&self) -> Duration {
         self.build_time
     }
 
     fn memory_bytes(&self) -> usize {
-        self.sampler.memory_bytes()
+        self.sampler.backend.model_bytes(&self.sampler.built.0)
     }
 
-    fn answers(&mut self) -> Result<Vec<Answer>, Unsupported> {
-        Ok(self.each(|sampler, index, state| {
+    fn answers(&mut self) -> Result<AnswerList, Unsupported> {
+        Ok(normalised::<Q>(self.each(|sampler, index, state| {
             sampler.sample(index, state, &mut NoProbe);
-            S::answer(state)
-        }))
+            state.1.clone()
+        })))
     }
 
     fn time(&mut self) -> Duration {
@@ -184,22 +241,18 @@ impl<S: Sampler> Built for Passes<S> {
     }
 
     fn share(&self, backend: &dyn Any) -> Option<Box<dyn Built>> {
-        Some(Box::new(Self::new(self.sampler.share(backend)?, self.build_time)))
+        Some(Self::boxed(backend.downcast_ref()?, self.sampler.built.clone(), self.build_time))
     }
 
     fn slice(&self, cut: Cut, points: &[Vec3]) -> Option<Slice> {
-        self.sampler.slice(cut, points)
-    }
-
-    fn posable(&self) -> Option<Posable> {
-        self.sampler.posable()
+        self.sampler.backend.slice_of(&self.sampler.built.0, cut, points)
     }
 
     fn level(&self, depth: u32) -> Vec<Outline> {
-        self.sampler.level(depth)
+        self.sampler.backend.level_of(&self.sampler.built.0, depth)
     }
 
     fn picture(&mut self, sample: usize) -> Option<Picture> {
-        self.sampler.picture(sample)
+        self.sampler.backend.picture_of(&self.sampler.built.0, &self.sampler.built.1, sample)
     }
 }

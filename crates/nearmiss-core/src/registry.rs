@@ -1,30 +1,35 @@
 //! Backends by name, with their types erased.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use nearmiss_geometry::volume::Aabb;
+use nearmiss_results::QueryDescription;
 
 use crate::foreign::{Absent, Adopted, Foreign};
-use crate::live::Live;
+use crate::pass::{self, Answers};
+use crate::question::{QueryEntry, Question, scene_of};
+use crate::recipe::{Problem, ProblemEntry};
+use crate::scene::SceneData;
 use crate::{
-    About, Backend, BroadPhase, Built, Device, Guarantee, Meshes, NarrowPhase, Param, ParamError, Params, Query, Scene,
-    Settings, Unsupported,
+    About, Backend, Built, Device, Guarantee, Param, ParamError, Params, Query, Scene, SceneKind, Settings, Unsupported,
 };
 
-type Builder<B> = fn(&B, &Scene, u64) -> Result<Box<dyn Built>, Unsupported>;
+type Building = Result<Box<dyn Built>, Unsupported>;
+type Builder<B> = Box<dyn Fn(&B, &Scene, u64) -> Building>;
+type Offer<B> = Box<dyn Fn(&B) -> Box<dyn Any>>;
 
 /// The queries that a backend claims. Each method here exists only for backends with the matching trait.
 pub struct Capabilities<B> {
-    builders: Vec<(Query, Builder<B>)>,
-    pub(crate) live: Live<B>,
+    builders: Vec<(Query, SceneKind, Builder<B>)>,
+    /// The ways in which it can work inside another backend.
+    offers: Vec<((Query, TypeId), Offer<B>)>,
 }
 
 impl<B: Backend> Capabilities<B> {
     /// What `B` claims.
     #[doc(hidden)]
     pub fn claimed() -> Self {
-        let mut capabilities = Self { builders: Vec::new(), live: Live { narrow: None, broad: None } };
+        let mut capabilities = Self { builders: Vec::new(), offers: Vec::new() };
         B::capabilities(&mut capabilities);
         capabilities
     }
@@ -32,27 +37,42 @@ impl<B: Backend> Capabilities<B> {
     /// Whether this query is among the claims.
     #[doc(hidden)]
     pub fn includes(&self, query: Query) -> bool {
-        self.builders.iter().any(|&(claimed, _)| claimed == query)
+        self.builders.iter().any(|&(claimed, ..)| claimed == query)
     }
 
-    pub(crate) fn claim(&mut self, query: Query, builder: Builder<B>) -> &mut Self {
-        self.builders.push((query, builder));
+    /// Claims a query of any problem.
+    pub fn answers<Q: Question>(&mut self) -> &mut Self
+    where
+        B: Answers<Q>,
+    {
+        self.claim::<Q>(pass::build::<B, Q>)
+    }
+
+    /// The same, with passes that `build` makes.
+    #[doc(hidden)]
+    pub fn claim<Q: Question>(&mut self, build: fn(&B, Q::Scene, u64) -> Building) -> &mut Self {
+        self.builders.push((
+            Q::QUERY,
+            Q::Scene::kind(),
+            Box::new(move |backend, scene, seed| build(backend, scene_of::<Q>(scene)?, seed)),
+        ));
+        self
+    }
+
+    /// Makes a `T` known to [`Configured::offered`].
+    pub(crate) fn offer<T: Any>(&mut self, query: Query, make: fn(&B) -> T) -> &mut Self {
+        self.offers.push(((query, TypeId::of::<T>()), Box::new(move |backend| Box::new(make(backend)))));
         self
     }
 }
 
 pub(crate) trait Erased: Any + Send + Sync {
     fn answers(&self, query: Query) -> bool;
-    fn narrow(&self, meshes: Meshes) -> Result<NarrowPhase, Unsupported>;
-    fn broad(&self, boxes: &[Aabb], seed: u64) -> Result<BroadPhase, Unsupported>;
+    fn offered(&self, query: Query, wanted: TypeId) -> Option<Box<dyn Any>>;
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
     fn reads_the_clock(&self) -> bool;
     fn device(&self) -> Result<Option<Device>, Unsupported>;
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported>;
-}
-
-fn refusal<B: Backend>(query: Query) -> Unsupported {
-    Unsupported::because(format!("{} does not answer {query}", B::ABOUT.name))
 }
 
 impl<B: Backend> Erased for B {
@@ -60,12 +80,8 @@ impl<B: Backend> Erased for B {
         Capabilities::<B>::claimed().includes(query)
     }
 
-    fn narrow(&self, meshes: Meshes) -> Result<NarrowPhase, Unsupported> {
-        Capabilities::<B>::claimed().live.narrow.ok_or_else(|| refusal::<B>(Query::Intersect))?.1(self, meshes)
-    }
-
-    fn broad(&self, boxes: &[Aabb], seed: u64) -> Result<BroadPhase, Unsupported> {
-        Capabilities::<B>::claimed().live.broad.ok_or_else(|| refusal::<B>(Query::BroadPhase))?(self, boxes, seed)
+    fn offered(&self, query: Query, wanted: TypeId) -> Option<Box<dyn Any>> {
+        Capabilities::<B>::claimed().offers.iter().find(|(key, _)| *key == (query, wanted)).map(|(_, make)| make(self))
     }
 
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
@@ -81,9 +97,15 @@ impl<B: Backend> Erased for B {
     }
 
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
-        match Capabilities::<B>::claimed().builders.iter().find(|(claimed, _)| *claimed == query) {
-            Some((_, builder)) => Backend::device(self).and_then(|_| builder(self, scene, seed)),
-            None => Err(refusal::<B>(query)),
+        let claims = Capabilities::<B>::claimed();
+        match claims.builders.iter().find(|&&(claimed, kind, _)| (claimed, kind) == (query, scene.kind())) {
+            Some((.., builder)) => Backend::device(self).and_then(|_| builder(self, scene, seed)),
+            None if claims.includes(query) => Err(Unsupported::because(format!(
+                "{} does not answer {query} on a {} scene",
+                B::ABOUT.name,
+                scene.kind()
+            ))),
+            None => Err(Unsupported::not_answered(B::ABOUT.name, query)),
         }
     }
 }
@@ -91,6 +113,7 @@ impl<B: Backend> Erased for B {
 /// A backend with a value for each parameter.
 #[derive(Clone)]
 pub struct Configured {
+    name: &'static str,
     backend: Arc<dyn Erased>,
     params: Vec<Param>,
 }
@@ -113,8 +136,11 @@ impl Configured {
         self.backend.answers(query)
     }
 
-    pub(crate) fn erased(&self) -> &dyn Erased {
-        &*self.backend
+    /// The way in which it answers a query inside another backend.
+    pub(crate) fn offered<T: Any>(&self, query: Query) -> Result<T, Unsupported> {
+        self.device()?;
+        let offer = self.backend.offered(query, TypeId::of::<T>()).and_then(|offer| offer.downcast().ok());
+        offer.map(|offer| *offer).ok_or_else(|| Unsupported::not_answered(self.name, query))
     }
 
     /// See [`Backend::guarantee`].
@@ -176,20 +202,22 @@ impl Entry {
     /// The backend with some parameters set, and the rest at their defaults.
     pub fn configure(&self, settings: &Settings) -> Result<Configured, ParamError> {
         let read = Params::read(settings, |params| (self.new)(params.among(&self.peers)));
-        read.map(|(backend, params)| Configured { backend, params })
+        read.map(|(backend, params)| Configured { name: self.about.name, backend, params })
     }
 
     /// The backend with every parameter at its default.
     pub fn with_defaults(&self) -> Configured {
         let (backend, params) = Params::defaults(|params| (self.new)(params.among(&self.peers)));
-        Configured { backend, params }
+        Configured { name: self.about.name, backend, params }
     }
 
     /// The parameters of a configuration of this backend that bear on `query` and are not at their default.
     #[doc(hidden)]
     pub fn changes(&self, configured: &Configured, query: Query) -> Settings {
         (configured.params().iter().zip(self.with_defaults().params()))
-            .filter(|(param, default)| param.value != default.value && param.queries.contains(&query))
+            .filter(|(param, default)| {
+                param.value != default.value && param.queries.is_none_or(|queries| queries.contains(&query))
+            })
             .map(|(param, _)| (param.name.to_owned(), param.value.clone()))
             .collect()
     }
@@ -199,17 +227,75 @@ impl Entry {
     }
 }
 
-/// The backends that experiments can name.
+fn distinct(queries: impl Iterator<Item = Query>) -> Vec<Query> {
+    let mut seen = std::collections::HashSet::new();
+    queries.filter(|&query| seen.insert(query)).collect()
+}
+
+/// The problems and the backends that experiments can name.
 #[derive(Clone, Default)]
 pub struct Registry {
     entries: Vec<Entry>,
     absent: Vec<Absent>,
+    problems: Vec<ProblemEntry>,
 }
 
 impl Registry {
+    /// Adds a problem with its queries, unless one of that kind is there.
+    ///
+    /// # Panics
+    /// If another problem has a query of the same name, whose errors are of another kind.
+    pub fn add_problem<P: Problem>(&mut self) -> &mut Self {
+        let problem = ProblemEntry::of::<P>();
+        if self.problems.iter().all(|known| known.kind != problem.kind) {
+            for new in problem.queries.iter().map(|question| question.describe()) {
+                let is_at_odds = |old: QueryDescription| old.name == new.name && old.error != new.error;
+                assert!(
+                    !self.descriptions().into_iter().any(is_at_odds),
+                    "another problem means something else by `{}`",
+                    new.name
+                );
+            }
+            self.problems.push(problem);
+        }
+        self
+    }
+
+    /// Every problem, in the order of registration.
+    #[doc(hidden)]
+    pub fn problems(&self) -> &[ProblemEntry] {
+        &self.problems
+    }
+
+    /// Every query of those. Several problems may pose one.
+    pub fn queries(&self) -> Vec<Query> {
+        distinct(self.questions().map(|question| question.query()))
+    }
+
+    /// What each says of itself, in all the problems that pose it.
+    #[doc(hidden)]
+    pub fn descriptions(&self) -> Vec<QueryDescription> {
+        let of = |query| {
+            self.questions().filter(|it| it.query() == query).map(|it| it.describe()).reduce(QueryDescription::and)
+        };
+        self.queries().into_iter().filter_map(of).collect()
+    }
+
+    /// The queries of each problem, with all that is known of them.
+    #[doc(hidden)]
+    pub fn questions(&self) -> impl Iterator<Item = QueryEntry> + Clone {
+        self.problems.iter().flat_map(|problem| problem.queries.iter().copied())
+    }
+
+    /// One of those.
+    #[doc(hidden)]
+    pub fn question(&self, kind: SceneKind, query: Query) -> Option<QueryEntry> {
+        self.questions().find(|question| (question.kind(), question.query()) == (kind, query))
+    }
+
     /// Adds a backend. It replaces an earlier one of the same name.
     pub fn add<B: Backend>(&mut self) -> &mut Self {
-        let queries = Capabilities::<B>::claimed().builders.iter().map(|&(query, _)| query).collect();
+        let queries = distinct(Capabilities::<B>::claimed().builders.iter().map(|&(query, ..)| query));
         let new = Arc::new(|params: &mut Params| Arc::new(B::new(params)) as Arc<dyn Erased>);
         self.insert(Entry { about: B::ABOUT, queries, new, can_be_inner: true, peers: Peers::default() })
     }

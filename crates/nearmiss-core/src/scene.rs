@@ -1,16 +1,23 @@
 //! The geometry that a backend is given. It holds no labels and no truth.
 
-use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
-use nearmiss_geometry::moving::Quartet;
-use nearmiss_geometry::{Animation, Mesh, Pose, Vec3};
+use nearmiss_geometry::moving::FeaturePair;
+use nearmiss_geometry::{Animation, Vec3};
+use nearmiss_results::{Portrait, Record};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::world::WorldScene;
-use crate::{Crowd, MovingScene, Query};
+use crate::drawing::Sketch;
+use crate::export::{Arrays, ExportedFiles};
+use crate::lab::Lab;
+use crate::{Crowd, MovingScene, PairScene, PointsScene, Query, SceneKind, Unsupported};
 
 /// Geometry, and the samples to be answered on it.
+///
+/// A backend may match on the first six kinds. The scenes of every other problem are [`Other`](Self::Other), so a new
+/// problem adds nothing here.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scene {
@@ -25,155 +32,171 @@ pub enum Scene {
     /// Two rigid bodies in many motions.
     Moving(Box<MovingScene>),
     /// Each sample is four moving vertices. The query says what they make.
-    Primitives(Arc<[Quartet]>),
-    /// Objects that move, and may answer to their contacts. Each sample is a step.
-    #[doc(hidden)]
-    World(Arc<WorldScene>),
+    Primitives(Arc<[FeaturePair]>),
+    /// [`SceneData::of`] gives its own type back.
+    Other(EncodedScene),
+}
+
+/// A scene as the bytes of its own type.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct EncodedScene {
+    kind: SceneKind,
+    samples: usize,
+    has_frames: bool,
+    bytes: Arc<[u8]>,
 }
 
 impl Scene {
+    fn parts(&self) -> (SceneKind, usize, bool) {
+        fn of<S: SceneData>(scene: &S) -> (SceneKind, usize, bool) {
+            (S::kind(), scene.samples(), scene.has_frames())
+        }
+        match self {
+            Self::Pair(scene) => of(scene),
+            Self::Points(scene) => of(scene),
+            Self::Deforming(scene) => of(scene),
+            Self::Crowd(scene) => of(scene),
+            Self::Moving(scene) => of(&**scene),
+            Self::Primitives(scene) => of(scene),
+            Self::Other(scene) => (scene.kind, scene.samples, scene.has_frames),
+        }
+    }
+
     /// Which kind it is, and so which queries it poses.
     pub fn kind(&self) -> SceneKind {
-        match self {
-            Self::Pair(_) => SceneKind::Pair,
-            Self::Points(_) => SceneKind::Points,
-            Self::Deforming(_) => SceneKind::Deforming,
-            Self::Crowd(_) => SceneKind::Crowd,
-            Self::Moving(_) => SceneKind::Moving,
-            Self::Primitives(_) => SceneKind::Primitives,
-            Self::World(_) => SceneKind::World,
-        }
+        self.parts().0
     }
 
-    /// How many answers a pass gives to one query.
-    #[doc(hidden)]
-    pub fn samples_of(&self, query: Query) -> usize {
-        self.samples() - usize::from(query == Query::Impacts && self.kind() == SceneKind::Deforming)
-    }
-
-    /// How many poses, points, frames, motions, quartets or steps it has.
+    /// How many poses, points, frames, motions or steps it has.
     pub fn samples(&self) -> usize {
-        match self {
-            Self::Pair(pair) => pair.poses.len(),
-            Self::Points(scene) => scene.points.len(),
-            Self::Deforming(animation) => animation.frames(),
-            Self::Crowd(crowd) => crowd.frames(),
-            Self::Moving(scene) => scene.motions.len(),
-            Self::Primitives(quartets) => quartets.len(),
-            Self::World(world) => world.steps,
-        }
+        self.parts().1
     }
 
     /// Whether the geometry itself changes from sample to sample, so that each takes an update before its query.
     pub fn has_frames(&self) -> bool {
-        match self {
-            Self::Pair(pair) => pair.animations.iter().any(Option::is_some),
-            Self::Points(_) | Self::Moving(_) | Self::Primitives(_) => false,
-            Self::Deforming(_) | Self::Crowd(_) | Self::World(_) => true,
-        }
+        self.parts().2
+    }
+
+    /// A hash of its geometry and its samples, by which `replay` knows the scene of a stored run.
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
+        let bytes = if let Self::Pair(PairScene { a, b, poses, sequence, animations, .. }) = self {
+            postcard::to_stdvec(&(0_u32, a, b, poses, sequence, animations))
+        } else {
+            postcard::to_stdvec(self)
+        };
+        blake3::hash(&bytes.unwrap_or_default()).to_string()
     }
 }
 
-/// The kinds of [`Scene`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SceneKind {
-    /// [`Scene::Pair`].
-    Pair,
-    /// [`Scene::Points`].
-    Points,
-    /// [`Scene::Deforming`].
-    Deforming,
-    /// [`Scene::Crowd`].
-    Crowd,
-    /// [`Scene::Moving`].
-    Moving,
-    /// [`Scene::Primitives`].
-    Primitives,
-    /// [`Scene::World`].
-    World,
+/// The type of a problem's scenes. Only its kind and its number of samples must be given: each other method adds a
+/// feature, which is left out where the method gives nothing.
+pub trait SceneData: Send + Sync + 'static {
+    /// What an experiment calls the problem.
+    fn kind() -> SceneKind
+    where
+        Self: Sized;
+
+    /// How many samples it has.
+    fn samples(&self) -> usize;
+
+    /// See [`Scene::has_frames`].
+    fn has_frames(&self) -> bool {
+        false
+    }
+
+    /// It as one of all scenes.
+    fn into_scene(self) -> Scene
+    where
+        Self: Sized + Serialize,
+    {
+        let bytes = postcard::to_stdvec(&self).expect("plain data can be written to memory").into();
+        Scene::Other(EncodedScene { kind: Self::kind(), samples: self.samples(), has_frames: self.has_frames(), bytes })
+    }
+
+    /// The way back. `None` for a scene of another kind.
+    fn of(scene: &Scene) -> Option<Self>
+    where
+        Self: Sized + DeserializeOwned,
+    {
+        let Scene::Other(EncodedScene { kind, bytes, .. }) = scene else { return None };
+        (*kind == Self::kind()).then(|| postcard::from_bytes(bytes).ok())?
+    }
+
+    /// For `replay`: these samples of a query alone.
+    fn window(&self, _query: Query, _samples: Range<usize>) -> Option<Scene> {
+        None
+    }
+
+    /// For `replay`: whether a backend may use what it learnt from the samples before.
+    fn is_sequence(&self) -> bool {
+        self.has_frames()
+    }
+
+    /// For `--dry-run`: a few samples that stand for all.
+    fn thinned(&self) -> Option<Scene> {
+        None
+    }
+
+    /// For shrinking a wrong answer: what a part is called, and for each mesh or crowd where its parts are in the last frame.
+    fn parts(&self) -> (&'static str, Vec<Vec<Vec3>>) {
+        ("triangle", Vec::new())
+    }
+
+    /// These of its parts alone. Each list is sorted.
+    fn keep(&self, _parts: &[Vec<u32>]) -> Option<Scene> {
+        None
+    }
+
+    /// The same geometry in a plainer form, with a sentence on that.
+    fn plainer(&self) -> Option<(Scene, &'static str)> {
+        None
+    }
+
+    /// For `replay` and `check`: the keys of a scene that reads as this one, from files that are added here. `written`
+    /// are the keys that made it, where those are known.
+    fn export(
+        &self,
+        _query: Query,
+        _written: &serde_json::Value,
+        _files: &mut ExportedFiles,
+    ) -> Option<serde_json::Value> {
+        None
+    }
+
+    /// For plug-ins: the arrays of the protocol.
+    fn arrays(&self, _arrays: &mut Arrays) -> Result<(), Unsupported> {
+        Err(Arrays::lack("scenes of this kind"))
+    }
+
+    /// What one sample looks like.
+    fn sketch(&self, _query: Query, _sample: usize) -> Option<Sketch> {
+        None
+    }
+
+    /// For the report: views of some of the query's `samples`. The scene's name is filled in later.
+    fn portrait(&self, query: Query, samples: &[usize]) -> Option<Portrait> {
+        let noun = if self.has_frames() { "frame" } else { "sample" };
+        Sketch::portrait(samples.iter().map(|&sample| Some((format!("{noun} {sample}"), self.sketch(query, sample)?))))
+    }
+
+    /// For the report: adds pictures of what a trial has built.
+    fn illustrate(&self, _lab: &mut dyn Lab, _record: &mut Record) {}
 }
 
-impl SceneKind {
-    /// Every kind.
-    pub const ALL: &'static [Self] =
-        &[Self::Pair, Self::Points, Self::Deforming, Self::Crowd, Self::Moving, Self::Primitives, Self::World];
-
-    /// What an experiment calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pair => "pair",
-            Self::Points => "points",
-            Self::Deforming => "deforming",
-            Self::Crowd => "crowd",
-            Self::Moving => "moving",
-            Self::Primitives => "primitives",
-            Self::World => "world",
-        }
-    }
+/// At most `most` of some items, spread evenly.
+pub fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
+    let taken = items.len().min(most);
+    (0..taken).map(|turn| items[(2 * turn + 1) * items.len() / (2 * taken)].clone()).collect()
 }
 
-/// A mesh, and points in its frame.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct PointsScene {
-    /// The surface of the solid.
-    pub mesh: Arc<Mesh>,
-    /// The samples.
-    pub points: Arc<[Vec3]>,
-}
+/// How many samples a thinned scene keeps: where each is slow to make or to answer, where each is quick, and of frames.
+pub const FEW_POSES: usize = 24;
+pub(crate) const FEW_POINTS: usize = 500;
+pub(crate) const FEW_FRAMES: usize = 3;
 
-impl PointsScene {
-    /// The points must be finite, and within [`LARGEST_COORDINATE`](nearmiss_geometry::LARGEST_COORDINATE).
-    pub fn new(mesh: impl Into<Arc<Mesh>>, points: impl Into<Arc<[Vec3]>>) -> Self {
-        Self { mesh: mesh.into(), points: points.into() }
-    }
-}
-
-/// Two meshes. Each sample is one pose of B in A's frame, and one frame of each mesh that deforms.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct PairScene {
-    /// The mesh that stays. If it deforms, its first frame.
-    pub a: Arc<Mesh>,
-    /// The mesh that is posed. If it deforms, its first frame.
-    pub b: Arc<Mesh>,
-    /// The samples.
-    pub poses: Arc<[Pose]>,
-    /// Whether each pose follows from the one before, so that a backend may use what it learnt there.
-    pub sequence: bool,
-    /// The frames of A and of B, where they deform: one for each pose.
-    pub animations: [Option<Arc<Animation>>; 2],
-}
-
-impl PairScene {
-    /// A scene of rigid meshes in unrelated poses.
-    pub fn new(a: impl Into<Arc<Mesh>>, b: impl Into<Arc<Mesh>>, poses: impl Into<Arc<[Pose]>>) -> Self {
-        Self { a: a.into(), b: b.into(), poses: poses.into(), sequence: false, animations: [None, None] }
-    }
-
-    /// Says whether the poses are consecutive frames of one motion.
-    pub fn in_sequence(self, sequence: bool) -> Self {
-        Self { sequence, ..self }
-    }
-
-    /// Puts an animation in the place of A, of B or of both, which makes the scene a sequence.
-    /// `None` unless each has a frame for each pose.
-    pub fn deforming(mut self, animations: [Option<Arc<Animation>>; 2]) -> Option<Self> {
-        for (mesh, animation) in [&mut self.a, &mut self.b].into_iter().zip(&animations) {
-            if let Some(animation) = animation {
-                (animation.frames() == self.poses.len()).then_some(())?;
-                (*mesh, self.sequence) = (Arc::new(animation.first().clone()), true);
-            }
-        }
-        Some(Self { animations, ..self })
-    }
-
-    /// A and B as they are in one sample.
-    pub fn meshes_at(&self, sample: usize) -> [Cow<'_, Mesh>; 2] {
-        [(&self.a, &self.animations[0]), (&self.b, &self.animations[1])].map(|(mesh, animation)| match animation {
-            Some(animation) => Cow::Owned(animation.frame(sample)),
-            None => Cow::Borrowed(&**mesh),
-        })
-    }
+/// A few neighbours in time, for a method that pays for how far things move.
+pub(crate) fn middle_frames(frames: usize) -> Range<usize> {
+    let first = frames.saturating_sub(FEW_FRAMES) / 2;
+    first..frames.min(first + FEW_FRAMES)
 }

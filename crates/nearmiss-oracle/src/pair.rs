@@ -42,7 +42,7 @@ impl<'a> PairOracle<'a> {
     }
 
     /// The pairs of triangles that are at most `gap` apart, sorted.
-    pub(crate) fn pairs_within(&self, pose: &Pose, gap: f64) -> Vec<[u32; 2]> {
+    pub fn pairs_within(&self, pose: &Pose, gap: f64) -> Vec<[u32; 2]> {
         let mut found = Vec::new();
         self.search(pose, gap + self.slack(pose), &|a, b| a.gap(b).0, &mut |ids, a, b| {
             found.extend((triangle_distance(a, b).distance <= gap).then_some(ids));
@@ -64,6 +64,12 @@ impl<'a> PairOracle<'a> {
             Some(if best.distance == 0.0 { f64::NEG_INFINITY } else { (best.distance - slack / 8.0).max(slack) })
         });
         best
+    }
+
+    /// How far a point in A's frame is from A's surface, or with `side` 1 from B's. NaN for no point.
+    pub fn away(&self, side: usize, pose: &Pose, point: &Vec3) -> f64 {
+        let local = if side == 0 { *point } else { pose.inverse().apply(point) };
+        (self.roots[side].nearest(self.meshes[side], &local).0 - local).norm()
     }
 
     /// How far B can slide from `start` along the unit vector `direction` before it comes within

@@ -9,7 +9,7 @@ use crate::PairOracle;
 use crate::tree::{Content, Node};
 
 /// Whether two solids share a point at a pose: their shells meet, or a piece of one lies inside the other.
-pub(crate) fn overlap<'a>(solids @ [a, b]: [&'a Shells; 2]) -> impl Fn(&Pose) -> bool + Sync + 'a {
+pub fn overlap<'a>(solids @ [a, b]: [&'a Shells; 2]) -> impl Fn(&Pose) -> bool + Sync + 'a {
     let (oracle, pieces) = (PairOracle::new(&a.mesh, &b.mesh), solids.map(|it| it.mesh.one_of_each_piece()));
     move |pose| {
         let poses = [&Pose::IDENTITY, pose];
@@ -40,14 +40,15 @@ fn cast(mesh: &Mesh, node: &Node, pose: &Pose, point: &Vec3, found: &mut dyn FnM
 }
 
 /// The signed distance from a solid.
-pub(crate) struct SignedField {
+pub struct SignedField {
     solid: Solid,
     of_shells: Arc<Node>,
     of_boundary: Arc<Node>,
 }
 
 impl SignedField {
-    pub(crate) fn new(mesh: &Mesh) -> Result<Self, Defect> {
+    /// Fails if the mesh bounds no solid.
+    pub fn new(mesh: &Mesh) -> Result<Self, Defect> {
         let solid = Solid::of(mesh)?;
         let of_shells = Arc::new(Node::root(&solid.shells.mesh));
         let of_boundary = solid.cut.as_ref().map_or_else(|| of_shells.clone(), |cut| Node::root(cut).into());
@@ -55,7 +56,7 @@ impl SignedField {
     }
 
     /// With the nearest triangle of the boundary.
-    pub(crate) fn read(&self, point: &Vec3) -> (Reading, Triangle) {
+    pub fn read(&self, point: &Vec3) -> (Reading, Triangle) {
         let (nearest, id) = self.of_boundary.nearest(self.solid.boundary(), point);
         let inside = holds(&self.solid.shells, &self.of_shells, &Pose::IDENTITY, &spot_beside(point, &nearest));
         (Reading::from_nearest(point, &nearest, inside), self.solid.boundary().triangle(id))
@@ -63,19 +64,21 @@ impl SignedField {
 }
 
 /// A solid, and a surface that may reach into it.
-pub(crate) struct Depths<'a> {
+pub struct Depths<'a> {
     field: &'a SignedField,
-    pub(crate) pair: PairOracle<'a>,
+    /// The two surfaces.
+    pub pair: PairOracle<'a>,
 }
 
 impl<'a> Depths<'a> {
-    pub(crate) fn new(field: &'a SignedField, surface: &'a Mesh) -> Self {
+    /// Prepares for any pose of `surface`.
+    pub fn new(field: &'a SignedField, surface: &'a Mesh) -> Self {
         let roots = [field.of_boundary.clone(), Node::root(surface).into()];
         Self { field, pair: PairOracle { meshes: [field.solid.boundary(), surface], roots } }
     }
 
     /// No point of a ball is deeper than its centre by more than its radius.
-    pub(crate) fn deepest(&self, pose: &Pose) -> Reading {
+    pub fn deepest(&self, pose: &Pose) -> Reading {
         let ([boundary, surface], mut pairs) = (self.pair.meshes, self.pair.pairs(pose));
         pairs.sort_unstable_by_key(|&[i, j]| [j, i]);
         let rated = |node: &'_ Node| {

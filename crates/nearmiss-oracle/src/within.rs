@@ -10,7 +10,8 @@ use rayon::prelude::*;
 /// A run this short is searched box by box.
 const SHORTEST_RUN: usize = 16;
 
-pub(crate) fn self_pairs(mesh: &Mesh) -> Vec<[u32; 2]> {
+/// The pairs of triangles that meet, other than in a vertex or an edge that they share.
+pub fn self_pairs(mesh: &Mesh) -> Vec<[u32; 2]> {
     box_pairs(mesh.triangles().map(Aabb::around), |i, j| mesh.faces_intersect(i, j))
 }
 

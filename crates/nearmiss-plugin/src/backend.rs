@@ -6,13 +6,14 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use nearmiss_core::problem::{AnswerList, Arrays, QueryEntry};
 use nearmiss_core::{
-    About, Answer, Built, Counters, Foreign, Guarantee, Params, Query, Registry, Scene, Timing, Unsupported, Value,
+    About, Built, Counters, Foreign, Guarantee, Params, Query, Registry, Scene, Timing, Unsupported, Value,
 };
 
 use crate::description::{Declared, Form};
 use crate::process::{Process, after, first_word, quoted};
-use crate::{Description, Plugin, Program, answers, arrays};
+use crate::{Description, Plugin, Program};
 
 /// What a plug-in's pass panics with, as any backend panics that cannot go on. It tells what the program did wrong.
 #[derive(Debug)]
@@ -26,7 +27,7 @@ pub(crate) fn lasting(text: &str) -> &'static str {
 pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry: &mut Registry) {
     let (Ok(description), Some(program)) = (&plugin.description, &plugin.program) else {
         let given: Vec<&str> = given.iter().map(|name| lasting(name)).collect();
-        return registry.add_foreign(about, Query::ALL.into(), move |params| {
+        return registry.add_foreign(about, registry.queries(), move |params| {
             given.iter().for_each(|name| params.unchecked(name));
             Unavailable
         });
@@ -40,9 +41,10 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         program: program.clone(),
         description: description.clone(),
         loaded: plugin.loaded.clone(),
+        questions: registry.questions().collect(),
         idle: Mutex::default(),
     });
-    let readers: Vec<_> = description.params.iter().map(reader).collect();
+    let readers: Vec<_> = description.params.iter().map(|declared| reader(declared, registry)).collect();
     registry.add_foreign(about, description.queries.iter().map(|&(query, _)| query).collect(), move |params| Remote {
         host: host.clone(),
         settings: readers.iter().map(|read| read(params)).collect(),
@@ -50,9 +52,10 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
 }
 
 /// Declares a parameter, and gives the request that sets it.
-fn reader(declared: &Declared) -> impl Fn(&mut Params) -> String + Send + Sync + use<> {
+fn reader(declared: &Declared, registry: &Registry) -> impl Fn(&mut Params) -> String + Send + Sync + use<> {
     let (name, help, form) = (lasting(&declared.name), lasting(&declared.help), declared.form.clone());
-    let queries: &[Query] = if declared.queries.is_empty() { Query::ALL } else { declared.queries.clone().leak() };
+    let queries: &[Query] =
+        if declared.queries.is_empty() { registry.queries() } else { declared.queries.clone() }.leak();
     move |params| {
         let value = params.only_for(queries, |params| match form {
             Form::Flag(default) => params.flag(name, default, help).to_string(),
@@ -85,6 +88,7 @@ struct Host {
     program: Program,
     description: Description,
     loaded: Option<PathBuf>,
+    questions: Vec<QueryEntry>,
     /// Processes whose structure is no longer wanted. Starting an interpreter can take longer than many builds.
     idle: Mutex<Vec<Process>>,
 }
@@ -115,12 +119,14 @@ impl Foreign for Remote {
     }
 
     fn build(&self, query: Query, scene: &Scene, seed: u64, threads: usize) -> Result<Box<dyn Built>, Unsupported> {
-        arrays::check(scene)?;
+        let known =
+            self.host.questions.iter().find(|question| question.query() == query && question.kind() == scene.kind());
+        let question = *known.ok_or_else(|| Unsupported::because(format!("{query} is no query of this scene")))?;
         let mut structure = Structure {
             process: RefCell::new(Some(self.host.process().unwrap_or_else(|fault| raise(fault)))),
             host: self.host.clone(),
-            query,
-            samples: scene.samples_of(query),
+            question,
+            samples: question.samples(scene),
             has_frames: scene.has_frames(),
             is_used: false,
             build_time: Duration::ZERO,
@@ -129,8 +135,10 @@ impl Foreign for Remote {
         structure.build_time = structure.talk(|process| {
             process.send(&format!("scene {query} {} {seed} {threads}", structure.samples));
             self.settings.iter().for_each(|setting| process.send(setting));
-            arrays::send(process, scene);
-            build(process)
+            match question.open(scene).arrays(&mut Arrays(process.requests())) {
+                Ok(()) => build(process),
+                Err(reason) => Ok(Err(reason)),
+            }
         })?;
         Ok(Box::new(structure))
     }
@@ -162,7 +170,7 @@ struct Structure {
     /// `None` after a fault.
     process: RefCell<Option<Process>>,
     host: Arc<Host>,
-    query: Query,
+    question: QueryEntry,
     samples: usize,
     has_frames: bool,
     /// Whether a pass has been made since the build.
@@ -227,11 +235,18 @@ impl Built for Structure {
         })
     }
 
-    fn answers(&mut self) -> Result<Vec<Answer>, Unsupported> {
-        let query = self.query;
-        let answers = self.each(["answers", "answer"], |line| answers::parse(query, line));
-        self.process.borrow().iter().for_each(|process| process.list_libraries(self.host.loaded.as_deref()));
-        answers
+    fn answers(&mut self) -> Result<AnswerList, Unsupported> {
+        let question = self.question;
+        let wrong = |line: &str| {
+            format!("answered {}, but an answer to {} is {}", quoted(line), question.query(), question.form())
+        };
+        // Each is checked as it comes, since a program that has gone astray may never end its list.
+        let checked = |line: &str| question.parse(&[line.to_owned()]).map(|_| line.to_owned()).map_err(|_| wrong(line));
+        let lines = self.each(["answers", "answer"], checked)?;
+        Ok(self.talk(|process| {
+            process.list_libraries(self.host.loaded.as_deref());
+            question.parse(&lines).map_err(|index| wrong(&lines[index]))
+        }))
     }
 
     fn time(&mut self) -> Duration {

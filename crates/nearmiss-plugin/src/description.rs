@@ -1,14 +1,15 @@
 //! What a plug-in says of itself.
 
 use std::process::Stdio;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use nearmiss_core::{Family, Guarantee, Query, suggest};
+use nearmiss_core::{Family, Guarantee, Query, Registry, suggest};
 use serde::{Deserialize, Serialize};
 
-use crate::process::{Process, first_word, quoted, tail};
+use crate::process::{Process, first_word, quoted};
+use crate::supervised::with_output;
 use crate::{Obstacle, Program};
 
 /// The queries, the parameters and the origin of a plug-in.
@@ -41,32 +42,24 @@ pub(crate) enum Form {
     Choice(usize, Vec<String>),
 }
 
-pub(crate) fn ask(program: &Program, timeout: Duration) -> Result<Description, Obstacle> {
+pub(crate) fn ask(program: &Program, registry: &Registry, timeout: Duration) -> Result<Description, Obstacle> {
     let mut process = Process::start(program, Stdio::piped(), None).map_err(Obstacle::Broken)?;
-    let (errors, lifeline) = (process.take_errors(), process.take_lifeline());
-    let ((testament, last_words), (done, is_done)) = (mpsc::channel(), mpsc::channel::<()>());
-    thread::spawn(move || testament.send(errors.map(tail).unwrap_or_default()));
-    let watchdog = thread::spawn(move || {
-        let _lifeline = lifeline;
-        is_done.recv_timeout(timeout) == Err(RecvTimeoutError::Timeout)
-    });
-    let described = process.greet().and_then(|lines| parse(&lines));
-    drop((done, process));
-    described.map_err(|fault| {
-        let output = last_words.recv_timeout(Duration::from_secs(2)).unwrap_or_default();
-        let output = if output.is_empty() { output } else { format!("; its last output: {output}") };
-        match watchdog.join() {
-            Ok(true) => Obstacle::Hung(format!("did not describe itself in {} s{output}", timeout.as_secs_f64())),
-            _ => Obstacle::Broken(format!("{fault}{output}")),
-        }
-    })
+    let (child, (sender, greeting), mut time_left) = (process.child.clone(), mpsc::channel(), timeout);
+    thread::spawn(move || sender.send(process.greet()));
+    let output = || with_output(&child.last_output());
+    let Ok(lines) = child.wait_for(&greeting, &mut time_left) else {
+        return Err(Obstacle::Hung(format!("did not describe itself in {} s{}", timeout.as_secs_f64(), output())));
+    };
+    lines.and_then(|lines| parse(&lines, registry)).map_err(|fault| Obstacle::Broken(fault + &output()))
 }
 
-fn parse(lines: &[String]) -> Result<Description, String> {
+fn parse(lines: &[String], registry: &Registry) -> Result<Description, String> {
     let mut description = Description::default();
     for line in lines {
         let clean = line.replace(char::is_control, " ");
-        description.take(&clean).map_err(|fault| format!("describes itself by {}, but {fault}", quoted(line)))?;
+        description
+            .take(&clean, registry)
+            .map_err(|fault| format!("describes itself by {}, but {fault}", quoted(line)))?;
     }
     if description.queries.is_empty() {
         return Err("declares no query; add one, such as `query intersect approximate`".into());
@@ -75,7 +68,7 @@ fn parse(lines: &[String]) -> Result<Description, String> {
 }
 
 impl Description {
-    fn take(&mut self, line: &str) -> Result<(), String> {
+    fn take(&mut self, line: &str, registry: &Registry) -> Result<(), String> {
         let (keyword, rest) = first_word(line);
         match keyword {
             "summary" => self.summary = rest.into(),
@@ -84,9 +77,11 @@ impl Description {
             "family" => self.family = Some(named("family", rest, Family::ALL)?),
             "query" => {
                 let (query, guarantee) = first_word(rest);
-                let query = named("query", query, Query::ALL)?;
-                if query == Query::Events || self.queries.iter().any(|&(known, _)| known == query) {
-                    return Err("each query is declared once, and `events` never".into());
+                let query = named("query", query, &registry.queries())?;
+                if self.queries.iter().any(|&(known, _)| known == query) {
+                    return Err("each query is declared once".into());
+                } else if registry.questions().all(|question| question.query() != query || question.form().is_empty()) {
+                    return Err(format!("the protocol has no answer to {query}"));
                 }
                 self.queries.push((query, named("guarantee", guarantee, Guarantee::ALL)?));
             }
@@ -101,7 +96,7 @@ impl Description {
                 self.params.push(Declared { name: name.into(), help: help.into(), form, queries: Vec::new() });
             }
             "only" => {
-                let queries = rest.split_whitespace().map(|query| named("query", query, Query::ALL));
+                let queries = rest.split_whitespace().map(|query| named("query", query, &registry.queries()));
                 self.params.last_mut().ok_or("`only` follows a parameter")?.queries =
                     queries.collect::<Result<_, _>>()?;
             }
@@ -159,6 +154,8 @@ mod tests {
 
     #[test]
     fn a_wrong_line_is_quoted_with_its_cure() {
+        let mut registry = Registry::default();
+        nearmiss_core::problems::register(&mut registry);
         for (line, cure) in [
             ("query intersects exact", "did you mean `intersect`?"),
             ("query pairs perfect", "no such guarantee"),
@@ -170,7 +167,7 @@ mod tests {
             ("only distance", "follows a parameter"),
             ("Loading...", "no line of a description"),
         ] {
-            let fault = parse(&["query distance sound".into(), line.into()]).unwrap_err();
+            let fault = parse(&["query distance sound".into(), line.into()], &registry).unwrap_err();
             assert!(fault.contains(line) && fault.contains(cure), "{fault}");
         }
     }

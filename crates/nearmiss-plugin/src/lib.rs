@@ -3,14 +3,13 @@
 //! A [`Program`] is asked once for its description, which makes a [`Plugin`]. That is plain data, so a worker
 //! can be sent one, and registers it without asking again.
 
-mod answers;
-mod arrays;
 mod backend;
 mod description;
 pub mod kits;
 mod loaded;
 mod process;
 mod program;
+mod supervised;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub use backend::Fault;
 pub use description::Description;
-pub use process::tail;
 pub use program::{PREFIX, Program};
+pub use supervised::{Supervised, with_output};
 
 /// The newest version of the protocol. Every earlier one is spoken too.
 pub const PROTOCOL: u32 = 1;
@@ -59,8 +58,8 @@ pub enum Obstacle {
 
 impl Plugin {
     /// Starts the program, and asks what it is. It gets `timeout` for that, and never over half a minute.
-    pub fn describe(name: &str, program: Program, timeout: Duration) -> Self {
-        let description = description::ask(&program, timeout.min(PATIENCE));
+    pub fn describe(name: &str, program: Program, timeout: Duration, registry: &Registry) -> Self {
+        let description = description::ask(&program, registry, timeout.min(PATIENCE));
         let code = program.hash(description.as_ref().map_or("", |it| &it.version));
         Self { name: name.into(), program: Some(program), description, code, loaded: None }
     }

@@ -1,6 +1,6 @@
 //! The claims of several runs on one page.
 
-use nearmiss_lab::results::{Results, as_text};
+use nearmiss_results::{Results, as_text};
 
 use crate::analysis::comparable;
 use crate::page::{self, Judged};

@@ -1,8 +1,8 @@
 //! A comparison of two runs, for a terminal or the log of a CI job.
 
 use comfy_table::{CellAlignment, LineStyle, Table, presets};
-use nearmiss_lab::compare::{Comparison, Pair};
-use nearmiss_lab::results::Status;
+use nearmiss_results::Status;
+use nearmiss_results::compare::{Comparison, Pair};
 
 use crate::units::{self, MISSING, or_missing};
 

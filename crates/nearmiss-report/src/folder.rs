@@ -7,8 +7,8 @@ use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use nearmiss_lab::results::REPORT_LIST;
-use nearmiss_lab::tell;
+use nearmiss_results::REPORT_LIST;
+use nearmiss_results::tell;
 
 use crate::page::{Drawn, Report};
 

@@ -23,8 +23,7 @@ mod units;
 
 use std::path::{Path, PathBuf};
 
-use nearmiss_lab::diagnose::Replayed;
-use nearmiss_lab::results::Results;
+use nearmiss_results::{Ink, Results, View};
 
 pub use differences::differences;
 use figure::{Body, Figure, Views};
@@ -72,10 +71,9 @@ pub fn write_claims(runs: &[Results], folder: &Path) -> Result<Vec<String>, Repo
     folder::write_listed(&files, folder).map(|()| lines)
 }
 
-/// The picture of a wrong answer, as SVG.
-pub fn picture(replayed: &Replayed) -> String {
-    let keys = replayed.keys.iter().map(|&(ink, name)| (ink, name.to_owned())).collect();
-    let body = Body::Views(Views { views: replayed.views.clone(), keys, share_raster: false });
-    let (title, subtitle) = (replayed.finding.clone(), replayed.remains.clone());
+/// The picture of a wrong answer, as SVG. `keys` says what its colours stand for.
+pub fn picture(title: &str, subtitle: &str, views: &[View], keys: &[(Ink, String)]) -> String {
+    let body = Body::Views(Views { views: views.to_vec(), keys: keys.to_vec(), share_raster: false });
+    let (title, subtitle) = (title.to_owned(), subtitle.to_owned());
     svg::draw(&Figure { name: String::new(), title, subtitle, notes: Vec::new(), body })
 }

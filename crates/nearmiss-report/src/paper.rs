@@ -29,7 +29,7 @@ pub(crate) fn files(report: &Report, column: f64) -> Result<Vec<(String, Vec<u8>
         let tree = usvg::Tree::from_str(&bare.svg, &options).map_err(|error| format!("{}: {error}", fault()))?;
         let inches = bare.width / 2.54;
         let formats =
-            [("svg", sized(&bare.svg, &tree, bare.width)), ("png", png(&tree, inches)), ("pdf", pdf(&tree, inches))];
+            [("svg", Some(bare.svg.clone().into_bytes())), ("png", png(&tree, inches)), ("pdf", pdf(&tree, inches))];
         let mut files = Vec::new();
         for (format, content) in formats {
             files.push((format!("figures/{stem}.{format}"), content.ok_or_else(fault)?));
@@ -50,13 +50,6 @@ pub(crate) fn files(report: &Report, column: f64) -> Result<Vec<(String, Vec<u8>
         .map(|(path, text)| (path.clone(), text.clone().into_bytes()))
         .chain(figures.concat())
         .collect())
-}
-
-/// With its size in centimetres.
-fn sized(svg: &str, tree: &usvg::Tree, width: f64) -> Option<Vec<u8>> {
-    let (front, back) = (svg.split_once(" width=")?.0, svg.split_once(" viewBox=")?.1);
-    let height = width * f64::from(tree.size().height() / tree.size().width());
-    Some(format!("{front} width=\"{width}cm\" height=\"{height:.3}cm\" viewBox={back}").into_bytes())
 }
 
 fn png(tree: &usvg::Tree, inches: f64) -> Option<Vec<u8>> {

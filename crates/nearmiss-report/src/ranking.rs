@@ -1,9 +1,9 @@
 //! The ranked tables for a terminal.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
-use nearmiss_lab::results::{Results, Status};
+use nearmiss_results::{Results, Status, scores};
 
-use crate::analysis::{self, Block, Pooled, Sampling, Score, Trial, Verdict, group_by};
+use crate::analysis::{self, Block, ErrorMeasure, Pooled, Sampling, Trial, Verdict, group_by};
 use crate::units::{self, MISSING, or_missing};
 
 const COLUMNS: u16 = 100;
@@ -88,9 +88,9 @@ fn section(block: &Block, most_rows: usize) -> String {
 }
 
 fn table(block: &Block, shown: &[&Trial]) -> String {
-    let errors = match block.score {
-        Score::Events => ["missed", "phantom"],
-        _ if analysis::is_length(block.query) => ["error", "max err"],
+    let errors = match block.measure {
+        ErrorMeasure::Events => ["missed", "phantom"],
+        _ if block.has_sizes() => ["error", "max err"],
         _ => ["misses", "false hits"],
     };
     let mut table = Table::new();
@@ -103,10 +103,11 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
     table.set_header(["", "trial"].into_iter().chain(times).chain(["memory"]).chain(errors));
     for (rank, trial) in shown.iter().enumerate() {
         let row = trial.row;
-        let errors = if analysis::is_length(block.query) {
-            [block.score.of(row), row.max_abs_error].map(|error| or_missing(error, units::percent))
+        let errors = if block.has_sizes() {
+            [block.measure.of(row), row.score(&scores::MAX_ERROR)].map(|error| or_missing(error, units::percent))
         } else {
-            [row.missed_events.or(row.false_negatives), row.phantom_events.or(row.false_positives)]
+            [(scores::MISSED_EVENTS, row.false_negatives), (scores::PHANTOM_EVENTS, row.false_positives)]
+                .map(|(events, count)| row.score(&events).map(|events| events as u64).or(count))
                 .map(|count| count.map_or(MISSING.into(), units::integer))
         };
         let name = [if row.guarantee_broken { "!!" } else { "  " }.into(), tame(trial.label()) + &seeds(trial)];

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use nearmiss_core::world::{Events, Mode, Moment, Role, WorldScene};
+use crate::scene::{Mode, Moment, Role, WorldScene};
+use nearmiss_core::problem::SceneData;
 use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Device, Family, Guarantee, Params, Probe, Query, Scene, Unsupported,
+    About, Backend, Capabilities, Configured, Device, Family, Follower, FramePasses, Guarantee, Params, Probe, Query,
+    Scene, Unsupported,
 };
 
 use crate::narrow::Outline;
+use crate::problem::events::EventsQuery;
 use crate::proxies::Kind;
 use crate::simulation::Simulation;
 
@@ -95,12 +98,14 @@ impl Backend for World {
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.events();
+        claim.claim::<EventsQuery>(|world, scene, seed| {
+            FramePasses::build(Run { world: world.clone(), scene: scene.into(), seed })
+        });
     }
 
     /// Exact only if nothing can make it differ from the exact run by a single bit.
     fn guarantee(&self, _: Query, scene: Option<&Scene>) -> Guarantee {
-        let (Some(Scene::World(scene)), Ok(narrow), Ok(broad)) = (scene, &self.narrow, &self.broad) else {
+        let (Some(scene), Ok(narrow), Ok(broad)) = (scene.and_then(WorldScene::of), &self.narrow, &self.broad) else {
             return Guarantee::Approximate;
         };
         let is_exact =
@@ -130,26 +135,41 @@ impl World {
     }
 }
 
-impl Events for World {
+/// A world on a scene. Every pass starts from a build of its own.
+struct Run {
+    world: World,
+    scene: Arc<WorldScene>,
+    seed: u64,
+}
+
+impl Follower for Run {
+    type Question = EventsQuery;
     type Model = Simulation;
 
-    fn build(&self, scene: &Arc<WorldScene>, seed: u64) -> Result<Simulation, Unsupported> {
-        Simulation::new(self, scene, seed)
+    fn frames(&self) -> usize {
+        self.scene.steps
+    }
+
+    fn show(&mut self, _: usize) {}
+
+    fn build(&self) -> Result<Simulation, Unsupported> {
+        Simulation::new(&self.world, &self.scene, self.seed)
     }
 
     fn memory_bytes(&self, simulation: &Simulation) -> usize {
         simulation.context.memory_bytes()
     }
 
-    fn advance(&self, simulation: &mut Simulation) -> Result<(), Unsupported> {
-        simulation.advance(self)
+    /// Answers to the last contacts, and moves everything to where it is in the next step.
+    fn update(&self, simulation: &mut Simulation) -> Result<(), Unsupported> {
+        simulation.advance(&self.world)
     }
 
-    fn detect(&self, simulation: &mut Simulation, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(&mut self, simulation: &mut Simulation, _: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
         simulation.detect(probe)
     }
 
-    fn moment(&self, simulation: &Simulation) -> Moment {
+    fn answer(&self, simulation: &Simulation) -> Moment {
         simulation.moment()
     }
 }

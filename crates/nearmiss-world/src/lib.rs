@@ -7,16 +7,22 @@
 mod backend;
 mod context;
 mod narrow;
+mod problem;
 mod proxies;
 pub mod response;
+mod scene;
 mod shape;
 mod simulation;
 
 pub use context::{Class, Collision, Context, Event, Id, Part, Phase};
-pub use nearmiss_core::world::{Mode, Shape};
+#[doc(hidden)]
+pub use problem::{WorldSpec, humanoid::humanoid};
+pub use scene::{Mode, Shape};
+#[doc(hidden)]
+pub use scene::{Moment, WorldScene};
 pub use shape::surface;
 
-/// Adds the backend `world`.
+/// Adds the problem `world`, and the backend of that name.
 pub fn register(registry: &mut nearmiss_core::Registry) {
-    registry.add::<backend::World>();
+    registry.add_problem::<WorldSpec>().add::<backend::World>();
 }

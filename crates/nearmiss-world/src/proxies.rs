@@ -1,7 +1,7 @@
 //! Primitives fitted around a mesh, or around the vertices of each bone.
 
+use crate::scene::{Proxy, Shape};
 use nearmiss_core::Unsupported;
-use nearmiss_core::world::{Proxy, Shape};
 use nearmiss_geometry::rig::Rig;
 use nearmiss_geometry::volume::{Aabb, Fit, Obb, Sphere, Volume};
 use nearmiss_geometry::{Mat3, Mesh, Pose, Triangle, Vec3};

@@ -3,8 +3,8 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
+use crate::scene::Shape;
 use nearmiss_core::Unsupported;
-use nearmiss_core::world::Shape;
 use nearmiss_geometry::volume::{Aabb, Sphere, Volume};
 use nearmiss_geometry::{Mesh, MeshError, Pose, Vec3};
 
@@ -41,7 +41,6 @@ pub(crate) fn bounds(shape: &Shape) -> Aabb {
         Shape::Box(sides) => within(sides / 2.0),
         Shape::Mesh(mesh) => *mesh.bounds(),
         Shape::Polygon(corners) => Aabb::around(corners.iter().map(|&[x, y]| Vec3::new(x, y, 0.0))),
-        _ => within(Vec3::zeros()),
     }
 }
 

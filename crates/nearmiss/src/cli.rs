@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use nearmiss_core::Registry;
-use nearmiss_lab::WORKER_COMMAND;
+use nearmiss_runner::WORKER_COMMAND;
 
 use crate::commands::{
     Ending, check, claims, compare, completions, init, inspect, list, merge, peers, replay, report, run, schema, submit,
@@ -46,7 +46,7 @@ enum Command {
     /// Write a commented experiment to start from, and the schema for editors
     Init(init::Arguments),
     /// Print the JSON Schema of experiment files, for editors
-    Schema,
+    Schema(schema::Arguments),
     /// Print a script that lets a shell complete commands and options
     Completions(completions::Arguments),
     #[command(name = WORKER_COMMAND, hide = true)]
@@ -67,15 +67,15 @@ pub(crate) fn main(registry: &Registry) -> ExitCode {
         Command::Inspect(arguments) => inspect::inspect(&arguments),
         Command::List(arguments) => list::list(&arguments, registry),
         Command::Init(arguments) => init::init(&arguments, registry),
-        Command::Schema => schema::schema(registry),
+        Command::Schema(arguments) => schema::schema(&arguments, registry),
         Command::Completions(arguments) => completions::completions(&arguments, &Cli::command()),
-        Command::Worker => nearmiss_lab::serve(registry).map(|()| Ending::Done).map_err(Into::into),
+        Command::Worker => nearmiss_runner::serve(registry).map(|()| Ending::Done).map_err(Into::into),
     };
     match ending {
         Ok(Ending::Done) => ExitCode::SUCCESS,
         Ok(Ending::TrialsFailed) => ExitCode::from(1),
         Err(error) => {
-            nearmiss_lab::tell(format!("error: {error}"));
+            nearmiss_results::tell(format!("error: {error}"));
             ExitCode::from(2)
         }
     }

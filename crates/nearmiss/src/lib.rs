@@ -66,12 +66,12 @@ mod commands;
 
 use std::process::ExitCode;
 
+pub use nearmiss_core::problems::pair::queries::*;
 pub use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Contacts, Counters, Crowd, Cut, Device, Distance, Elementary, Entry,
-    Family, FirstContact, Guarantee, Impact, Impacts, Intersect, Meshes, MovingScene, NoProbe, Overlap, PairBackend,
-    PairScene, Pairs, PairsWithin, ParamError, Params, Penetration, Picture, PointsScene, Probe, Query, Raster,
-    Registry, Scene, SceneKind, SelfIntersect, Settings, Shade, SignedDistance, Step, Touch, Unsupported, Value,
-    Volume,
+    About, Backend, Capabilities, Configured, Counters, Crowd, Cut, Device, Elementary, Entry, Family, FirstContact,
+    Guarantee, Impact, Impacts, Meshes, MovingScene, NoProbe, PairBackend, PairScene, PairsWithin, ParamError, Params,
+    Picture, PointsScene, Probe, Query, Raster, Registry, Scene, SceneKind, SelfIntersect, Settings, Shade,
+    SignedDistance, Step, Touch, Unsupported, Value, problem,
 };
 
 /// Meshes, poses, exact tests of triangles, and what the queries take and give.
@@ -120,9 +120,10 @@ pub mod world {
     pub use nearmiss_world::{Class, Collision, Context, Event, Id, Mode, Part, Phase, Shape, response};
 }
 
-/// The built-in backends.
+/// The built-in problems and backends.
 pub fn registry() -> Registry {
     let mut registry = Registry::default();
+    nearmiss_core::problems::register(&mut registry);
     nearmiss_backends::register(&mut registry);
     nearmiss_image::register(&mut registry);
     nearmiss_world::register(&mut registry);
@@ -130,10 +131,11 @@ pub fn registry() -> Registry {
     registry
 }
 
-/// Runs the command line with these backends.
+/// Runs the command line with these backends, on the built-in problems and any that were added.
 ///
 /// Call it first thing in `main`, with the same registry every time: the program starts copies of
 /// itself as workers. The status is 0 when done, 1 if a trial failed or broke its guarantee, and 2 for bad input.
-pub fn run(registry: Registry) -> ExitCode {
-    cli::main(&registry)
+pub fn run(mut registry: Registry) -> ExitCode {
+    nearmiss_core::problems::register(&mut registry);
+    cli::main(registry.add_problem::<nearmiss_world::WorldSpec>())
 }

@@ -6,12 +6,15 @@
 //! For others it is measured on their hulls, since a part that is not closest may be approaching faster.
 
 use nearmiss_core::{
-    About, Answer, Asker, Backend, Capabilities, Configured, Family, FirstContact, Guarantee, Params, Posable, Probe,
-    Query, Scene, Touch, Unsupported,
+    About, Backend, Capabilities, Configured, Family, FirstContact, Guarantee, Params, PosableScratch, Probe, Query,
+    Scene, Touch, Unsupported,
 };
+use nearmiss_geometry::Witness;
 use nearmiss_geometry::moving::{Body, Motion};
 use nearmiss_geometry::volume::extreme_points;
 use nearmiss_geometry::{Pose, Vec3, rounding_slack};
+
+use super::inner::Inner;
 
 /// Going through a hull with more corners than this would take longer than a distance query.
 const MOST_CORNERS: usize = 8192;
@@ -25,7 +28,7 @@ pub(crate) struct Advancement {
 }
 
 pub(crate) struct Model {
-    inner: Posable,
+    inner: Inner<Witness>,
     /// Points whose hull holds each core.
     hulls: [Vec<Vec3>; 2],
     radii: [f64; 2],
@@ -76,12 +79,12 @@ impl Backend for Advancement {
 
 impl FirstContact for Advancement {
     type Model = Model;
-    type Scratch = Option<Asker>;
+    type Scratch = PosableScratch;
 
     fn build(&self, a: &Body, b: &Body, seed: u64) -> Result<Model, Unsupported> {
         let diagonals = [a.diagonal(), b.diagonal()].into_iter().filter(|&length| length > 0.0);
         Ok(Model {
-            inner: Posable::build(&self.inner.clone()?, Query::Distance, [a.core(), b.core()], seed)?,
+            inner: Inner::build(&self.inner.clone()?, Query::Distance, [a, b], seed)?,
             hulls: if self.slabs { rayon::join(|| hull(a), || hull(b)).into() } else { Default::default() },
             radii: [a.radius(), b.radius()],
             reaches: [a.reach(), b.reach()],
@@ -98,10 +101,9 @@ impl FirstContact for Advancement {
         &self,
         model: &Model,
         motion: &Motion,
-        asker: &mut Option<Asker>,
+        scratch: &mut PosableScratch,
         probe: &mut impl Probe,
     ) -> Option<Touch> {
-        let asker = asker.get_or_insert_with(|| model.inner.asker());
         let slack = rounding_slack(model.reaches[0] + motion.reach(model.reaches[1]));
         let (radii, tolerance) = (model.radii[0] + model.radii[1], self.tolerance * model.smaller_diagonal);
         // Stopping a little short leaves a gap, which has a direction.
@@ -110,7 +112,7 @@ impl FirstContact for Advancement {
         let (mut time, mut normal) = (0.0, Vec3::zeros());
         for iteration in 1.. {
             let pose = motion.pose_at(time);
-            let Answer::Distance(witness) = asker.ask(&pose, probe) else { break };
+            let witness = model.inner.ask(&pose, scratch, probe);
             if witness.distance > slack / 2.0 {
                 normal = (witness.on_a - witness.on_b).try_normalize(0.0).unwrap_or(normal);
             }

@@ -5,7 +5,7 @@
 //! only touches zero can be lost to rounding, and features that stay in one plane have no root to test at all.
 
 use nearmiss_core::{About, Family, Guarantee, Params, Probe};
-use nearmiss_geometry::moving::{Pairing, Quartet, Rounded};
+use nearmiss_geometry::moving::{FeaturePair, Pairing, Rounded};
 
 use super::differences::{coplanarity, corners, diagonal};
 use super::impacts::Solver;
@@ -30,14 +30,14 @@ impl Solver for Cubic {
     }
 
     #[inline]
-    fn touch(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> bool {
+    fn touch(&self, pairing: Pairing, features: &FeaturePair, probe: &mut impl Probe) -> bool {
         probe.triangle_tests(1);
-        let corners @ [.., x, _, y, z] = corners(pairing, quartet);
+        let corners @ [.., x, _, y, z] = corners(pairing, features);
         let bernstein @ [b0, b1, b2, b3] = coplanarity(&corners);
         let cubic = [b0, b1 - 3.0 * b0, b2 - 2.0 * b1 + 3.0 * b0, b3 - b2 + b1 - b0];
-        let size = diagonal(quartet);
+        let size = diagonal(features);
         let reach = self.tolerance * size;
-        let is_near = |time: f64| distance(pairing, quartet, time) <= reach;
+        let is_near = |time: f64| distance(pairing, features, time) <= reach;
         // Most pairs end far from one plane, or never come into one.
         let may_end_near = b3.abs() <= reach * (y - x).cross(&(z - x)).abs().sum() + 1e-14 * size * size * size;
         if bernstein.iter().all(|&b| b > 0.0) || bernstein.iter().all(|&b| b < 0.0) {
@@ -90,7 +90,7 @@ fn root(cubic: &[f64; 4], [mut from, mut to]: [f64; 2]) -> Option<f64> {
 }
 
 #[inline]
-fn distance(pairing: Pairing, Quartet { from, to }: &Quartet, time: f64) -> f64 {
+fn distance(pairing: Pairing, FeaturePair { from, to }: &FeaturePair, time: f64) -> f64 {
     let [p, q, r, s] = std::array::from_fn(|i| from[i] + (to[i] - from[i]) * time);
     let (first, second) = match pairing {
         Pairing::VertexFace => (Rounded::triangle([q, r, s], 0.0), Rounded::sphere(p, 0.0)),

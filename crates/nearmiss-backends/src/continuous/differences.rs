@@ -5,7 +5,7 @@
 //! edges, u and v run along them. For a face, u runs from its first corner to the opposite edge, and v along that.
 
 use nearmiss_geometry::Vec3;
-use nearmiss_geometry::moving::{Pairing, Quartet};
+use nearmiss_geometry::moving::{FeaturePair, Pairing};
 use nearmiss_geometry::volume::Aabb;
 
 /// The differences at the corners of a box of parameters. Bits 0, 1 and 2 of an index are the ends of v, u and t.
@@ -13,7 +13,7 @@ pub(super) type Corners = [Vec3; 8];
 
 /// Whether the boxes around the two features' paths overlap. Exact, since nothing is computed.
 #[inline]
-pub(super) fn paths_overlap(pairing: Pairing, Quartet { from, to }: &Quartet) -> bool {
+pub(super) fn paths_overlap(pairing: Pairing, FeaturePair { from, to }: &FeaturePair) -> bool {
     let path = |i: usize| Aabb::around([from[i], to[i]]);
     match pairing {
         Pairing::VertexFace => path(0).overlaps(&path(1).union(&path(2)).union(&path(3))),
@@ -23,7 +23,7 @@ pub(super) fn paths_overlap(pairing: Pairing, Quartet { from, to }: &Quartet) ->
 
 /// The corners of the whole box. Each coordinate is rounded once, by at most 2⁻⁵³ of itself, so never in its sign.
 #[inline(always)]
-pub(super) fn corners(pairing: Pairing, Quartet { from, to }: &Quartet) -> Corners {
+pub(super) fn corners(pairing: Pairing, FeaturePair { from, to }: &FeaturePair) -> Corners {
     let patch = |[p, q, r, s]: &[Vec3; 4]| match pairing {
         Pairing::VertexFace => [p - q, p - q, p - r, p - s],
         Pairing::EdgeEdge => [p - r, p - s, q - r, q - s],
@@ -49,6 +49,6 @@ pub(super) fn coplanarity([x0, _, y0, z0, x1, _, y1, z1]: &Corners) -> [f64; 4] 
 
 /// What a tolerance is a fraction of: the diagonal of the box around all eight points.
 #[inline]
-pub(super) fn diagonal(Quartet { from, to }: &Quartet) -> f64 {
+pub(super) fn diagonal(FeaturePair { from, to }: &FeaturePair) -> f64 {
     Aabb::around(from.iter().chain(to).copied()).size().norm()
 }

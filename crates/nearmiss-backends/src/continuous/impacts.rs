@@ -4,7 +4,7 @@ use nearmiss_core::{
     About, Backend, Capabilities, Elementary, Guarantee, Impact, Impacts, Params, Probe, Query, Scene, Step,
     Unsupported,
 };
-use nearmiss_geometry::moving::{Pairing, Quartet};
+use nearmiss_geometry::moving::{FeaturePair, Pairing};
 use nearmiss_geometry::volume::Aabb;
 
 use super::differences::paths_overlap;
@@ -20,7 +20,7 @@ pub(crate) trait Solver: Clone + Send + Sync + 'static {
     fn new(params: &mut Params) -> Self;
 
     /// The boxes around the features' paths are known to overlap.
-    fn touch(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> bool;
+    fn touch(&self, pairing: Pairing, features: &FeaturePair, probe: &mut impl Probe) -> bool;
 }
 
 #[derive(Clone)]
@@ -48,8 +48,8 @@ impl<S: Solver> Backend for Ccd<S> {
 
 impl<S: Solver> Elementary for Ccd<S> {
     #[inline]
-    fn touch(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> bool {
-        paths_overlap(pairing, quartet) && self.solver.touch(pairing, quartet, probe)
+    fn touch(&self, pairing: Pairing, features: &FeaturePair, probe: &mut impl Probe) -> bool {
+        paths_overlap(pairing, features) && self.solver.touch(pairing, features, probe)
     }
 }
 
@@ -112,7 +112,7 @@ impl<S: Solver> Impacts for Ccd<S> {
     ) {
         tree.pairs(&paths.triangles, gather, probe, found, |pair, probe, found| {
             let mut test = |pairing: Pairing, vertices: [u32; 4]| {
-                if self.solver.touch(pairing, &Quartet::among(from.vertices(), to.vertices(), vertices), probe) {
+                if self.solver.touch(pairing, &FeaturePair::among(from.vertices(), to.vertices(), vertices), probe) {
                     found.push(Impact::new(pairing, vertices));
                 }
             };

@@ -15,7 +15,7 @@
 
 use nearmiss_core::{About, Family, Guarantee, Params, Probe};
 use nearmiss_geometry::Vec3;
-use nearmiss_geometry::moving::{Pairing, Quartet};
+use nearmiss_geometry::moving::{FeaturePair, Pairing};
 use nearmiss_geometry::volume::Aabb;
 
 use super::differences::{Corners, bounds, coplanarity, corners, diagonal};
@@ -63,16 +63,16 @@ impl Solver for Inclusion {
     }
 
     #[inline]
-    fn touch(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> bool {
-        self.impact(pairing, quartet, probe).is_some()
+    fn touch(&self, pairing: Pairing, features: &FeaturePair, probe: &mut impl Probe) -> bool {
+        self.impact(pairing, features, probe).is_some()
     }
 }
 
 impl Inclusion {
     /// Where in time the box starts that was taken for an impact.
     #[inline]
-    fn impact(&self, pairing: Pairing, quartet: &Quartet, probe: &mut impl Probe) -> Option<f64> {
-        let mut corners = corners(pairing, quartet);
+    fn impact(&self, pairing: Pairing, features: &FeaturePair, probe: &mut impl Probe) -> Option<f64> {
+        let mut corners = corners(pairing, features);
         let around = bounds(&corners);
         if excludes_zero(&around, &Vec3::zeros()) {
             return None;
@@ -84,7 +84,7 @@ impl Inclusion {
         if self.filter && is_never_coplanar(&corners, largest(&around) * scale) {
             return None;
         }
-        let tolerance = self.tolerance * diagonal(quartet) * scale;
+        let tolerance = self.tolerance * diagonal(features) * scale;
         let mut search = Search { solver: self, tolerance, boxes_left: self.iterations, found: None };
         search.visit(&corners, Vec3::zeros(), [0.0, 1.0]);
         probe.triangle_tests(1);
@@ -206,7 +206,7 @@ mod tests {
         let [from, to] = [-0.6, 1.4].map(|x| [Vec3::new(x, 1.0, 0.0), face[0], face[1], face[2]]);
         for fitted in [false, true] {
             let solver = Inclusion { tolerance: 1e-6, iterations: 100_000, fitted, filter: true, earliest: true };
-            let time = solver.impact(Pairing::VertexFace, &Quartet { from, to }, &mut NoProbe).unwrap();
+            let time = solver.impact(Pairing::VertexFace, &FeaturePair { from, to }, &mut NoProbe).unwrap();
             assert!((0.2999..=0.3).contains(&time), "{time}");
         }
     }

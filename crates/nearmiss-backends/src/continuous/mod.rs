@@ -6,6 +6,7 @@ mod differences;
 mod features;
 mod impacts;
 mod inclusion;
+mod inner;
 mod stepped;
 mod swept;
 

@@ -1,10 +1,13 @@
 //! A static test at evenly spaced times. What passes through between two of them is missed.
 
 use nearmiss_core::{
-    About, Answer, Asker, Backend, Capabilities, Configured, Family, FirstContact, Guarantee, Params, Posable, Probe,
-    Query, Scene, Touch, Unsupported,
+    About, Backend, Capabilities, Configured, Family, FirstContact, Guarantee, Params, PosableScratch, Probe, Query,
+    Scene, Touch, Unsupported,
 };
+use nearmiss_geometry::Witness;
 use nearmiss_geometry::moving::{Body, Motion};
+
+use super::inner::Inner;
 
 #[derive(Clone)]
 pub(crate) struct Stepped {
@@ -13,9 +16,12 @@ pub(crate) struct Stepped {
     bisections: u32,
 }
 
-pub(crate) struct Model {
-    inner: Posable,
-    radii: f64,
+pub(crate) struct Model(Test);
+
+enum Test {
+    Touch(Inner<bool>),
+    /// With the sum of the radii.
+    Distance(Inner<Witness>, f64),
 }
 
 /// A body with a radius touches what comes within that of its core.
@@ -59,35 +65,38 @@ impl Backend for Stepped {
 
 impl FirstContact for Stepped {
     type Model = Model;
-    type Scratch = Option<Asker>;
+    type Scratch = PosableScratch;
 
     fn build(&self, a: &Body, b: &Body, seed: u64) -> Result<Model, Unsupported> {
-        let (query, radii) = (query_for(a, b), a.radius() + b.radius());
-        let inner =
-            Posable::build(&self.inner.clone()?, query, [a.core(), b.core()], seed).map_err(|reason| match query {
-                Query::Distance => {
-                    Unsupported::because(format!("a shape with a radius is tested by distance, and {reason}"))
-                }
-                _ => reason,
-            })?;
-        Ok(Model { inner, radii })
+        let (backend, query) = (self.inner.clone()?, query_for(a, b));
+        if query == Query::Intersect {
+            return Ok(Model(Test::Touch(Inner::build(&backend, query, [a, b], seed)?)));
+        }
+        let explain =
+            |reason| Unsupported::because(format!("a shape with a radius is tested by distance, and {reason}"));
+        Ok(Model(Test::Distance(
+            Inner::build(&backend, query, [a, b], seed).map_err(explain)?,
+            a.radius() + b.radius(),
+        )))
     }
 
-    fn memory_bytes(&self, model: &Model) -> usize {
-        model.inner.memory_bytes()
+    fn memory_bytes(&self, Model(test): &Model) -> usize {
+        match test {
+            Test::Touch(inner) => inner.memory_bytes(),
+            Test::Distance(inner, _) => inner.memory_bytes(),
+        }
     }
 
     fn first_contact(
         &self,
         model: &Model,
         motion: &Motion,
-        asker: &mut Option<Asker>,
+        scratch: &mut PosableScratch,
         probe: &mut impl Probe,
     ) -> Option<Touch> {
-        let asker = asker.get_or_insert_with(|| model.inner.asker());
-        let mut hits = |time: f64| match asker.ask(&motion.pose_at(time), probe) {
-            Answer::Distance(witness) => witness.distance <= model.radii,
-            answer => matches!(answer, Answer::Hit(true)),
+        let mut hits = |time: f64| match &model.0 {
+            Test::Touch(inner) => inner.ask(&motion.pose_at(time), scratch, probe),
+            Test::Distance(inner, radii) => inner.ask(&motion.pose_at(time), scratch, probe).distance <= *radii,
         };
         let time_of = |step: u32| f64::from(step) / f64::from(self.steps);
         let step = (0..=self.steps).find(|&step| hits(time_of(step)))?;

@@ -33,7 +33,7 @@ impl Params {
             Err(_) => (Value::Backend(Box::new((default.into(), Settings::new()))), Vec::new()),
         };
         let domain = Domain::Backend(query);
-        self.declared.push(Param { name, help, domain, value, queries: Query::ALL, query_time: false, inner });
+        self.declared.push(Param { name, help, domain, value, queries: None, query_time: false, inner });
         chosen.map(|(_, backend)| backend).map_err(Unsupported::because)
     }
 

@@ -24,8 +24,8 @@ pub struct Param {
     pub domain: Domain,
     /// What it is: the given value, or else the default.
     pub value: Value,
-    /// The queries that it bears on.
-    pub queries: &'static [Query],
+    /// The queries that it bears on, if not all.
+    pub queries: Option<&'static [Query]>,
     /// Whether only the queries read it, and the build does not.
     pub query_time: bool,
     /// If the value is a backend, all its parameters.
@@ -75,7 +75,7 @@ impl Params {
     pub fn only_for<T>(&mut self, queries: &'static [Query], reader: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.declared.len();
         let made = reader(self);
-        self.declared[first..].iter_mut().for_each(|param| param.queries = queries);
+        self.declared[first..].iter_mut().for_each(|param| param.queries = Some(queries));
         made
     }
 
@@ -146,7 +146,7 @@ impl Params {
             admitted
         });
         let value = admitted.unwrap_or(default);
-        let (queries, inner) = (Query::ALL, Vec::new());
+        let (queries, inner) = (None, Vec::new());
         self.declared.push(Param { name, help, domain, value: value.clone(), queries, query_time: false, inner });
         value
     }

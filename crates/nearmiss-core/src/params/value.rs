@@ -56,7 +56,6 @@ pub type Settings = BTreeMap<String, Value>;
 
 /// The values that a parameter may take.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Domain {
     /// `true` or `false`.
     Flag,

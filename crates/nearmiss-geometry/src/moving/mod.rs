@@ -16,15 +16,17 @@
 pub(crate) mod axes;
 mod body;
 mod common_point;
+mod feature_pair;
+mod impact;
 mod motion;
 mod polytope;
-mod quartet;
 mod rounded;
 
 pub use body::{Body, Primitive};
+pub use feature_pair::{FeaturePair, Pairing};
+pub use impact::Impact;
 pub use motion::{Motion, Solver};
 pub use polytope::Polytope;
-pub use quartet::{Pairing, Quartet};
 pub use rounded::Rounded;
 
 use crate::Vec3;

@@ -21,6 +21,12 @@ pub struct Witness {
     pub on_b: Vec3,
 }
 
+impl Default for Witness {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Witness {
     /// Further than any real pair: where a search for the least distance starts.
     pub const NONE: Self =

@@ -5,7 +5,7 @@
 //! come into line with the origin, or, if they always are, where one of them passes it.
 
 use nearmiss_geometry::Vec3;
-use nearmiss_geometry::moving::Quartet;
+use nearmiss_geometry::moving::FeaturePair;
 use num_bigint::BigInt;
 use num_traits::Float;
 
@@ -16,8 +16,8 @@ type Vector = [Polynomial; 3];
 
 const EDGES: [(usize, usize); 3] = [(1, 2), (2, 0), (0, 1)];
 
-pub(super) fn holds_origin(quartet: &Quartet, differences: &Differences) -> bool {
-    let coordinates = quartet.from.iter().chain(&quartet.to).flatten().filter(|&&x| x != 0.0);
+pub(super) fn holds_origin(features: &FeaturePair, differences: &Differences) -> bool {
+    let coordinates = features.from.iter().chain(&features.to).flatten().filter(|&&x| x != 0.0);
     let unit = coordinates.map(|&x| odd_and_exponent(x).1).min().unwrap_or(0);
     let whole = |x: f64| match odd_and_exponent(x) {
         (0, _) => BigInt::ZERO,
@@ -26,7 +26,7 @@ pub(super) fn holds_origin(quartet: &Quartet, differences: &Differences) -> bool
     let corner = |[i, j]: [usize; 2]| -> Vector {
         std::array::from_fn(|axis| {
             let at = |points: &[Vec3; 4]| whole(points[i][axis]) - whole(points[j][axis]);
-            Polynomial::new(vec![at(&quartet.from), at(&quartet.to) - at(&quartet.from)])
+            Polynomial::new(vec![at(&features.from), at(&features.to) - at(&features.from)])
         })
     };
     let corners = differences.map(corner);

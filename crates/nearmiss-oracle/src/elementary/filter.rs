@@ -5,7 +5,7 @@
 //! Over a span of time each of these lies within the range of its Bernstein coefficients.
 
 use nearmiss_geometry::Vec3;
-use nearmiss_geometry::moving::Quartet;
+use nearmiss_geometry::moving::FeaturePair;
 
 use super::Differences;
 
@@ -16,8 +16,8 @@ const MARGIN: f64 = 1e-13;
 const MOST_HALVINGS: u32 = 24;
 
 /// `None` where rounding could matter.
-pub(super) fn holds_origin(quartet: &Quartet, differences: &Differences) -> Option<bool> {
-    let ends = [quartet.from, quartet.to].map(|points| differences.map(|[i, j]| points[i] - points[j]));
+pub(super) fn holds_origin(features: &FeaturePair, differences: &Differences) -> Option<bool> {
+    let ends = [features.from, features.to].map(|points| differences.map(|[i, j]| points[i] - points[j]));
     let corners = ends.as_flattened();
     // A difference is never rounded in its sign.
     if (0..3).any(|axis| corners.iter().all(|x| x[axis] > 0.0) || corners.iter().all(|x| x[axis] < 0.0)) {

@@ -10,9 +10,9 @@ mod polynomial;
 
 use std::collections::BTreeSet;
 
-use nearmiss_core::Impact;
 use nearmiss_geometry::Mesh;
-use nearmiss_geometry::moving::{Pairing, Quartet};
+use nearmiss_geometry::moving::Impact;
+use nearmiss_geometry::moving::{FeaturePair, Pairing};
 use nearmiss_geometry::volume::Aabb;
 use rayon::prelude::*;
 
@@ -21,18 +21,19 @@ use crate::within::{Run, box_pairs};
 /// For each corner of a triangle, the two of the four vertices whose difference it is.
 type Differences = [[usize; 2]; 3];
 
-pub(crate) fn touch(pairing: Pairing, quartet: &Quartet) -> bool {
+/// Whether two features touch at any time of their step.
+pub fn touch(pairing: Pairing, features: &FeaturePair) -> bool {
     let triangles: &[Differences] = match pairing {
         Pairing::VertexFace => &[[[0, 1], [0, 2], [0, 3]]],
         Pairing::EdgeEdge => &[[[0, 2], [1, 2], [1, 3]], [[0, 2], [0, 3], [1, 3]]],
     };
     let holds =
-        |corners| filter::holds_origin(quartet, corners).unwrap_or_else(|| exact::holds_origin(quartet, corners));
+        |corners| filter::holds_origin(features, corners).unwrap_or_else(|| exact::holds_origin(features, corners));
     triangles.iter().any(holds)
 }
 
 /// The features of a mesh that touch between two of its frames, and have no vertex in common.
-pub(crate) fn impacts(from: &Mesh, to: &Mesh) -> Vec<Impact> {
+pub fn impacts(from: &Mesh, to: &Mesh) -> Vec<Impact> {
     let (mut vertices, mut edges, mut faces) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for &(mut face) in from.indices() {
         face.sort_unstable();
@@ -45,7 +46,7 @@ pub(crate) fn impacts(from: &Mesh, to: &Mesh) -> Vec<Impact> {
     let path = |vertices: &[u32]| {
         Aabb::around(vertices.iter().flat_map(|&vertex| [from, to].map(|mesh| mesh.vertices()[vertex as usize])))
     };
-    let touches = |pairing, vertices| touch(pairing, &Quartet::among(from.vertices(), to.vertices(), vertices));
+    let touches = |pairing, vertices| touch(pairing, &FeaturePair::among(from.vertices(), to.vertices(), vertices));
 
     let ends =
         |i: u32, j: u32| [edges[i as usize][0], edges[i as usize][1], edges[j as usize][0], edges[j as usize][1]];
@@ -86,9 +87,9 @@ mod tests {
         let case = (prop::array::uniform24(-40_i8..=40), prop::sample::select(vec![1_i8, 10, 20]));
         let agree = |(numbers, coarseness): ([i8; 24], i8)| {
             let point = |i: usize| Vec3::from_fn(|axis, _| f64::from(numbers[3 * i + axis] / coarseness) * 0.1);
-            let quartet = Quartet { from: [0, 1, 2, 3].map(point), to: [4, 5, 6, 7].map(point) };
-            if let Some(said) = filter::holds_origin(&quartet, &[[0, 1], [0, 2], [0, 3]]) {
-                prop_assert_eq!(said, exact::holds_origin(&quartet, &[[0, 1], [0, 2], [0, 3]]));
+            let features = FeaturePair { from: [0, 1, 2, 3].map(point), to: [4, 5, 6, 7].map(point) };
+            if let Some(said) = filter::holds_origin(&features, &[[0, 1], [0, 2], [0, 3]]) {
+                prop_assert_eq!(said, exact::holds_origin(&features, &[[0, 1], [0, 2], [0, 3]]));
                 decided.update(|[no, yes]| [no + u32::from(!said), yes + u32::from(said)]);
             }
             Ok(())

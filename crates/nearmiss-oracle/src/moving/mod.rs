@@ -22,17 +22,20 @@ const TOLERANCE: f64 = 1e-12;
 /// Edges that turn past each other at a tiny gap take steps without end. The bracket is then left open.
 const MOST_STEPS: usize = 20_000_000;
 
-pub(crate) struct Bodies<'a> {
+/// Two bodies, of which the second moves.
+pub struct Bodies<'a> {
     bodies: [&'a Body; 2],
     roots: [Node; 2],
 }
 
 impl<'a> Bodies<'a> {
-    pub(crate) fn new(a: &'a Body, b: &'a Body) -> Self {
+    /// Prepares for any motion of `b`.
+    pub fn new(a: &'a Body, b: &'a Body) -> Self {
         Self { bodies: [a, b], roots: rayon::join(|| Node::root(a.core()), || Node::root(b.core())).into() }
     }
 
-    pub(crate) fn bracket(&self, motion: &Motion) -> [f64; 2] {
+    /// Times between which the first contact lies. Both are infinite if there is none.
+    pub fn bracket(&self, motion: &Motion) -> [f64; 2] {
         let [a, b] = self.bodies;
         let reach = a.reach() + motion.reach(b.reach());
         let (radii, slack) = (a.radius() + b.radius(), rounding_slack(reach));

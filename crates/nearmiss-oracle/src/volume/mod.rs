@@ -20,7 +20,7 @@ use polygon::Polygon;
 const NOISE: f64 = 64.0 * f64::EPSILON;
 
 /// The boundary of a solid, relative to the centre of its box.
-pub(crate) struct Boundary {
+pub struct Boundary {
     centre: Vec3,
     faces: Vec<Triangle>,
     shadows: Vec<(Aabb, u32)>,
@@ -28,7 +28,8 @@ pub(crate) struct Boundary {
 }
 
 impl Boundary {
-    pub(crate) fn of(solid: &Solid) -> Self {
+    /// Prepares a solid.
+    pub fn of(solid: &Solid) -> Self {
         let centre = solid.boundary().bounds().centre();
         let faces: Vec<Triangle> = solid.faces().map(|face| face.map(|p| p - centre)).collect();
         let mut shadows: Vec<(Aabb, u32)> = faces.iter().map(shadow).zip(0..).collect();
@@ -36,7 +37,7 @@ impl Boundary {
     }
 
     /// The volume in common with `other`, which `pose` places.
-    pub(crate) fn common_volume(&self, other: &Self, pose: &Pose) -> f64 {
+    pub fn common_volume(&self, other: &Self, pose: &Pose) -> f64 {
         let (shift, mut sum, mut size) = (pose.apply(&other.centre) - self.centre, 0.0, 0.0);
         for theirs in other.faces.iter().map(|face| face.map(|p| pose.rotate(&p) + shift)) {
             let mut part = 0.0;

@@ -1,6 +1,6 @@
 //! Reasons to distrust a run as a whole.
 
-use nearmiss_lab::results::Results;
+use nearmiss_results::Results;
 
 use super::comparable::{processors, rival_references};
 use crate::units;

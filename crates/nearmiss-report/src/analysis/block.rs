@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use nearmiss_lab::results::{BandRow, FrameRow, TrialRow};
+use nearmiss_results::{BandRow, ErrorKind, FrameRow, Manifest, QueryDescription, TrialRow};
 
 use super::digest::digest;
-use super::{Pooled, Sampling, Score, Seeds, Subject, Trial, Variant, group_by};
+use super::{ErrorMeasure, Pooled, Sampling, Seeds, Trial, Variant, group_by};
 use crate::units;
 
 #[derive(Debug)]
@@ -25,15 +25,16 @@ pub(crate) struct Scene<'a> {
 pub(crate) struct Block<'a> {
     pub scene: &'a str,
     pub query: &'a str,
-    pub subject: Subject,
+    pub about: &'a QueryDescription,
     pub sampling: Sampling,
-    pub score: Score,
+    pub measure: ErrorMeasure,
     /// In the plan's order. Never empty.
     pub trials: Vec<Trial<'a>>,
 }
 
 /// The rows of the other tables, by their trial's id.
 struct Details<'a> {
+    manifest: &'a Manifest,
     gaps: HashMap<&'a str, Vec<&'a BandRow>>,
     frames: HashMap<&'a str, Vec<&'a FrameRow>>,
     seeds: HashMap<&'a str, &'a Seeds>,
@@ -45,6 +46,7 @@ pub(super) fn by_trial<T>(rows: &[T], trial: fn(&T) -> &str) -> HashMap<&str, Ve
 
 pub(crate) fn scenes(results: &Pooled) -> Vec<Scene<'_>> {
     let details = Details {
+        manifest: &results.manifest,
         gaps: by_trial(&results.gaps, |row| &row.trial),
         frames: by_trial(&results.frames, |row| &row.trial),
         seeds: results.trials.iter().filter_map(|(row, seeds)| Some((row.trial.as_str(), seeds.as_ref()?))).collect(),
@@ -55,7 +57,7 @@ pub(crate) fn scenes(results: &Pooled) -> Vec<Scene<'_>> {
 
 impl<'a> Scene<'a> {
     fn new(rows: Vec<&'a TrialRow>, details: &Details<'a>) -> Self {
-        let (first, sampling) = (rows[0], Sampling::of(&rows));
+        let (first, sampling) = (rows[0], Sampling::of(&rows, details.manifest));
         Self {
             name: &first.scene,
             group: &first.scene_group,
@@ -70,18 +72,17 @@ impl<'a> Scene<'a> {
 
 impl<'a> Block<'a> {
     fn new(rows: &[&'a TrialRow], sampling: Sampling, details: &Details<'a>) -> Self {
-        let (mut seen, score) = (HashMap::new(), Score::among(rows));
+        let about = details.manifest.query(&rows[0].query);
+        let (mut seen, measure) = (HashMap::new(), ErrorMeasure::among(rows, about));
         let trials = rows.iter().map(|&row| {
             let replicate = *seen.entry((&row.backend, &row.params, row.threads)).and_modify(|n| *n += 1).or_insert(0);
             let variant = Variant { backend: &row.backend, params: &row.params, threads: row.threads, replicate };
             let gaps = details.gaps.get(row.trial.as_str()).cloned().unwrap_or_default();
             let frames = details.frames.get(row.trial.as_str()).cloned().unwrap_or_default();
             let seeds = details.seeds.get(row.trial.as_str()).copied();
-            Trial { row, variant, sampling, score, seeds, gaps, frames }
+            Trial { row, variant, about, sampling, measure, seeds, gaps, frames }
         });
-        let (first, trials) = (rows[0], trials.collect::<Vec<_>>());
-        let (scene, query, subject) = (&first.scene, &first.query, Subject::of(first));
-        Self { scene, query, subject, sampling, score, trials }
+        Self { scene: &rows[0].scene, query: &rows[0].query, about, sampling, measure, trials: trials.collect() }
     }
 
     /// With no more trials than a table, or a figure of their error against this cost, can show.
@@ -90,14 +91,19 @@ impl<'a> Block<'a> {
     }
 
     /// The same trials, with another number for their error.
-    pub(crate) fn scored_by(&self, score: Score) -> Self {
-        let trials = self.trials.iter().map(|trial| Trial { score, ..trial.clone() }).collect();
-        Self { score, trials, ..*self }
+    pub(crate) fn measured_by(&self, measure: ErrorMeasure) -> Self {
+        let trials = self.trials.iter().map(|trial| Trial { measure, ..trial.clone() }).collect();
+        Self { measure, trials, ..*self }
     }
 
-    /// Whether the query is about a motion between frames.
-    pub(crate) fn is_continuous(&self) -> bool {
-        self.subject == Subject::Features || ["first-contact", "impacts"].contains(&self.query)
+    /// Whether its trials are runs of a simulation, in which one error leads to others.
+    pub(crate) fn is_simulation(&self) -> bool {
+        self.about.error == ErrorKind::Event
+    }
+
+    /// Whether its answers are lengths or volumes.
+    pub(crate) fn has_sizes(&self) -> bool {
+        self.about.error == ErrorKind::Size
     }
 
     /// Whether it was scored against a file, and not by the oracle.
@@ -107,7 +113,7 @@ impl<'a> Block<'a> {
 
     /// Whether its bands are speeds, and not gaps.
     pub(crate) fn has_speeds(&self) -> bool {
-        self.query == "first-contact"
+        self.about.error == ErrorKind::Time
     }
 
     /// The trials that have a time, fastest first.

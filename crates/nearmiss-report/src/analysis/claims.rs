@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use nearmiss_lab::results::{Claim, Facts, Filter, Manifest, Rule, Test, admits};
+use nearmiss_results::{Claim, Facts, Filter, Manifest, Rule, Test, admits};
 
 use super::rows::{amount, choices, interval, is_named, number, rows, select, spell, unfinished};
 use super::{Pooled, group_by};

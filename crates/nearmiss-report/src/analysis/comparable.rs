@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
-use nearmiss_lab::results::Results;
+use nearmiss_results::Results;
 
 use super::group_by;
 

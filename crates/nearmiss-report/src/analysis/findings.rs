@@ -90,7 +90,7 @@ pub(crate) fn of_block<'a>(block: &'a Block<'a>) -> String {
     let mut sentences = Vec::from_iter((outcomes[0].0 > 0.0).then(|| "No trial is without error.".to_owned()));
     sentences.extend(outcomes.chunk_by(|a, b| a.2 == b.2).map(sentence));
     if block.ranked().iter().any(|trial| !trial.is_right()) {
-        sentences.push(format!("Error is {}.", block.score.definition(block.query)));
+        sentences.push(format!("Error is {}.", block.measure.definition(block.about)));
     }
     sentences.join(" ")
 }

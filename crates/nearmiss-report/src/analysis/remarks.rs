@@ -1,6 +1,6 @@
 //! What a reader must be told about a block, beyond its ranking.
 
-use nearmiss_lab::results::Status;
+use nearmiss_results::{Status, scores};
 
 use super::{Block, Trial, group_by};
 use crate::units;
@@ -17,7 +17,7 @@ pub(crate) fn refusals(block: &Block) -> Vec<String> {
         let names = listed(backends.iter().map(|same| same[0].variant.backend.to_owned()).collect(), ", ");
         format!("Unsupported for {names}: {}", trials[0].row.message)
     };
-    let undecided = block.trials.iter().find_map(|trial| trial.row.undecided).filter(|&count| count > 0).map(|count| {
+    let undecided = block.trials.iter().find_map(|trial| trial.row.score(&scores::UNDECIDED)).filter(|&count| count > 0.0).map(|count| {
         let motions = units::counted(count as usize, "motion");
         format!(
             "On {motions} the oracle cannot tell whether the bodies touch, so no answer there is a miss or a false hit."
@@ -29,8 +29,9 @@ pub(crate) fn refusals(block: &Block) -> Vec<String> {
 /// Says which false hits are no error of a method that takes the meshes for solids.
 pub(crate) fn containment(block: &Block) -> Option<String> {
     let share = |trial: &Trial| {
-        let contained = trial.row.contained_false_hits.filter(|&count| count > 0 && trial.row.status == Status::Ok)?;
-        let [contained, all] = [contained, trial.row.false_positives?].map(units::integer);
+        let contained =
+            trial.row.score(&scores::CONTAINED).filter(|&count| count > 0.0 && trial.row.status == Status::Ok)?;
+        let [contained, all] = [contained as u64, trial.row.false_positives?].map(units::integer);
         Some(format!("{contained} of {all} for {}", trial.label()))
     };
     let shares: Vec<_> = block.trials.iter().filter_map(share).collect();

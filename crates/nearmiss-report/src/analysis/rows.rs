@@ -1,6 +1,6 @@
 //! The results as rows of names and values, for an experiment's own figures and claims.
 
-use nearmiss_lab::results::{BANDS, Facts, Filter, Manifest, Status, TrialRow, admits};
+use nearmiss_results::{BANDS, ErrorKind, Facts, Filter, Manifest, Status, TrialRow, admits};
 use serde_json::Value;
 
 use super::Pooled;
@@ -19,7 +19,7 @@ pub(crate) fn rows<'a>(
         let start = rows.len();
         match band {
             None => rows.push(row.facts(None)),
-            Some(name) if (name == "speed") != (row.query == "first-contact") => {}
+            Some(name) if (name == "speed") != (manifest.query(&row.query).error == ErrorKind::Time) => {}
             Some(name) => {
                 rows.extend(bands.get(row.trial.as_str()).into_iter().flatten().map(|own| row.facts(Some((name, own)))))
             }

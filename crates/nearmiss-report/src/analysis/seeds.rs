@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use nearmiss_lab::results::{BandRow, FrameRow, Results, Status, TrialRow};
+use nearmiss_results::{BandRow, FrameRow, Manifest, Pooling, Results, Score, Status, TrialRow, Unit};
 
 use super::group_by;
 
 /// Results in which the finished seeds of a trial are one row, under the id of the first.
 pub(crate) struct Pooled {
+    pub(super) manifest: Manifest,
     pub(super) trials: Vec<(TrialRow, Option<Seeds>)>,
     /// By gap, or for a moving scene by speed.
     pub(super) gaps: Vec<BandRow>,
@@ -46,7 +47,8 @@ impl Pooled {
                 apart.extend(finished);
             } else {
                 leaders.extend(finished.iter().map(|row| (row.trial.clone(), finished[0].trial.clone())));
-                trials.push((pool(&finished), Some(Seeds { finished, unfinished: apart.len() })));
+                let scores = &results.manifest.query(&finished[0].query).scores;
+                trials.push((pool(&finished, scores), Some(Seeds { finished, unfinished: apart.len() })));
             }
             trials.extend(apart.into_iter().map(|row| (row, None)));
         }
@@ -58,6 +60,7 @@ impl Pooled {
         });
         let frames = group_by(results.frames.iter().enumerate(), |(i, row)| (key(*i, &row.trial), row.frame));
         Self {
+            manifest: results.manifest.clone(),
             trials,
             gaps: gaps.iter().map(|rows| pool_gaps(rows)).collect(),
             frames: frames.iter().map(|rows| pool_frames(rows)).collect(),
@@ -87,7 +90,7 @@ fn mean_count(counts: &[u64]) -> u64 {
 }
 
 /// Measurements are means over the seeds, and an interval spans those of all.
-fn pool(rows: &[TrialRow]) -> TrialRow {
+fn pool(rows: &[TrialRow], scores: &[Score]) -> TrialRow {
     let mut pooled = TrialRow::clone(&rows[0]);
     macro_rules! combine {
         ($how:ident: $($column:ident),+) => {$(
@@ -96,13 +99,25 @@ fn pool(rows: &[TrialRow]) -> TrialRow {
         )+};
     }
     combine!(mean: build_ms, mean_us, median_us, p99_us, update_us, query_us, volume_tests, triangle_tests);
-    combine!(mean: scaled_error, error_rate, miss_rate, false_hit_rate, precision, recall, mean_abs_error, p99_near_error);
-    combine!(mean: median_abs_error, p90_abs_error, p99_abs_error, median_normal_deg, p90_normal_deg, p99_normal_deg);
-    combine!(mean_count: memory_bytes, wrong_samples, false_negatives, false_positives, early, late, gave_up);
+    combine!(mean: scaled_error, error_rate, miss_rate, false_hit_rate);
+    combine!(mean_count: memory_bytes, wrong_samples, false_negatives, false_positives);
     combine!(least: mean_us_low, error_rate_low, miss_rate_low, false_hit_rate_low);
-    combine!(greatest: mean_us_high, error_rate_high, miss_rate_high, false_hit_rate_high, max_abs_error);
-    let contained: Vec<_> = rows.iter().map(|row| row.contained_false_hits.unwrap_or(0)).collect();
-    pooled.contained_false_hits = rows.iter().find_map(|row| row.contained_false_hits).map(|_| mean_count(&contained));
+    combine!(greatest: mean_us_high, error_rate_high, miss_rate_high, false_hit_rate_high);
+    for score in scores {
+        let mut values: Vec<f64> = rows.iter().filter_map(|row| row.score(score)).collect();
+        if values.is_empty() {
+            continue;
+        }
+        let value = match score.pooling {
+            Pooling::Greatest => greatest(&values),
+            Pooling::Mean if score.unit == Unit::Count => {
+                values.resize(rows.len(), 0.0);
+                mean(&values).ceil()
+            }
+            Pooling::Mean => mean(&values),
+        };
+        pooled.set(score, value);
+    }
     let repaid: Option<Vec<_>> = rows.iter().map(|row| row.break_even_queries).collect();
     pooled.break_even_queries = repaid.as_deref().map(greatest);
     pooled.label = without_seed(&pooled.label);

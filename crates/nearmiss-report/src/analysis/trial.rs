@@ -1,8 +1,8 @@
 //! One trial, with its measurements checked: what is not a finite, non-negative number is absent.
 
-use nearmiss_lab::results::{BandRow, FrameRow, Status, TrialRow};
+use nearmiss_results::{BandRow, FrameRow, QueryDescription, Status, TrialRow};
 
-use super::{Sampling, Score, Seeds, Subject};
+use super::{ErrorMeasure, Sampling, Seeds};
 use crate::units;
 
 /// A backend's configuration, which is the same thing on every scene. A label is not: it leaves out
@@ -20,8 +20,9 @@ pub(crate) struct Variant<'a> {
 pub(crate) struct Trial<'a> {
     pub row: &'a TrialRow,
     pub variant: Variant<'a>,
+    pub about: &'a QueryDescription,
     pub sampling: Sampling,
-    pub score: Score,
+    pub measure: ErrorMeasure,
     /// Where the row stands for several seeds.
     pub seeds: Option<&'a Seeds>,
     pub gaps: Vec<&'a BandRow>,
@@ -66,7 +67,7 @@ impl<'a> Trial<'a> {
 
     /// A crowd's count of zero is no measurement: it has no triangles.
     pub(crate) fn triangle_tests(&self) -> Option<f64> {
-        self.measured(self.row.triangle_tests).filter(|_| Subject::of(self.row) != Subject::Crowd)
+        self.measured(self.row.triangle_tests).filter(|_| !self.about.boxes_only)
     }
 
     pub(crate) fn build_ms(&self) -> Option<f64> {
@@ -79,23 +80,25 @@ impl<'a> Trial<'a> {
 
     /// The error that is set against time. Over several seeds, its mean.
     pub(crate) fn error(&self) -> Option<f64> {
-        self.measured(self.score.of(self.row))
+        self.measured(self.measure.of(self.row))
     }
 
     /// The errors of the best and the worst seed, if there are several.
     pub(crate) fn error_range(&self) -> Option<(f64, f64)> {
-        self.seeds?.range(|row| self.score.of(row))
+        self.seeds?.range(|row| self.measure.of(row))
     }
 
     /// Where the error is made of rates, from their Wilson intervals. Otherwise from the best seed to the worst.
     pub(crate) fn error_interval(&self) -> Option<(f64, f64)> {
         let misses = interval(self.row.miss_rate_low, self.row.miss_rate_high);
         let false_hits = interval(self.row.false_hit_rate_low, self.row.false_hit_rate_high);
-        let ends = match self.score {
-            Score::Rates => misses.into_iter().chain(false_hits).reduce(|a, b| (a.0 + b.0, a.1 + b.1)),
-            Score::Misses => misses,
-            Score::FalseHits => false_hits,
-            Score::Scaled | Score::RatesAndQuantile | Score::Quantile | Score::Events => return self.error_range(),
+        let ends = match self.measure {
+            ErrorMeasure::Rates => misses.into_iter().chain(false_hits).reduce(|a, b| (a.0 + b.0, a.1 + b.1)),
+            ErrorMeasure::Misses => misses,
+            ErrorMeasure::FalseHits => false_hits,
+            ErrorMeasure::Scaled | ErrorMeasure::RatesAndQuantile | ErrorMeasure::Quantile | ErrorMeasure::Events => {
+                return self.error_range();
+            }
         };
         ends.filter(|&(_, high)| self.error().is_some_and(|error| 0.0 < error && error <= high))
     }
@@ -127,8 +130,8 @@ impl<'a> Trial<'a> {
     pub(crate) fn fault(&self) -> String {
         let sample = self.sampling.sample();
         let size = match (self.error(), self.row.wrong_samples) {
-            (Some(error), _) if error > 0.0 => Some(self.score.describe(error, &self.row.query)),
-            (_, Some(1..)) if self.score == Score::Events => Some("events begin early or late".into()),
+            (Some(error), _) if error > 0.0 => Some(self.measure.describe(error, self.about)),
+            (_, Some(1..)) if self.measure == ErrorMeasure::Events => Some("events begin early or late".into()),
             (_, Some(wrong @ 1..)) => Some(format!("wrong on {}", units::counted(wrong as usize, sample))),
             _ if self.unfinished_seeds() > 0 => {
                 Some(format!("no result for {}", units::counted(self.unfinished_seeds(), "seed")))

@@ -5,7 +5,7 @@
 
 mod style;
 
-use nearmiss_lab::results::{Ink, View};
+use nearmiss_results::{Ink, View};
 
 pub(crate) use style::{Colour, Palette, Shape, Style};
 

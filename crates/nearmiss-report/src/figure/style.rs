@@ -6,9 +6,9 @@
 
 use std::collections::HashMap;
 
-use nearmiss_lab::results::Manifest;
+use nearmiss_results::Manifest;
 
-use crate::analysis::{Scene, Subject, Variant};
+use crate::analysis::{Scene, Variant};
 
 pub(crate) type Colour = [u8; 3];
 
@@ -96,7 +96,7 @@ impl<'a> Palette<'a> {
 
         let mut variants = HashMap::new();
         let mut firsts = HashMap::new();
-        let worlds = scenes.iter().flat_map(|scene| &scene.blocks).filter(|block| block.subject == Subject::World);
+        let worlds = scenes.iter().flat_map(|scene| &scene.blocks).filter(|block| block.is_simulation());
         for trial in worlds.flat_map(|block| &block.trials) {
             let next = Style::apart(variants.len());
             variants.entry(trial.variant).or_insert(next);

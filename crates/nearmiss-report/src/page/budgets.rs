@@ -36,7 +36,7 @@ impl<'a> Budgets<'a> {
         let explanation = format!(
             "Error is {}, as measured here; a budget of 0 allows no wrong answer.{} Times are per {}, and the build is \
              spread over the scene’s {}.",
-            block.score.definition(block.query),
+            block.measure.definition(block.about),
             if seeded { " A trial with several seeds is judged by its worst." } else { "" },
             block.sampling.step(),
             block.samples()

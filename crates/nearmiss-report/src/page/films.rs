@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use nearmiss_lab::results::{Film, Model, Results};
+use nearmiss_results::{Film, Model, Results};
 use serde_json::{Value, json};
 
 use crate::analysis::Block;
 
 /// JSON that is safe inside a `script` element. `None` if the block has no film.
 pub(super) fn of_block(block: &Block, results: &Results) -> Option<String> {
-    let films = results.films.iter().filter(|film| film.scene == block.scene && block.query == "events");
+    let films = results.films.iter().filter(|film| film.scene == block.scene && block.is_simulation());
     let label = |film: &Film| match &film.trial {
         None => Some("exact run"),
         Some(id) => block.trials.iter().find(|trial| trial.row.trial == *id).map(|trial| trial.label()),

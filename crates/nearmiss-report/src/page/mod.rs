@@ -1,11 +1,11 @@
 //! The report in words: as a page, as Markdown and as LaTeX.
 
-mod accuracy;
 mod budgets;
-mod consequences;
+mod cell;
 mod films;
 mod names;
 mod requests;
+mod scores;
 mod sections;
 mod table;
 mod templates;
@@ -14,10 +14,10 @@ use std::path::Path;
 
 use minijinja::context;
 use minijinja::value::Serde;
-use nearmiss_lab::results::{BackendRecord, Manifest, Results};
+use nearmiss_results::{BackendRecord, Manifest, QueryDescription, Results};
 use serde::Serialize;
 
-use crate::analysis::{self, Block, Pooled, Sampling, Scene, Subject};
+use crate::analysis::{self, Block, Pooled, Sampling, Scene};
 use crate::citation::{Reference, references};
 use crate::figure::{Figure, Palette};
 use crate::{svg, units};
@@ -50,6 +50,8 @@ struct Page<'a> {
     own_figures: (Vec<Drawing>, Vec<String>),
     extent: String,
     has: Kinds,
+    /// Those that were asked.
+    queries: Vec<&'a QueryDescription>,
     warnings: Vec<(&'static str, String)>,
     broken: Vec<Trouble<'a>>,
     failed: Vec<Trouble<'a>>,
@@ -70,19 +72,12 @@ struct Page<'a> {
 struct Kinds {
     poses: bool,
     frames: bool,
-    pairs: bool,
-    lone_meshes: bool,
-    crowds: bool,
-    solids: bool,
-    volumes: bool,
+    triangles: bool,
     images: bool,
     lengths: bool,
     seeds: bool,
     motions: bool,
-    worlds: bool,
-    contacts: bool,
     films: bool,
-    features: bool,
     given_truth: bool,
 }
 
@@ -92,18 +87,11 @@ impl Kinds {
         Self {
             poses: scenes.is_empty() || any(|block| block.sampling == Sampling::Poses),
             frames: any(|block| block.sampling == Sampling::Frames),
-            pairs: scenes.is_empty() || any(|block| matches!(block.subject, Subject::Pair | Subject::Features)),
-            lone_meshes: any(|block| block.subject == Subject::Mesh && !block.is_continuous()),
-            crowds: any(|block| block.subject == Subject::Crowd),
-            solids: any(|block| ["overlap", "volume", "penetration", "signed-distance"].contains(&block.query)),
-            volumes: any(|block| block.query == "volume"),
+            triangles: any(|block| !block.about.boxes_only),
             images: !results.pictures.is_empty(),
-            lengths: any(|block| analysis::is_length(block.query)),
-            worlds: any(|block| block.subject == Subject::World),
-            contacts: any(|block| block.query == "contacts"),
+            lengths: any(|block| block.has_sizes()),
             films: !results.films.is_empty(),
             motions: any(|block| block.has_speeds()),
-            features: any(|block| block.is_continuous() && !block.has_speeds()),
             given_truth: any(|block| block.has_given_truth()),
             seeds: any(|block| block.trials.iter().any(|trial| trial.seeds.is_some())),
         }
@@ -140,6 +128,11 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
             units::counted(scenes.len(), "scene")
         ),
         has: Kinds::among(&scenes, results),
+        queries: manifest
+            .queries
+            .iter()
+            .filter(|query| results.trials.iter().any(|row| row.query == query.name))
+            .collect(),
         warnings,
         broken: author.broken,
         failed: author.failed,

@@ -6,7 +6,7 @@ use super::sections::{Author, Drawing};
 use crate::analysis::{self, Pooled};
 use crate::figure::Figure;
 use crate::plots;
-use nearmiss_lab::results::{Claim, FigureRequest, Rule};
+use nearmiss_results::{Claim, FigureRequest, Rule};
 
 #[derive(Serialize)]
 pub(crate) struct Judged {

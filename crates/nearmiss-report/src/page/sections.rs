@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use nearmiss_lab::results::Results;
+use nearmiss_results::Results;
 use serde::Serialize;
 
 use super::Drawn;
 use super::budgets::Budgets;
 use super::names::Names;
 use super::table::Table;
-use crate::analysis::{self, Axis, Block, Sampling, Scene, Study, Subject, Trial, Verdict};
+use crate::analysis::{self, Axis, Block, Sampling, Scene, Study, Trial, Verdict};
 use crate::figure::{Figure, Palette};
 use crate::{plots, svg, units};
 
@@ -259,8 +259,8 @@ impl<'a> Author<'a> {
             slices_note,
             budgets: Budgets::new(whole, self.palette),
             table: Table::new(block, self.palette),
-            accuracy: Table::accuracy(block, self.palette).filter(|_| block.subject != Subject::World),
-            consequences: (block.subject == Subject::World).then(|| Table::consequences(block, self.palette)),
+            accuracy: Table::accuracy(block, self.palette).filter(|_| !block.is_simulation()),
+            consequences: block.is_simulation().then(|| Table::consequences(block, self.palette)),
             films: super::films::of_block(whole, self.results),
             baselines: baselines.iter().map(|same| same[0]).collect(),
         }

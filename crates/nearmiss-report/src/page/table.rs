@@ -1,9 +1,10 @@
 //! The table of a block, as cells of text.
 
-use nearmiss_lab::results::{Status, TrialRow};
+use nearmiss_results::{ErrorKind, Status, TrialRow, scores};
 use serde::Serialize;
 
-use super::{accuracy, consequences};
+use super::cell::{Cell, Column, column};
+use super::scores as score_columns;
 use crate::analysis::{Block, Sampling, Trial, interval};
 use crate::figure::Palette;
 use crate::svg;
@@ -43,9 +44,9 @@ struct Replay {
 }
 
 /// Each kind of error that has samples to replay: the heading of its count, that count, and the samples.
-type ErrorKind = (&'static str, fn(&TrialRow) -> (Option<u64>, &Option<String>));
+type Replayable = (&'static str, fn(&TrialRow) -> (Option<u64>, &Option<String>));
 
-const ERROR_KINDS: [ErrorKind; 3] = [
+const REPLAYABLE: [Replayable; 3] = [
     ("Wrong", |row| (row.wrong_samples, &row.worst_samples)),
     ("Misses", |row| (row.false_negatives, &row.worst_misses)),
     ("False hits", |row| (row.false_positives, &row.worst_false_hits)),
@@ -53,10 +54,10 @@ const ERROR_KINDS: [ErrorKind; 3] = [
 
 impl Replay {
     /// Of several seeds, from the one with most errors of this kind. A step of a world cannot be replayed.
-    fn of(trial: &Trial, (kind, errors): ErrorKind) -> Option<Self> {
+    fn of(trial: &Trial, (kind, errors): Replayable) -> Option<Self> {
         let seeds = trial.seeds.iter().flat_map(|seeds| &seeds.finished);
         let row = seeds.max_by_key(|row| errors(row).0).unwrap_or(trial.row);
-        let samples = errors(row).1.as_ref().filter(|_| row.query != "events")?;
+        let samples = errors(row).1.as_ref().filter(|_| trial.about.error != ErrorKind::Event)?;
         Some(Self {
             anchor: format!("replay-{}-{}", row.trial, kind.to_lowercase().replace(' ', "-")),
             kind,
@@ -66,65 +67,41 @@ impl Replay {
     }
 }
 
-#[derive(Default, Serialize)]
-pub(super) struct Cell {
-    text: String,
-    /// A second, smaller line.
-    detail: String,
-    /// Whether it reports an error.
-    wrong: bool,
-    /// The anchor of the samples that show that error.
-    replay: Option<String>,
-}
-
-impl Cell {
-    pub(super) fn of(text: String) -> Self {
-        Self { text, ..Self::default() }
-    }
-}
-
-/// A heading, its second line, and a trial's cell if it has a value.
-pub(super) type Column = (&'static str, &'static str, fn(&Trial) -> Option<Cell>);
-
 /// All that a table may have. It leaves out those in which no trial has a value.
-fn columns(query: &str, sampling: Sampling) -> [Column; 19] {
-    let of_unit = match query {
-        "volume" => "of smaller solid",
-        "first-contact" => "of step",
-        _ => "of diagonal",
-    };
-    let [per_step, peak, samples, steps] = match sampling {
+fn columns<'a>(block: &Block) -> [Column<'a>; 19] {
+    let of_unit = &format!("of {}", block.about.error_unit);
+    let [per_step, peak, samples, steps] = match block.sampling {
         Sampling::Poses => ["per query", "", "samples", "queries"],
         Sampling::Frames => ["per frame", "peak", "frames", "frames"],
     };
     [
-        ("Time", per_step, time),
-        ("Update", per_step, |trial| plain(trial.update_us(), units::microseconds)),
-        ("Query", per_step, |trial| plain(trial.query_us(), units::microseconds)),
-        ("Median", "", |trial| plain(trial.measured(trial.row.median_us), units::microseconds)),
-        ("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
-        ("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
-        ("Memory", peak, |trial| plain(trial.memory_bytes(), units::bytes)),
-        ("Bytes", "per triangle", |trial| {
+        column("Time", per_step, time),
+        column("Update", per_step, |trial| plain(trial.update_us(), units::microseconds)),
+        column("Query", per_step, |trial| plain(trial.query_us(), units::microseconds)),
+        column("Median", "", |trial| plain(trial.measured(trial.row.median_us), units::microseconds)),
+        column("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
+        column("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
+        column("Memory", peak, |trial| plain(trial.memory_bytes(), units::bytes)),
+        column("Bytes", "per triangle", |trial| {
             bytes_for_each(trial, trial.row.triangles_a as f64 + trial.row.triangles_b as f64)
         }),
-        ("Bytes", "per body", |trial| bytes_for_each(trial, trial.row.bodies? as f64)),
-        ("Error", "scaled", |trial| length_error(trial.row.scaled_error)),
-        ("Wrong", samples, |Trial { row, .. }| {
+        column("Bytes", "per body", |trial| bytes_for_each(trial, trial.row.bodies? as f64)),
+        column("Error", "scaled", |trial| length_error(trial.row.scaled_error)),
+        column("Wrong", samples, |Trial { row, .. }| {
             rate(row.wrong_samples, row.error_rate, interval(row.error_rate_low, row.error_rate_high))
         }),
-        ("Misses", "", |Trial { row, .. }| {
+        column("Misses", "", |Trial { row, .. }| {
             rate(row.false_negatives, row.miss_rate, interval(row.miss_rate_low, row.miss_rate_high))
         }),
-        ("False hits", "", |Trial { row, .. }| {
+        column("False hits", "", |Trial { row, .. }| {
             rate(row.false_positives, row.false_hit_rate, interval(row.false_hit_rate_low, row.false_hit_rate_high))
         }),
-        ("Mean error", of_unit, |trial| length_error(trial.row.mean_abs_error)),
-        ("p99 error", of_unit, |trial| length_error(trial.row.p99_abs_error)),
-        ("Max error", of_unit, |trial| length_error(trial.row.max_abs_error)),
-        ("Volume", "tests", |trial| plain(trial.measured(trial.row.volume_tests), units::count)),
-        ("Triangle", "tests", |trial| plain(trial.triangle_tests(), units::count)),
-        ("Break-even", steps, break_even),
+        column("Mean error", of_unit, |trial| length_error(trial.row.score(&scores::MEAN_ERROR))),
+        column("p99 error", of_unit, |trial| length_error(trial.row.score(&scores::P99_ERROR))),
+        column("Max error", of_unit, |trial| length_error(trial.row.score(&scores::MAX_ERROR))),
+        column("Volume", "tests", |trial| plain(trial.measured(trial.row.volume_tests), units::count)),
+        column("Triangle", "tests", |trial| plain(trial.triangle_tests(), units::count)),
+        column("Break-even", steps, break_even),
     ]
 }
 
@@ -132,22 +109,23 @@ impl Table {
     pub(super) fn new(block: &Block, palette: &Palette) -> Self {
         let mut untimed: Vec<_> = block.untimed().collect();
         untimed.sort_by_key(|trial| trial.row.status == Status::Unsupported);
-        Self::of(&[block.ranked(), untimed].concat(), &columns(block.query, block.sampling), palette)
+        Self::of(&[block.ranked(), untimed].concat(), &columns(block), palette)
     }
 
     /// The errors in detail, for the trials that have any to tell. `None` if all are right with one seed.
     pub(super) fn accuracy(block: &Block, palette: &Palette) -> Option<Self> {
-        let mut trials = block.ranked();
-        trials.retain(|trial| accuracy::COLUMNS.iter().any(|column| column.2(trial).is_some()));
+        let (mut trials, mut columns) = (block.ranked(), score_columns::columns(block));
+        columns.extend(score_columns::of_seeds());
+        trials.retain(|trial| columns.iter().any(|column| column.2(trial).is_some()));
         let telling = trials.iter().any(|trial| !trial.is_right() || trial.seeds.is_some());
-        telling.then(|| Self::of(&trials, &accuracy::COLUMNS, palette))
+        telling.then(|| Self::of(&trials, &columns, palette))
     }
 
     /// For a world, in the plan's order.
     pub(super) fn consequences(block: &Block, palette: &Palette) -> Self {
         Self::of(
             &block.trials.iter().filter(|trial| trial.time_us().is_some()).collect::<Vec<_>>(),
-            &consequences::COLUMNS,
+            &score_columns::columns(block),
             palette,
         )
     }
@@ -155,12 +133,12 @@ impl Table {
     fn of(trials: &[&Trial], columns: &[Column], palette: &Palette) -> Self {
         let answered = |trial: &Trial| trial.row.status == Status::Ok;
         let has_values = |column: &&Column| trials.iter().any(|t| answered(t) && column.2(t).is_some());
-        let columns: Vec<_> = columns.iter().filter(has_values).copied().collect();
+        let columns: Vec<_> = columns.iter().filter(has_values).collect();
         let row = |trial: &Trial| {
-            let replays: Vec<Replay> = ERROR_KINDS.into_iter().filter_map(|kind| Replay::of(trial, kind)).collect();
-            let cell = |&(heading, _, cell): &Column| {
+            let replays: Vec<Replay> = REPLAYABLE.into_iter().filter_map(|kind| Replay::of(trial, kind)).collect();
+            let cell = |&&(heading, _, ref cell): &&Column| {
                 let cell = cell(trial).unwrap_or_else(|| Cell::of(MISSING.into()));
-                let kind = if ERROR_KINDS.iter().any(|(kind, _)| *kind == heading) { heading } else { "Wrong" };
+                let kind = if REPLAYABLE.iter().any(|(kind, _)| *kind == heading) { heading } else { "Wrong" };
                 let replay = replays.iter().find(|replay| cell.wrong && replay.kind == kind);
                 Cell { replay: replay.map(|replay| replay.anchor.clone()), ..cell }
             };
@@ -180,13 +158,13 @@ impl Table {
             }
         };
         let heading =
-            |&(text, detail, _): &Column| Cell { text: text.into(), detail: detail.into(), ..Cell::default() };
+            |(text, detail, _): &&Column| Cell { text: (*text).into(), detail: detail.clone(), ..Cell::default() };
         let rows = trials.iter().copied().map(row).collect();
         Self { headings: columns.iter().map(heading).collect(), rows }
     }
 }
 
-pub(super) fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
+fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
     value.map(|value| Cell::of(format(value)))
 }
 

@@ -1,7 +1,7 @@
 //! What each trial costs, a row a trial: the parts of a frame, the build, the memory, and the work of a query.
 
 use super::{DAGGER_NOTE, name_of, subtitle, thin, time_label};
-use crate::analysis::{Block, Sampling, Subject, Trial};
+use crate::analysis::{Block, Sampling, Trial};
 use crate::figure::{Body, Figure, Marks, Palette, Panel, Reading, Rows};
 use crate::units;
 
@@ -65,7 +65,7 @@ pub(super) fn counters(block: &Block, palette: &Palette) -> Option<Figure> {
         (format!("Volume tests per {step}"), Measure::Dot(volume_tests)),
         (format!("Triangle tests per {step}"), Measure::Dot(|trial| reading(trial.triangle_tests(), units::count))),
     ];
-    let title = if block.subject == Subject::Crowd { "Volume tests" } else { "Volume and triangle tests" };
+    let title = if block.about.boxes_only { "Volume tests" } else { "Volume and triangle tests" };
     figure(block, palette, "counters", title, &columns)
 }
 

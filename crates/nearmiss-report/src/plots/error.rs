@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{percent, subtitle, time_label};
-use crate::analysis::{Block, Score, Subject, Trial, group_by};
+use crate::analysis::{Block, ErrorMeasure, Trial, group_by};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
@@ -30,8 +30,8 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
     let crowded = block.trials.iter().filter(has_error).count() > MOST_FULL_LABELS;
     let mut series = Vec::new();
     // The trials of a world are choices of unlike kinds, which no line should join.
-    let is_world = block.subject == Subject::World;
-    for trial in block.trials.iter().filter(|_| is_world) {
+    let is_simulation = block.is_simulation();
+    for trial in block.trials.iter().filter(|_| is_simulation) {
         let points = point(cost, trial, trial.label().trim_start_matches("world "), true);
         series.extend(points.map(|point| Series {
             name: "world".into(),
@@ -39,7 +39,7 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
             points: vec![point],
         }));
     }
-    for trials in group_by(block.trials.iter().filter(|_| !is_world), |trial| trial.variant.backend) {
+    for trials in group_by(block.trials.iter().filter(|_| !is_simulation), |trial| trial.variant.backend) {
         let backend = trials[0].variant.backend;
         let labels: Vec<_> = trials.iter().map(|trial| trial.label()).collect();
         for sweep in sweeps(trials) {
@@ -51,7 +51,7 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
                 _ => trial.label().into(),
             };
             let points: Vec<_> =
-                sweep.iter().filter_map(|trial| point(cost, trial, &name(trial), block.is_continuous())).collect();
+                sweep.iter().filter_map(|trial| point(cost, trial, &name(trial), block.about.is_continuous)).collect();
             if !points.is_empty() {
                 let mark = if sweep[0].row.software_adapter == Some(true) { " (software)" } else { "" };
                 series.push(Series { name: format!("{backend}{mark}"), style: palette.backend(backend), points });
@@ -62,7 +62,7 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
         Cost::Time => ("error", "Error against time", time_label(block.sampling)),
         Cost::Memory => ("error-memory", "Error against memory", format!("{} (MB)", block.sampling.memory())),
     };
-    let plot = Plot::new(&x_label, &block.score.axis_label(block.query), series);
+    let plot = Plot::new(&x_label, &block.measure.axis_label(block.about), series);
     let front = pareto_front(plot.points().map(|point| [point.x.value, point.y.value]).collect());
 
     let mut notes = Vec::new();
@@ -71,9 +71,9 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
     }
     if plot.points().any(|point| point.y.value == 0.0) {
         let samples = block.samples();
-        let none = match block.score {
-            Score::Misses => "no miss",
-            Score::FalseHits => "no false hit",
+        let none = match block.measure {
+            ErrorMeasure::Misses => "no miss",
+            ErrorMeasure::FalseHits => "no false hit",
             _ => "zero error",
         };
         notes.push(format!("The band holds the trials with {none} in {samples}; height within it means nothing."));
@@ -81,7 +81,7 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
     if block.trials.iter().any(|trial| trial.seeds.is_some()) {
         notes.push("A trial with several seeds stands at their mean, and its bars span them all.".into());
     }
-    if crowded && !is_world {
+    if crowded && !is_simulation {
         notes.push("A bare value belongs to the sweep named on its line. The tables have the full labels.".into());
     }
     let has_place = |trial: &&Trial| point(cost, trial, "", true).is_some();
@@ -107,12 +107,12 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
 /// For motion between frames: each kind of error that some trial makes, against time.
 pub(super) fn by_kind(block: &Block, palette: &Palette) -> Vec<Figure> {
     let kinds = [
-        (Score::Misses, "misses", if block.has_speeds() { "Tunnelling" } else { "Misses" }),
-        (Score::FalseHits, "false-hits", "False hits"),
-        (Score::Quantile, "time-error", "Error in the time of contact"),
+        (ErrorMeasure::Misses, "misses", if block.has_speeds() { "Tunnelling" } else { "Misses" }),
+        (ErrorMeasure::FalseHits, "false-hits", "False hits"),
+        (ErrorMeasure::Quantile, "time-error", "Error in the time of contact"),
     ];
-    let figure = |(score, name, title): (Score, &str, &str)| {
-        let block = block.scored_by(score);
+    let figure = |(score, name, title): (ErrorMeasure, &str, &str)| {
+        let block = block.measured_by(score);
         block.trials.iter().find(|trial| trial.error().is_some_and(|error| error > 0.0))?;
         Some(Figure {
             name: name.into(),
@@ -203,7 +203,7 @@ fn pareto_front(mut points: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use nearmiss_lab::results::{Results, TrialRow};
+    use nearmiss_results::{Results, TrialRow};
 
     use super::*;
     use crate::analysis::{Pooled, scenes};
@@ -225,8 +225,8 @@ mod tests {
         let mut results = Results::default();
         for tolerance in [0.5, 0.1] {
             for leaf in [1, 2, 4] {
-                let mut row = TrialRow::default();
-                row.params = format!(r#"{{"tolerance":{tolerance},"leaf":{leaf}}}"#);
+                let params = format!(r#"{{"tolerance":{tolerance},"leaf":{leaf}}}"#);
+                let mut row = TrialRow { params, ..TrialRow::default() };
                 row.label = format!("{leaf}/{tolerance}");
                 row.scaled_error = Some(tolerance + 0.001 * f64::from(leaf));
                 results.trials.push(row);

@@ -1,6 +1,6 @@
 //! Time against the gap between the meshes, or against their speed.
 
-use nearmiss_lab::results::BandRow;
+use nearmiss_results::BandRow;
 
 use super::{DAGGER_NOTE, name_of, subtitle, thin, time_label};
 use crate::analysis::{Block, Trial};
@@ -106,13 +106,8 @@ mod tests {
 
     #[test]
     fn hundreds_of_gaps_merge_without_crossing_zero() {
-        let rows: Vec<_> = (-205..=300)
-            .map(|step| {
-                let mut row = BandRow::default();
-                row.level = f64::from(step) / 1000.0;
-                row
-            })
-            .collect();
+        let rows: Vec<_> =
+            (-205..=300).map(|step| BandRow { level: f64::from(step) / 1000.0, ..BandRow::default() }).collect();
         let rows: Vec<_> = rows.iter().collect();
         let bins: Vec<_> = bins(&rows).collect();
         assert_eq!(bins.len(), 2 * MOST_A_SIDE + 1);

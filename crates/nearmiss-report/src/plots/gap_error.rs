@@ -1,11 +1,11 @@
 //! Error against the gap or the speed: misses and false hits apart, and the size of a length's error.
 
-use nearmiss_lab::results::BandRow;
-use nearmiss_lab::wilson_interval;
+use nearmiss_results::BandRow;
+use nearmiss_results::statistics::wilson_interval;
 
 use super::gap::{Band, bins, place, usable_gaps};
 use super::{percent, subtitle, thin_to};
-use crate::analysis::{Block, Score, Trial};
+use crate::analysis::{Block, Trial};
 use crate::figure::{Body, Estimate, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
@@ -24,7 +24,7 @@ pub(super) fn against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<F
 }
 
 fn figure<'a>(kind: Kind, block: &Block<'a>, palette: &Palette<'a>) -> Option<Figure> {
-    let mean_error = format!("Mean error (% of {})", Score::unit(block.query));
+    let mean_error = format!("Mean error (% of {})", block.about.error_unit);
     let band = Band::of(block);
     let (name, title, y_label, error) = match (kind, block.has_speeds()) {
         (Kind::Misses, false) => ("misses", "Misses", "Miss rate (%)", "miss"),

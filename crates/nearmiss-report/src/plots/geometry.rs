@@ -1,6 +1,6 @@
 //! Pictures of a scene, and of the trees around its first mesh.
 
-use nearmiss_lab::results::{Ink, Results};
+use nearmiss_results::{Ink, Results};
 
 use crate::analysis::{Scene, Trial};
 use crate::figure::{Body, Figure, Palette, Plot, Point, Series, Views};

@@ -1,6 +1,6 @@
 //! The depth layers and the overlap that an image-space method saw at one sample.
 
-use nearmiss_lab::results::{Raster, Results, Shade, Snapshot};
+use nearmiss_results::{Raster, Results, Shade, Snapshot};
 
 use super::subtitle;
 use crate::analysis::{Block, Trial};

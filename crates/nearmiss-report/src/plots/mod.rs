@@ -14,7 +14,7 @@ mod resolution;
 mod scaling;
 mod slice;
 
-use crate::analysis::{Block, Sampling, Subject, Trial, group_by};
+use crate::analysis::{Block, Sampling, Trial, group_by};
 use crate::figure::{Figure, Palette};
 use crate::units;
 
@@ -28,7 +28,7 @@ pub(crate) use slice::slices;
 const MOST_SERIES: usize = 30;
 
 pub(crate) fn of_block<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
-    if block.subject == Subject::World {
+    if block.is_simulation() {
         let figures = [error::against(error::Cost::Time, block, palette), divergence::by_step(block, palette)];
         return figures
             .into_iter()
@@ -40,7 +40,7 @@ pub(crate) fn of_block<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figu
     let mut figures = frames::time_by_frame(block, palette);
     figures.extend(costs::update_and_query(block, palette));
     figures.extend(error::against(error::Cost::Time, block, palette));
-    match block.is_continuous() {
+    match block.about.is_continuous {
         true => figures.extend(error::by_kind(block, palette)),
         false => figures.extend(error::against(error::Cost::Memory, block, palette)),
     }

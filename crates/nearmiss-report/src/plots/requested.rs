@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use nearmiss_lab::results::{Facts, FigureRequest, Manifest};
+use nearmiss_results::{Facts, FigureRequest, Manifest};
 
 use super::{MOST_SERIES, thin};
 use crate::analysis::rows::{amount, choices, interval, is_named, number, quantity, rows, select, spell};

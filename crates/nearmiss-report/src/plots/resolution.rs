@@ -52,7 +52,7 @@ pub(super) fn against_resolution<'a>(block: &Block<'a>, palette: &Palette<'a>) -
         })
     };
     let figures = [
-        figure("resolution-error", "Error against resolution", block.score.axis_label(block.query), error),
+        figure("resolution-error", "Error against resolution", block.measure.axis_label(block.about), error),
         figure("resolution-time", "Time against resolution", time_label(block.sampling), time),
     ];
     figures.into_iter().flatten().collect()

@@ -1,6 +1,6 @@
 //! A plane through each distance field: its error in colour, its cells, and the true surface.
 
-use nearmiss_lab::results::{FieldSlice, Results, Section, Status};
+use nearmiss_results::{FieldSlice, Results, Section, Status};
 
 use super::subtitle;
 use crate::analysis::{Block, Trial};
@@ -35,10 +35,8 @@ pub(crate) fn slices(block: &Block, results: &Results) -> (Vec<Figure>, Option<S
         let (section, field) = stored().find(|(_, field)| field.trial == trial.row.trial)?;
         figure(block, trial, section, field)
     };
-    if block.query != "signed-distance" {
-        return (Vec::new(), None);
-    }
-    let sliced = results.trials.iter().filter(|row| stored().any(|(_, field)| field.trial == row.trial));
+    let sliced = results.trials.iter().filter(|row| row.query == block.query);
+    let sliced = sliced.filter(|row| stored().any(|(_, field)| field.trial == row.trial));
     let with_cells: Vec<&str> = sliced.map(|row| row.backend.as_str()).collect();
     let is_field = |trial: &&Trial| trial.row.status == Status::Ok && with_cells.contains(&trial.variant.backend);
     let fields: Vec<_> = block.trials.iter().filter(is_field).collect();

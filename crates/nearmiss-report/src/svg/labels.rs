@@ -16,7 +16,7 @@ pub(super) struct Slider {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct Slot {
     /// Counts from the top.
     pub lane: usize,
     /// The left end of the label, if there is room for it.
@@ -25,7 +25,7 @@ pub(super) struct Seat {
 
 /// Seats each point in the first lane that has room for it and its label, or in a lane of its own if
 /// `spread`. Points that find no room in `most_lanes` share one more lane, without labels.
-pub(super) fn seat(sliders: &[Slider], (left, right): (f64, f64), most_lanes: usize, spread: bool) -> Vec<Seat> {
+pub(super) fn seat(sliders: &[Slider], (left, right): (f64, f64), most_lanes: usize, spread: bool) -> Vec<Slot> {
     let mut lanes: Vec<Vec<(f64, f64)>> = vec![Vec::new(); most_lanes];
     let mut seats = Vec::new();
     for (index, &Slider { reach, label_width }) in sliders.iter().enumerate() {
@@ -38,12 +38,12 @@ pub(super) fn seat(sliders: &[Slider], (left, right): (f64, f64), most_lanes: us
             let is_free = |&lane: &usize| lanes[lane].iter().all(|&(a, b)| end + 16.0 <= a || b + 16.0 <= start);
             let lane = (if spread { index } else { 0 }..most_lanes).find(is_free)?;
             lanes[lane].push((start, end));
-            Some(Seat { lane, label_left: Some(label) })
+            Some(Slot { lane, label_left: Some(label) })
         });
         seats.push(seat);
     }
     let lane = lanes.iter().rposition(|lane| !lane.is_empty()).map_or(0, |last| last + 1);
-    seats.into_iter().map(|seat| seat.unwrap_or(Seat { lane, label_left: None })).collect()
+    seats.into_iter().map(|seat| seat.unwrap_or(Slot { lane, label_left: None })).collect()
 }
 
 /// The part of a plot in which points stay where they are, and their labels look for room.

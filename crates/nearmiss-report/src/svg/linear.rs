@@ -1,5 +1,8 @@
 //! A linear scale, which always reaches zero.
 
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordi32;
+
 use super::scale::{PADDING, Ruler, Tick};
 
 #[derive(Debug, Clone, Copy)]
@@ -35,14 +38,19 @@ impl Ruler for Linear {
     }
 
     fn ticks(&self) -> Vec<Tick> {
-        let value = |digit: i32, exponent: i32| f64::from(digit) * 10f64.powi(exponent);
-        let mut steps =
-            (self.least_exponent..=f64::MAX_10_EXP).flat_map(|exponent| [1, 2, 5].map(|digit| (digit, exponent)));
-        let step = steps.find(|&(digit, exponent)| value(digit, exponent) * self.unit_length() >= self.tick_spacing);
-        let Some((step, exponent)) = step else { return Vec::new() };
-        let digits = ((self.ends[0] / value(step, exponent)) as i32..).map(|count| count * step);
-        let digits = digits.take_while(|&digit| value(digit, exponent) <= self.ends[1]);
-        digits.map(|digit| Tick { offset: self.offset(value(digit, exponent)), digit, exponent }).collect()
+        // Counted in a unit of which the scale has few, even where its numbers are huge.
+        let least =
+            self.least_exponent.max(((self.ends[1] - self.ends[0]).min(f64::MAX).log10() - 6.0).max(-300.0) as i32);
+        let [low, high] = self.ends.map(|end| (end / 10f64.powi(least)).clamp(-1e8, 1e8) as i32);
+        let most = ((self.length - 2.0 * PADDING) / self.tick_spacing).max(2.0) as usize;
+        let counts = RangedCoordi32::from(low..high).key_points(most);
+        let is_common = |&zeros: &u32| counts.len() > 1 && counts.iter().all(|count| count % 10_i32.pow(zeros) == 0);
+        let zeros = (1..9).take_while(is_common).count() as u32;
+        let tick = |count: &i32| {
+            let (digit, exponent) = (count / 10_i32.pow(zeros), least + zeros as i32);
+            Tick { offset: self.offset(f64::from(digit) * 10f64.powi(exponent)), digit, exponent }
+        };
+        counts.iter().map(tick).collect()
     }
 }
 

@@ -46,13 +46,17 @@ pub(super) fn outline(canvas: &mut Canvas, Rect { left, top, right, bottom }: Re
 
 /// `classes` are indices into `colours`, row by row from the bottom.
 pub(super) fn raster(canvas: &mut Canvas, rect: Rect, pixels: [usize; 2], classes: &[u8], colours: &[Colour]) {
-    match png(pixels, classes, colours) {
-        Ok(bytes) => canvas.image(rect, &format!("data:image/png;base64,{}", BASE64_STANDARD.encode(bytes))),
+    picture(canvas, rect, png(pixels, classes, colours), true);
+}
+
+pub(super) fn picture(canvas: &mut Canvas, rect: Rect, png: Result<Vec<u8>, png::EncodingError>, sharp: bool) {
+    match png {
+        Ok(bytes) => canvas.image(rect, &format!("data:image/png;base64,{}", BASE64_STANDARD.encode(bytes)), sharp),
         Err(error) => canvas.text(rect.centre(), &format!("No picture: {error}"), Font::LABEL, Align::Centre),
     }
 }
 
-fn png(pixels: [usize; 2], classes: &[u8], colours: &[Colour]) -> Result<Vec<u8>, png::EncodingError> {
+pub(super) fn png(pixels: [usize; 2], classes: &[u8], colours: &[Colour]) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels[0] as u32, pixels[1] as u32);
     encoder.set_color(png::ColorType::Indexed);

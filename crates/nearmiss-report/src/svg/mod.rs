@@ -1,7 +1,7 @@
 //! Draws a [`Figure`] as an SVG that stands alone.
 //!
-//! plotters writes the shapes and the text. The layout is done here, because plotters' own needs a font
-//! to measure with, and its logarithmic axes have no place for zero or for a sign.
+//! plotters chooses the ticks of linear axes. The layout is done here, because its own needs a font to measure with,
+//! and its logarithmic axes have no place for zero or for a sign.
 
 mod axis;
 mod canvas;
@@ -48,7 +48,7 @@ pub(crate) fn draw(figure: &Figure) -> String {
     let (bottom, notes) = draw_body(&mut canvas, top, figure);
     let font = Font { size: 10.5, colour: MUTED, ..Font::LABEL };
     let bottom = paragraph(&mut canvas, bottom + 4.0, &notes.join(" "), font);
-    canvas.finish(bottom + MARGIN, &format!("{}. {}", figure.title, figure.subtitle))
+    canvas.finish(bottom + MARGIN, &format!("{}. {}", figure.title, figure.subtitle), None)
 }
 
 /// A figure for a paper, whose words go into its caption.
@@ -81,7 +81,7 @@ pub(crate) fn draw_bare(figure: &Figure, column: f64) -> Bare {
         .filter(|text| !text.is_empty())
         .map(|text| format!("{}.", text.trim_end_matches('.')));
     let caption = sentences.chain(notes).collect::<Vec<_>>().join(" ");
-    Bare { svg: canvas.finish(bottom + 4.0, &caption), caption, is_wide, width }
+    Bare { svg: canvas.finish(bottom + 4.0, &caption, Some(width)), caption, is_wide, width }
 }
 
 /// Returns where the drawing ends, and the figure's notes with any that the layout adds.

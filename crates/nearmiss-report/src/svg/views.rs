@@ -1,10 +1,10 @@
 //! Pictures of geometry side by side, each under its title, with what their colours mean below.
 
-use nearmiss_lab::results::{Ink, View};
+use nearmiss_results::{Ink, View};
 
 use super::canvas::{Align, Canvas, Font, GRID, PAPER, Rect};
 use super::legend::Flow;
-use super::map::raster;
+use super::map::{picture, png};
 use super::{MARGIN, text};
 use crate::figure::{Colour, Views};
 
@@ -32,7 +32,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, Views { views, keys, share_ras
         if let Some(pixels) = view.pixels() {
             let shifts = (1..views.len()).filter(|_| *share_raster).map(|column| column as f64 * (side + GUTTER));
             canvas.repeating(shifts, |canvas| {
-                canvas.smoothly(|canvas| raster(canvas, rect, [View::SIDE; 2], &pixels, &shades()))
+                picture(canvas, rect, png([View::SIDE; 2], &pixels, &shades()), false);
             });
         }
         draw_view(canvas, rect, view);

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use nearmiss_lab::results::TrialRow;
+use nearmiss_results::TrialRow;
 
 use crate::fixtures::{BACKENDS, between, gap, missing, results, trial, written};
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use nearmiss_lab::results::{BackendRecord, BandRow, FrameRow, Results, Status, TrialRow};
+use nearmiss_results::{
+    BackendRecord, BandRow, ErrorKind, FrameRow, QueryDescription, Results, Status, TrialRow, scores,
+};
 
 /// In the registry's order.
 pub(crate) const BACKENDS: [&str; 13] =
@@ -11,9 +13,7 @@ pub(crate) const BACKENDS: [&str; 13] =
 
 /// A trial without error, whose interval reaches 5% either way. Its backend is the label's first word.
 pub(crate) fn trial(label: &str, mean_us: f64) -> TrialRow {
-    let mut row = TrialRow::default();
-    row.trial = label.into();
-    row.label = label.into();
+    let mut row = TrialRow { trial: label.into(), label: label.into(), ..TrialRow::default() };
     row.backend = label.split(' ').next().unwrap_or_default().into();
     (row.scene, row.scene_group, row.query) = ("knots".into(), "knots".into(), "intersect".into());
     (row.samples, row.repeats, row.threads, row.triangles_a, row.triangles_b) = (100, 5, 1, 1000, 1000);
@@ -72,10 +72,28 @@ pub(crate) fn gap(trial: &str, gap: f64, mean_us: f64) -> BandRow {
     row
 }
 
+fn queries() -> Vec<QueryDescription> {
+    let named = |name: &str, error| QueryDescription {
+        name: name.into(),
+        ..QueryDescription::new(error, &format!("What {name} means."))
+    };
+    vec![
+        named("intersect", ErrorKind::Hit).with(&[scores::CONTAINED]),
+        named("pairs", ErrorKind::Set),
+        named("distance", ErrorKind::Size),
+        named("signed-distance", ErrorKind::Size).with(&scores::OF_NORMALS),
+        QueryDescription { has_frames: true, ..named("self-pairs", ErrorKind::Set) },
+        QueryDescription { has_frames: true, boxes_only: true, ..named("broad-phase", ErrorKind::Set) },
+        QueryDescription { is_continuous: true, error_unit: "step".into(), ..named("first-contact", ErrorKind::Time) },
+        QueryDescription { has_frames: true, ..named("events", ErrorKind::Event) },
+    ]
+}
+
 pub(crate) fn results(trials: impl IntoIterator<Item = TrialRow>) -> Results {
     let mut results = Results::default();
     results.trials = trials.into_iter().collect();
     (results.manifest.complete, results.manifest.profile) = (true, "release".into());
+    results.manifest.queries = queries();
     for name in BACKENDS {
         let mut record = BackendRecord::default();
         (record.name, record.citation) = (name.into(), format!("The paper on {name}"));

@@ -1,5 +1,5 @@
-use nearmiss_lab::results::{Results, Status, TrialRow};
 use nearmiss_report::ranking;
+use nearmiss_results::{Results, Status, TrialRow};
 
 use crate::fixtures::{between, cloth, crowd, deforming_pair, ended, frame, missing, results, trial, written};
 
@@ -130,7 +130,8 @@ fn a_crowd_has_bytes_per_body_and_no_triangles() {
 fn the_method_explains_only_what_was_run() {
     let explained = |trials: Vec<TrialRow>| {
         let page = written(&results(trials)).page;
-        ["Time.", "Frames.", "Self-pairs.", "Broad phase.", "smaller mesh"].map(|topic| page.contains(topic))
+        ["Time.", "Frames.", "What self-pairs means.", "What broad-phase means.", "What intersect means."]
+            .map(|topic| page.contains(topic))
     };
     assert_eq!(explained(vec![trial("obb", 1.0)]), [true, false, false, false, true]);
     assert_eq!(explained(vec![cloth("obb", 1.0, 1.0)]), [false, true, true, false, false]);

@@ -1,7 +1,7 @@
 //! Runs that are too large for one page, or that span several machines.
 
-use nearmiss_lab::results::{Status, TrialRow};
 use nearmiss_report::ranking;
+use nearmiss_results::{Status, TrialRow};
 
 use crate::fixtures::{between, ended, missing, results, trial, written};
 

@@ -1,5 +1,7 @@
-use nearmiss_lab::results::{Results, Status, TrialRow};
 use nearmiss_report::ranking;
+use nearmiss_results::{Results, Status, TrialRow};
+
+use nearmiss_results::scores;
 
 use crate::fixtures::{crowd, ended, frame, gap, results, trial, written};
 
@@ -23,7 +25,9 @@ fn filled_with(value: f64, label: &str, query: &str, triangles: usize) -> TrialR
     let value = Some(value);
     (row.build_ms, row.median_us, row.volume_tests, row.break_even_queries) = (value, value, value, value);
     (row.error_rate, row.error_rate_low, row.error_rate_high) = (value, value, value);
-    (row.mean_abs_error, row.max_abs_error, row.break_even_against) = (value, value, "brute".into());
+    row.set(&scores::MEAN_ERROR, value);
+    row.set(&scores::MAX_ERROR, value);
+    row.break_even_against = "brute".into();
     row
 }
 

@@ -1,4 +1,4 @@
-use nearmiss_lab::results::{Status, TrialRow};
+use nearmiss_results::{Status, TrialRow};
 
 use crate::fixtures::{between, ended, gap, missing, results, trial, written};
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use nearmiss_lab::results::Status;
 use nearmiss_report::{write_report, write_with_paper};
+use nearmiss_results::Status;
 
 use crate::fixtures::{between, ended, missing, results, trial};
 

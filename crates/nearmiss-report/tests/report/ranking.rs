@@ -1,5 +1,5 @@
-use nearmiss_lab::results::Status;
 use nearmiss_report::ranking;
+use nearmiss_results::Status;
 
 use crate::fixtures::{ended, missing, results, trial};
 

@@ -1,5 +1,5 @@
-use nearmiss_lab::results::{FieldSlice, Results, Section, Status, TrialRow};
 use nearmiss_report::ranking;
+use nearmiss_results::{FieldSlice, Results, Section, Status, TrialRow};
 
 use crate::fixtures::{between, ended, gap, missing, results, trial, written};
 

@@ -2,9 +2,11 @@
 
 use std::fs;
 
-use nearmiss_lab::results::{Results, TrialRow};
 use nearmiss_report::write_with_paper;
+use nearmiss_results::{Results, TrialRow};
 use serde_json::json;
+
+use nearmiss_results::scores;
 
 use crate::fixtures::{between, missing, results, trial, written};
 
@@ -30,7 +32,8 @@ fn a_claim_names_its_worst_case_against_a_bound_of_zero() {
 #[test]
 fn an_infinite_error_is_a_case_of_a_claim() {
     let mut rows = [trial("obb", 1.0), trial("rss", 1.0)];
-    (rows[0].max_abs_error, rows[1].max_abs_error) = (Some(0.0), Some(f64::INFINITY));
+    rows[0].set(&scores::MAX_ERROR, 0.0);
+    rows[1].set(&scores::MAX_ERROR, f64::INFINITY);
     assert!(claimed(rows, "max_abs_error", 0.1).contains("in 1 of 2 cases (at best 0%, at worst inf%)"));
 }
 
@@ -81,7 +84,8 @@ fn different_names_stay_different_and_readable_in_latex() {
 #[test]
 fn a_run_without_scaled_errors_lets_no_constant_pass_either() {
     let mut zero = trial("rss", 1.0);
-    (zero.wrong_samples, zero.false_hit_rate, zero.p99_abs_error) = (Some(50), Some(1.0), Some(0.01));
+    (zero.wrong_samples, zero.false_hit_rate) = (Some(50), Some(1.0));
+    zero.set(&scores::P99_ERROR, 0.01);
     let mut run = results([zero, trial("obb", 9.0)]);
     run.trials.iter_mut().for_each(|row| row.query = "distance".into());
     assert!(written(&run).page.contains("within an error of up to 5%, obb is fastest"));
@@ -90,9 +94,11 @@ fn a_run_without_scaled_errors_lets_no_constant_pass_either() {
 #[test]
 fn a_world_without_events_is_within_no_budget() {
     let mut run = results([missing(1, trial("rss", 1.0)), trial("obb", 9.0)]);
-    for (row, missed) in run.trials.iter_mut().zip([1, 0]) {
-        (row.query, row.true_events, row.missed_events) = ("events".into(), Some(1), Some(missed));
-        row.phantom_events = Some(0);
+    for (row, missed) in run.trials.iter_mut().zip([1.0, 0.0]) {
+        row.query = "events".into();
+        row.set(&scores::TRUE_EVENTS, 1.0);
+        row.set(&scores::MISSED_EVENTS, missed);
+        row.set(&scores::PHANTOM_EVENTS, 0.0);
     }
     assert!(written(&run).page.contains("within an error of up to 5%, obb is fastest"));
 }

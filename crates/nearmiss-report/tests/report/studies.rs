@@ -1,4 +1,4 @@
-use nearmiss_lab::results::{Status, TrialRow};
+use nearmiss_results::{Status, TrialRow};
 
 use crate::fixtures::{Written, between, cloth, crowd, ended, results, written};
 

@@ -1,6 +1,6 @@
 //! One step of a context: the broad phase, the pairs that the table wants, and the events.
 
-use nearmiss_core::world::Mode;
+use crate::scene::Mode;
 use nearmiss_core::{BroadPhase, NoProbe, Probe, Unsupported};
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{ContactPoint, Pose, Vec3};

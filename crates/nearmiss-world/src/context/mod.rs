@@ -6,7 +6,7 @@ mod shapes;
 
 use std::sync::Arc;
 
-use nearmiss_core::world::{Mode, Shape};
+use crate::scene::{Mode, Shape};
 use nearmiss_core::{BroadPhase, Configured, Unsupported};
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{ContactPoint, Mesh, Pose};

@@ -1,6 +1,6 @@
 //! Testing two parts in one mode.
 
-use nearmiss_core::world::Mode;
+use crate::scene::Mode;
 use nearmiss_core::{Probe, Unsupported};
 use nearmiss_geometry::moving::Rounded;
 use nearmiss_geometry::{ContactPoint, Pose, Vec3};

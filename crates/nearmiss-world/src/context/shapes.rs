@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
+use crate::scene::Shape;
 use nearmiss_core::Unsupported;
-use nearmiss_core::world::Shape;
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, MeshError, Pose, Vec3};
 
@@ -66,7 +66,6 @@ impl Shapes {
             Shape::Box(sides) => [3, sides.x.to_bits(), sides.y.to_bits(), sides.z.to_bits()],
             Shape::Mesh(mesh) => [4, Arc::as_ptr(mesh).addr() as u64, 0, 0],
             Shape::Polygon(corners) => [5, corners.as_ptr().addr() as u64, 0, 0],
-            _ => [6, self.stored.len() as u64, 0, 0],
         };
         *self.known.entry(key).or_insert_with(|| {
             self.stored.push(Stored::new(shape, 0));

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use nearmiss_core::{Answer, Configured, NarrowPhase, Probe, Unsupported};
+use super::phase::NarrowPhase;
+use nearmiss_core::{Configured, Probe, Unsupported};
 use nearmiss_geometry::{ContactPoint, Manifold, Mesh, Pose, triangles_intersect};
 
 /// One mesh of a pair.
@@ -82,9 +83,8 @@ impl MeshPairs {
             if std::mem::replace(&mut prepared.frames, [a.frame, b.frame]) != prepared.frames {
                 prepared.narrow.update(meshes)?;
             }
-            match prepared.narrow.ask(meshes, &pose, first_only, probe) {
-                Answer::Contacts(contacts) => found.extend(contacts),
-                answer => return Ok(answer == Answer::Hit(true)),
+            if let Some(hit) = prepared.narrow.ask(meshes, &pose, first_only, probe, found) {
+                return Ok(hit);
             }
         }
         found[before..].iter_mut().for_each(|contact| *contact = contact.posed(a.pose));

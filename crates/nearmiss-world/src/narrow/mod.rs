@@ -2,10 +2,11 @@
 
 mod boxes;
 mod meshes;
+mod phase;
 mod planar;
 mod rounded;
 
-use nearmiss_core::world::Shape;
+use crate::scene::Shape;
 use nearmiss_geometry::moving::Rounded;
 use nearmiss_geometry::{ContactPoint, Pose, Vec3};
 

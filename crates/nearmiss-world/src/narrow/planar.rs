@@ -3,7 +3,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use nearmiss_core::world::Shape;
+use crate::scene::Shape;
 use nearmiss_geometry::{ContactPoint, Pose, Vec3};
 
 use super::{balls, clip};

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use nearmiss_core::world::Shape;
+use crate::scene::Shape;
 use nearmiss_geometry::solid::Solid;
 use nearmiss_geometry::{Mat3, Vec3};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::scene::{Figure, Object, Proxy, Role, Shape, WorldScene};
 use nearmiss_core::Unsupported;
-use nearmiss_core::world::{Figure, Object, Proxy, Role, Shape, WorldScene};
 use nearmiss_geometry::{Pose, Vec3};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -45,7 +45,6 @@ impl Simulation {
                     (Some(shape), object.pose, &of_shapes[shape][..])
                 }
                 Role::Fixed(shape) => (Some(shape), object.pose, &[][..]),
-                _ => return Err(Unsupported::because("the scene has an object of an unknown kind")),
             };
             // An actor's skin takes the place of this before it is ever tested.
             let own = own.map_or(Shape::Sphere(0.0), |shape| scene.shapes[shape].clone());

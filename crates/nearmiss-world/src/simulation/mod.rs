@@ -6,7 +6,7 @@ mod rigs;
 
 use std::sync::Arc;
 
-use nearmiss_core::world::{Moment, Proxy, Role, WorldScene};
+use crate::scene::{Moment, Proxy, Role, WorldScene};
 use nearmiss_core::{Probe, Unsupported};
 use nearmiss_geometry::rig::Affine;
 use nearmiss_geometry::{LARGEST_COORDINATE, Pose, Vec3};

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use nearmiss_core::world::Role;
+use crate::scene::Role;
 use nearmiss_geometry::rig::{Affine, Clip, Rig};
 use nearmiss_geometry::{Mesh, Triangle, Vec3};
 

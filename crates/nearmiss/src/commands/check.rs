@@ -3,9 +3,10 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use nearmiss_core::{Guarantee, Query, Registry, suggest};
-use nearmiss_lab::diagnose::{self, CheckOptions, Checked, Finding};
-use nearmiss_lab::{Experiment, Origin, Plan, Reuse, RunOptions, Store};
+use nearmiss_core::{Guarantee, Registry, suggest};
+use nearmiss_experiment::{Experiment, Origin, Plan};
+use nearmiss_runner::diagnose::{self, CheckOptions, Checked, Finding};
+use nearmiss_runner::{Reuse, RunOptions, Store};
 
 use super::job::BUILD;
 use super::{Ending, Outcome, print};
@@ -24,8 +25,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
     /// Check this query alone. May be repeated
-    #[arg(long, value_parser = |word: &str| named(word, Query::ALL))]
-    query: Vec<Query>,
+    #[arg(long)]
+    query: Vec<String>,
     /// Hold it to exact, conservative or sound [default: its own guarantee, and for a peer exact]
     #[arg(long = "as", value_name = "GUARANTEE", value_parser = |word: &str| named(word, Guarantee::ALL))]
     held_to: Option<Guarantee>,
@@ -53,11 +54,12 @@ fn named<T: Copy + ToString>(word: &str, all: &[T]) -> Result<T, String> {
 }
 
 pub(crate) fn check(arguments: &Arguments, registry: &Registry) -> Outcome {
+    let query = |word: &String| named(word, &registry.queries()).map_err(|cure| format!("--query {word}: {cure}"));
     let options = CheckOptions {
         backend: arguments.backend.clone(),
         command: arguments.command.clone(),
         settings: arguments.set.clone(),
-        queries: arguments.query.clone(),
+        queries: arguments.query.iter().map(query).collect::<Result<_, _>>()?,
         held_to: arguments.held_to,
         seed: arguments.seed,
         timeout_s: arguments.timeout,
@@ -85,7 +87,7 @@ fn store(experiment: &Path, folder: &Path, registry: &Registry) -> Result<PathBu
     let (plan, mut options) = (Plan::new(&experiment, BUILD, None)?, RunOptions::default());
     options.quiet = true;
     let store = Store::open(folder, &plan, Reuse::Nothing)?;
-    nearmiss_lab::run(&plan, &store, &options)?;
+    nearmiss_runner::run(&plan, &store, &options)?;
     Ok(nearmiss_report::write_report(&store.close()?, folder)?)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nearmiss_lab::Store;
+use nearmiss_runner::Store;
 
 use super::{Outcome, print};
 

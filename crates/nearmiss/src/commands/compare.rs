@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use nearmiss_lab::compare::Comparison;
 use nearmiss_report::differences;
+use nearmiss_results::compare::Comparison;
 
 use super::{Ending, Outcome, print};
 

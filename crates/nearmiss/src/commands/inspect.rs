@@ -3,8 +3,8 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use nearmiss_formats::{FileKind, parse_mesh, parse_rig};
 use nearmiss_geometry::rig::Rig;
-use nearmiss_scenes::{FileKind, parse_mesh, parse_rig};
 
 use super::{Outcome, print};
 
@@ -25,7 +25,7 @@ pub(crate) fn inspect(Arguments { mesh: path, json }: &Arguments) -> Outcome {
     let mesh = parse_mesh(path, &bytes, &mut |buffer| FileKind::Buffer.read(buffer))?;
     let rig = parse_rig(path, &bytes, &mut |buffer| FileKind::Buffer.read(buffer));
     drop(bytes);
-    let facts = nearmiss_scenes::inspect(&mesh);
+    let facts = nearmiss_formats::inspect(&mesh);
     let mut figures = serde_json::json!({
         "triangles": facts.triangles,
         "vertices": facts.vertices,

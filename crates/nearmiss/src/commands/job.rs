@@ -4,7 +4,8 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use nearmiss_core::Registry;
-use nearmiss_lab::{Build, Experiment, InputError, Origin, Plan, Reuse, Shard, Store};
+use nearmiss_experiment::{Build, Experiment, InputError, Origin, Plan, Shard};
+use nearmiss_runner::{Reuse, Store};
 
 const QUICK_START: Origin = Origin::Text { name: "the quick start", yaml: include_str!("../../quick-start.yaml") };
 pub(super) const BUILD: Build = Build { commit: env!("NEARMISS_COMMIT"), compiler: env!("NEARMISS_COMPILER") };

@@ -1,7 +1,7 @@
 //! `nearmiss list`.
 
+use nearmiss_core::yaml::json_value;
 use nearmiss_core::{Entry, Param, Query, Registry};
-use nearmiss_lab::json_value;
 use serde_json::{Value, json};
 
 use super::{Outcome, print};
@@ -20,7 +20,7 @@ pub(crate) fn list(arguments: &Arguments, registry: &Registry) -> Outcome {
     if arguments.markdown {
         return print(&registry.entries().iter().map(as_markdown).collect::<Vec<_>>().join("\n\n"));
     }
-    let (registry, unusable) = nearmiss_lab::with_installed(registry);
+    let (registry, unusable) = nearmiss_experiment::with_installed(registry);
     let entries = registry.entries().iter();
     if arguments.json {
         let absent = |(name, reason): &(String, String)| json!({"name": name, "unavailable": reason, "queries": [], "parameters": []});
@@ -37,7 +37,12 @@ pub(crate) fn list(arguments: &Arguments, registry: &Registry) -> Outcome {
 }
 
 fn queries_of(param: &Param, entry: &Entry) -> Vec<&'static str> {
-    entry.queries().iter().filter(|query| param.queries.contains(query)).map(|query| query.name()).collect()
+    entry
+        .queries()
+        .iter()
+        .filter(|query| param.queries.is_none_or(|own| own.contains(query)))
+        .map(|query| query.name())
+        .collect()
 }
 
 fn as_json(entry: &Entry) -> Value {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nearmiss_lab::Reuse;
+use nearmiss_runner::Reuse;
 
 use super::report::present;
 use super::{Ending, Outcome};
@@ -21,13 +21,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn merge(Arguments { shards, out, overwrite }: &Arguments) -> Outcome {
-    let results = nearmiss_lab::merge(shards, out, if *overwrite { Reuse::Nothing } else { Reuse::All })?;
+    let results = nearmiss_runner::merge(shards, out, if *overwrite { Reuse::Nothing } else { Reuse::All })?;
     present(&results, out)?;
     if results.manifest.complete {
         return Ok(Ending::of(&results));
     }
     let (planned, found) = (results.manifest.planned_trials, results.trials.len());
-    nearmiss_lab::tell(format!(
+    nearmiss_results::tell(format!(
         "{} of {planned} trials are missing; run the shards that are absent or unfinished, and merge again",
         planned - found
     ));

@@ -19,7 +19,7 @@ pub(crate) mod submit;
 use std::error::Error;
 use std::io::{self, Write};
 
-use nearmiss_lab::results::Results;
+use nearmiss_results::Results;
 
 /// How a command ended, if its input was good.
 pub(crate) enum Ending {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nearmiss_core::Registry;
-use nearmiss_lab::diagnose;
+use nearmiss_runner::diagnose;
 
 use super::{Outcome, print};
 
@@ -38,8 +38,11 @@ pub(crate) fn replay(
         return print("The answer is right, so nothing is written.");
     };
     let picture = folder.join("picture.svg");
-    fs::write(&picture, nearmiss_report::picture(&replayed))
-        .map_err(|error| format!("{}: {error}", picture.display()))?;
+    fs::write(
+        &picture,
+        nearmiss_report::picture(&replayed.finding, &replayed.remains, &replayed.views, &replayed.keys),
+    )
+    .map_err(|error| format!("{}: {error}", picture.display()))?;
     let (experiment, picture) = (replayed.experiment.display(), picture.display());
     print(&format!(
         "{}\nWhat is left of it: {}.\nExperiment: {experiment}\nPicture: {picture}",

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use glob::Pattern;
-use nearmiss_lab::Store;
-use nearmiss_lab::results::Results;
 use nearmiss_report::{COLUMN, COLUMNS, ranking, write_report, write_with_paper};
+use nearmiss_results::Results;
+use nearmiss_runner::Store;
 
 use super::{Outcome, print};
 

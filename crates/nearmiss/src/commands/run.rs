@@ -7,7 +7,8 @@ use std::time::Duration;
 use std::{io, process, thread};
 
 use nearmiss_core::Registry;
-use nearmiss_lab::{DryRun, Plan, RunError, RunOptions, Shard, Store};
+use nearmiss_experiment::{Plan, Shard};
+use nearmiss_runner::{DryRun, RunError, RunOptions, Store};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::job::Job;
@@ -57,7 +58,7 @@ pub(crate) fn run(arguments @ Arguments { job, .. }: &Arguments, registry: &Regi
             };
         }
         if cfg!(debug_assertions) {
-            nearmiss_lab::tell("warning: this is a debug build, whose times mean little; build with --release");
+            nearmiss_results::tell("warning: this is a debug build, whose times mean little; build with --release");
         }
         let store = Store::open(&folder, plan, job.reuse())?;
         arguments.begin_from.iter().try_for_each(|whole| store.take_over(whole, plan))?;
@@ -72,7 +73,7 @@ fn measure(plan: &Plan, store: &Store, options: &RunOptions) -> Outcome {
         let (alive, ended) = mpsc::channel::<()>();
         let trials = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || {
             let _alive = alive;
-            nearmiss_lab::run(plan, store, options)
+            nearmiss_runner::run(plan, store, options)
         })?;
         loop {
             let has_ended = ended.recv_timeout(Duration::from_millis(200)) != Err(mpsc::RecvTimeoutError::Timeout);
@@ -109,8 +110,10 @@ fn stop_on_signals(flag: &Arc<AtomicBool>) -> io::Result<()> {
 /// Reports what is finished, and exits without waiting for the trials. Their workers end with this process.
 fn stop(store: &Store) -> ! {
     match store.close().map_err(Into::into).and_then(|results| present(&results, store.folder())) {
-        Ok(_) => nearmiss_lab::tell("Stopped. Every finished trial is stored; run again without --overwrite to go on."),
-        Err(error) => nearmiss_lab::tell(format!("error: {error}")),
+        Ok(_) => {
+            nearmiss_results::tell("Stopped. Every finished trial is stored; run again without --overwrite to go on.")
+        }
+        Err(error) => nearmiss_results::tell(format!("error: {error}")),
     }
     process::exit(STOPPED)
 }

@@ -4,10 +4,17 @@ use nearmiss_core::Registry;
 
 use super::{Outcome, print};
 
-pub(crate) fn schema(registry: &Registry) -> Outcome {
-    print(&text(registry))
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Print the reference in docs/keys.md
+    #[arg(long, hide = true)]
+    markdown: bool,
+}
+
+pub(crate) fn schema(arguments: &Arguments, registry: &Registry) -> Outcome {
+    print(&if arguments.markdown { nearmiss_experiment::reference(registry) } else { text(registry) })
 }
 
 pub(super) fn text(registry: &Registry) -> String {
-    format!("{:#}", nearmiss_lab::schema(&nearmiss_lab::with_installed(registry).0))
+    format!("{:#}", nearmiss_experiment::schema(&nearmiss_experiment::with_installed(registry).0))
 }

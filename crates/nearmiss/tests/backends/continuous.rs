@@ -2,13 +2,14 @@
 
 use std::f64::consts::PI;
 
-use nearmiss_core::{Answer, Guarantee, MovingScene, Query, Scene, Settings, Value};
+use nearmiss_core::problems::moving::Bracket;
+use nearmiss_core::{Guarantee, Impact, MovingScene, Query, Scene, Settings, Touch, Value};
 use nearmiss_geometry::moving::{Body, Motion, Pairing, Primitive, Rounded};
 use nearmiss_geometry::volume::Obb;
 use nearmiss_geometry::{Pose, Vec3};
 
 use crate::Named;
-use crate::fixtures::{animation, build, flights, quartets, shape, total, word};
+use crate::fixtures::{animation, answers, build, feature_pairs, flights, hits, shape, total, truth, word};
 
 pub(crate) const TESTS: &[Named] = named![
     a_spinning_rod_hits_a_thin_post_no_later_than_it_does,
@@ -40,28 +41,19 @@ fn a_box_that_starts_on_a_floor_gets_its_normal() {
         for (start, velocity) in starts.into_iter().flat_map(|start| [-1.0, 0.0, 1.0].map(|x| (start, [x, 0.0, -0.5])))
         {
             let scene = one_motion(floor.clone(), body.clone(), start.into(), velocity.into(), Vec3::zeros());
-            let answers = build("swept", &[], Query::FirstContact, &scene).answers().unwrap();
-            let [Answer::FirstContact(Some(touch))] = answers[..] else { panic!("{answers:?}") };
+            let touch = answers("swept", &[], Query::FirstContact, &scene).decode::<Option<Touch>>()[0].unwrap();
             assert!((touch.normal.unwrap() + Vec3::z()).norm() < 1e-12, "{start:?} {velocity:?}: {touch:?}");
         }
     }
 }
 
-fn times(answers: Vec<Answer>) -> Vec<f64> {
-    let time = |answer| match answer {
-        Answer::FirstContact(touch) => touch.map_or(f64::INFINITY, |touch| touch.time),
-        Answer::Bracket([_, latest]) => latest,
-        other => panic!("{other:?}"),
-    };
-    answers.into_iter().map(time).collect()
+fn true_times(scene: &Scene) -> Vec<f64> {
+    truth(Query::FirstContact, scene).decode().into_iter().map(|Bracket([_, latest])| latest).collect()
 }
 
 fn said(name: &str, values: &[(&str, Value)], scene: &Scene) -> Vec<f64> {
-    times(build(name, values, Query::FirstContact, scene).answers().unwrap())
-}
-
-fn truth(query: Query, scene: &Scene) -> Vec<Answer> {
-    nearmiss_oracle::truth(scene, query, &|| ()).unwrap()
+    let touches = answers(name, values, Query::FirstContact, scene).decode::<Option<Touch>>();
+    touches.into_iter().map(|touch| touch.map_or(f64::INFINITY, |touch| touch.time)).collect()
 }
 
 fn a_spinning_rod_hits_a_thin_post_no_later_than_it_does() {
@@ -70,7 +62,7 @@ fn a_spinning_rod_hits_a_thin_post_no_later_than_it_does() {
         (capsule([Vec3::new(0.0, 0.8, -1.0), Vec3::new(0.0, 0.8, 1.0)]), capsule([Vec3::zeros(), Vec3::x()]));
     let scene = one_motion(post, rod, Vec3::zeros(), Vec3::zeros(), Vec3::z() * PI);
     let analytic = (0.01_f64 / 0.8).acos() / PI;
-    assert!((times(truth(Query::FirstContact, &scene))[0] - analytic).abs() < 1e-11);
+    assert!((true_times(&scene)[0] - analytic).abs() < 1e-11);
     assert!((analytic - 1e-4..=analytic).contains(&said("advancement", &[], &scene)[0]));
     assert_eq!(said("stepped", &[("steps", Value::Integer(7))], &scene), [f64::INFINITY]);
 }
@@ -78,7 +70,7 @@ fn a_spinning_rod_hits_a_thin_post_no_later_than_it_does() {
 fn stepping_tunnels_more_as_speed_grows_and_sweeping_never() {
     let missed = |name: &str, speed: f64| {
         let scene = flights([block([1.0, 1.0, 0.001]), block([0.02; 3])], &[("pattern", word("bullet"))], &[speed]);
-        let both = said(name, &[], &scene).into_iter().zip(times(truth(Query::FirstContact, &scene)));
+        let both = said(name, &[], &scene).into_iter().zip(true_times(&scene));
         both.filter(|(said, is)| said.is_infinite() && is.is_finite()).count()
     };
     let stepped = [2.0, 30.0, 500.0].map(|speed| missed("stepped", speed));
@@ -89,7 +81,7 @@ fn stepping_tunnels_more_as_speed_grows_and_sweeping_never() {
 fn bisection_and_substeps_shrink_the_error_in_time() {
     let bodies = [shape("blob", 300), shape("box", 12)].map(Body::mesh);
     let scene = flights(bodies, &[("spin", Value::Number(2.0))], &[2.0]);
-    let truth = times(truth(Query::FirstContact, &scene));
+    let truth = true_times(&scene);
     let median_error = |name: &str, parameter: &str, value: i64| {
         let errors = said(name, &[(parameter, Value::Integer(value))], &scene).into_iter().zip(&truth);
         let mut errors: Vec<f64> =
@@ -113,10 +105,10 @@ fn stepped_takes_its_promise_from_its_inner_backend() {
     let run = |k| {
         let backend = with("kdop", Settings::from([("k".into(), Value::Integer(k))])).unwrap();
         let mut built = backend.build(Query::FirstContact, &scene, 1).unwrap();
-        (times(built.answers().unwrap()), total(&mut *built).volume_tests)
+        (built.answers().unwrap(), total(&mut *built).volume_tests)
     };
     let (loose, tight) = (run(6), run(26));
-    assert!(loose.0 == tight.0 && loose.0 == said("stepped", &[], &scene) && loose.1 > tight.1);
+    assert!(loose.0 == tight.0 && loose.0 == answers("stepped", &[], Query::FirstContact, &scene) && loose.1 > tight.1);
     assert!(
         with("swept", Settings::new())
             .err()
@@ -153,16 +145,14 @@ fn advancement_uses_the_direction_of_approach() {
 
 /// The misses and the false hits.
 fn errors(name: &str, values: &[(&str, Value)], pairing: Pairing, scene: &Scene) -> [usize; 2] {
-    let (answers, truth) =
-        (build(name, values, pairing.into(), scene).answers().unwrap(), truth(pairing.into(), scene));
-    [true, false].map(|is| {
-        answers.iter().zip(&truth).filter(|&(said, truth)| said != truth && *truth == Answer::Hit(is)).count()
-    })
+    let (answers, truth) = (hits(name, values, pairing.into(), scene), truth(pairing.into(), scene).decode::<bool>());
+    [true, false].map(|is| answers.iter().zip(&truth).filter(|&(said, truth)| said != truth && *truth == is).count())
 }
 
 fn the_cubic_misses_in_one_plane_and_inclusion_does_not() {
     for pairing in [Pairing::VertexFace, Pairing::EdgeEdge] {
-        let [random, flat] = ["random", "coplanar"].map(|pattern| quartets(pairing, &[("pattern", word(pattern))]));
+        let [random, flat] =
+            ["random", "coplanar"].map(|pattern| feature_pairs(pairing, &[("pattern", word(pattern))]));
         assert_eq!(errors("ccd-cubic", &[], pairing, &random), [0, 0]);
         assert!(errors("ccd-cubic", &[], pairing, &flat)[0] > 50);
         assert_eq!([&random, &flat].map(|scene| errors("ccd-inclusion", &[], pairing, scene)), [[0, 0]; 2]);
@@ -170,7 +160,7 @@ fn the_cubic_misses_in_one_plane_and_inclusion_does_not() {
 }
 
 fn a_smaller_tolerance_or_more_iterations_give_fewer_false_hits() {
-    let scene = quartets(Pairing::EdgeEdge, &[("pattern", word("grazing")), ("count", Value::Integer(300))]);
+    let scene = feature_pairs(Pairing::EdgeEdge, &[("pattern", word("grazing")), ("count", Value::Integer(300))]);
     let with = |name, value| errors("ccd-inclusion", &[(name, Value::Number(value))], Pairing::EdgeEdge, &scene);
     let by_tolerance = [1e-2, 1e-12].map(|tolerance| with("tolerance", tolerance));
     assert!(matches!(by_tolerance, [[0, 20..=300], [0, 0]]), "{by_tolerance:?}");
@@ -180,7 +170,7 @@ fn a_smaller_tolerance_or_more_iterations_give_fewer_false_hits() {
 fn both_solvers_find_the_impacts_of_an_ordinary_mesh() {
     let scene = Scene::Deforming(animation("rod", 600).into());
     let truth = truth(Query::Impacts, &scene);
-    assert!(truth.iter().any(|answer| matches!(answer, Answer::Impacts(impacts) if impacts.len() > 50)));
+    assert!(truth.decode::<Vec<Impact>>().iter().any(|impacts| impacts.len() > 50));
     for name in ["ccd-cubic", "ccd-inclusion"] {
         let answers = build(name, &[("tolerance", Value::Number(1e-10))], Query::Impacts, &scene).answers().unwrap();
         assert!(answers == truth, "{name}");

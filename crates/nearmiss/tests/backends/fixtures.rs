@@ -1,11 +1,16 @@
 //! Scenes, and structures built on them.
 
+use nearmiss_core::meshes::{AnimatedShape, Shape};
+use nearmiss_core::problem::{AnswerList, QueryEntry};
+use nearmiss_core::problems::crowd::CrowdRecipe;
+use nearmiss_core::problems::moving::motions::Flights;
+use nearmiss_core::problems::pair::poses::gap_poses;
+use nearmiss_core::problems::primitives::FeaturePattern;
 use nearmiss_core::{
-    Built, Counters, MovingScene, PairScene, Params, PointsScene, Query, Scene, SceneKind, Settings, Value,
+    Built, Counters, MovingScene, PairScene, Params, PointsScene, Query, Scene, SceneKind, Settings, Unsupported, Value,
 };
 use nearmiss_geometry::moving::{Body, Pairing};
 use nearmiss_geometry::{Animation, Mesh, Vec3};
-use nearmiss_scenes::{AnimatedShape, CrowdRecipe, Flights, QuartetPattern, Shape, gap_poses};
 
 fn settings(values: &[(&str, Value)]) -> Settings {
     values.iter().map(|(name, value)| (name.to_string(), value.clone())).collect()
@@ -53,19 +58,19 @@ pub(crate) fn flights([a, b]: [Body; 2], values: &[(&str, Value)], speeds: &[f64
     Scene::Moving(Box::new(MovingScene::new(a, b, motions)))
 }
 
-pub(crate) fn quartets(pairing: Pairing, values: &[(&str, Value)]) -> Scene {
-    Scene::Primitives(Params::read(&settings(values), QuartetPattern::new).unwrap().0.make(pairing, 1).into())
+pub(crate) fn feature_pairs(pairing: Pairing, values: &[(&str, Value)]) -> Scene {
+    Scene::Primitives(Params::read(&settings(values), FeaturePattern::new).unwrap().0.make(pairing, 1).into())
 }
 
 /// An ordinary scene that poses the query.
 pub(crate) fn scene_for(query: Query, size: i64) -> Scene {
-    match query.scene_kind() {
+    match kind_of(query) {
         SceneKind::Pair => Scene::Pair(pair(size)),
         SceneKind::Points => points("torus-knot", size),
         SceneKind::Deforming => Scene::Deforming(animation("rod", size).into()),
         SceneKind::Crowd => crowd(size, &[]),
         SceneKind::Moving => flights([shape("torus-knot", size), shape("blob", size)].map(Body::mesh), &[], &[4.0]),
-        SceneKind::Primitives => quartets(Pairing::VertexFace, &[]),
+        SceneKind::Primitives => feature_pairs(Pairing::VertexFace, &[]),
         other => panic!("no scene of the kind {other:?}"),
     }
 }
@@ -78,4 +83,29 @@ pub(crate) fn total(built: &mut dyn Built) -> Counters {
     let mut total = Counters::default();
     built.counters().into_iter().for_each(|counters| total += counters);
     total
+}
+
+pub(crate) fn question(query: Query) -> QueryEntry {
+    nearmiss::registry().questions().find(|question| question.query() == query).unwrap()
+}
+
+pub(crate) fn kind_of(query: Query) -> SceneKind {
+    question(query).kind()
+}
+
+pub(crate) fn try_truth(query: Query, scene: &Scene) -> Result<AnswerList, Unsupported> {
+    question(query).truth(scene, &|| ())
+}
+
+pub(crate) fn truth(query: Query, scene: &Scene) -> AnswerList {
+    try_truth(query, scene).unwrap()
+}
+
+pub(crate) fn answers(name: &str, values: &[(&str, Value)], query: Query, scene: &Scene) -> AnswerList {
+    build(name, values, query, scene).answers().unwrap()
+}
+
+/// Decoded, for a query that is answered yes or no.
+pub(crate) fn hits(name: &str, values: &[(&str, Value)], query: Query, scene: &Scene) -> Vec<bool> {
+    answers(name, values, query, scene).decode()
 }

@@ -1,6 +1,7 @@
 //! `ldi-gpu` against `ldi`. These tests need an adapter, for which Mesa's software Vulkan will do.
 
-use nearmiss_core::{Answer, Query, Scene, Value};
+use nearmiss_core::problem::AnswerList;
+use nearmiss_core::{Query, Scene, Value};
 use nearmiss_geometry::Triangle;
 
 use crate::fixtures::{build, pair, total, word};
@@ -21,8 +22,8 @@ fn the_gpu_finds_the_volumes_and_the_hits_of_ldi() {
         let resolution = ("resolution", Value::Integer(resolution));
         let expected = volumes("ldi", std::slice::from_ref(&resolution), &scene);
         let largest = expected.iter().copied().fold(0.0, f64::max);
-        let hits: Vec<Answer> = expected.iter().map(|&volume| Answer::Hit(volume > 0.0)).collect();
-        assert!(hits.contains(&Answer::Hit(true)));
+        let hits = AnswerList::of(&expected.iter().map(|&volume| volume > 0.0).collect::<Vec<_>>());
+        assert!(largest > 0.0);
         for variant in VARIANTS {
             let settings = [resolution.clone(), ("layers", word(variant))];
             // The hardware snaps each vertex to 1/256 of a pixel.
@@ -39,7 +40,7 @@ fn the_gpu_draws_a_mesh_once_for_each_layer() {
     for (variant, counting) in VARIANTS.into_iter().zip([1, 0]) {
         let settings = [("axis", word("x")), ("layers", word(variant))];
         let mut built = build("ldi-gpu", &settings, Query::Intersect, &still(&ring, &ball));
-        assert_eq!(built.answers().unwrap(), [Answer::Hit(false)]);
+        assert_eq!(built.answers().unwrap().decode::<bool>(), [false]);
         assert_eq!(
             total(&mut *built).triangle_tests as usize,
             (4 + counting) * ring.len() + (2 + counting) * ball.len()
@@ -63,7 +64,7 @@ fn the_gpu_takes_a_sheet_against_a_solid() {
         for variant in VARIANTS {
             let scene = still(&ball([0.0; 3], 1.0, 500), &[sheet]);
             let answers = build("ldi-gpu", &[("layers", word(variant))], Query::Intersect, &scene).answers();
-            assert_eq!(answers.unwrap(), [Answer::Hit(expected)], "{variant}");
+            assert_eq!(answers.unwrap().decode::<bool>(), [expected], "{variant}");
         }
     }
 }

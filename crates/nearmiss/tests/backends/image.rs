@@ -2,10 +2,12 @@
 
 use std::f64::consts::PI;
 
-use nearmiss_core::{Answer, PairScene, Query, Scene, Shade, Value};
+use nearmiss_core::problem::AnswerList;
+use nearmiss_core::{PairScene, Query, Scene, Shade, Value};
+use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{Animation, Pose, Triangle, Vec3};
 
-use crate::fixtures::{animation, build, pair, shape, total, word};
+use crate::fixtures::{animation, answers, build, hits, pair, question, shape, total, truth, word};
 use crate::solids::{cube, cuboid, reversed, still};
 
 pub(crate) const TESTS: &[crate::Named] = named![
@@ -40,7 +42,7 @@ pub(crate) fn ring() -> Vec<Triangle> {
 }
 
 fn hit(name: &str, settings: &[(&str, Value)], scene: &Scene) -> bool {
-    build(name, settings, Query::Intersect, scene).answers().unwrap() == [Answer::Hit(true)]
+    hits(name, settings, Query::Intersect, scene) == [true]
 }
 
 fn along(axis: &str) -> [(&'static str, Value); 1] {
@@ -48,8 +50,7 @@ fn along(axis: &str) -> [(&'static str, Value); 1] {
 }
 
 pub(crate) fn volumes(name: &str, settings: &[(&str, Value)], scene: &Scene) -> Vec<f64> {
-    let volume = |answer| if let Answer::Volume(volume) = answer { volume } else { panic!("{answer:?}") };
-    build(name, settings, Query::Volume, scene).answers().unwrap().into_iter().map(volume).collect()
+    answers(name, settings, Query::Volume, scene).decode()
 }
 
 fn two_depths_fill_a_ring_seen_edge_on_and_counting_does_not() {
@@ -114,11 +115,7 @@ fn the_nearer_map_gives_the_depth_and_the_normal() {
         let (way, body) = (Vec3::new(0.3, -0.4, side).normalize(), ball([0.0; 3], 1.0, 20_000));
         let scene = still(&if inward { reversed(&body) } else { body }, &[[way * 0.97, way * 0.99, way * 2.0]]);
         let settings = [("axis", word("z")), ("resolution", Value::Integer(512)), ("normals", word(normals))];
-        let Answer::Penetration(reading) =
-            build("depth-map", &settings, Query::Penetration, &scene).answers().unwrap()[0]
-        else {
-            panic!()
-        };
+        let reading: Reading = answers("depth-map", &settings, Query::Penetration, &scene).decode()[0];
         assert!((reading.value - 0.03).abs() < 0.002 && (reading.normal - way).norm() < 0.04, "{normals}: {reading:?}");
     }
 }
@@ -144,7 +141,7 @@ fn a_ring_seen_edge_on_has_four_layers() {
 
 fn the_volume_of_two_spheres_converges() {
     let scene = still(&ball([0.0; 3], 1.0, 20_000), &ball([0.48, 0.6, 0.64], 1.0, 20_000));
-    let Answer::Volume(truth) = nearmiss_oracle::truth(&scene, Query::Volume, &|| ()).unwrap()[0] else { panic!() };
+    let truth: f64 = truth(Query::Volume, &scene).decode()[0];
     // The meshes lie within their spheres.
     assert!((0.998..1.0).contains(&(truth / (5.0 * PI / 12.0))), "{truth}");
     for axis in ["x", "y", "z"] {
@@ -177,8 +174,8 @@ fn coarse_depths_invent_hits_and_coarse_pixels_miss_them() {
 
 fn entries_out_of_turn_show_a_mesh_crossing_itself() {
     let scene = Scene::Deforming(animation("rod", 4000).into());
-    let truth = nearmiss_oracle::truth(&scene, Query::SelfIntersect, &|| ()).unwrap();
-    assert_eq!([&truth[0], &truth[5]], [&Answer::Hit(false), &Answer::Hit(true)]);
+    let truth = truth(Query::SelfIntersect, &scene);
+    assert_eq!([0, 5].map(|frame| truth.decode::<bool>()[frame]), [false, true]);
     assert_eq!(
         build("ldi", &[("resolution", Value::Integer(512))], Query::SelfIntersect, &scene).answers().unwrap(),
         truth
@@ -191,7 +188,7 @@ fn entries_out_of_turn_show_a_mesh_crossing_itself() {
     let scene = Scene::Deforming(Animation::new(sphere.clone(), vec![pushed(0.8), pushed(1.3)]).unwrap().into());
     assert_eq!(
         build("ldi", &[], Query::SelfIntersect, &scene).answers().unwrap(),
-        [false, false, true].map(Answer::Hit)
+        AnswerList::of(&[false, false, true])
     );
 
     let open = Scene::Deforming(animation("sheet", 200).into());
@@ -232,7 +229,7 @@ fn a_steep_far_face_does_not_give_the_depth() {
         cuboid([-0.25, -1.0, -1.0], [0.25, 1.0, 1.0]).iter().map(|face| face.map(lower)).collect();
     let (scene, settings) = (still(&wedge, &[[Vec3::z() * 0.7; 3]]), [("axis", word("z")), ("normals", word("flat"))]);
     let answers = build("depth-map", &settings, Query::Penetration, &scene).answers().unwrap();
-    assert!(matches!(answers[0], Answer::Penetration(it) if (it.value - 0.3).abs() < 1e-3 && it.normal.z > 0.99));
+    assert!(matches!(answers.decode::<Reading>()[0], it if (it.value - 0.3).abs() < 1e-3 && it.normal.z > 0.99));
 }
 
 fn holes_invent_no_hit() {
@@ -280,7 +277,9 @@ fn threads_within_a_frame_change_no_answer() {
     for (name, query) in METHODS.map(|name| (name, Query::Intersect)).into_iter().chain(others) {
         let answers = || build(name, &[("resolution", Value::Integer(150))], query, &scene).answers().unwrap();
         assert_eq!(pool.install(answers), answers(), "{name}");
-        assert!(answers().iter().any(|answer| *answer != answers()[0]), "{name} {query} gives one answer throughout");
+        let (list, question) = (answers(), question(query));
+        let said = |sample| question.headlines([&list; 2], sample);
+        assert!((1..list.count()).any(|sample| said(sample) != said(0)), "{name} {query} gives one answer throughout");
     }
 }
 

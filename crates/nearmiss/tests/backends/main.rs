@@ -18,15 +18,18 @@ mod updates;
 use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Trial};
+use nearmiss_core::conformance::Suite;
 use nearmiss_core::{Entry, Family, Query, Scene, SceneKind};
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_lab::conformance::Suite;
 
-use fixtures::{build, scene_for};
+use fixtures::{build, kind_of, scene_for};
 
 type Named<F = fn()> = (&'static str, F);
 
-static SUITE: LazyLock<Suite> = LazyLock::new(|| Suite::new(1));
+static SUITE: LazyLock<Suite> = LazyLock::new(|| {
+    let registry = nearmiss::registry();
+    Suite::new(&registry, &registry.queries(), 1)
+});
 
 fn main() {
     let test = |name: String, body: Box<dyn FnOnce() + Send>| {
@@ -55,10 +58,12 @@ fn main() {
         // A graphics driver or another library allocates as it likes, and where it likes.
         let is_ours = entry.with_defaults().device() == Ok(None) && entry.about().family != Family::Peer;
         let takes_pairs =
-            entry.queries().iter().any(|query| matches!(query.scene_kind(), SceneKind::Pair | SceneKind::Points));
+            entry.queries().iter().any(|query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points));
         for &(name, body) in &for_each[..if is_ours { 2 + usize::from(takes_pairs) } else { 1 }] {
             let entry = entry.clone();
-            tests.push(test(format!("{}_{name}", entry.about().name), Box::new(move || body(&entry))));
+            let lacks_its_device = !cfg!(feature = "gpu") && entry.with_defaults().device().is_err();
+            let name = format!("{}_{name}", entry.about().name);
+            tests.push(test(name, Box::new(move || body(&entry))).with_ignored_flag(lacks_its_device));
         }
     }
     LazyLock::force(&SUITE);
@@ -72,7 +77,7 @@ fn conforms(entry: &Entry) {
 
 fn reports_the_memory_that_it_holds(entry: &Entry) {
     let (backend, mut queries) = (entry.with_defaults(), entry.queries().to_vec());
-    queries.retain(|query| !matches!(query, Query::Pairs | Query::Distance | Query::Events));
+    queries.retain(|query| !matches!(*query, Query::Pairs | Query::Distance | Query::Events));
     for query in queries {
         let (scene, mut built) = (scene_for(query, 10_000), None);
         let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok()).bytes_current as f64;
@@ -94,8 +99,7 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
 
 /// Only on rigid scenes, since a pass over frames starts with a build.
 fn allocates_nothing_once_warm(entry: &Entry) {
-    for &query in
-        entry.queries().iter().filter(|query| matches!(query.scene_kind(), SceneKind::Pair | SceneKind::Points))
+    for &query in entry.queries().iter().filter(|&query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points))
     {
         let mut built = build(entry.about().name, &[], query, &scene_for(query, 300));
         built.time();

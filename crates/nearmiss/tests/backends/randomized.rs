@@ -1,9 +1,9 @@
 //! What tells the two randomized methods from look-alikes.
 
-use nearmiss_core::{Answer, PairScene, Query, Scene, Settings, Value};
-use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3};
+use nearmiss_core::{PairScene, Query, Scene, Settings, Value};
+use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3, Witness};
 
-use crate::fixtures::{animation, build, pair, shape, total};
+use crate::fixtures::{animation, answers, build, pair, shape, total, truth};
 
 pub(crate) const TESTS: &[crate::Named] = named![
     two_cells_in_eight_are_shared_with_chance_13_in_28,
@@ -31,20 +31,14 @@ fn off(switch: &str) -> (&str, Value) {
     (switch, Value::Flag(false))
 }
 
-fn answers(name: &str, values: &[(&str, Value)], query: Query, scene: &Scene) -> Vec<Answer> {
-    build(name, values, query, scene).answers().unwrap()
-}
+type Set = Vec<[u32; 2]>;
 
 fn hits(name: &str, values: &[(&str, Value)], scene: &Scene) -> Vec<bool> {
-    answers(name, values, Query::Intersect, scene).iter().map(|answer| *answer == Answer::Hit(true)).collect()
+    answers(name, values, Query::Intersect, scene).decode()
 }
 
 fn count(hits: Vec<bool>) -> usize {
     hits.into_iter().filter(|&hit| hit).count()
-}
-
-fn truth(query: Query, scene: &Scene) -> Vec<Answer> {
-    nearmiss_oracle::truth(scene, query, &|| ()).unwrap()
 }
 
 fn shifted(x: f64, y: f64) -> Pose {
@@ -85,7 +79,7 @@ fn equal_boxes_with_other_counts_score_differently() {
 
 fn only_boxes_and_counts_decide_the_estimate() {
     let apart = in_place(&corners(&[0, 7], 0.9), &corners(&[1, 6], 0.9));
-    assert_eq!(truth(Query::Intersect, &apart), [Answer::Hit(false)]);
+    assert_eq!(truth(Query::Intersect, &apart).decode::<bool>(), [false]);
     assert_score(&apart, 0.1, 13.0 / 28.0);
 
     let memory = |copies: usize| {
@@ -205,8 +199,9 @@ fn the_nearest_feature_is_found_where_no_path_leads() {
 
 fn a_climb_ends_at_the_distance_between_convex_shapes() {
     let scene = spheres(1.2);
-    for both in answers(SAMPLED, &[ONE], Query::Distance, &scene).iter().zip(&truth(Query::Distance, &scene)) {
-        assert!(matches!(both, (Answer::Distance(a), Answer::Distance(b)) if (a.distance - b.distance).abs() < 1e-12));
+    let said = answers(SAMPLED, &[ONE], Query::Distance, &scene).decode::<Witness>();
+    for (said, truth) in said.iter().zip(truth(Query::Distance, &scene).decode::<Witness>()) {
+        assert!((said.distance - truth.distance).abs() < 1e-12);
     }
 }
 
@@ -215,10 +210,10 @@ fn self_contacts_are_found_and_followed() {
     let twisted = animation("rod", 2000).frame(5);
     let scene =
         Scene::Deforming(Animation::new(twisted.clone(), vec![twisted.vertices().to_vec(); 59]).unwrap().into());
-    let (few, all) = (("samples", Value::Integer(4)), truth(Query::SelfPairs, &scene));
-    assert_ne!(all[0], Answer::Set(Vec::new()));
-    assert_eq!(answers(SAMPLED, std::slice::from_ref(&few), Query::SelfPairs, &scene)[50..], all[50..]);
-    assert_ne!(answers(SAMPLED, &[few, off("coherence")], Query::SelfPairs, &scene)[50..], all[50..]);
+    let (few, all) = (("samples", Value::Integer(4)), truth(Query::SelfPairs, &scene).decode::<Set>());
+    assert!(!all[0].is_empty());
+    assert_eq!(answers(SAMPLED, std::slice::from_ref(&few), Query::SelfPairs, &scene).decode::<Set>()[50..], all[50..]);
+    assert_ne!(answers(SAMPLED, &[few, off("coherence")], Query::SelfPairs, &scene).decode::<Set>()[50..], all[50..]);
 }
 
 fn draws_depend_on_the_seed_and_not_on_the_scale() {

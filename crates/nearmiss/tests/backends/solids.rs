@@ -1,9 +1,11 @@
 //! Containment, signs and defects for every solid method, and what tells each field from a look-alike.
 
-use nearmiss_core::{Answer, PairScene, PointsScene, Query, Scene, Value};
+use nearmiss_core::problem::AnswerList;
+use nearmiss_core::{PairScene, PointsScene, Query, Scene, Value};
+use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
 
-use crate::fixtures::{animation, build, pair, points, shape, total, word};
+use crate::fixtures::{animation, answers, build, pair, points, shape, total, truth, try_truth, word};
 
 pub(crate) const TESTS: &[crate::Named] = named![
     a_solid_inside_another_overlaps_it_unless_in_a_cavity,
@@ -50,12 +52,8 @@ fn coarse(name: &str) -> Vec<(&'static str, Value)> {
     if matches!(name, "adf" | "sdf-bsp") { vec![("tolerance", Value::Number(0.02))] } else { Vec::new() }
 }
 
-fn lengths(answers: Vec<Answer>) -> Vec<f64> {
-    let length = |answer| match answer {
-        Answer::SignedDistance(reading) | Answer::Penetration(reading) => reading.value,
-        other => panic!("{other:?}"),
-    };
-    answers.into_iter().map(length).collect()
+fn lengths(answers: AnswerList) -> Vec<f64> {
+    answers.decode::<Reading>().into_iter().map(|reading| reading.value).collect()
 }
 
 fn claiming(query: Query) -> Vec<&'static str> {
@@ -72,8 +70,8 @@ fn a_solid_inside_another_overlaps_it_unless_in_a_cavity() {
     let parts = [cuboid([10.0; 3], [11.0; 3]), cube(1.0)].concat();
     for (a, b, overlap) in [(&cube(4.0), &cube(1.0), true), (&cavity, &cube(1.0), false), (&cube(4.0), &parts, true)] {
         for scene in [still(a, b), still(b, a)] {
-            let expected = Ok(vec![Answer::Hit(overlap)]);
-            assert_eq!(nearmiss_oracle::truth(&scene, Query::Overlap, &|| ()), expected);
+            let expected = Ok(AnswerList::of(&[overlap]));
+            assert_eq!(try_truth(Query::Overlap, &scene), expected);
             for name in claiming(Query::Overlap) {
                 assert_eq!(build(name, &coarse(name), Query::Overlap, &scene).answers(), expected, "{name}");
             }
@@ -91,10 +89,7 @@ fn a_mesh_that_bounds_no_solid_is_refused_by_name() {
         for (query, scene) in
             [(Query::SignedDistance, at(&triangles, Vec3::zeros())), (Query::Overlap, still(&cube(3.0), &triangles))]
         {
-            assert!(
-                nearmiss_oracle::truth(&scene, query, &|| ()).unwrap_err().to_string().contains(defect),
-                "{defect}"
-            );
+            assert!(try_truth(query, &scene).unwrap_err().to_string().contains(defect), "{defect}");
             for name in claiming(query) {
                 let refusal =
                     nearmiss::registry().get(name).unwrap().with_defaults().build(query, &scene, 1).err().unwrap();
@@ -117,10 +112,14 @@ fn every_method_takes_a_mesh_as_it_was_saved() {
             assert!((value + 1.0).abs() < if name == "wide" { 1e-6 } else { 0.3 }, "{name}: {value}");
         }
         for name in claiming(Query::Overlap) {
-            assert_eq!(answer(name, Query::Overlap, &still(&triangles, &cube(0.04))), [Answer::Hit(true)], "{name}");
+            assert_eq!(
+                answer(name, Query::Overlap, &still(&triangles, &cube(0.04))),
+                AnswerList::of(&[true]),
+                "{name}"
+            );
         }
         let volume = answer("ldi", Query::Volume, &still(&triangles, &cube(2.0)));
-        assert!(matches!(volume[..], [Answer::Volume(7.99..8.01)]), "{volume:?}");
+        assert!(matches!(volume.decode::<f64>()[..], [7.99..8.01]), "{volume:?}");
     }
 }
 
@@ -128,9 +127,9 @@ fn a_needle_through_two_holes_overlaps() {
     let holed: Vec<Triangle> =
         shape("sphere", 2000).triangles().filter(|t| t.iter().all(|p| p.z.abs() < 0.49)).collect();
     let scene = still(&holed, &cuboid([-0.01, -0.01, -2.0], [0.01, 0.01, 2.0]));
-    assert_eq!(build("wide", &[], Query::Intersect, &scene).answers().unwrap(), [Answer::Hit(false)]);
+    assert_eq!(build("wide", &[], Query::Intersect, &scene).answers().unwrap(), AnswerList::of(&[false]));
     for name in ["wide", "ldi", "stencil"] {
-        assert_eq!(build(name, &[], Query::Overlap, &scene).answers().unwrap(), [Answer::Hit(true)], "{name}");
+        assert_eq!(build(name, &[], Query::Overlap, &scene).answers().unwrap(), AnswerList::of(&[true]), "{name}");
     }
 }
 
@@ -179,7 +178,7 @@ fn signs_are_right_at_vertices_and_sharp_edges_at_any_scale() {
 fn each_dial_moves_the_error_and_the_memory() {
     let scene = points("gear", 1000);
     let Scene::Points(PointsScene { mesh, .. }) = &scene else { panic!("no points") };
-    let truth = lengths(nearmiss_oracle::truth(&scene, Query::SignedDistance, &|| ()).unwrap());
+    let truth = lengths(truth(Query::SignedDistance, &scene));
     for name in FIELDS {
         let [rough, fine] = [(0.01, 16), (0.002, 128)].map(|(tolerance, resolution)| {
             let dial = if name == "sdf-grid" {
@@ -213,7 +212,7 @@ fn beyond_its_box_a_field_adds_the_distance_to_it() {
 }
 
 fn hits(name: &str, settings: &[(&str, Value)], scene: &Scene) -> bool {
-    build(name, settings, Query::Intersect, scene).answers().unwrap() == [Answer::Hit(true)]
+    build(name, settings, Query::Intersect, scene).answers().unwrap() == AnswerList::of(&[true])
 }
 
 fn midpoints_find_a_spike_through_the_middle_of_an_edge() {
@@ -269,7 +268,7 @@ fn cloth_is_tested_against_a_rigid_field() {
     let ball = shape("sphere", 2000).map_vertices(|p| p * 1.1).unwrap();
     let pair = PairScene::new(ball, cloth.first().clone(), vec![Pose::IDENTITY; cloth.frames()]);
     let scene = Scene::Pair(pair.deforming([None, Some(cloth.into())]).unwrap());
-    let truth = lengths(nearmiss_oracle::truth(&scene, Query::Penetration, &|| ()).unwrap());
+    let truth = lengths(truth(Query::Penetration, &scene));
     assert!(truth[5] > truth[0] + 0.01, "{truth:?}");
     for name in FIELDS {
         let depths = lengths(build(name, &[], Query::Penetration, &scene).answers().unwrap());
@@ -279,12 +278,11 @@ fn cloth_is_tested_against_a_rigid_field() {
 
 fn finer_voxels_err_less() {
     let scene = Scene::Pair(pair(1000));
-    let truth = nearmiss_oracle::truth(&scene, Query::Overlap, &|| ()).unwrap();
+    let truth = truth(Query::Overlap, &scene).decode::<bool>();
     let errors = |resolution, occupancy| {
         let settings = [("resolution", Value::Integer(resolution)), ("occupancy", word(occupancy))];
-        let answers = build("voxel", &settings, Query::Overlap, &scene).answers().unwrap();
-        [true, false]
-            .map(|hit| answers.iter().zip(&truth).filter(|(said, is)| **is == Answer::Hit(hit) && said != is).count())
+        let answers = answers("voxel", &settings, Query::Overlap, &scene).decode::<bool>();
+        [true, false].map(|hit| answers.iter().zip(&truth).filter(|(said, is)| **is == hit && said != is).count())
     };
     assert!(errors(4, "centre")[0] > 0 && errors(128, "centre")[0] == 0);
     assert!(errors(4, "touching")[0] == 0 && errors(4, "touching")[1] > errors(128, "touching")[1]);

@@ -1,9 +1,9 @@
 //! What tells each subdivision from a look-alike, and the bounds on their memory.
 
-use nearmiss_core::{Answer, Crowd, PairScene, Query, Scene, Value};
+use nearmiss_core::{Crowd, PairScene, Query, Scene, Value};
 use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3};
 
-use crate::fixtures::{animation, build, crowd, shape, total, word};
+use crate::fixtures::{animation, build, crowd, shape, total, truth, word};
 
 pub(crate) const TESTS: &[crate::Named] = named![
     a_hash_of_one_bucket_is_slow_but_right,
@@ -129,8 +129,8 @@ fn large_scenes_are_right_on_several_threads() {
         (Query::SelfPairs, Scene::Deforming(animation("cloth", 20_000).into())),
     ];
     for (query, scene) in scenes {
-        let truth = nearmiss_oracle::truth(&scene, query, &|| ()).unwrap();
-        assert!(matches!(truth.last(), Some(Answer::Set(pairs)) if pairs.len() > 20), "{query}");
+        let truth = truth(query, &scene);
+        assert!(truth.decode::<Vec<[u32; 2]>>().last().unwrap().len() > 20, "{query}");
         for name in CELLS.into_iter().chain(["aabb", "kd-points", "sweep-prune"]) {
             assert!(pool.install(|| build(name, &[], query, &scene).answers()).unwrap() == truth, "{name} {query}");
         }

@@ -1,8 +1,8 @@
 //! What tells each tree from a look-alike, on rigid meshes.
 
-use nearmiss_core::{Answer, Built, PairScene, Query, Scene, Value};
-use nearmiss_geometry::{Pose, Vec3};
-use nearmiss_scenes::path_poses;
+use nearmiss_core::problems::pair::poses::path_poses;
+use nearmiss_core::{Built, PairScene, Query, Scene, Value};
+use nearmiss_geometry::{Pose, Vec3, Witness};
 
 use crate::fixtures::{pair, scene_for, total, word};
 
@@ -54,8 +54,8 @@ fn a_tolerance_is_kept_and_saves_tests() {
     let mut exact = build("rss", &[], Query::Distance, &scene);
     for (name, relative, absolute) in [("relative_error", 0.2, 0.0), ("absolute_error", 0.0, 0.01)] {
         let mut loose = build("rss", &[(name, Value::Number(relative + absolute))], Query::Distance, &scene);
-        for pair in exact.answers().unwrap().into_iter().zip(loose.answers().unwrap()) {
-            let (Answer::Distance(truth), Answer::Distance(given)) = pair else { panic!("not distances") };
+        let [truths, givens] = [&mut exact, &mut loose].map(|built| built.answers().unwrap().decode::<Witness>());
+        for (truth, given) in truths.iter().zip(givens) {
             assert!(given.distance <= truth.distance * (1.0 + relative) + absolute * unit + 1e-12, "{name}");
         }
         assert!(total(&mut *loose).volume_tests < total(&mut *exact).volume_tests, "{name}");

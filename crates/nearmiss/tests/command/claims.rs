@@ -101,7 +101,7 @@ fn a_wrong_name_is_refused_before_the_run() {
         ("figures: {x: k, y: backend}", "not a number"),
         ("claims: {claim: so, tests: {of: k, at_most: 1}}", "not measured"),
         ("claims: {claim: so, tests: {of: error_rate, falls_with: mean_us}}", "swept"),
-        ("claims: {claim: so, tests: {of: mean_us}}", "exactly one of"),
+        ("claims: {claim: so, tests: {of: mean_us}}", "exactly one rule"),
         ("claims: {claim: so, tests: {of: mean_us, at_most: 1, by: 2}}", "remove it"),
     ] {
         sandbox.write("e.yaml", &format!("{TREES}{more}"));

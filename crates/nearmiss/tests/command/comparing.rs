@@ -1,4 +1,4 @@
-use nearmiss_lab::results::{Results, Status};
+use nearmiss_results::{Results, Status};
 use serde_json::Value;
 
 use crate::running::prepared;

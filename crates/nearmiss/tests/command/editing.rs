@@ -110,7 +110,7 @@ fn the_schema_has_every_key_that_the_loader_offers() {
     let (schema, sandbox) = (Schema::printed(), Sandbox::new());
     for (text, place) in [
         (GOOD.replace("query", "zzz"), ""),
-        (GOOD.replace("repeats", "zzz"), "/properties/measure"),
+        (GOOD.replace("repeats", "zzz"), "/definitions/measure"),
         (GOOD.replace("count", "zzz"), "/definitions/poses"),
         (GOOD.replace("teeth", "zzz"), "/definitions/mesh"),
         (GOOD.replace("poses", "zzz"), "/definitions/pair-scene"),
@@ -179,7 +179,7 @@ fn completions_offer_the_options_but_not_the_worker() {
     let sandbox = Sandbox::new();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = sandbox.succeed(&["completions", shell]);
-        assert!(script.contains("dry-run") && !script.contains(nearmiss_lab::WORKER_COMMAND), "{shell}");
+        assert!(script.contains("dry-run") && !script.contains(nearmiss_runner::WORKER_COMMAND), "{shell}");
     }
     assert!(sandbox.refuse(&["completions", "cmd"]).contains("bash"));
 }

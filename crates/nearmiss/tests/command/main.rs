@@ -28,6 +28,7 @@ mod scripted;
 mod sharding;
 mod solids;
 mod spelling;
+mod stored;
 mod submitting;
 mod sweeps;
 mod users_work;

@@ -20,6 +20,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 fn the_page_of_backends_is_current() {
     let page = fs::read_to_string(root().join("docs/backends.md")).unwrap();
     assert!(page.ends_with(&Sandbox::new().succeed(&["list", "--markdown"])), "run `just docs`");
+    let page = fs::read_to_string(root().join("docs/keys.md")).unwrap();
+    assert!(page.ends_with(&Sandbox::new().succeed(&["schema", "--markdown"])), "run `just docs`");
 }
 
 #[test]

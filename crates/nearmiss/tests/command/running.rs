@@ -44,7 +44,7 @@ fn a_run_writes_the_files_of_the_contract() {
     assert_eq!(sandbox.column("out/repeats.csv", "repeat").len(), 15);
 
     let manifest: Value = serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
-    assert_eq!((&manifest["format_version"], &manifest["complete"]), (&json!(1), &json!(true)));
+    assert_eq!((&manifest["format_version"], &manifest["complete"]), (&json!(2), &json!(true)));
     assert_eq!(manifest["experiment"]["measure"]["threads"], 1);
     assert_eq!(manifest["inputs"].as_array().unwrap().len(), 3);
     assert!(manifest["compiler"].as_str().unwrap().starts_with("rustc"));

@@ -72,7 +72,7 @@ fn a_run_that_is_only_its_summary_is_compared_by_its_times_and_its_counts_of_err
     let same = sandbox.succeed(&["compare", "old", "new"]);
     assert!(same.contains("counts of errors") && same.contains("PASS"), "{same}");
 
-    let mut results = nearmiss_lab::results::Results::load(&sandbox.path("new")).unwrap();
+    let mut results = nearmiss_results::Results::load(&sandbox.path("new")).unwrap();
     let row =
         results.trials.iter_mut().find(|row| row.false_negatives == Some(0) && row.mean_us_low.is_some()).unwrap();
     row.false_negatives = Some(3);

@@ -4,7 +4,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use nearmiss_lab::results::Results;
+use nearmiss_results::Results;
 
 use crate::sandbox::Sandbox;
 use crate::{Named, RUN, builds, prepared};

@@ -17,7 +17,7 @@ use faulty::Faulty;
 use libtest_mimic::{Arguments, Trial};
 use nearmiss::geometry::{Mesh, Pose};
 use nearmiss::*;
-use nearmiss_lab::conformance::Suite;
+use nearmiss_core::conformance::Suite;
 use sandbox::Sandbox;
 
 type Named = (&'static str, fn());
@@ -31,7 +31,7 @@ fn with_faulty() -> Registry {
 fn main() -> ExitCode {
     if std::env::args()
         .nth(1)
-        .is_some_and(|command| ["run", "report", nearmiss_lab::WORKER_COMMAND].contains(&&*command))
+        .is_some_and(|command| ["run", "report", nearmiss_runner::WORKER_COMMAND].contains(&&*command))
     {
         return run(with_faulty());
     }
@@ -41,6 +41,7 @@ fn main() -> ExitCode {
         a_broken_guarantee_fails_the_run,
         errors_within_the_guarantee_are_only_counted,
         the_conformance_suite_catches_a_liar,
+        a_backend_that_refuses_every_scene_does_not_conform,
         query_time_settings_share_one_build,
         a_fault_in_a_shared_worker_costs_only_its_own_trial,
         a_failure_is_tried_again_only_if_that_may_help,
@@ -146,9 +147,9 @@ fn a_failure_is_tried_again_only_if_that_may_help() {
 
 /// Brute force that forgets that touching counts: it pulls B a hair away from A's origin.
 #[derive(Clone)]
-struct Shy;
+struct Shy<const REFUSES: bool>;
 
-impl Backend for Shy {
+impl<const REFUSES: bool> Backend for Shy<REFUSES> {
     const ABOUT: About = About::new("shy", Family::Other, "misses contacts of no depth");
 
     fn new(_: &mut Params) -> Self {
@@ -164,12 +165,12 @@ impl Backend for Shy {
     }
 }
 
-impl PairBackend for Shy {
+impl<const REFUSES: bool> PairBackend for Shy<REFUSES> {
     type Model = [Mesh; 2];
     type Scratch = ();
 
     fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<[Mesh; 2], Unsupported> {
-        Ok([a.clone(), b.clone()])
+        if REFUSES { Err(Unsupported::because("too shy")) } else { Ok([a.clone(), b.clone()]) }
     }
 
     fn memory_bytes(&self, _: &[Mesh; 2]) -> usize {
@@ -177,7 +178,7 @@ impl PairBackend for Shy {
     }
 }
 
-impl Intersect for Shy {
+impl<const REFUSES: bool> Intersect for Shy<REFUSES> {
     fn intersect(&self, [a, b]: &[Mesh; 2], pose: &Pose, (): &mut (), _: &mut impl Probe) -> bool {
         let mut nudged = b.triangles().map(|t| pose.apply_triangle(&t).map(|p| p * (1.0 + 1e-13)));
         nudged.any(|b| a.triangles().any(|a| geometry::triangles_intersect(&a, &b)))
@@ -185,6 +186,13 @@ impl Intersect for Shy {
 }
 
 fn the_conformance_suite_catches_a_liar() {
-    let faults = Suite::new(1).check(&Registry::default().add::<Shy>().entries()[0]);
+    let faults = Suite::new(&nearmiss::registry(), &[Query::Intersect], 1)
+        .check(&Registry::default().add::<Shy<false>>().entries()[0]);
     assert!(faults.iter().any(|fault| fault.contains("boxes at rest")), "{faults:?}");
+}
+
+fn a_backend_that_refuses_every_scene_does_not_conform() {
+    let entry = Registry::default().add::<Shy<true>>().entries()[0].clone();
+    assert_eq!(Suite::new(&registry(), &[Query::Intersect], 1).check(&entry), ["shy, intersect: no scene is answered"]);
+    assert_eq!(Suite::new(&registry(), &[], 1).check(&entry), ["shy, intersect: there is no hard case"]);
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use nearmiss::Params;
 use nearmiss::geometry::{Mesh, Pose, Vec3};
+use nearmiss_formats::{SceneError, parse_rig};
 use nearmiss_geometry::rig::Rig;
 use nearmiss_geometry::solid::Shells;
-use nearmiss_scenes::{SceneError, humanoid, parse_rig};
+use nearmiss_world::humanoid;
 
 fn skin(rig: &Rig, moment: Option<(usize, f64)>) -> Mesh {
     let mut frames = Vec::new();

@@ -10,7 +10,8 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use nearmiss_core::Registry;
-use nearmiss_lab::{DryRun, Plan, RunOptions, Shard, Store};
+use nearmiss_experiment::{Plan, Shard};
+use nearmiss_runner::{DryRun, RunOptions, Store};
 
 use super::job::{BUILD, Job};
 use super::{Ending, Outcome, print};

@@ -12,7 +12,7 @@ fn file_of(backend: &str) -> Option<PathBuf> {
 
 /// Copies the running program to `to`, and the peers beside it, where it looks first.
 pub(super) fn copy(to: &Path, registry: &Registry) -> io::Result<()> {
-    copy_whole(&nearmiss_lab::own_program()?, to)?;
+    copy_whole(&nearmiss_experiment::own_program()?, to)?;
     for peer in registry.absent() {
         let beside = to.with_file_name(format!("{PREFIX}{}{}", peer.about.name, env::consts::EXE_SUFFIX));
         match file_of(peer.about.name) {

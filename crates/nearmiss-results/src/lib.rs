@@ -1,0 +1,46 @@
+//! The files of a run, apart from the report, and statistics on them. `docs/results.md` describes them for users.
+//!
+//! The pictures are stored by postcard, which follows the Rust types: a change to one of those is a new format.
+
+mod assemble;
+pub mod compare;
+mod description;
+mod details;
+mod drawings;
+mod drift;
+mod edits;
+mod files;
+mod films;
+mod folder;
+pub mod journal;
+mod manifest;
+mod packed;
+mod pictures;
+mod rasters;
+mod record;
+mod requests;
+mod rows;
+mod run;
+mod score;
+pub mod scores;
+mod slices;
+pub mod statistics;
+mod table;
+
+pub use assemble::assemble;
+pub use description::{ErrorKind, QueryDescription};
+pub use details::{BandRow, FrameRow, RepeatRow};
+pub use drawings::{Ink, Level, Portrait, TreeDrawing, View};
+pub use edits::{REPORT_LIST, is_as_drawn, set_aside};
+pub use files::{StoreError, answers_path, hash_of, tell, write_whole};
+pub use films::{Film, Model, Prop};
+pub use manifest::{BackendRecord, Device, FORMAT_VERSION, InputRecord, Machine, Manifest, SceneRecord};
+pub use pictures::Snapshot;
+pub use rasters::{Picture, Raster, Shade};
+pub use record::{Group, Record};
+pub use requests::{BANDS, Claim, Facts, FigureRequest, Filter, Rule, Test, admits, same_value};
+pub use rows::{Status, TrialRow};
+pub use run::Results;
+pub use score::{Better, Pooling, Score, Unit};
+pub use slices::{FieldSlice, Section};
+pub use table::{as_text, read_table};
