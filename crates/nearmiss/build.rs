@@ -4,7 +4,11 @@ use std::env;
 use std::process::Command;
 
 fn output(program: &str, arguments: &[&str]) -> Option<String> {
-    let output = Command::new(program).args(arguments).output().ok().filter(|output| output.status.success())?;
+    let output = Command::new(program)
+        .args(arguments)
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
@@ -18,7 +22,10 @@ fn commit() -> Option<String> {
         }
     }
     println!("cargo::rerun-if-changed=..");
-    let changes = output("git", &["--no-optional-locks", "status", "--porcelain", "--", "..", "../../Cargo.lock"])?;
+    let changes = output(
+        "git",
+        &["--no-optional-locks", "status", "--porcelain", "--", "..", "../../Cargo.lock"],
+    )?;
     Some(output("git", &["rev-parse", "HEAD"])? + if changes.is_empty() { "" } else { "-dirty" })
 }
 

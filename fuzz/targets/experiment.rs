@@ -5,7 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use nearmiss_core::{About, Backend, Capabilities, Family, Guarantee, Params, Query, Registry, Scene};
+use nearmiss_core::{
+    About, Backend, Capabilities, Family, Guarantee, Params, Query, Registry, Scene,
+};
 use nearmiss_experiment::{Experiment, Origin};
 use nearmiss_formats::text::decode;
 use tempfile::TempDir;
@@ -56,6 +58,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     nearmiss_core::problems::register(&mut registry);
     registry.add::<Toy>();
     if let Err(error) = Experiment::load(Origin::File(path), &[], &registry) {
-        assert!(error.to_string().contains(&*FOLDER.path().to_string_lossy()), "the message names no file: {error}");
+        assert!(
+            error.to_string().contains(&*FOLDER.path().to_string_lossy()),
+            "the message names no file: {error}"
+        );
     }
 });

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use nearmiss_core::{Probe, share_out};
 
-/// Each thread's findings, and its working space `S`. They are kept, so a warm search allocates nothing.
+/// Each thread's findings, and its working space `S`. They are kept, so a warm search allocates
+/// nothing.
 pub(crate) struct Gather<S = (), T = [u32; 2]>(Vec<Share<S, T>>);
 
 /// The alignment keeps threads off each other's cache lines.
@@ -34,9 +35,11 @@ impl<S: Default + Send, T: Send> Gather<S, T> {
         if threads == 1 || tasks <= 1 {
             return search(0..tasks, &mut self.0[0].space, probe, found);
         }
-        let mut shares: Vec<(P, &mut Share<S, T>)> = self.0.iter_mut().map(|share| (P::default(), share)).collect();
+        let mut shares: Vec<(P, &mut Share<S, T>)> =
+            self.0.iter_mut().map(|share| (P::default(), share)).collect();
         share_out(tasks, &mut shares, |run, (total, share)| {
-            // The totals lie side by side, so counting straight into them would make the threads contend.
+            // The totals lie side by side, so counting straight into them would make the threads
+            // contend.
             let mut probe = P::default();
             search(run, &mut share.space, &mut probe, &mut share.found);
             total.absorb(probe);

@@ -1,7 +1,7 @@
 //! a·b + c with one rounding, whatever the instructions.
 //!
-//! Every level then computes the same bits and takes the same path, so it also breaks ties alike. Without a fused
-//! instruction that takes several times as long.
+//! Every level then computes the same bits and takes the same path, so it also breaks ties alike.
+//! Without a fused instruction that takes several times as long.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8};
@@ -25,7 +25,11 @@ macro_rules! fused {
                     a.mul_add_precise(b, c)
                 }
                 let (factor, term) = (factor.simd_into(self.simd), term.simd_into(self.simd));
-                if is_native(self.simd) { self.mul_add_precise(factor, term) } else { emulated(self, factor, term) }
+                if is_native(self.simd) {
+                    self.mul_add_precise(factor, term)
+                } else {
+                    emulated(self, factor, term)
+                }
             }
 
             #[inline(always)]

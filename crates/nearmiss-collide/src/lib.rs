@@ -1,7 +1,8 @@
-//! Fast, exact collision queries on triangle meshes. The backend `wide` of nearmiss times this code.
+//! Fast, exact collision queries on triangle meshes. The backend `wide` of nearmiss times this
+//! code.
 //!
-//! A [`Mesh`] is built once, and then meets any other at any pose, from any thread. Each thread asks through a
-//! [`Workspace`] of its own, so that a query allocates nothing.
+//! A [`Mesh`] is built once, and then meets any other at any pose, from any thread. Each thread
+//! asks through a [`Workspace`] of its own, so that a query allocates nothing.
 //!
 //! ```
 //! use nearmiss_collide::geometry::{self, NoProbe, Pose, Vec3};

@@ -30,8 +30,8 @@ impl Instructions {
     }
 }
 
-/// As [`dispatch`](nearmiss_geometry::dispatch), with one more copy of the body for AVX-512. On eight lanes it still
-/// gains from masks and 32 registers.
+/// As [`dispatch`](nearmiss_geometry::dispatch), with one more copy of the body for AVX-512. On
+/// eight lanes it still gains from masks and 32 registers.
 macro_rules! dispatch_widest {
     ($level:expr, $simd:ident => $body:expr) => {
         'widest: {
@@ -60,8 +60,9 @@ pub(crate) fn is_native<S: Simd>(_simd: S) -> bool {
     false
 }
 
-/// Evaluates `$body` in line for [native](is_native) instructions, and in a function of its own for the others. There a
-/// vector is several numbers, and the time to compile one function grows far faster than its length.
+/// Evaluates `$body` in line for [native](is_native) instructions, and in a function of its own for
+/// the others. There a vector is several numbers, and the time to compile one function grows far
+/// faster than its length.
 macro_rules! stage {
     ($simd:expr, $body:expr) => {
         if $crate::simd::is_native($simd) {

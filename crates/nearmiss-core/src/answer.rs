@@ -121,13 +121,19 @@ impl<T: Member> Answer for Vec<T> {
     }
 
     fn details(&self, verdict: &Verdict) -> Vec<String> {
-        let bytes: Vec<u8> = self.iter().flat_map(|member| member.indices()).flat_map(u32::to_le_bytes).collect();
-        vec![blake3::hash(&bytes).to_hex()[..16].to_owned(), verdict.missed.clone(), verdict.invented.clone()]
+        let bytes: Vec<u8> =
+            self.iter().flat_map(|member| member.indices()).flat_map(u32::to_le_bytes).collect();
+        vec![
+            blake3::hash(&bytes).to_hex()[..16].to_owned(),
+            verdict.missed.clone(),
+            verdict.invented.clone(),
+        ]
     }
 
     fn from_numbers(numbers: &[f64]) -> Option<Self> {
         let indices: Vec<u32> = numbers.iter().map(|&number| number as u32).collect();
-        let are_whole = indices.iter().zip(numbers).all(|(&index, &number)| f64::from(index) == number);
+        let are_whole =
+            indices.iter().zip(numbers).all(|(&index, &number)| f64::from(index) == number);
         are_whole.then(|| indices.chunks(T::INDICES).map(T::from_indices).collect())?
     }
 }
@@ -147,7 +153,8 @@ pub fn coordinates(vector: Option<Vec3>) -> Vec<String> {
     (0..3).map(|axis| vector.map_or(String::new(), |vector| number(vector[axis]))).collect()
 }
 
-/// The answers to the samples of a scene, whatever their type. Two lists are equal if their bits are.
+/// The answers to the samples of a scene, whatever their type. Two lists are equal if their bits
+/// are.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AnswerList {
     count: usize,

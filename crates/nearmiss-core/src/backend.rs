@@ -15,19 +15,21 @@ pub trait Backend: Clone + Send + Sync + 'static {
     /// text, so every call must be made whatever the values are.
     fn new(params: &mut Params) -> Self;
 
-    /// Claims the queries that the backend answers. A claim without the matching trait does not compile.
+    /// Claims the queries that the backend answers. A claim without the matching trait does not
+    /// compile.
     fn capabilities(claim: &mut Capabilities<Self>);
 
     /// What the answers promise. `scene` is `None` when the promise is wanted for any scene at all.
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
 
-    /// Whether the answers depend on the clock, as under a time budget. If not, one seed must always give the same.
+    /// Whether the answers depend on the clock, as under a time budget. If not, one seed must
+    /// always give the same.
     fn reads_the_clock(&self) -> bool {
         false
     }
 
-    /// Opens the graphics adapter that the backend runs on, if it needs one, or says why there is none.
-    /// It is called before every build, outside the clock.
+    /// Opens the graphics adapter that the backend runs on, if it needs one, or says why there is
+    /// none. It is called before every build, outside the clock.
     fn device(&self) -> Result<Option<Device>, Unsupported> {
         Ok(None)
     }

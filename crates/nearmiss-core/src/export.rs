@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::Unsupported;
 
-/// The files of an experiment that is being written. Each method gives the keys that name what it has added.
+/// The files of an experiment that is being written. Each method gives the keys that name what it
+/// has added.
 #[derive(Default)]
 pub struct ExportedFiles {
     /// What each name starts with.
@@ -30,14 +31,17 @@ impl ExportedFiles {
 
     /// Adds a mesh for each frame.
     pub fn frames(&mut self, name: &str, animation: &Animation) -> Value {
-        let file = |frame| self.mesh(&format!("{name}-{frame}"), &animation.frame(frame))["file"].take();
+        let file =
+            |frame| self.mesh(&format!("{name}-{frame}"), &animation.frame(frame))["file"].take();
         json!({"frames": (0..animation.frames()).map(file).collect::<Value>()})
     }
 }
 
-/// Writes the arrays of the plug-in protocol. Every number goes as its own bytes, so none is rounded.
+/// Writes the arrays of the plug-in protocol. Every number goes as its own bytes, so none is
+/// rounded.
 ///
-/// A program that has stopped listening is found out by its next reply, which tells more than a broken pipe.
+/// A program that has stopped listening is found out by its next reply, which tells more than a
+/// broken pipe.
 pub struct Arrays<'a>(pub &'a mut dyn Write);
 
 impl Arrays<'_> {
@@ -59,13 +63,22 @@ impl Arrays<'_> {
 
     /// A mesh, with its frames if it deforms.
     pub fn mesh(&mut self, name: &str, mesh: &Mesh, animation: Option<&Animation>) {
-        self.vectors(&format!("{name}.vertices"), mesh.vertices().len(), mesh.vertices().iter().copied());
+        self.vectors(
+            &format!("{name}.vertices"),
+            mesh.vertices().len(),
+            mesh.vertices().iter().copied(),
+        );
         let indices = mesh.indices().as_flattened();
         _ = writeln!(self.0, "array {name}.triangles {}", size_of_val(indices));
         indices.iter().for_each(|index| _ = self.0.write_all(&index.to_le_bytes()));
         if let Some(animation) = animation {
-            let frames = (0..animation.frames()).flat_map(|frame| animation.frame(frame).vertices().to_vec());
-            self.vectors(&format!("{name}.frames"), animation.frames() * mesh.vertices().len(), frames);
+            let frames = (0..animation.frames())
+                .flat_map(|frame| animation.frame(frame).vertices().to_vec());
+            self.vectors(
+                &format!("{name}.frames"),
+                animation.frames() * mesh.vertices().len(),
+                frames,
+            );
         }
     }
 

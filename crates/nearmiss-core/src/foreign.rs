@@ -11,7 +11,13 @@ pub trait Foreign: Send + Sync + 'static {
     fn guarantee(&self, query: Query) -> Guarantee;
 
     /// Builds the structure that answers `query` on `scene`.
-    fn build(&self, query: Query, scene: &Scene, seed: u64, threads: usize) -> Result<Box<dyn Built>, Unsupported>;
+    fn build(
+        &self,
+        query: Query,
+        scene: &Scene,
+        seed: u64,
+        threads: usize,
+    ) -> Result<Box<dyn Built>, Unsupported>;
 }
 
 /// A backend that the registry lacks, but that can be installed.

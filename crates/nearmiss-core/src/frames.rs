@@ -16,12 +16,18 @@ pub trait Follower: Send + 'static {
     type Model: Send + 'static;
 
     fn frames(&self) -> usize;
-    /// Makes a frame the current one. This stands for the simulation, and is no work of the backend's.
+    /// Makes a frame the current one. This stands for the simulation, and is no work of the
+    /// backend's.
     fn show(&mut self, frame: usize);
     fn build(&self) -> Result<Self::Model, Unsupported>;
     fn memory_bytes(&self, model: &Self::Model) -> usize;
     fn update(&self, model: &mut Self::Model) -> Result<(), Unsupported>;
-    fn query(&mut self, model: &mut Self::Model, frame: usize, probe: &mut impl Probe) -> Result<(), Unsupported>;
+    fn query(
+        &mut self,
+        model: &mut Self::Model,
+        frame: usize,
+        probe: &mut impl Probe,
+    ) -> Result<(), Unsupported>;
     fn answer(&self, model: &Self::Model) -> <Self::Question as Question>::Answer;
 
     fn picture(&mut self, _frame: usize) -> Option<Picture> {
@@ -47,7 +53,10 @@ impl<F: Follower> FramePasses<F> {
         Ok(Box::new(Self { follower, unused: Some(model), build_time, most_bytes }))
     }
 
-    fn each<P: Probe, T>(&mut self, keep: impl Fn(&F, &F::Model, Timing, P) -> T) -> Result<Vec<T>, Unsupported> {
+    fn each<P: Probe, T>(
+        &mut self,
+        keep: impl Fn(&F, &F::Model, Timing, P) -> T,
+    ) -> Result<Vec<T>, Unsupported> {
         self.follower.show(0);
         let mut model = self.unused.take().map_or_else(|| self.follower.build(), Ok)?;
         let frames = 0..self.follower.frames();
@@ -75,7 +84,8 @@ impl<F: Follower> Built for FramePasses<F> {
     }
 
     fn answers(&mut self) -> Result<AnswerList, Unsupported> {
-        self.each(|follower, model, _, NoProbe| follower.answer(model)).map(normalised::<F::Question>)
+        self.each(|follower, model, _, NoProbe| follower.answer(model))
+            .map(normalised::<F::Question>)
     }
 
     fn time(&mut self) -> Duration {

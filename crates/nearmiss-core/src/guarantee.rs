@@ -21,7 +21,8 @@ pub enum Guarantee {
 
 impl Guarantee {
     /// Every guarantee.
-    pub const ALL: &'static [Self] = &[Self::Exact, Self::Conservative, Self::Sound, Self::Approximate];
+    pub const ALL: &'static [Self] =
+        &[Self::Exact, Self::Conservative, Self::Sound, Self::Approximate];
 }
 
 impl fmt::Display for Guarantee {

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::answer::AnswerList;
 use crate::{Query, Scene};
 
-/// What the runner lends to the examination of a measured trial. A picture is given only if the report has room for it.
+/// What the runner lends to the examination of a measured trial. A picture is given only if the
+/// report has room for it.
 pub trait Lab {
-    /// The oracle's answers to any query: on the trial's scene, or on another. It is asked once for all trials.
+    /// The oracle's answers to any query: on the trial's scene, or on another. It is asked once for
+    /// all trials.
     fn truth(&mut self, query: Query, other: Option<&Scene>) -> Option<AnswerList>;
 
     /// The volumes of the trial's tree, level by level from the root.

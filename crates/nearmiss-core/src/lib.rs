@@ -6,9 +6,9 @@
 //! inside it, and in the timed pass no counter either. [`Registry::add`] erases the types once, at
 //! the level of a whole pass, and the runner sees only [`Built`] structures.
 //!
-//! Each of the [`problems`] is a folder, and each of its queries a file there; [`problem`] has what they are made of.
-//! They share this crate with [`Capabilities`] and [`Query`] because only then can a query's own file add
-//! `claim.distance()` and `Query::Distance` to those types.
+//! Each of the [`problems`] is a folder, and each of its queries a file there; [`problem`] has what
+//! they are made of. They share this crate with [`Capabilities`] and [`Query`] because only then
+//! can a query's own file add `claim.distance()` and `Query::Distance` to those types.
 
 mod answer;
 mod backend;

@@ -1,4 +1,5 @@
-//! The names of queries and of kinds of scene. Each query's file, and each problem's folder, defines its own constant.
+//! The names of queries and of kinds of scene. Each query's file, and each problem's folder,
+//! defines its own constant.
 
 use std::fmt;
 

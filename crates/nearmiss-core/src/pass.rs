@@ -38,7 +38,8 @@ pub trait Built: Send {
     /// How long the build took.
     fn build_time(&self) -> Duration;
 
-    /// The bytes that the structure holds. Where it follows frames, the most that it has held in any so far.
+    /// The bytes that the structure holds. Where it follows frames, the most that it has held in
+    /// any so far.
     fn memory_bytes(&self) -> usize;
 
     /// The answer to each sample, from the same code that [`time`](Self::time) runs. A backend may
@@ -54,7 +55,8 @@ pub trait Built: Send {
     /// The work that each sample takes.
     fn counters(&mut self) -> Vec<Counters>;
 
-    /// The same structure, to be asked by another value of the backend's type. `None` if it cannot be shared.
+    /// The same structure, to be asked by another value of the backend's type. `None` if it cannot
+    /// be shared.
     fn share(&self, _backend: &dyn Any) -> Option<Box<dyn Built>> {
         None
     }
@@ -75,10 +77,11 @@ pub trait Built: Send {
     }
 }
 
-/// A backend that builds once for a scene, and then answers its samples one at a time and in any order.
+/// A backend that builds once for a scene, and then answers its samples one at a time and in any
+/// order.
 ///
-/// This is all that the backend of a new query needs, with `claim.answers::<Q>()`. The loop over the samples is compiled
-/// around it.
+/// This is all that the backend of a new query needs, with `claim.answers::<Q>()`. The loop over
+/// the samples is compiled around it.
 pub trait Answers<Q: Question>: Clone + Send + Sync + 'static {
     /// What is built.
     type Model: Send + Sync + 'static;
@@ -92,7 +95,8 @@ pub trait Answers<Q: Question>: Clone + Send + Sync + 'static {
     /// The heap bytes that the model holds.
     fn model_bytes(&self, model: &Self::Model) -> usize;
 
-    /// Overwrites `answer`, which holds that of an earlier sample so that its memory can be used again.
+    /// Overwrites `answer`, which holds that of an earlier sample so that its memory can be used
+    /// again.
     fn answer(
         &self,
         model: &Self::Model,
@@ -103,7 +107,8 @@ pub trait Answers<Q: Question>: Clone + Send + Sync + 'static {
         answer: &mut Q::Answer,
     );
 
-    /// Whether a sample uses what the one before left in the scratch space. They then come in order, on one thread.
+    /// Whether a sample uses what the one before left in the scratch space. They then come in
+    /// order, on one thread.
     fn in_order(&self, _scene: &Q::Scene) -> bool {
         false
     }
@@ -122,7 +127,12 @@ pub trait Answers<Q: Question>: Clone + Send + Sync + 'static {
 
     /// See [`Built::picture`].
     #[doc(hidden)]
-    fn picture_of(&self, _model: &Self::Model, _scene: &Q::Scene, _sample: usize) -> Option<Picture> {
+    fn picture_of(
+        &self,
+        _model: &Self::Model,
+        _scene: &Q::Scene,
+        _sample: usize,
+    ) -> Option<Picture> {
         None
     }
 }
@@ -166,16 +176,26 @@ pub(crate) fn build<B: Answers<Q>, Q: Question>(
 }
 
 impl<B: Answers<Q>, Q: Question> Passes<B, Q> {
-    fn boxed(backend: &B, built: Arc<(B::Model, Q::Scene)>, build_time: Duration) -> Box<dyn Built> {
+    fn boxed(
+        backend: &B,
+        built: Arc<(B::Model, Q::Scene)>,
+        build_time: Duration,
+    ) -> Box<dyn Built> {
         let threads = if backend.in_order(&built.1) { 1 } else { rayon::current_num_threads() };
         let states = (0..threads).map(|_| Padded::default()).collect();
         Box::new(Self { sampler: Sampler { backend: backend.clone(), built }, build_time, states })
     }
 
-    /// Visits every sample, and gives the results in order. With `T = ()` on one thread it allocates nothing.
-    fn each<T: Send>(&mut self, visit: impl Fn(&Sampler<B, Q>, usize, &mut State<B, Q>) -> T + Sync) -> Vec<T> {
+    /// Visits every sample, and gives the results in order. With `T = ()` on one thread it
+    /// allocates nothing.
+    fn each<T: Send>(
+        &mut self,
+        visit: impl Fn(&Sampler<B, Q>, usize, &mut State<B, Q>) -> T + Sync,
+    ) -> Vec<T> {
         let (sampler, samples) = (&self.sampler, Q::samples(&self.sampler.built.1));
-        let run = |run: Range<usize>, state: &mut State<B, Q>| run.map(|index| visit(sampler, index, state)).collect();
+        let run = |run: Range<usize>, state: &mut State<B, Q>| {
+            run.map(|index| visit(sampler, index, state)).collect()
+        };
         on_threads(samples, &mut self.states, &run)
     }
 }

@@ -1,7 +1,7 @@
 //! A problem is a kind of scene, with its keys, its queries and its hard cases.
 //!
-//! A problem is a [`Problem`], whose scenes are a [`SceneData`], and whose queries are each a [`Question`]. A backend
-//! [`Answers`] one. `examples/rays` is a whole problem.
+//! A problem is a [`Problem`], whose scenes are a [`SceneData`], and whose queries are each a
+//! [`Question`]. A backend [`Answers`] one. `examples/rays` is a whole problem.
 
 pub use nearmiss_results::{Better, ErrorKind, Ink, QueryDescription, Record, Score, Unit, scores};
 

@@ -64,7 +64,8 @@ pub trait Question: Send + Sync + 'static {
         scene.samples()
     }
 
-    /// Brings an answer into the one form that stands for it, outside the clock: a set is sorted here.
+    /// Brings an answer into the one form that stands for it, outside the clock: a set is sorted
+    /// here.
     fn normalise(_answer: &mut Self::Answer) {}
 
     /// The further columns of `answers/TRIAL.csv`, and their cells for one sample.
@@ -86,7 +87,11 @@ pub trait Question: Send + Sync + 'static {
     }
 
     /// For the conformance suite: what is wrong with an answer that the scores let pass.
-    fn fault(_answer: &Self::Answer, _truth: &Self::Truth, _guarantee: Guarantee) -> Option<String> {
+    fn fault(
+        _answer: &Self::Answer,
+        _truth: &Self::Truth,
+        _guarantee: Guarantee,
+    ) -> Option<String> {
         None
     }
 
@@ -129,7 +134,12 @@ pub trait AnyQuestion: Send + Sync {
     /// The columns after `answer` and `truth`.
     fn columns(&self) -> Vec<&'static str>;
     /// Is given, for each sample, its cells `answer` and `truth`, and those under `columns`.
-    fn cells(&self, lists: [&AnswerList; 2], verdicts: &[Verdict], row: &mut dyn FnMut([String; 2], Vec<String>));
+    fn cells(
+        &self,
+        lists: [&AnswerList; 2],
+        verdicts: &[Verdict],
+        row: &mut dyn FnMut([String; 2], Vec<String>),
+    );
     /// The cells `answer` and `truth` of one sample.
     fn headlines(&self, lists: [&AnswerList; 2], sample: usize) -> [String; 2];
     fn examine(
@@ -153,8 +163,9 @@ pub trait AnyQuestion: Send + Sync {
 
 /// The scene in the type that a question takes.
 pub(crate) fn scene_of<Q: Question>(scene: &Scene) -> Result<Q::Scene, Unsupported> {
-    Q::Scene::of(scene)
-        .ok_or_else(|| Unsupported::because(format!("{} is no query of a {} scene", Q::QUERY, scene.kind())))
+    Q::Scene::of(scene).ok_or_else(|| {
+        Unsupported::because(format!("{} is no query of a {} scene", Q::QUERY, scene.kind()))
+    })
 }
 
 fn posed<Q: Question>(scene: &Scene) -> Q::Scene {
@@ -216,7 +227,10 @@ impl<Q: Question> AnyQuestion for PhantomData<Q> {
     }
 
     fn headlines(&self, [answers, truths]: [&AnswerList; 2], sample: usize) -> [String; 2] {
-        [answers.decode::<Q::Answer>()[sample].headline(), truths.decode::<Q::Truth>()[sample].headline()]
+        [
+            answers.decode::<Q::Answer>()[sample].headline(),
+            truths.decode::<Q::Truth>()[sample].headline(),
+        ]
     }
 
     fn examine(
@@ -229,16 +243,26 @@ impl<Q: Question> AnyQuestion for PhantomData<Q> {
     ) {
         let scene = &posed::<Q>(scene);
         scene.illustrate(lab, record);
-        Q::examine(Examined { scene, answers: &answers.decode(), truths: &truths.decode(), verdicts }, lab, record);
+        Q::examine(
+            Examined { scene, answers: &answers.decode(), truths: &truths.decode(), verdicts },
+            lab,
+            record,
+        );
     }
 
     fn hard_cases(&self, of_the_problem: Vec<Case>, seed: u64) -> Vec<Case> {
         Q::hard_cases(of_the_problem, seed)
     }
 
-    fn fault(&self, [answers, truths]: [&AnswerList; 2], guarantee: Guarantee) -> Option<(usize, String)> {
+    fn fault(
+        &self,
+        [answers, truths]: [&AnswerList; 2],
+        guarantee: Guarantee,
+    ) -> Option<(usize, String)> {
         let samples = answers.decode().into_iter().zip(truths.decode());
-        samples.enumerate().find_map(|(index, (answer, truth))| Some((index, Q::fault(&answer, &truth, guarantee)?)))
+        samples.enumerate().find_map(|(index, (answer, truth))| {
+            Some((index, Q::fault(&answer, &truth, guarantee)?))
+        })
     }
 
     fn mark(&self, truths: &AnswerList, sketch: &mut Sketch) {
@@ -251,7 +275,8 @@ impl<Q: Question> AnyQuestion for PhantomData<Q> {
 
     fn parse(&self, lines: &[String]) -> Result<AnswerList, usize> {
         let answer = |(index, line): (usize, &String)| {
-            let numbers: Option<Vec<f64>> = line.split_whitespace().map(|word| word.parse().ok()).collect();
+            let numbers: Option<Vec<f64>> =
+                line.split_whitespace().map(|word| word.parse().ok()).collect();
             numbers.and_then(|numbers| Q::Answer::from_numbers(&numbers)).ok_or(index)
         };
         lines.iter().enumerate().map(answer).collect::<Result<_, _>>().map(normalised::<Q>)

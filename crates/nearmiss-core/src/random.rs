@@ -54,7 +54,8 @@ impl Stream {
         self.0.sample::<[f64; 3], _>(UnitSphere).into()
     }
 
-    /// A uniform rotation, as a unit quaternion: four normals favour no direction in four dimensions.
+    /// A uniform rotation, as a unit quaternion: four normals favour no direction in four
+    /// dimensions.
     pub fn quaternion(&mut self) -> [f64; 4] {
         let ([x, y], [z, w]) = (self.normal_pair(), self.normal_pair());
         let length = (x * x + y * y + z * z + w * w).sqrt();

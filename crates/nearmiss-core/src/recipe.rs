@@ -9,14 +9,17 @@ use crate::scene::SceneData;
 use crate::yaml::{Fields, Files, InputError, Map, Node};
 use crate::{Query, Scene, SceneKind};
 
-/// One item of `scenes`, at one point of its sweep: read and checked at once, and made only when its turn comes.
+/// One item of `scenes`, at one point of its sweep: read and checked at once, and made only when
+/// its turn comes.
 pub trait Problem: Send + Sync + 'static {
-    /// Its queries, which all take the same scenes. The first is asked if the experiment names none.
+    /// Its queries, which all take the same scenes. The first is asked if the experiment names
+    /// none.
     fn queries() -> Vec<QueryEntry>
     where
         Self: Sized;
 
-    /// Its keys, beside `name` and `kind`. Validation, sweeps, the JSON Schema and the reference follow from them.
+    /// Its keys, beside `name` and `kind`. Validation, sweeps, the JSON Schema and the reference
+    /// follow from them.
     fn keys() -> Map
     where
         Self: Sized;
@@ -50,7 +53,8 @@ pub trait Problem: Send + Sync + 'static {
         "making samples"
     }
 
-    /// Which of the problem's `queries` the scene poses, the usual one first, where the experiment asks for `listed`.
+    /// Which of the problem's `queries` the scene poses, the usual one first, where the experiment
+    /// asks for `listed`.
     fn posed(&self, queries: Vec<Query>, _listed: &[Query]) -> Result<Vec<Query>, String> {
         Ok(queries)
     }
@@ -75,7 +79,8 @@ pub struct Making<'a> {
 }
 
 impl Making<'_> {
-    /// The seed of one part. The scenes of a sweep share theirs, so that they differ only in what is swept.
+    /// The seed of one part. The scenes of a sweep share theirs, so that they differ only in what
+    /// is swept.
     pub fn seed_of(&self, part: &str) -> u64 {
         let hash = blake3::hash(format!("{}/{}/{part}", self.seed, self.group).as_bytes());
         u64::from_le_bytes(std::array::from_fn(|i| hash.as_bytes()[i]))
@@ -109,7 +114,17 @@ impl MadeScene {
     /// A scene of which nothing more is known.
     pub fn new(scene: impl SceneData + Serialize, description: String) -> Self {
         let (triangles, bodies, density, labels, gaps, speeds, truths) = Default::default();
-        Self { scene: scene.into_scene(), description, triangles, bodies, density, labels, gaps, speeds, truths }
+        Self {
+            scene: scene.into_scene(),
+            description,
+            triangles,
+            bodies,
+            density,
+            labels,
+            gaps,
+            speeds,
+            truths,
+        }
     }
 
     /// The right answers to a query, if the scene brings them.
@@ -136,8 +151,20 @@ impl ProblemEntry {
     pub(crate) fn of<P: Problem>() -> Self {
         let queries = P::queries();
         let kind = queries.first().expect("a problem has a query").kind();
-        assert!(queries.iter().all(|query| query.kind() == kind), "the queries of `{kind}` take different scenes");
-        let read = |fields: &Fields, files: &mut Files| Ok(Box::new(P::read(fields, files)?) as AnyProblem);
-        Self { kind, queries, keys: P::keys, read, check_sweep: P::check_sweep, hard_cases: P::hard_cases }
+        assert!(
+            queries.iter().all(|query| query.kind() == kind),
+            "the queries of `{kind}` take different scenes"
+        );
+        let read = |fields: &Fields, files: &mut Files| {
+            Ok(Box::new(P::read(fields, files)?) as AnyProblem)
+        };
+        Self {
+            kind,
+            queries,
+            keys: P::keys,
+            read,
+            check_sweep: P::check_sweep,
+            hard_cases: P::hard_cases,
+        }
     }
 }

@@ -8,7 +8,8 @@ use nearmiss_formats::SceneError;
 use crate::yaml::{Fields, Form, InputError, Key, Kind, Map, Node};
 
 /// The form of a key whose value is such a box.
-pub(crate) const REGION: Form = Form::Either(&[Form::Word(|| vec!["auto"]), Form::Nothing, Form::Map(keys)]);
+pub(crate) const REGION: Form =
+    Form::Either(&[Form::Word(|| vec!["auto"]), Form::Nothing, Form::Map(keys)]);
 
 const MIN: Key = Key::required("min", Form::Vector, "[-1, -1, -1]", "The least x, y and z");
 const MAX: Key = Key::required("max", Form::Vector, "[1, 1, 1]", "The greatest x, y and z");
@@ -23,7 +24,9 @@ pub(crate) fn read(node: &Node) -> Result<Option<Aabb>, InputError> {
         Kind::Null => return Ok(None),
         Kind::Scalar(word) if word.to_string() == "auto" => return Ok(None),
         Kind::Map(_) => {}
-        Kind::Scalar(_) | Kind::List(_) => return Err(node.expected("`auto` or {min: [x, y, z], max: [x, y, z]}")),
+        Kind::Scalar(_) | Kind::List(_) => {
+            return Err(node.expected("`auto` or {min: [x, y, z], max: [x, y, z]}"));
+        }
     }
     let fields = Fields::of(node, &keys())?;
     let point = |node: &Node| match node.one_or_more()? {
@@ -42,8 +45,8 @@ pub(crate) fn checked(region: Aabb) -> Result<Aabb, SceneError> {
         let (min, max) = (region.min[axis], region.max[axis]);
         if !(-LARGEST_COORDINATE <= min && min <= max && max <= LARGEST_COORDINATE) {
             return Err(SceneError::new(format!(
-                "`uniform` runs from {min:?} to {max:?} in {name}; give a `min` no greater than `max`, \
-                 both within ±{LARGEST_COORDINATE:e}"
+                "`uniform` runs from {min:?} to {max:?} in {name}; give a `min` no greater than \
+                 `max`, both within ±{LARGEST_COORDINATE:e}"
             )));
         }
     }

@@ -11,14 +11,16 @@ use crate::question::{QueryEntry, Question, scene_of};
 use crate::recipe::{Problem, ProblemEntry};
 use crate::scene::SceneData;
 use crate::{
-    About, Backend, Built, Device, Guarantee, Param, ParamError, Params, Query, Scene, SceneKind, Settings, Unsupported,
+    About, Backend, Built, Device, Guarantee, Param, ParamError, Params, Query, Scene, SceneKind,
+    Settings, Unsupported,
 };
 
 type Building = Result<Box<dyn Built>, Unsupported>;
 type Builder<B> = Box<dyn Fn(&B, &Scene, u64) -> Building>;
 type Offer<B> = Box<dyn Fn(&B) -> Box<dyn Any>>;
 
-/// The queries that a backend claims. Each method here exists only for backends with the matching trait.
+/// The queries that a backend claims. Each method here exists only for backends with the matching
+/// trait.
 pub struct Capabilities<B> {
     builders: Vec<(Query, SceneKind, Builder<B>)>,
     /// The ways in which it can work inside another backend.
@@ -61,7 +63,8 @@ impl<B: Backend> Capabilities<B> {
 
     /// Makes a `T` known to [`Configured::offered`].
     pub(crate) fn offer<T: Any>(&mut self, query: Query, make: fn(&B) -> T) -> &mut Self {
-        self.offers.push(((query, TypeId::of::<T>()), Box::new(move |backend| Box::new(make(backend)))));
+        self.offers
+            .push(((query, TypeId::of::<T>()), Box::new(move |backend| Box::new(make(backend)))));
         self
     }
 }
@@ -81,7 +84,11 @@ impl<B: Backend> Erased for B {
     }
 
     fn offered(&self, query: Query, wanted: TypeId) -> Option<Box<dyn Any>> {
-        Capabilities::<B>::claimed().offers.iter().find(|(key, _)| *key == (query, wanted)).map(|(_, make)| make(self))
+        Capabilities::<B>::claimed()
+            .offers
+            .iter()
+            .find(|(key, _)| *key == (query, wanted))
+            .map(|(_, make)| make(self))
     }
 
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
@@ -98,7 +105,11 @@ impl<B: Backend> Erased for B {
 
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
         let claims = Capabilities::<B>::claimed();
-        match claims.builders.iter().find(|&&(claimed, kind, _)| (claimed, kind) == (query, scene.kind())) {
+        match claims
+            .builders
+            .iter()
+            .find(|&&(claimed, kind, _)| (claimed, kind) == (query, scene.kind()))
+        {
             Some((.., builder)) => Backend::device(self).and_then(|_| builder(self, scene, seed)),
             None if claims.includes(query) => Err(Unsupported::because(format!(
                 "{} does not answer {query} on a {} scene",
@@ -139,7 +150,8 @@ impl Configured {
     /// The way in which it answers a query inside another backend.
     pub(crate) fn offered<T: Any>(&self, query: Query) -> Result<T, Unsupported> {
         self.device()?;
-        let offer = self.backend.offered(query, TypeId::of::<T>()).and_then(|offer| offer.downcast().ok());
+        let offer =
+            self.backend.offered(query, TypeId::of::<T>()).and_then(|offer| offer.downcast().ok());
         offer.map(|offer| *offer).ok_or_else(|| Unsupported::not_answered(self.name, query))
     }
 
@@ -160,19 +172,26 @@ impl Configured {
 
     /// Builds the structure that answers `query` on `scene`.
     #[doc(hidden)]
-    pub fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
+    pub fn build(
+        &self,
+        query: Query,
+        scene: &Scene,
+        seed: u64,
+    ) -> Result<Box<dyn Built>, Unsupported> {
         self.backend.build(query, scene, seed)
     }
 
-    /// Answers from the structure of `built`, if that can be shared. It must have been built by this backend,
-    /// with settings that differ only in [query-time](Params::at_query_time) parameters.
+    /// Answers from the structure of `built`, if that can be shared. It must have been built by
+    /// this backend, with settings that differ only in [query-time](Params::at_query_time)
+    /// parameters.
     #[doc(hidden)]
     pub fn reuse(&self, built: &dyn Built) -> Option<Box<dyn Built>> {
         built.share(&*self.backend as &dyn Any)
     }
 }
 
-/// The backends that a parameter may name. They have no peers of their own, which would make a cycle.
+/// The backends that a parameter may name. They have no peers of their own, which would make a
+/// cycle.
 pub(crate) type Peers = Arc<[Entry]>;
 
 type Constructor = dyn Fn(&mut Params) -> Arc<dyn Erased> + Send + Sync;
@@ -211,12 +230,14 @@ impl Entry {
         Configured { name: self.about.name, backend, params }
     }
 
-    /// The parameters of a configuration of this backend that bear on `query` and are not at their default.
+    /// The parameters of a configuration of this backend that bear on `query` and are not at their
+    /// default.
     #[doc(hidden)]
     pub fn changes(&self, configured: &Configured, query: Query) -> Settings {
         (configured.params().iter().zip(self.with_defaults().params()))
             .filter(|(param, default)| {
-                param.value != default.value && param.queries.is_none_or(|queries| queries.contains(&query))
+                param.value != default.value
+                    && param.queries.is_none_or(|queries| queries.contains(&query))
             })
             .map(|(param, _)| (param.name.to_owned(), param.value.clone()))
             .collect()
@@ -249,7 +270,8 @@ impl Registry {
         let problem = ProblemEntry::of::<P>();
         if self.problems.iter().all(|known| known.kind != problem.kind) {
             for new in problem.queries.iter().map(|question| question.describe()) {
-                let is_at_odds = |old: QueryDescription| old.name == new.name && old.error != new.error;
+                let is_at_odds =
+                    |old: QueryDescription| old.name == new.name && old.error != new.error;
                 assert!(
                     !self.descriptions().into_iter().any(is_at_odds),
                     "another problem means something else by `{}`",
@@ -276,7 +298,10 @@ impl Registry {
     #[doc(hidden)]
     pub fn descriptions(&self) -> Vec<QueryDescription> {
         let of = |query| {
-            self.questions().filter(|it| it.query() == query).map(|it| it.describe()).reduce(QueryDescription::and)
+            self.questions()
+                .filter(|it| it.query() == query)
+                .map(|it| it.describe())
+                .reduce(QueryDescription::and)
         };
         self.queries().into_iter().filter_map(of).collect()
     }
@@ -295,9 +320,16 @@ impl Registry {
 
     /// Adds a backend. It replaces an earlier one of the same name.
     pub fn add<B: Backend>(&mut self) -> &mut Self {
-        let queries = distinct(Capabilities::<B>::claimed().builders.iter().map(|&(query, ..)| query));
+        let queries =
+            distinct(Capabilities::<B>::claimed().builders.iter().map(|&(query, ..)| query));
         let new = Arc::new(|params: &mut Params| Arc::new(B::new(params)) as Arc<dyn Erased>);
-        self.insert(Entry { about: B::ABOUT, queries, new, can_be_inner: true, peers: Peers::default() })
+        self.insert(Entry {
+            about: B::ABOUT,
+            queries,
+            new,
+            can_be_inner: true,
+            peers: Peers::default(),
+        })
     }
 
     /// The same for one that is known only at run time. `new` is its [`Backend::new`].
@@ -315,7 +347,8 @@ impl Registry {
         self.insert(Entry { about, queries, new, can_be_inner: false, peers: Peers::default() });
     }
 
-    /// Makes a name known. Until that backend is installed, its trials are unsupported, and say how to install it.
+    /// Makes a name known. Until that backend is installed, its trials are unsupported, and say how
+    /// to install it.
     #[doc(hidden)]
     pub fn add_absent(&mut self, about: About, cure: &'static str) {
         self.absent.push(Absent { about, cure });

@@ -16,8 +16,8 @@ use crate::{Crowd, MovingScene, PairScene, PointsScene, Query, SceneKind, Unsupp
 
 /// Geometry, and the samples to be answered on it.
 ///
-/// A backend may match on the first six kinds. The scenes of every other problem are [`Other`](Self::Other), so a new
-/// problem adds nothing here.
+/// A backend may match on the first six kinds. The scenes of every other problem are
+/// [`Other`](Self::Other), so a new problem adds nothing here.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scene {
@@ -72,7 +72,8 @@ impl Scene {
         self.parts().1
     }
 
-    /// Whether the geometry itself changes from sample to sample, so that each takes an update before its query.
+    /// Whether the geometry itself changes from sample to sample, so that each takes an update
+    /// before its query.
     pub fn has_frames(&self) -> bool {
         self.parts().2
     }
@@ -89,8 +90,8 @@ impl Scene {
     }
 }
 
-/// The type of a problem's scenes. Only its kind and its number of samples must be given: each other method adds a
-/// feature, which is left out where the method gives nothing.
+/// The type of a problem's scenes. Only its kind and its number of samples must be given: each
+/// other method adds a feature, which is left out where the method gives nothing.
 pub trait SceneData: Send + Sync + 'static {
     /// What an experiment calls the problem.
     fn kind() -> SceneKind
@@ -111,7 +112,12 @@ pub trait SceneData: Send + Sync + 'static {
         Self: Sized + Serialize,
     {
         let bytes = postcard::to_stdvec(&self).expect("plain data can be written to memory").into();
-        Scene::Other(EncodedScene { kind: Self::kind(), samples: self.samples(), has_frames: self.has_frames(), bytes })
+        Scene::Other(EncodedScene {
+            kind: Self::kind(),
+            samples: self.samples(),
+            has_frames: self.has_frames(),
+            bytes,
+        })
     }
 
     /// The way back. `None` for a scene of another kind.
@@ -138,7 +144,8 @@ pub trait SceneData: Send + Sync + 'static {
         None
     }
 
-    /// For shrinking a wrong answer: what a part is called, and for each mesh or crowd where its parts are in the last frame.
+    /// For shrinking a wrong answer: what a part is called, and for each mesh or crowd where its
+    /// parts are in the last frame.
     fn parts(&self) -> (&'static str, Vec<Vec<Vec3>>) {
         ("triangle", Vec::new())
     }
@@ -153,8 +160,8 @@ pub trait SceneData: Send + Sync + 'static {
         None
     }
 
-    /// For `replay` and `check`: the keys of a scene that reads as this one, from files that are added here. `written`
-    /// are the keys that made it, where those are known.
+    /// For `replay` and `check`: the keys of a scene that reads as this one, from files that are
+    /// added here. `written` are the keys that made it, where those are known.
     fn export(
         &self,
         _query: Query,
@@ -177,7 +184,11 @@ pub trait SceneData: Send + Sync + 'static {
     /// For the report: views of some of the query's `samples`. The scene's name is filled in later.
     fn portrait(&self, query: Query, samples: &[usize]) -> Option<Portrait> {
         let noun = if self.has_frames() { "frame" } else { "sample" };
-        Sketch::portrait(samples.iter().map(|&sample| Some((format!("{noun} {sample}"), self.sketch(query, sample)?))))
+        Sketch::portrait(
+            samples
+                .iter()
+                .map(|&sample| Some((format!("{noun} {sample}"), self.sketch(query, sample)?))),
+        )
     }
 
     /// For the report: adds pictures of what a trial has built.
@@ -190,7 +201,8 @@ pub fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
     (0..taken).map(|turn| items[(2 * turn + 1) * items.len() / (2 * taken)].clone()).collect()
 }
 
-/// How many samples a thinned scene keeps: where each is slow to make or to answer, where each is quick, and of frames.
+/// How many samples a thinned scene keeps: where each is slow to make or to answer, where each is
+/// quick, and of frames.
 pub const FEW_POSES: usize = 24;
 pub(crate) const FEW_POINTS: usize = 500;
 pub(crate) const FEW_FRAMES: usize = 3;

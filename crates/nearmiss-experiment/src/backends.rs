@@ -20,7 +20,11 @@ pub(crate) struct BackendSpec<'a> {
 impl BackendSpec<'_> {
     /// The parameters that are not at their default.
     pub(super) fn changes(&self) -> Settings {
-        self.entry.queries().iter().flat_map(|&query| self.entry.changes(&self.configured, query)).collect()
+        self.entry
+            .queries()
+            .iter()
+            .flat_map(|&query| self.entry.changes(&self.configured, query))
+            .collect()
     }
 }
 
@@ -35,19 +39,24 @@ pub(super) fn sweeps<'a>(
     for item in list.one_or_more()? {
         let no_params = Node { kind: Kind::Null, place: item.place.clone() };
         let named = match &item.kind {
-            Kind::Map(entries) if !entries.is_empty() => {
-                entries.iter().map(|entry| (entry.key.clone(), &entry.place, &entry.value)).collect()
-            }
+            Kind::Map(entries) if !entries.is_empty() => entries
+                .iter()
+                .map(|entry| (entry.key.clone(), &entry.place, &entry.value))
+                .collect(),
             _ => vec![(item.text()?, &item.place, &no_params)],
         };
         let mut previous: Option<&Entry> = None;
         for (name, place, params) in named {
             let Some(entry) = registry.get(&name) else {
                 let owner = previous.filter(|owner| {
-                    name == SWEEP.name || owner.with_defaults().params().iter().any(|p| p.name == name)
+                    name == SWEEP.name
+                        || owner.with_defaults().params().iter().any(|p| p.name == name)
                 });
                 let cure = match owner {
-                    Some(owner) => format!("it is a parameter, so indent it further than `{}`", owner.about().name),
+                    Some(owner) => format!(
+                        "it is a parameter, so indent it further than `{}`",
+                        owner.about().name
+                    ),
                     None => available.advice(&name),
                 };
                 return Err(place.error(format!("unknown backend `{name}`; {cure}")));
@@ -60,12 +69,20 @@ pub(super) fn sweeps<'a>(
     Ok(sweeps)
 }
 
-/// The backend's parameters that take whole numbers, with those of any backend that may be one of its parameters.
+/// The backend's parameters that take whole numbers, with those of any backend that may be one of
+/// its parameters.
 fn whole_numbered(entry: &Entry, registry: &Registry) -> Vec<&'static str> {
-    let holds_another = entry.with_defaults().params().iter().any(|param| matches!(param.domain, Domain::Backend(_)));
+    let holds_another = entry
+        .with_defaults()
+        .params()
+        .iter()
+        .any(|param| matches!(param.domain, Domain::Backend(_)));
     let entries = if holds_another { registry.entries() } else { std::slice::from_ref(entry) };
     let params = entries.iter().flat_map(|entry| entry.with_defaults().params().to_vec());
-    params.filter(|param| matches!(param.domain, Domain::Integer(_))).map(|param| param.name).collect()
+    params
+        .filter(|param| matches!(param.domain, Domain::Integer(_)))
+        .map(|param| param.name)
+        .collect()
 }
 
 pub(super) fn read<'a>(
@@ -79,8 +96,13 @@ pub(super) fn read<'a>(
         let keys: Vec<&str> = params.iter().map(|param| param.name).collect();
         for variant in sweep.variants() {
             Fields::among(&variant.node, &keys)?;
-            let configured = settings::configure(&variant.node, params, |settings| entry.configure(settings))?;
-            specs.push(BackendSpec { entry, configured, plugin: available.plugin(entry.about().name).cloned() });
+            let configured =
+                settings::configure(&variant.node, params, |settings| entry.configure(settings))?;
+            specs.push(BackendSpec {
+                entry,
+                configured,
+                plugin: available.plugin(entry.about().name).cloned(),
+            });
         }
     }
     Ok(specs)

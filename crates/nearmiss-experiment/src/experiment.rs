@@ -64,23 +64,42 @@ impl Experiment {
     /// Reads an experiment, applies each `KEY=VALUE` of `overrides` to it, and checks all of it.
     ///
     /// The plug-ins that it uses are started, to ask for their parameters.
-    pub fn load(origin: Origin, overrides: &[String], registry: &Registry) -> Result<Self, InputError> {
+    pub fn load(
+        origin: Origin,
+        overrides: &[String],
+        registry: &Registry,
+    ) -> Result<Self, InputError> {
         Self::read(origin, overrides, registry, true)
     }
 
     /// The same, but no command that the experiment names is started.
-    pub fn preview(origin: Origin, overrides: &[String], registry: &Registry) -> Result<Self, InputError> {
+    pub fn preview(
+        origin: Origin,
+        overrides: &[String],
+        registry: &Registry,
+    ) -> Result<Self, InputError> {
         Self::read(origin, overrides, registry, false)
     }
 
-    fn read(origin: Origin, overrides: &[String], registry: &Registry, trusted: bool) -> Result<Self, InputError> {
+    fn read(
+        origin: Origin,
+        overrides: &[String],
+        registry: &Registry,
+        trusted: bool,
+    ) -> Result<Self, InputError> {
         let mut inputs = Vec::new();
         let (mut root, stem) = match origin {
-            Origin::File(path) => {
-                (document::load_file(path, &mut inputs)?, path.file_stem().unwrap_or_default().to_string_lossy())
-            }
+            Origin::File(path) => (
+                document::load_file(path, &mut inputs)?,
+                path.file_stem().unwrap_or_default().to_string_lossy(),
+            ),
             Origin::Text { name, yaml } => {
-                let source = Source { name: name.into(), text: yaml.into(), folder: PathBuf::new(), has_lines: true };
+                let source = Source {
+                    name: name.into(),
+                    text: yaml.into(),
+                    folder: PathBuf::new(),
+                    has_lines: true,
+                };
                 (document::load_text(source, &mut inputs)?, name.into())
             }
         };
@@ -91,7 +110,9 @@ impl Experiment {
 
         let (fields, known) = (Fields::of(&root, &top_keys::top())?, registry.queries());
         let name = fields.read(&NAME, Node::text)?.unwrap_or(stem.into_owned());
-        let description = fields.read(&DESCRIPTION, |node| Ok(node.scalar("text")?.to_string()))?.unwrap_or_default();
+        let description = fields
+            .read(&DESCRIPTION, |node| Ok(node.scalar("text")?.to_string()))?
+            .unwrap_or_default();
         let seed = fields.whole(&SEED)?;
         let listed = fields.read(&QUERY, |node| queries::read(node, &known))?.unwrap_or_default();
         let measure = Measure::read(fields.get(&MEASURE))?;
@@ -105,17 +126,19 @@ impl Experiment {
 
         // Counted before anything is expanded, so that a refusal comes at once.
         let asked: Vec<Query> = listed.iter().map(|(query, _)| *query).collect();
-        let posed =
-            |group: &scenes::Group| group.problem.queries.iter().filter(|it| asked.contains(&it.query())).count();
-        let blocks: usize = groups.iter().map(|group| group.sweep.len() * posed(group).max(1)).sum();
+        let posed = |group: &scenes::Group| {
+            group.problem.queries.iter().filter(|it| asked.contains(&it.query())).count()
+        };
+        let blocks: usize =
+            groups.iter().map(|group| group.sweep.len() * posed(group).max(1)).sum();
         let seeds = |entry: &Entry| trial::seeds(entry, &measure) as usize;
         let variants: usize = sweeps.iter().map(|(entry, sweep)| sweep.len() * seeds(entry)).sum();
         let count = blocks.saturating_mul(variants).saturating_mul(measure.threads.len());
         if count > MOST_TRIALS {
             let cure = "split it, or draw from its sweeps with `sweep: {sample: 100}`";
-            return Err(root
-                .place
-                .error(format!("the experiment has {count} trials, over the limit of {MOST_TRIALS}; {cure}")));
+            return Err(root.place.error(format!(
+                "the experiment has {count} trials, over the limit of {MOST_TRIALS}; {cure}"
+            )));
         }
 
         let backends = backends::read(&sweeps, &available)?;
@@ -152,15 +175,24 @@ impl Experiment {
             inputs,
         };
         if experiment.trials().next().is_none() {
-            return Err(fields.get(&EXCLUDE).unwrap_or(&root).place.error("the exclusions leave no trial; remove one"));
+            return Err(fields
+                .get(&EXCLUDE)
+                .unwrap_or(&root)
+                .place
+                .error("the exclusions leave no trial; remove one"));
         }
         if fields.get(&FIGURES).or(fields.get(&CLAIMS)).is_some() {
-            let known =
-                requests::Vocabulary::of(&experiment.scenes, &experiment.trials, &experiment.available.registry);
-            experiment.figures =
-                fields.read(&FIGURES, |list| requests::each(list, |it| known.figure(it)))?.unwrap_or_default();
-            experiment.claims =
-                fields.read(&CLAIMS, |list| requests::each(list, |it| known.claim(it)))?.unwrap_or_default();
+            let known = requests::Vocabulary::of(
+                &experiment.scenes,
+                &experiment.trials,
+                &experiment.available.registry,
+            );
+            experiment.figures = fields
+                .read(&FIGURES, |list| requests::each(list, |it| known.figure(it)))?
+                .unwrap_or_default();
+            experiment.claims = fields
+                .read(&CLAIMS, |list| requests::each(list, |it| known.claim(it)))?
+                .unwrap_or_default();
         }
         Ok(experiment)
     }
@@ -178,10 +210,15 @@ impl Experiment {
     /// Every trial with its scene and its query, scene by scene and then query by query.
     pub fn trials(&self) -> impl Iterator<Item = (&SceneSpec, Query, &Trial)> {
         self.scenes.iter().flat_map(move |scene| {
-            let rules: Vec<_> = self.exclusions.iter().filter(|rule| rule.covers_scene(scene)).collect();
+            let rules: Vec<_> =
+                self.exclusions.iter().filter(|rule| rule.covers_scene(scene)).collect();
             let posed = self.trials.iter().filter(|(query, _)| scene.poses(*query));
-            let trials = posed.flat_map(move |(query, trials)| trials.iter().map(move |trial| (scene, *query, trial)));
-            trials.filter(move |&(_, query, trial)| !rules.iter().any(|rule| rule.covers_trial(query, trial)))
+            let trials = posed.flat_map(move |(query, trials)| {
+                trials.iter().map(move |trial| (scene, *query, trial))
+            });
+            trials.filter(move |&(_, query, trial)| {
+                !rules.iter().any(|rule| rule.covers_trial(query, trial))
+            })
         })
     }
 }

@@ -7,7 +7,9 @@ use nearmiss_core::yaml::{Entry, Form, Kind, Map, Node};
 pub(crate) fn having(maps: &[Map], is_meant: fn(&Form) -> bool) -> Vec<&'static str> {
     let mut names = Vec::new();
     for map in maps {
-        map.walk(&mut |key| names.extend(key.form.parts().into_iter().any(is_meant).then_some(key.name)));
+        map.walk(&mut |key| {
+            names.extend(key.form.parts().into_iter().any(is_meant).then_some(key.name))
+        });
     }
     names
 }
@@ -23,11 +25,18 @@ pub(crate) fn is_whole(form: &Form) -> bool {
 
 /// A tree as JSON, with each file as the run opens it.
 pub(crate) fn with_paths_resolved(node: &Node, maps: &[Map]) -> serde_json::Value {
-    let keys = [having(maps, |form| matches!(form, Form::File)), having(maps, |form| matches!(form, Form::Files))];
+    let keys = [
+        having(maps, |form| matches!(form, Form::File)),
+        having(maps, |form| matches!(form, Form::Files)),
+    ];
     resolve(node, &keys, false)
 }
 
-fn resolve(node: &Node, keys @ [of_a_file, of_files]: &[Vec<&str>; 2], is_path: bool) -> serde_json::Value {
+fn resolve(
+    node: &Node,
+    keys @ [of_a_file, of_files]: &[Vec<&str>; 2],
+    is_path: bool,
+) -> serde_json::Value {
     let entry = |Entry { key, value, .. }: &Entry| {
         let is_files = of_files.contains(&key.as_str()) && value.number().is_err();
         match is_files.then(|| value.files()) {
@@ -36,7 +45,9 @@ fn resolve(node: &Node, keys @ [of_a_file, of_files]: &[Vec<&str>; 2], is_path: 
         }
     };
     match &node.kind {
-        Kind::Scalar(value) if is_path => node.place.resolve(&value.to_string()).display().to_string().into(),
+        Kind::Scalar(value) if is_path => {
+            node.place.resolve(&value.to_string()).display().to_string().into()
+        }
         Kind::Null | Kind::Scalar(_) => node.to_json(),
         Kind::List(items) => items.iter().map(|item| resolve(item, keys, is_path)).collect(),
         Kind::Map(entries) => entries.iter().map(|it| (it.key.clone(), entry(it))).collect(),

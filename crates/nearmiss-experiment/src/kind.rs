@@ -5,8 +5,11 @@ use nearmiss_core::yaml::{Form, InputError, Key, Map, Node};
 use nearmiss_core::{Registry, suggest};
 
 pub(crate) const SCENE_NAME: Key = Key::new("name", Form::Text, "What the report calls the scene");
-pub(crate) const KIND: Key =
-    Key::new("kind", Form::Registered("kind"), "What the scene holds. By default, a pair of meshes");
+pub(crate) const KIND: Key = Key::new(
+    "kind",
+    Form::Registered("kind"),
+    "What the scene holds. By default, a pair of meshes",
+);
 
 /// All the keys of a problem's scenes.
 pub(crate) fn keys(problem: &ProblemEntry) -> Map {
@@ -18,15 +21,25 @@ pub(crate) fn all_keys(registry: &Registry) -> Vec<Map> {
     registry.problems().iter().map(keys).collect()
 }
 
-/// The problem of a scene, which is the first unless it says otherwise. Keys that belong to another are an error.
-pub(crate) fn read<'a>(scene: &Node, registry: &'a Registry) -> Result<&'a ProblemEntry, InputError> {
-    let (written, problems, entries) = (scene.get(KIND.name), registry.problems(), scene.entries()?);
+/// The problem of a scene, which is the first unless it says otherwise. Keys that belong to another
+/// are an error.
+pub(crate) fn read<'a>(
+    scene: &Node,
+    registry: &'a Registry,
+) -> Result<&'a ProblemEntry, InputError> {
+    let (written, problems, entries) =
+        (scene.get(KIND.name), registry.problems(), scene.entries()?);
     let name = written.map(Node::text).transpose()?;
-    let Some(problem) = problems.iter().find(|problem| name.as_ref().is_none_or(|name| name == problem.kind.name()))
+    let Some(problem) = problems
+        .iter()
+        .find(|problem| name.as_ref().is_none_or(|name| name == problem.kind.name()))
     else {
         let name = name.unwrap_or_default();
         let cure = suggest(&name, problems.iter().map(|problem| problem.kind.name()));
-        return Err(written.unwrap_or(scene).place.error(format!("unknown kind of scene `{name}`; {cure}")));
+        return Err(written
+            .unwrap_or(scene)
+            .place
+            .error(format!("unknown kind of scene `{name}`; {cure}")));
     };
     let fitting = |problem: &ProblemEntry| -> Vec<&str> {
         let keys = (problem.keys)();
@@ -44,8 +57,10 @@ pub(crate) fn read<'a>(scene: &Node, registry: &'a Registry) -> Result<&'a Probl
         && let Some(key) = keys.iter().find(|key| !own.contains(key))
     {
         let (kind, cure) = (problem.kind, if written.is_some() { "write" } else { "add" });
-        let message =
-            format!("`{key}` is a key of a {other} scene, but this is a {kind} scene; {cure} `kind: {other}`");
+        let message = format!(
+            "`{key}` is a key of a {other} scene, but this is a {kind} scene; {cure} `kind: \
+             {other}`"
+        );
         return Err(written.unwrap_or(scene).place.error(message));
     }
     Ok(problem)

@@ -1,6 +1,7 @@
 //! The experiment's own words, such as `DISTANCE` or `OBB`, in any letter case.
 //!
-//! They are respelled in the tree before anything is read, so names, ids and seeds do not depend on how they were typed.
+//! They are respelled in the tree before anything is read, so names, ids and seeds do not depend on
+//! how they were typed.
 
 use nearmiss_core::yaml::{Form, Key, Kind, Node};
 use nearmiss_core::{Domain, Registry, Value};
@@ -9,13 +10,21 @@ use crate::plugins::PLUGINS;
 use crate::{key_sets, kind, top_keys};
 
 pub(super) fn respell(root: &mut Node, registry: &Registry) {
-    let plugins = root.get(PLUGINS.name).and_then(|plugins| plugins.entries().ok()).unwrap_or_default();
-    let known =
-        registry.entries().iter().map(|entry| entry.about()).chain(registry.absent().iter().map(|it| &it.about));
-    let backends = known.map(|about| about.name.to_owned()).chain(plugins.iter().map(|it| it.key.clone())).collect();
+    let plugins =
+        root.get(PLUGINS.name).and_then(|plugins| plugins.entries().ok()).unwrap_or_default();
+    let known = registry
+        .entries()
+        .iter()
+        .map(|entry| entry.about())
+        .chain(registry.absent().iter().map(|it| &it.about));
+    let backends = known
+        .map(|about| about.name.to_owned())
+        .chain(plugins.iter().map(|it| it.key.clone()))
+        .collect();
     let scenes = kind::all_keys(registry);
     let by_name = key_sets::having(&scenes, |form| matches!(form, Form::ByName(_)));
-    let (mut words, mut choices) = (key_sets::having(&[scenes, vec![top_keys::top()]].concat(), is_word), Vec::new());
+    let (mut words, mut choices) =
+        (key_sets::having(&[scenes, vec![top_keys::top()]].concat(), is_word), Vec::new());
     for entry in registry.entries() {
         for param in entry.with_defaults().params() {
             if let Domain::Choice(own) = &param.domain {
@@ -29,7 +38,8 @@ pub(super) fn respell(root: &mut Node, registry: &Registry) {
 
 /// Whether it is one of some words in lower case.
 fn is_word(form: &Form) -> bool {
-    let is_lower = |word: &Value| matches!(word, Value::Text(text) if *text == text.to_ascii_lowercase());
+    let is_lower =
+        |word: &Value| matches!(word, Value::Text(text) if *text == text.to_ascii_lowercase());
     matches!(form, Form::Word(_) | Form::Registered("query" | "kind"))
         || matches!(form, Form::Param(Domain::Choice(words)) if words.iter().all(is_lower))
 }
@@ -56,7 +66,9 @@ impl Vocabulary {
             {
                 text.make_ascii_lowercase();
             }
-            Kind::List(items) => items.iter_mut().for_each(|item| self.respell(item, key, in_backend)),
+            Kind::List(items) => {
+                items.iter_mut().for_each(|item| self.respell(item, key, in_backend))
+            }
             Kind::Map(_) if key == PLUGINS.name => {}
             Kind::Map(entries) => {
                 for entry in entries {

@@ -1,4 +1,5 @@
-//! From the YAML of an experiment to its plan: every trial, with the key under which its result may be reused.
+//! From the YAML of an experiment to its plan: every trial, with the key under which its result may
+//! be reused.
 //!
 //! It is handed a registry, and knows no problem, query or backend by name.
 

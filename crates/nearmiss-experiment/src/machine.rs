@@ -12,7 +12,8 @@ use nearmiss_results::Machine;
 pub(crate) fn describe() -> Machine {
     let mut system = System::new();
     system.refresh_cpu_list(CpuRefreshKind::nothing());
-    let processor = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+    let processor =
+        system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
     let level = format!("{:?}", Level::new()).to_lowercase();
     Machine {
         processor: processor.unwrap_or("unknown").to_owned(),
@@ -22,14 +23,19 @@ pub(crate) fn describe() -> Machine {
     }
 }
 
-/// The running program's file. On Linux this names the running image even after a rebuild has replaced
-/// the file, so that all trials of a run use the same code.
+/// The running program's file. On Linux this names the running image even after a rebuild has
+/// replaced the file, so that all trials of a run use the same code.
 pub fn own_program() -> io::Result<PathBuf> {
     let image = Path::new("/proc/self/exe");
-    if cfg!(target_os = "linux") && image.exists() { Ok(image.to_owned()) } else { std::env::current_exe() }
+    if cfg!(target_os = "linux") && image.exists() {
+        Ok(image.to_owned())
+    } else {
+        std::env::current_exe()
+    }
 }
 
-/// The hash of the running program. Unlike a commit, it covers edits, compiler flags and outside backends.
+/// The hash of the running program. Unlike a commit, it covers edits, compiler flags and outside
+/// backends.
 pub fn code_hash() -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(own_program()?)?)?.finalize().to_string())
 }

@@ -12,23 +12,30 @@ pub(crate) const MEASURE: Key = Key::new(
     Form::Map(|| Map::new("measure", [REPEATS, THREADS, SEEDS, TIMEOUT, MEMORY, WORKERS])),
     "How trials are timed and confined",
 );
-const REPEATS: Key = Key::or("repeats", Form::Whole(1, 100_000), Integer(7), "Timed passes over the samples");
+const REPEATS: Key =
+    Key::or("repeats", Form::Whole(1, 100_000), Integer(7), "Timed passes over the samples");
 const THREADS: Key = Key::or(
     "threads",
     Form::List(&Form::Whole(1, 1024)),
     Integer(1),
     "Threads for a build and for a pass. Each value of a list gives a trial",
 );
-const SEEDS: Key = Key::or("seeds", Form::Whole(1, 10_000), Integer(1), "Trials for each randomized backend");
+const SEEDS: Key =
+    Key::or("seeds", Form::Whole(1, 10_000), Integer(1), "Trials for each randomized backend");
 const TIMEOUT: Key = Key::or(
     "timeout_s",
     Form::Positive,
     Integer(600),
     "Seconds for a trial's build and all its passes, for making a scene, and for the oracle",
 );
-const MEMORY: Key = Key::or("memory_mb", Form::Whole(32, 1 << 30), Integer(8192), "MiB for a trial's process");
-const WORKERS: Key =
-    Key::or("workers", Form::Whole(1, 200), Integer(24), "The most trials that are alive, and so interleaved, at once");
+const MEMORY: Key =
+    Key::or("memory_mb", Form::Whole(32, 1 << 30), Integer(8192), "MiB for a trial's process");
+const WORKERS: Key = Key::or(
+    "workers",
+    Form::Whole(1, 200),
+    Integer(24),
+    "The most trials that are alive, and so interleaved, at once",
+);
 
 /// The values of those keys.
 #[derive(Debug, Clone)]
@@ -78,7 +85,8 @@ impl Measure {
 }
 
 fn read_threads(node: &Node) -> Result<Vec<usize>, InputError> {
-    let sweep = Axes { lists: &[], whole: &[""], seed: 0, budget: &Budget::default() }.sweep(node)?;
+    let sweep =
+        Axes { lists: &[], whole: &[""], seed: 0, budget: &Budget::default() }.sweep(node)?;
     let counts = sweep.variants().map(|variant| Ok(THREADS.whole(&variant.node)? as usize));
     let counts: std::collections::BTreeSet<usize> = counts.collect::<Result<_, InputError>>()?;
     Ok(counts.into_iter().collect())

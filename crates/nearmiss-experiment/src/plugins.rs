@@ -14,13 +14,20 @@ use crate::document::sweep::SWEEP;
 pub(crate) const PLUGINS: Key = Key::new(
     "plugins",
     Form::Either(&[
-        Form::ByName(&Form::Either(&[Form::List(&Form::Text), Form::Map(|| Map::new("plugin", [COMMAND, FOLDER]))])),
+        Form::ByName(&Form::Either(&[
+            Form::List(&Form::Text),
+            Form::Map(|| Map::new("plugin", [COMMAND, FOLDER])),
+        ])),
         Form::Nothing,
     ]),
     "Programs that are backends, each under its name. A run starts them",
 );
-const COMMAND: Key =
-    Key::required("command", Form::List(&Form::Text), "python3 mine.py", "The program and its arguments");
+const COMMAND: Key = Key::required(
+    "command",
+    Form::List(&Form::Text),
+    "python3 mine.py",
+    "The program and its arguments",
+);
 const FOLDER: Key = Key::new("folder", Form::Text, "Where it runs. By default, beside this file");
 
 /// A registry with the plug-ins that an experiment uses.
@@ -49,16 +56,29 @@ impl Backends {
             if available.registry.get(name).is_some() {
                 continue;
             }
-            let own = available.commands.iter().find(|(known, _)| known == name).map(|(_, program)| program.clone());
+            let own = available
+                .commands
+                .iter()
+                .find(|(known, _)| known == name)
+                .map(|(_, program)| program.clone());
             let absent = registry.absent().iter().find(|absent| absent.about.name == name);
-            let plugin = match (own.is_some() && !trusted, own.or_else(|| Program::find(name)), absent) {
-                (true, program, _) => Plugin::unavailable(name, program, Obstacle::NotStarted),
-                (_, Some(program), _) => Plugin::describe(name, program, timeout, registry),
-                (_, _, Some(absent)) => Plugin::unavailable(name, None, Obstacle::NotInstalled(absent.cure.into())),
-                _ => continue,
-            };
-            let given = listed.iter().filter(|(other, _)| other == name).flat_map(|(_, keys)| keys.iter().cloned());
-            plugin.register(&mut available.registry, &given.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>());
+            let plugin =
+                match (own.is_some() && !trusted, own.or_else(|| Program::find(name)), absent) {
+                    (true, program, _) => Plugin::unavailable(name, program, Obstacle::NotStarted),
+                    (_, Some(program), _) => Plugin::describe(name, program, timeout, registry),
+                    (_, _, Some(absent)) => {
+                        Plugin::unavailable(name, None, Obstacle::NotInstalled(absent.cure.into()))
+                    }
+                    _ => continue,
+                };
+            let given = listed
+                .iter()
+                .filter(|(other, _)| other == name)
+                .flat_map(|(_, keys)| keys.iter().cloned());
+            plugin.register(
+                &mut available.registry,
+                &given.collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>(),
+            );
             available.plugins.push(Arc::new(plugin));
         }
         Ok(available)
@@ -77,7 +97,8 @@ impl Backends {
             .map(|entry| entry.about())
             .chain(self.registry.absent().iter().map(|it| &it.about));
         let installed = Program::installed();
-        let programs = self.commands.iter().map(|(name, _)| name).chain(&installed).map(String::as_str);
+        let programs =
+            self.commands.iter().map(|(name, _)| name).chain(&installed).map(String::as_str);
         let cure = suggest(name, known.map(|about| about.name).chain(programs));
         format!("{cure}. A program of your own goes under `plugins`, or on PATH as {PREFIX}{name}")
     }
@@ -86,7 +107,9 @@ impl Backends {
     pub(super) fn to_json(&self) -> serde_json::Value {
         self.commands
             .iter()
-            .map(|(name, program)| (name, json!({COMMAND.name: program.command, FOLDER.name: program.folder})))
+            .map(|(name, program)| {
+                (name, json!({COMMAND.name: program.command, FOLDER.name: program.folder}))
+            })
             .collect()
     }
 }
@@ -95,8 +118,9 @@ impl Backends {
 pub fn with_installed(registry: &Registry) -> (Registry, Vec<(String, String)>) {
     let (mut all, mut unusable) = (registry.clone(), Vec::new());
     let names = Program::installed().into_iter().filter(|name| registry.get(name).is_none());
-    for plugin in names.filter_map(|name| Some(Plugin::describe(&name, Program::find(&name)?, Duration::MAX, registry)))
-    {
+    for plugin in names.filter_map(|name| {
+        Some(Plugin::describe(&name, Program::find(&name)?, Duration::MAX, registry))
+    }) {
         match &plugin.description {
             Err(Obstacle::Broken(fault) | Obstacle::Hung(fault)) => {
                 unusable.push((plugin.name, format!("the plug-in {fault}")))
@@ -104,22 +128,28 @@ pub fn with_installed(registry: &Registry) -> (Registry, Vec<(String, String)>) 
             _ => plugin.register(&mut all, &[]),
         }
     }
-    for absent in
-        registry.absent().iter().filter(|it| all.get(it.about.name).is_none() && Program::find(it.about.name).is_none())
+    for absent in registry
+        .absent()
+        .iter()
+        .filter(|it| all.get(it.about.name).is_none() && Program::find(it.about.name).is_none())
     {
         unusable.push((absent.about.name.into(), format!("not installed; {}", absent.cure)));
     }
     (all, unusable)
 }
 
-/// Each name in `backends`, with the keys under it. What is malformed is left for the reading of the backends to refuse.
+/// Each name in `backends`, with the keys under it. What is malformed is left for the reading of
+/// the backends to refuse.
 fn listed(backends: &Node) -> Vec<(String, Vec<String>)> {
     let keys = |params: &Node| {
-        let maps = params.one_or_more().unwrap_or_default().iter().filter_map(|map| map.entries().ok());
+        let maps =
+            params.one_or_more().unwrap_or_default().iter().filter_map(|map| map.entries().ok());
         maps.flatten().map(|entry| entry.key.clone()).filter(|key| key != SWEEP.name).collect()
     };
     let names = |item: &Node| match &item.kind {
-        Kind::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), keys(&entry.value))).collect(),
+        Kind::Map(entries) => {
+            entries.iter().map(|entry| (entry.key.clone(), keys(&entry.value))).collect()
+        }
         _ => Vec::from_iter(item.text().ok().map(|name| (name, Vec::new()))),
     };
     backends.one_or_more().unwrap_or_default().iter().flat_map(names).collect()
@@ -129,13 +159,17 @@ fn commands(node: &Node, registry: &Registry) -> Result<Vec<(String, Program)>, 
     let mut commands = Vec::new();
     for entry in node.entries()? {
         if registry.get(&entry.key).is_some() {
-            return Err(entry.place.error(format!("`{}` is built in; give the plug-in another name", entry.key)));
+            return Err(entry
+                .place
+                .error(format!("`{}` is built in; give the plug-in another name", entry.key)));
         }
         if entry.key.is_empty()
             || entry.key.len() > 60
             || !entry.key.chars().all(|c| c.is_alphanumeric() || "-_+".contains(c))
         {
-            return Err(entry.place.error("a plug-in's name is up to 60 letters, digits, `-`, `_` and `+`; rename it"));
+            return Err(entry.place.error(
+                "a plug-in's name is up to 60 letters, digits, `-`, `_` and `+`; rename it",
+            ));
         }
         let (command, folder) = match entry.value.kind {
             Kind::Map(_) => {
@@ -157,9 +191,12 @@ fn commands(node: &Node, registry: &Registry) -> Result<Vec<(String, Program)>, 
 fn words(command: &Node) -> Result<Vec<String>, InputError> {
     let wanted = "a command, such as `python3 mine.py`, with its quotes closed";
     let words = match &command.kind {
-        Kind::List(items) => {
-            Some(items.iter().map(|item| Ok(item.scalar("a word")?.to_string())).collect::<Result<_, InputError>>()?)
-        }
+        Kind::List(items) => Some(
+            items
+                .iter()
+                .map(|item| Ok(item.scalar("a word")?.to_string()))
+                .collect::<Result<_, InputError>>()?,
+        ),
         _ => shlex::split(&command.scalar(wanted)?.to_string()),
     };
     words

@@ -6,7 +6,10 @@ use nearmiss_core::{Query, Registry, suggest};
 use crate::scenes::SceneSpec;
 
 /// Each query once, with where it is written.
-pub(super) fn read<'a>(node: &'a Node, known: &[Query]) -> Result<Vec<(Query, &'a Place)>, InputError> {
+pub(super) fn read<'a>(
+    node: &'a Node,
+    known: &[Query],
+) -> Result<Vec<(Query, &'a Place)>, InputError> {
     let mut queries: Vec<(Query, &Place)> = Vec::new();
     for item in node.one_or_more()? {
         let name = item.text()?;
@@ -30,24 +33,35 @@ pub(super) fn fit(
     let is_posed = |query: &Query| scenes.iter().any(|scene| scene.poses(*query));
     let known = registry.queries();
     if listed.is_empty() {
-        let is_usual = |&query: &Query| scenes.iter().any(|scene| scene.queries.first() == Some(&query));
+        let is_usual =
+            |&query: &Query| scenes.iter().any(|scene| scene.queries.first() == Some(&query));
         return Ok(known.iter().copied().filter(is_usual).collect());
     }
     if let Some((query, place)) = listed.iter().find(|(query, _)| !is_posed(query)) {
         let posed = known.iter().copied().filter(is_posed);
-        let kind =
-            registry.questions().filter(|question| question.query() == *query).map(|question| question.kind().name());
+        let kind = registry
+            .questions()
+            .filter(|question| question.query() == *query)
+            .map(|question| question.kind().name());
         let kinds: Vec<&str> = kind.collect();
         return Err(place.error(format!(
-            "`{query}` is asked of {} scenes, and there is none{}; add one, or ask what these scenes pose: {}",
+            "`{query}` is asked of {} scenes, and there is none{}; add one, or ask what these \
+             scenes pose: {}",
             kinds.join(" or "),
-            if scenes.iter().any(|scene| kinds.contains(&scene.kind.name())) { " that poses it" } else { "" },
+            if scenes.iter().any(|scene| kinds.contains(&scene.kind.name())) {
+                " that poses it"
+            } else {
+                ""
+            },
             spelled(posed)
         )));
     }
-    if let Some(scene) = scenes.iter().find(|scene| !listed.iter().any(|(query, _)| scene.poses(*query))) {
+    if let Some(scene) =
+        scenes.iter().find(|scene| !listed.iter().any(|(query, _)| scene.poses(*query)))
+    {
         return Err(scene.place.error(format!(
-            "no listed query fits the {} scene `{}`; remove the scene, or add to `query` what it poses: {}",
+            "no listed query fits the {} scene `{}`; remove the scene, or add to `query` what it \
+             poses: {}",
             scene.kind.name(),
             scene.group,
             spelled(known.iter().copied().filter(|&query| scene.poses(query)))

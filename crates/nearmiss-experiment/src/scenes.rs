@@ -15,8 +15,8 @@ use nearmiss_formats::check_memory;
 use crate::document::{Axes, Budget, Sweep, Variant};
 use crate::{key_sets, kind};
 
-/// What a run takes for a sample: its pose and its truth, and the answer, verdict, times and row of a trial and its
-/// reference.
+/// What a run takes for a sample: its pose and its truth, and the answer, verdict, times and row of
+/// a trial and its reference.
 const BYTES_A_SAMPLE: usize = 1600;
 
 /// What ends the making of a scene from within its generator.
@@ -58,13 +58,14 @@ pub(crate) fn groups<'a>(
     let (mut groups, mut names) = (Vec::new(), HashSet::new());
     for (index, item) in list.one_or_more()?.iter().enumerate() {
         let problem = kind::read(item, registry)?;
-        let name = item.get(kind::SCENE_NAME.name).map_or(Ok(format!("scene-{index}")), Node::text)?;
+        let name =
+            item.get(kind::SCENE_NAME.name).map_or(Ok(format!("scene-{index}")), Node::text)?;
         if !names.insert(name.clone()) {
             return Err(item.place.error(format!("two scenes are named `{name}`; rename one")));
         }
         let keys = kind::keys(problem);
-        let [lists, whole] =
-            [key_sets::is_list, key_sets::is_whole].map(|it| key_sets::having(std::slice::from_ref(&keys), it));
+        let [lists, whole] = [key_sets::is_list, key_sets::is_whole]
+            .map(|it| key_sets::having(std::slice::from_ref(&keys), it));
         groups.push(Group {
             name,
             problem,
@@ -77,7 +78,11 @@ pub(crate) fn groups<'a>(
 }
 
 /// `listed` are the queries that the experiment names.
-pub(crate) fn read_all(groups: &[Group], listed: &[Query], files: &mut Files) -> Result<Vec<SceneSpec>, InputError> {
+pub(crate) fn read_all(
+    groups: &[Group],
+    listed: &[Query],
+    files: &mut Files,
+) -> Result<Vec<SceneSpec>, InputError> {
     let (mut scenes, mut owners) = (Vec::new(), HashMap::new());
     for group @ Group { name, problem, sweep, item, .. } in groups {
         for variant in sweep.variants() {
@@ -85,7 +90,11 @@ pub(crate) fn read_all(groups: &[Group], listed: &[Query], files: &mut Files) ->
             match owners.insert(scene.name.clone(), name) {
                 None => scenes.push(scene),
                 Some(owner) if owner == name => {}
-                Some(_) => return Err(item.place.error(format!("two scenes are named `{}`; rename one", scene.name))),
+                Some(_) => {
+                    return Err(item
+                        .place
+                        .error(format!("two scenes are named `{}`; rename one", scene.name)));
+                }
             }
         }
         (problem.check_sweep)(item)?;
@@ -101,13 +110,19 @@ impl SceneSpec {
         files: &mut Files,
     ) -> Result<Self, InputError> {
         let Group { name, problem, keys, .. } = group;
-        let values: Vec<String> = swept.iter().map(|(path, value)| format!("{path}={}", spelled(value))).collect();
+        let values: Vec<String> =
+            swept.iter().map(|(path, value)| format!("{path}={}", spelled(value))).collect();
         let recipe = (problem.read)(&Fields::of(node, keys)?, files)?;
-        let queries = recipe.posed(problem.queries.iter().map(|question| question.query()).collect(), listed);
+        let queries =
+            recipe.posed(problem.queries.iter().map(|question| question.query()).collect(), listed);
         let mut identity = serde_json::json!([name, node.to_json(), files.take_used()]);
         identity.sort_all_objects();
         Ok(Self {
-            name: if values.is_empty() { name.clone() } else { format!("{name}[{}]", values.join(", ")) },
+            name: if values.is_empty() {
+                name.clone()
+            } else {
+                format!("{name}[{}]", values.join(", "))
+            },
             group: name.clone(),
             params: swept.iter().cloned().collect::<serde_json::Value>().to_string(),
             digest: blake3::hash(identity.to_string().as_bytes()).to_string(),
@@ -122,8 +137,8 @@ impl SceneSpec {
         self.queries.contains(&query)
     }
 
-    /// Makes the scene, or `most` of its poses, unless it does not fit or outlasts the timeout. `done` is called for each
-    /// sample that is slow to make, and `waiting` five times a second.
+    /// Makes the scene, or `most` of its poses, unless it does not fit or outlasts the timeout.
+    /// `done` is called for each sample that is slow to make, and `waiting` five times a second.
     pub fn make(
         &self,
         seed: u64,
@@ -131,9 +146,16 @@ impl SceneSpec {
         timeout: Duration,
         [done, waiting]: [Done; 2],
     ) -> Result<MadeScene, InputError> {
-        check_memory(self.recipe.samples(), "samples", BYTES_A_SAMPLE).map_err(|error| self.place.error(error))?;
+        check_memory(self.recipe.samples(), "samples", BYTES_A_SAMPLE)
+            .map_err(|error| self.place.error(error))?;
         let (is_late, (working, ended)) = (&AtomicBool::new(false), mpsc::channel::<()>());
-        let done = || if is_late.load(Ordering::Relaxed) { panic::resume_unwind(Box::new(OutOfTime)) } else { done() };
+        let done = || {
+            if is_late.load(Ordering::Relaxed) {
+                panic::resume_unwind(Box::new(OutOfTime))
+            } else {
+                done()
+            }
+        };
         let made = thread::scope(|scope| {
             // Counting the waits does not charge a run for being suspended.
             scope.spawn(move || {
@@ -172,7 +194,8 @@ pub(crate) fn spelled(value: &serde_json::Value) -> String {
     match value {
         serde_json::Value::String(text) => text.clone(),
         serde_json::Value::Object(map) => {
-            let entries: Vec<String> = map.iter().map(|(key, value)| format!("{key}: {}", spelled(value))).collect();
+            let entries: Vec<String> =
+                map.iter().map(|(key, value)| format!("{key}: {}", spelled(value))).collect();
             format!("{{{}}}", entries.join(", "))
         }
         other => other.to_string(),

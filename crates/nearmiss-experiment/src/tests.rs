@@ -15,7 +15,8 @@ struct Loaded {
     inputs: Vec<InputRecord>,
 }
 
-/// Loads one scene from a folder that also holds `f1.obj`, `f2.obj` and `f10.obj`, each at the height of its number.
+/// Loads one scene from a folder that also holds `f1.obj`, `f2.obj` and `f10.obj`, each at the
+/// height of its number.
 fn load(yaml: &str) -> Loaded {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("take [2]");
@@ -29,10 +30,15 @@ fn load(yaml: &str) -> Loaded {
     let node = document::load_file(&folder.join("scene.yaml"), &mut Vec::new()).unwrap();
     let (mut files, mut registry) = (Files::default(), Registry::default());
     nearmiss_core::problems::register(&mut registry);
-    let spec = scenes::read_all(&scenes::groups(&node, &registry, 1, &Default::default()).unwrap(), &[], &mut files)
-        .unwrap()
-        .remove(0);
-    let made = spec.recipe.make(Making { seed: 1, group: "", most: usize::MAX, done: &|| () }).unwrap();
+    let spec = scenes::read_all(
+        &scenes::groups(&node, &registry, 1, &Default::default()).unwrap(),
+        &[],
+        &mut files,
+    )
+    .unwrap()
+    .remove(0);
+    let made =
+        spec.recipe.make(Making { seed: 1, group: "", most: usize::MAX, done: &|| () }).unwrap();
     assert_eq!((spec.recipe.samples(), spec.kind), (made.scene.samples(), made.scene.kind()));
     Loaded {
         made,
@@ -42,7 +48,9 @@ fn load(yaml: &str) -> Loaded {
 }
 
 fn heights(frames: &str) -> Vec<f64> {
-    let Scene::Deforming(animation) = load(&format!("{{kind: deforming, frames: {frames}}}")).made.scene else {
+    let Scene::Deforming(animation) =
+        load(&format!("{{kind: deforming, frames: {frames}}}")).made.scene
+    else {
         panic!()
     };
     (0..animation.frames()).map(|frame| animation.frame(frame).bounds().min.z).collect()
@@ -75,8 +83,15 @@ fn hidden_files_are_no_frames() {
 #[test]
 fn every_frame_is_resolved_and_hashed() {
     let Loaded { made, resolved, inputs } = load("{kind: deforming, frames: 'f*.obj'}");
-    assert_eq!(resolved["frames"], inputs.iter().map(|input| input.path.clone()).collect::<serde_json::Value>());
-    assert!(inputs.len() == 3 && inputs[2].path.ends_with("f10.obj") && inputs[2].blake3 != inputs[0].blake3);
+    assert_eq!(
+        resolved["frames"],
+        inputs.iter().map(|input| input.path.clone()).collect::<serde_json::Value>()
+    );
+    assert!(
+        inputs.len() == 3
+            && inputs[2].path.ends_with("f10.obj")
+            && inputs[2].blake3 != inputs[0].blake3
+    );
     assert_eq!(made.description, "f1.obj to f10.obj (1 triangles) against itself; 3 frames");
     assert_eq!(load("{kind: deforming, shape: rod, frames: 2}").resolved["frames"], 2);
 }
@@ -92,7 +107,10 @@ fn each_kind_reports_its_size() {
     assert_eq!((sheet.triangles, sheet.density), ([101, 0], None));
     let crowd = load("{kind: crowd, bodies: 50, motion: fall, density: 0.2}").made;
     assert_eq!((crowd.triangles, crowd.density), ([0, 0], Some(0.2)));
-    assert_eq!(crowd.description, "50 equal cubes at density 0.2; 20 frames of falling into a pile");
+    assert_eq!(
+        crowd.description,
+        "50 equal cubes at density 0.2; 20 frames of falling into a pile"
+    );
 }
 
 #[test]
@@ -106,7 +124,10 @@ fn a_deforming_pair_needs_no_poses() {
 #[test]
 fn a_deforming_pair_has_a_pose_for_each_frame() {
     let posed = |poses: &str| {
-        load(&format!("{{a: {{shape: sheet, frames: 3}}, b: {{frames: 'f*.obj'}}, poses: {poses}}}")).made
+        load(&format!(
+            "{{a: {{shape: sheet, frames: 3}}, b: {{frames: 'f*.obj'}}, poses: {poses}}}"
+        ))
+        .made
     };
     for poses in ["{uniform: auto}", "{path: {step: 0.1}, count: 3}"] {
         let made = posed(poses);

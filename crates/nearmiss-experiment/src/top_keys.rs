@@ -5,7 +5,8 @@ use nearmiss_core::yaml::{Form, Key, Map};
 
 use crate::{exclusions, measure, plugins, requests};
 
-pub(crate) const NAME: Key = Key::new("name", Form::Text, "The report's title. By default, the file's name");
+pub(crate) const NAME: Key =
+    Key::new("name", Form::Text, "The report's title. By default, the file's name");
 pub(crate) const DESCRIPTION: Key =
     Key::new("description", Form::Either(&[Form::Text, Form::Nothing]), "A line under the title");
 pub(crate) const SEED: Key = Key::or(
@@ -14,8 +15,11 @@ pub(crate) const SEED: Key = Key::or(
     Value::Integer(1),
     "Fixes all that is generated, and is handed to the backends",
 );
-pub(crate) const QUERY: Key =
-    Key::new("query", Form::List(&Form::Registered("query")), "What is asked. A scene gets the queries of its kind");
+pub(crate) const QUERY: Key = Key::new(
+    "query",
+    Form::List(&Form::Registered("query")),
+    "What is asked. A scene gets the queries of its kind",
+);
 pub(crate) const SCENES: Key = Key::required(
     "scenes",
     Form::List(&Form::Registered("scene")),

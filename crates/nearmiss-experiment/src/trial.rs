@@ -36,12 +36,21 @@ pub struct Trial {
 impl Trial {
     /// The id of this trial on a scene and a query.
     ///
-    /// It depends on nothing else in the experiment, and on no parameter that is at its default, so it
-    /// also survives a release that adds one.
+    /// It depends on nothing else in the experiment, and on no parameter that is at its default, so
+    /// it also survives a release that adds one.
     pub fn id(&self, scene: &str, query: Query) -> String {
-        let changed: serde_json::Value = self.changed.iter().map(|(name, value)| (name, json_value(value))).collect();
-        let identity = serde_json::json!([scene, query.name(), self.backend, changed, self.seed, self.threads]);
-        let name: String = self.backend.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        let changed: serde_json::Value =
+            self.changed.iter().map(|(name, value)| (name, json_value(value))).collect();
+        let identity = serde_json::json!([
+            scene,
+            query.name(),
+            self.backend,
+            changed,
+            self.seed,
+            self.threads
+        ]);
+        let name: String =
+            self.backend.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
         format!("{name}-{}", &blake3::hash(identity.to_string().as_bytes()).to_hex()[..16])
     }
 
@@ -81,9 +90,13 @@ pub(crate) fn trials(
             let seeds = seed..seed + if trial.supported { seeds(spec.entry, measure) } else { 1 };
             let built = trial.configured.params().iter().filter(|param| !param.query_time);
             let built: Vec<String> = built.map(|param| param.value.to_string()).collect();
-            for (seed, &threads) in seeds.flat_map(|seed| measure.threads.iter().map(move |t| (seed, t))) {
+            for (seed, &threads) in
+                seeds.flat_map(|seed| measure.threads.iter().map(move |t| (seed, t)))
+            {
                 let next = structures.len();
-                let structure = *structures.entry((trial.backend, built.clone(), seed, threads)).or_insert(next);
+                let structure = *structures
+                    .entry((trial.backend, built.clone(), seed, threads))
+                    .or_insert(next);
                 let trial = Trial { seed, threads, structure, ..trial.clone() };
                 if seen.insert(trial.id("", query)) {
                     block.push(trial);
@@ -103,7 +116,8 @@ fn for_query(BackendSpec { entry, configured, plugin }: &BackendSpec, query: Que
         backend: entry.about().name,
         configured: entry.configure(&changed).unwrap_or_else(|_| configured.clone()),
         plugin: plugin.clone(),
-        supported: entry.queries().contains(&query) && plugin.as_ref().is_none_or(|plugin| plugin.description.is_ok()),
+        supported: entry.queries().contains(&query)
+            && plugin.as_ref().is_none_or(|plugin| plugin.description.is_ok()),
         seed: 0,
         threads: 1,
         label: String::new(),
@@ -112,8 +126,9 @@ fn for_query(BackendSpec { entry, configured, plugin }: &BackendSpec, query: Que
     }
 }
 
-/// A label shows each parameter that some trial of its backend changes. Where those are more than two, it shows
-/// one that is at its default only if that alone sets it apart from another trial, and at most one such.
+/// A label shows each parameter that some trial of its backend changes. Where those are more than
+/// two, it shows one that is at its default only if that alone sets it apart from another trial,
+/// and at most one such.
 fn label(block: &mut [Trial], show_threads: bool, first_seed: u64) {
     let mut shown: HashMap<&str, HashSet<String>> = HashMap::new();
     let mut seeded = HashSet::new();
@@ -123,20 +138,34 @@ fn label(block: &mut [Trial], show_threads: bool, first_seed: u64) {
     }
     let others = |trial: &Trial, name: &str| {
         let rest = trial.changed.iter().filter(|(other, _)| *other != name);
-        (trial.backend, name.to_owned(), rest.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>())
+        (
+            trial.backend,
+            name.to_owned(),
+            rest.map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>(),
+        )
     };
     let varied = block.iter().filter(|trial| shown[trial.backend].len() > 2);
-    let swept: HashSet<_> = varied.flat_map(|trial| trial.changed.keys().map(|name| others(trial, name))).collect();
+    let swept: HashSet<_> =
+        varied.flat_map(|trial| trial.changed.keys().map(|name| others(trial, name))).collect();
     let spell = |trial: &Trial, digits: usize| {
-        let (shown, is_changed) = (&shown[trial.backend], |name: &str| trial.changed.contains_key(name));
-        let telling: Vec<&String> =
-            shown.iter().filter(|name| !is_changed(name) && swept.contains(&others(trial, name))).collect();
-        let is_shown = |name: &str| is_changed(name) || shown.len() <= 2 && shown.contains(name) || telling == [name];
+        let (shown, is_changed) =
+            (&shown[trial.backend], |name: &str| trial.changed.contains_key(name));
+        let telling: Vec<&String> = shown
+            .iter()
+            .filter(|name| !is_changed(name) && swept.contains(&others(trial, name)))
+            .collect();
+        let is_shown = |name: &str| {
+            is_changed(name) || shown.len() <= 2 && shown.contains(name) || telling == [name]
+        };
         let params = trial.configured.params().iter().filter(|param| is_shown(param.name));
         let mut words = vec![trial.backend.to_owned()];
         words.extend(params.map(|param| match param.value {
             Value::Number(x) => {
-                format!("{}={}", param.name, Value::Number(format!("{x:.digits$e}").parse().unwrap_or(x)))
+                format!(
+                    "{}={}",
+                    param.name,
+                    Value::Number(format!("{x:.digits$e}").parse().unwrap_or(x))
+                )
             }
             ref other => format!("{}={other}", param.name),
         }));
@@ -145,8 +174,9 @@ fn label(block: &mut [Trial], show_threads: bool, first_seed: u64) {
         words.join(" ")
     };
     // Numbers get three digits, or as many more as it takes to tell the trials apart.
-    let distinct =
-        |&digits: &usize| block.iter().map(|trial| spell(trial, digits)).collect::<HashSet<_>>().len() == block.len();
+    let distinct = |&digits: &usize| {
+        block.iter().map(|trial| spell(trial, digits)).collect::<HashSet<_>>().len() == block.len()
+    };
     let digits = [2, 3, 5, 8].into_iter().find(distinct).unwrap_or(16);
     let labels: Vec<String> = block.iter().map(|trial| spell(trial, digits)).collect();
     block.iter_mut().zip(labels).for_each(|(trial, label)| trial.label = label);

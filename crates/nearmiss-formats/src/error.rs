@@ -72,7 +72,8 @@ impl From<PoseError> for SceneError {
 /// A piece of a file, made short and printable enough for a message.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;
-    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '?' } else { c }).collect();
+    let shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { '?' } else { c }).collect();
     let more = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
     format!("`{shown}{more}`")
 }

@@ -26,13 +26,21 @@ pub enum FileKind {
 impl FileKind {
     fn check(self, length: u64) -> io::Result<()> {
         let (most, limit, cure) = match self {
-            Self::Mesh | Self::Buffer => (4 << 30, "a mesh may have 4 GiB", "simplify it, or export it as binary PLY"),
-            Self::Table => (2 << 30, "a table may have 2 GiB", "split it, or remove columns"),
-            Self::Experiment => {
-                (4 << 20, "an experiment file may have 4 MiB", "is this a mesh? Name meshes under `scenes`")
+            Self::Mesh | Self::Buffer => {
+                (4 << 30, "a mesh may have 4 GiB", "simplify it, or export it as binary PLY")
             }
+            Self::Table => (2 << 30, "a table may have 2 GiB", "split it, or remove columns"),
+            Self::Experiment => (
+                4 << 20,
+                "an experiment file may have 4 MiB",
+                "is this a mesh? Name meshes under `scenes`",
+            ),
         };
-        if length <= most { Ok(()) } else { Err(refusal(format!("{limit}, and this has more; {cure}"))) }
+        if length <= most {
+            Ok(())
+        } else {
+            Err(refusal(format!("{limit}, and this has more; {cure}")))
+        }
     }
 
     /// Reads a stream to its end, or to the limit for this kind.
@@ -50,8 +58,8 @@ impl FileKind {
 
     /// Reads a regular file.
     ///
-    /// The error does not repeat the path. Its kind is `InvalidInput` if the file was refused here, and then
-    /// it has a cure.
+    /// The error does not repeat the path. Its kind is `InvalidInput` if the file was refused here,
+    /// and then it has a cure.
     pub fn read(self, path: &Path) -> io::Result<Vec<u8>> {
         // Opening a named pipe waits for a writer, so the type is asked first.
         let metadata = fs::metadata(path)?;
@@ -59,7 +67,9 @@ impl FileKind {
             return Err(refusal("this is a folder; name a file in it"));
         }
         if !metadata.is_file() {
-            return Err(refusal("this is a pipe, a socket or a device; save its content as a regular file"));
+            return Err(refusal(
+                "this is a pipe, a socket or a device; save its content as a regular file",
+            ));
         }
         self.check(metadata.len())?;
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());

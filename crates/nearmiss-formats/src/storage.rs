@@ -7,10 +7,12 @@ use crate::SceneError;
 /// The most frames that a generator makes.
 pub const MOST_FRAMES: u32 = 100_000;
 
-/// A worker holds a scene twice while it decodes it, and this leaves it room under its default limit of 8 GiB.
+/// A worker holds a scene twice while it decodes it, and this leaves it room under its default
+/// limit of 8 GiB.
 const MOST_GIB: f64 = 3.0;
 
-/// A run holds a scene, and its encodings for the workers and for the cache. A worker holds it twice.
+/// A run holds a scene, and its encodings for the workers and for the cache. A worker holds it
+/// twice.
 pub const COPIES: usize = 5;
 
 /// Refuses `frames` rows of `points` each if they would not fit. `cure` names what to reduce.

@@ -5,7 +5,8 @@ use std::str::SplitWhitespace;
 
 /// Decodes UTF-8, or UTF-16 with its byte-order mark.
 ///
-/// This cannot fail: a stray byte in a comment does no harm, and one in a number is reported with its line.
+/// This cannot fail: a stray byte in a comment does no harm, and one in a number is reported with
+/// its line.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
@@ -43,9 +44,16 @@ impl<'a> Iterator for Lines<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let end = self.rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(self.rest.len());
+        let end = self
+            .rest
+            .bytes()
+            .position(|byte| matches!(byte, b'\n' | b'\r'))
+            .unwrap_or(self.rest.len());
         let (line, rest) = self.rest.split_at(end);
-        self.rest = ["\r\n", "\n", "\r"].iter().find_map(|ending| rest.strip_prefix(ending)).unwrap_or(rest);
+        self.rest = ["\r\n", "\n", "\r"]
+            .iter()
+            .find_map(|ending| rest.strip_prefix(ending))
+            .unwrap_or(rest);
         self.number += 1;
         // Joining files leaves their byte-order marks in the middle.
         Some((self.number, line.trim_start_matches('\u{FEFF}')))

@@ -12,7 +12,9 @@ pub fn obj(mesh: &Mesh) -> String {
     // A vertex that no triangle uses may be no number.
     let vertices = mesh.vertices().iter().map(|p| p.map(|x| if x.is_finite() { x } else { 0.0 }));
     let vertices = vertices.map(|p| format!("v {:?} {:?} {:?}\n", p.x, p.y, p.z));
-    vertices.chain(mesh.indices().iter().map(|[i, j, k]| format!("f {} {} {}\n", i + 1, j + 1, k + 1))).collect()
+    vertices
+        .chain(mesh.indices().iter().map(|[i, j, k]| format!("f {} {} {}\n", i + 1, j + 1, k + 1)))
+        .collect()
 }
 
 /// A table of poses. They are matrices, since a quaternion would be rounded.
@@ -28,13 +30,20 @@ pub fn points(points: &[Vec3]) -> String {
 /// A table of motions, as they were before any solver.
 pub fn motions(motions: &[Motion]) -> String {
     let row = |motion: &Motion| {
-        [&entries(motion.start()), motion.velocity().as_slice(), motion.first_spin().as_slice()].concat()
+        [&entries(motion.start()), motion.velocity().as_slice(), motion.first_spin().as_slice()]
+            .concat()
     };
     table(&format!("{POSE},vx,vy,vz,wx,wy,wz"), motions.iter().map(row))
 }
 
 fn entries(pose: &Pose) -> Vec<f64> {
-    (0..12).map(|i| if i % 4 == 3 { pose.translation()[i / 4] } else { pose.rotation()[(i / 4, i % 4)] }).collect()
+    (0..12)
+        .map(
+            |i| {
+                if i % 4 == 3 { pose.translation()[i / 4] } else { pose.rotation()[(i / 4, i % 4)] }
+            },
+        )
+        .collect()
 }
 
 /// Any table of numbers.

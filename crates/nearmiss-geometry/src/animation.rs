@@ -7,8 +7,8 @@ use crate::{Mesh, MeshError, Vec3};
 
 /// One set of triangles, and its vertices in each of one or more frames.
 ///
-/// Vertices that coincide in every frame are welded: the triangles all name the first of them. So two
-/// triangles are neighbours exactly when they have an index in common. No vertex is renumbered.
+/// Vertices that coincide in every frame are welded: the triangles all name the first of them. So
+/// two triangles are neighbours exactly when they have an index in common. No vertex is renumbered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Animation {
     first: Mesh,
@@ -16,7 +16,8 @@ pub struct Animation {
 }
 
 impl Animation {
-    /// The first frame, and the vertices of those after it. An error comes with its frame, counting from 0.
+    /// The first frame, and the vertices of those after it. An error comes with its frame, counting
+    /// from 0.
     pub fn new(first: Mesh, later: Vec<Vec<Vec3>>) -> Result<Self, (usize, MeshError)> {
         let measure = |(index, vertices): (usize, Vec<Vec3>)| {
             let (found, expected) = (vertices.len(), first.vertices().len());
@@ -76,9 +77,15 @@ pub(crate) fn first_coincident(mesh: &Mesh, frames: &[&[Vec3]]) -> Vec<u32> {
     let bits = |point: &Vec3| [point.x, point.y, point.z].map(|x| (x + 0.0).to_bits());
     let later = |vertex: u32| frames[1..].iter().map(move |frame| bits(&frame[vertex as usize]));
     let in_use = mesh.vertices_in_use();
-    let mut used: Vec<_> =
-        frames[0].iter().map(bits).zip(0_u32..).filter(|&(_, vertex)| in_use[vertex as usize]).collect();
-    used.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| later(a.1).cmp(later(b.1))).then(a.1.cmp(&b.1)));
+    let mut used: Vec<_> = frames[0]
+        .iter()
+        .map(bits)
+        .zip(0_u32..)
+        .filter(|&(_, vertex)| in_use[vertex as usize])
+        .collect();
+    used.sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0).then_with(|| later(a.1).cmp(later(b.1))).then(a.1.cmp(&b.1))
+    });
     let mut first = vec![0; in_use.len()];
     for coincident in used.chunk_by(|a, b| a.0 == b.0 && later(a.1).eq(later(b.1))) {
         coincident.iter().for_each(|&(_, vertex)| first[vertex as usize] = coincident[0].1);
@@ -91,17 +98,27 @@ mod tests {
     use super::*;
 
     fn hinge() -> Mesh {
-        Mesh::from_triangles(&[[Vec3::zeros(), Vec3::x(), Vec3::y()], [Vec3::x(), -Vec3::zeros(), Vec3::z()]]).unwrap()
+        Mesh::from_triangles(&[
+            [Vec3::zeros(), Vec3::x(), Vec3::y()],
+            [Vec3::x(), -Vec3::zeros(), Vec3::z()],
+        ])
+        .unwrap()
     }
 
     #[test]
     fn only_vertices_that_never_part_are_welded() {
-        assert_eq!(Animation::new(hinge(), vec![]).unwrap().first().indices(), [[0, 1, 2], [1, 0, 5]]);
+        assert_eq!(
+            Animation::new(hinge(), vec![]).unwrap().first().indices(),
+            [[0, 1, 2], [1, 0, 5]]
+        );
         let mut torn = hinge().vertices().to_vec();
         torn[3].x = 2.0;
         let animation = Animation::new(hinge(), vec![torn]).unwrap();
         assert_eq!(animation.frame(1).indices(), [[0, 1, 2], [3, 0, 5]]);
-        assert_eq!((animation.frame(1).bounds().max.x, animation.frame(0).bounds().max.x), (2.0, 1.0));
+        assert_eq!(
+            (animation.frame(1).bounds().max.x, animation.frame(0).bounds().max.x),
+            (2.0, 1.0)
+        );
     }
 
     #[test]

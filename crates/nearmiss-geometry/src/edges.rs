@@ -1,6 +1,7 @@
 //! Which triangles share each edge.
 //!
-//! A *side* is one triangle's use of an edge. Side 3·t + k of triangle t runs from its corner k to the next.
+//! A *side* is one triangle's use of an edge. Side 3·t + k of triangle t runs from its corner k to
+//! the next.
 
 use rayon::prelude::*;
 
@@ -39,7 +40,8 @@ impl Edges {
             let [from, to] = ends(faces, side);
             (u64::from(from.min(to)) << 32 | u64::from(from.max(to)), side)
         };
-        let proper = (0..3 * faces.len() as u32).filter(|side| is_proper(faces[*side as usize / 3]));
+        let proper =
+            (0..3 * faces.len() as u32).filter(|side| is_proper(faces[*side as usize / 3]));
         let mut sorted: Vec<(u64, u32)> = proper.map(keyed).collect();
         sorted.par_sort_unstable();
         let (mut runs, mut start) = (vec![[0; 2]; 3 * faces.len()], 0);
@@ -63,7 +65,8 @@ impl Edges {
         self.sides.chunk_by(|&a, &b| self.runs[a as usize] == self.runs[b as usize])
     }
 
-    /// For each triangle, the first of those that hang together with it by the edges that `joins` accepts.
+    /// For each triangle, the first of those that hang together with it by the edges that `joins`
+    /// accepts.
     pub(crate) fn pieces(&self, joins: impl Fn(&[u32]) -> bool) -> Vec<u32> {
         let count = self.runs.len() / 3;
         let mut pieces = DisjointSets::new(count);
@@ -78,7 +81,9 @@ impl Edges {
         let (mut rims, mut sides) = (Vec::new(), Vec::new());
         for edge in self.all() {
             sides.clear();
-            sides.extend(edge.iter().map(|&side| (piece_of[side as usize / 3], direction(faces, side))));
+            sides.extend(
+                edge.iter().map(|&side| (piece_of[side as usize / 3], direction(faces, side))),
+            );
             sides.sort_unstable();
             let [from, to] = ends(faces, edge[0]);
             for own in sides.chunk_by(|a, b| a.0 == b.0) {

@@ -27,7 +27,8 @@ pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};
 pub use probe::{Counters, NoProbe, Probe};
 pub use triangle::{
-    Triangle, Witness, closest_point_on_triangle, faces_intersect, triangle_distance, triangles_intersect,
+    Triangle, Witness, closest_point_on_triangle, faces_intersect, triangle_distance,
+    triangles_intersect,
 };
 
 /// A point or a direction.

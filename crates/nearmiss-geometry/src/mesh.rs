@@ -27,7 +27,10 @@ pub enum MeshError {
     #[error("the mesh has more than {} vertices or triangles; simplify it", i32::MAX)]
     TooMany,
     /// A triangle names a vertex that does not exist.
-    #[error("triangle {triangle} uses vertex {vertex}, but there are only {count} vertices (counting from 0)")]
+    #[error(
+        "triangle {triangle} uses vertex {vertex}, but there are only {count} vertices (counting \
+         from 0)"
+    )]
     NoSuchVertex {
         /// The triangle at fault.
         triangle: usize,
@@ -37,13 +40,18 @@ pub enum MeshError {
         count: usize,
     },
     /// A vertex in use is not finite, or lies beyond [`LARGEST_COORDINATE`].
-    #[error("vertex {0} (counting from 0) needs finite coordinates of at most {LARGEST_COORDINATE:e}")]
+    #[error(
+        "vertex {0} (counting from 0) needs finite coordinates of at most {LARGEST_COORDINATE:e}"
+    )]
     BadCoordinate(u32),
     /// Every coordinate is below [`SMALLEST_MESH`].
     #[error("every coordinate is below {SMALLEST_MESH:e}; use a smaller unit of length")]
     TooSmall,
     /// A later frame of an animation has more or fewer vertices than the first.
-    #[error("it has {found} vertices, and the first frame {expected}; export every frame from the same mesh")]
+    #[error(
+        "it has {found} vertices, and the first frame {expected}; export every frame from the same \
+         mesh"
+    )]
     OtherVertexCount {
         /// The frame's vertices.
         found: usize,
@@ -68,7 +76,10 @@ impl Mesh {
         Ok(Self { bounds: Self::checked_bounds(&vertices, &indices)?, vertices, indices })
     }
 
-    pub(crate) fn checked_bounds(vertices: &[Vec3], indices: &[[u32; 3]]) -> Result<Aabb, MeshError> {
+    pub(crate) fn checked_bounds(
+        vertices: &[Vec3],
+        indices: &[[u32; 3]],
+    ) -> Result<Aabb, MeshError> {
         if indices.is_empty() {
             return Err(MeshError::Empty);
         }
@@ -79,7 +90,11 @@ impl Mesh {
         for (triangle, corners) in indices.iter().enumerate() {
             for &vertex in corners {
                 let count = vertices.len();
-                let point = vertices.get(vertex as usize).ok_or(MeshError::NoSuchVertex { triangle, vertex, count })?;
+                let point = vertices.get(vertex as usize).ok_or(MeshError::NoSuchVertex {
+                    triangle,
+                    vertex,
+                    count,
+                })?;
                 if !point.iter().all(|x| x.abs() <= LARGEST_COORDINATE) {
                     return Err(MeshError::BadCoordinate(vertex));
                 }
@@ -96,7 +111,10 @@ impl Mesh {
     /// A mesh of triangles that share no vertices.
     pub fn from_triangles(triangles: &[Triangle]) -> Result<Self, MeshError> {
         let corners = u32::try_from(3 * triangles.len()).map_err(|_| MeshError::TooMany)?;
-        Self::new(triangles.as_flattened().to_vec(), (0..corners).step_by(3).map(|i| [i, i + 1, i + 2]).collect())
+        Self::new(
+            triangles.as_flattened().to_vec(),
+            (0..corners).step_by(3).map(|i| [i, i + 1, i + 2]).collect(),
+        )
     }
 
     /// The same triangles with every vertex moved by `map`.
@@ -117,9 +135,13 @@ impl Mesh {
         self.bounds = bounds;
     }
 
-    /// Has the triangles name `names[i]`, which must be at the same point, in the place of vertex i.
+    /// Has the triangles name `names[i]`, which must be at the same point, in the place of vertex
+    /// i.
     pub(crate) fn rename_vertices(&mut self, names: &[u32]) {
-        self.indices.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = names[*vertex as usize]);
+        self.indices
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|vertex| *vertex = names[*vertex as usize]);
     }
 
     /// All vertices, the unused ones too.
@@ -148,7 +170,8 @@ impl Mesh {
         self.indices.iter().map(|face| face.map(|vertex| names[vertex as usize])).collect()
     }
 
-    /// A vertex of each connected piece. Where no surface meets the mesh, one of these is inside a solid if any point is.
+    /// A vertex of each connected piece. Where no surface meets the mesh, one of these is inside a
+    /// solid if any point is.
     #[doc(hidden)]
     pub fn one_of_each_piece(&self) -> Vec<u32> {
         let (faces, mut pieces) = (self.welded_indices(), DisjointSets::new(self.vertices.len()));
@@ -175,7 +198,8 @@ impl Mesh {
         (0..self.indices.len() as u32).map(|index| self.triangle(index))
     }
 
-    /// Whether two triangles meet anywhere but in a vertex or an edge that they share. See [`faces_intersect`].
+    /// Whether two triangles meet anywhere but in a vertex or an edge that they share. See
+    /// [`faces_intersect`].
     #[inline]
     pub fn faces_intersect(&self, i: u32, j: u32) -> bool {
         faces_intersect(&self.vertices, self.indices[i as usize], self.indices[j as usize])
@@ -206,7 +230,8 @@ impl Mesh {
     pub fn signed_volume(&self) -> f64 {
         // Tetrahedra from a distant origin would cancel.
         let centre = self.bounds.centre();
-        self.triangles().map(|[a, b, c]| (a - centre).dot(&(b - a).cross(&(c - a)))).sum::<f64>() / 6.0
+        self.triangles().map(|[a, b, c]| (a - centre).dot(&(b - a).cross(&(c - a)))).sum::<f64>()
+            / 6.0
     }
 
     /// Whether the mesh is closed, or nearly so, with its faces pointing inward.

@@ -58,12 +58,15 @@ pub(crate) fn sides<T>(polygon: &[T]) -> impl Iterator<Item = (&T, &T)> {
 
 /// The mean of the corners.
 pub(crate) fn centre(polygon: &[Vec3]) -> Vec3 {
-    polygon[0] + polygon.iter().map(|corner| corner - polygon[0]).sum::<Vec3>() / polygon.len() as f64
+    polygon[0]
+        + polygon.iter().map(|corner| corner - polygon[0]).sum::<Vec3>() / polygon.len() as f64
 }
 
-/// The area, along the normal about which the corners run anticlockwise. The polygon need not be flat or convex.
+/// The area, along the normal about which the corners run anticlockwise. The polygon need not be
+/// flat or convex.
 pub(crate) fn vector_area(polygon: &[Vec3]) -> Vec3 {
-    sides(polygon).map(|(from, to)| (from - polygon[0]).cross(&(to - polygon[0]))).sum::<Vec3>() / 2.0
+    sides(polygon).map(|(from, to)| (from - polygon[0]).cross(&(to - polygon[0]))).sum::<Vec3>()
+        / 2.0
 }
 
 /// The triangles from the first corner.
@@ -82,11 +85,13 @@ pub(crate) fn perpendicular(v: &Vec3) -> Vec3 {
     Vec3::ith(v.iamin(), 1.0).cross(v).normalize()
 }
 
-/// A triangle as its plane and the walls that stand on its edges. It holds for slivers, segments and points too.
+/// A triangle as its plane and the walls that stand on its edges. It holds for slivers, segments
+/// and points too.
 pub(crate) struct Prism {
     /// What lies behind the triangle.
     pub(crate) plane: HalfSpace,
-    /// One on each edge, and two that cut off the ends. Grown by d, they hold only what is within 3d of the triangle's shadow.
+    /// One on each edge, and two that cut off the ends. Grown by d, they hold only what is within
+    /// 3d of the triangle's shadow.
     pub(crate) walls: [HalfSpace; 5],
     /// The longest edge, and the height over it.
     pub(crate) length: f64,
@@ -98,14 +103,17 @@ impl Prism {
         let edges = [0, 1, 2].map(|k| triangle[(k + 1) % 3] - triangle[k]);
         let longest = Vec3::from(edges.map(|edge| edge.norm_squared())).imax();
         let (origin, along) = (triangle[longest], unit(edges[longest]).unwrap_or_else(Vec3::x));
-        // A cross product would tilt a sliver's normal along its length. Gram–Schmidt, done twice, does not.
+        // A cross product would tilt a sliver's normal along its length. Gram–Schmidt, done twice,
+        // does not.
         let reject = |v: Vec3| v - along * v.dot(&along);
         let height = reject(reject(-edges[(longest + 2) % 3]));
         let across = unit(height).map(reject).filter(|across| across.norm() > 0.5);
-        let normal = along.cross(&across.map_or_else(|| perpendicular(&along), |across| across.normalize()));
+        let normal =
+            along.cross(&across.map_or_else(|| perpendicular(&along), |across| across.normalize()));
         let [a, b, c] = edges.map(|edge| unit(edge.cross(&normal)).unwrap_or(along));
         let wall = |normal: Vec3| {
-            let offset = triangle.iter().map(|corner| normal.dot(&(corner - origin))).fold(0.0, f64::max);
+            let offset =
+                triangle.iter().map(|corner| normal.dot(&(corner - origin))).fold(0.0, f64::max);
             HalfSpace { origin, normal, offset }
         };
         Self {

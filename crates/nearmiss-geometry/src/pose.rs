@@ -11,13 +11,18 @@ use crate::{LARGEST_COORDINATE, Mat3, Triangle, Vec3};
 #[non_exhaustive]
 pub enum PoseError {
     /// The quaternion is zero or not finite.
-    #[error("the quaternion must be finite and not zero; for no rotation write qx,qy,qz,qw = 0,0,0,1")]
+    #[error(
+        "the quaternion must be finite and not zero; for no rotation write qx,qy,qz,qw = 0,0,0,1"
+    )]
     Rotation,
     /// The translation is not finite, or is too long.
     #[error("the translation needs finite coordinates of at most {LARGEST_COORDINATE:e}")]
     Translation,
     /// The angular velocity of a motion is not finite, or is too fast.
-    #[error("the angular velocity may be at most {} radians a step; use shorter steps", Motion::MOST_SPIN)]
+    #[error(
+        "the angular velocity may be at most {} radians a step; use shorter steps",
+        Motion::MOST_SPIN
+    )]
     Spin,
 }
 
@@ -49,10 +54,12 @@ impl Pose {
         Self::turned(translation, quaternion.map(|q| q / largest)).with_translation(translation)
     }
 
-    /// A pose with this very matrix. `None` unless that is a rotation to within the rounding of any other pose's.
+    /// A pose with this very matrix. `None` unless that is a rotation to within the rounding of any
+    /// other pose's.
     pub fn from_matrix(translation: Vec3, rotation: Mat3) -> Option<Self> {
         let strays = rotation.tr_mul(&rotation) - Mat3::identity();
-        let is_rotation = strays.iter().all(|x| x.abs() <= 8.0 * f64::EPSILON) && rotation.determinant() > 0.0;
+        let is_rotation =
+            strays.iter().all(|x| x.abs() <= 8.0 * f64::EPSILON) && rotation.determinant() > 0.0;
         Self { rotation, translation }.with_translation(translation).ok().filter(|_| is_rotation)
     }
 
@@ -74,7 +81,8 @@ impl Pose {
         Self { translation, ..self }
     }
 
-    /// The pose whose first two axes are nearest to the first two columns of a matrix. It may scale or shear.
+    /// The pose whose first two axes are nearest to the first two columns of a matrix. It may scale
+    /// or shear.
     #[doc(hidden)]
     pub fn along(matrix: &Mat3, translation: Vec3) -> Self {
         let rotation = gram_schmidt(matrix);
@@ -91,7 +99,10 @@ impl Pose {
             [true, _] => inner.moved_to(translation),
             [_, true] => self.moved_to(translation),
             // A plain product would stray further from orthonormal than culling allows for.
-            _ => Self::turned(translation, quaternion(&(self.rotation * inner.rotation)).coords.into()),
+            _ => Self::turned(
+                translation,
+                quaternion(&(self.rotation * inner.rotation)).coords.into(),
+            ),
         }
     }
 
@@ -122,7 +133,8 @@ impl Pose {
         &self.translation
     }
 
-    /// The pose of A in B's frame, up to rounding. It is for culling: no exact answer is defined by it.
+    /// The pose of A in B's frame, up to rounding. It is for culling: no exact answer is defined by
+    /// it.
     #[inline]
     pub fn inverse(&self) -> Self {
         let rotation = self.rotation.transpose();
@@ -180,7 +192,8 @@ mod tests {
         for _ in 0..10_000 {
             let [x, y, z, w] = std::array::from_fn(|_| rng.random_range(-3.0..3.0));
             let rotation = *Pose::new(Vec3::zeros(), [x, y, z, w]).unwrap().rotation();
-            let expected = UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z)).to_rotation_matrix();
+            let expected =
+                UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z)).to_rotation_matrix();
             assert!((rotation - expected.matrix()).amax() < 1e-14);
             assert!((rotation.tr_mul(&rotation) - Mat3::identity()).amax() <= 8.0 * f64::EPSILON);
         }
@@ -190,6 +203,9 @@ mod tests {
     fn bad_numbers_are_refused() {
         assert_eq!(Pose::new(Vec3::zeros(), [0.0; 4]), Err(PoseError::Rotation));
         assert_eq!(Pose::new(Vec3::zeros(), [f64::NAN, 0.0, 0.0, 1.0]), Err(PoseError::Rotation));
-        assert_eq!(Pose::new(Vec3::repeat(f64::NAN), [0.0, 0.0, 0.0, 1.0]), Err(PoseError::Translation));
+        assert_eq!(
+            Pose::new(Vec3::repeat(f64::NAN), [0.0, 0.0, 0.0, 1.0]),
+            Err(PoseError::Translation)
+        );
     }
 }

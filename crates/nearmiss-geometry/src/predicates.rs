@@ -1,7 +1,8 @@
 //! Orientation predicates that are exact for all finite coordinates.
 //!
 //! A floating-point filter decides nearly every case. The rest go to Shewchuk's adaptive expansions
-//! (1997), which are exact as long as no product underflows or overflows, and past that to integers.
+//! (1997), which are exact as long as no product underflows or overflows, and past that to
+//! integers.
 
 use num_bigint::{BigInt, Sign};
 use num_traits::Float;
@@ -63,7 +64,8 @@ fn sign(x: f64) -> i8 {
     i8::from(x > 0.0) - i8::from(x < 0.0)
 }
 
-/// In this range the last bit of a coordinate is above 2⁻³¹⁹, so a product of three is representable.
+/// In this range the last bit of a coordinate is above 2⁻³¹⁹, so a product of three is
+/// representable.
 #[inline]
 fn suits_expansions(x: f64) -> bool {
     x == 0.0 || (1e-80..=1e80).contains(&x.abs())
@@ -116,7 +118,8 @@ mod tests {
     fn nearly_coplanar_points_agree_with_integer_arithmetic() {
         let mut rng = ChaCha8Rng::seed_from_u64(2);
         for _ in 0..3000 {
-            let [a, b, c] = std::array::from_fn(|_| Vec3::from_fn(|_, _| rng.random_range(-1.0..1.0)));
+            let [a, b, c] =
+                std::array::from_fn(|_| Vec3::from_fn(|_, _| rng.random_range(-1.0..1.0)));
             let d = a + (b - a) * rng.random::<f64>() + (c - a) * rng.random::<f64>();
             assert_eq!(orient3d(&a, &b, &c, &d), integer_side([&a, &b, &c], &d));
         }

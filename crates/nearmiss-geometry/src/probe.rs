@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// Told of each test that a query makes. A SIMD step counts once for each lane in use.
 ///
-/// Threads that share a query each take a default probe, which the query's own then [absorbs](Self::absorb).
+/// Threads that share a query each take a default probe, which the query's own then
+/// [absorbs](Self::absorb).
 pub trait Probe: Default + Send {
     /// Whether it keeps what it is told.
     const COUNTS: bool = false;

@@ -11,14 +11,21 @@ fn unit_ratio(numerator: f64, denominator: f64) -> f64 {
     if ratio < 1.0 { ratio } else { 1.0 }
 }
 
-/// The closest points of the segments `p[i] + s·u[i]` and `q[j] + t·v[j]`, for s and t in [0, 1], over all i and j.
+/// The closest points of the segments `p[i] + s·u[i]` and `q[j] + t·v[j]`, for s and t in [0, 1],
+/// over all i and j.
 ///
 /// The usual denominator (u·u)(v·v) − (u·v)² is pure noise once the angle θ falls below 10⁻⁸, which
 /// costs 10⁻⁸ of the length. Through u × v, the first guess at s errs by about ε/θ instead. Sliding
 /// that far along near-parallel lines changes their distance by only ε.
 #[inline]
-pub(crate) fn closest_points(p: &[Vec3; 3], u: &[Vec3; 3], q: &[Vec3; 3], v: &[Vec3; 3]) -> (Vec3, Vec3) {
-    // Each pair is a chain of three divisions. Taking all nine pairs through one stage at a time overlaps them.
+pub(crate) fn closest_points(
+    p: &[Vec3; 3],
+    u: &[Vec3; 3],
+    q: &[Vec3; 3],
+    v: &[Vec3; 3],
+) -> (Vec3, Vec3) {
+    // Each pair is a chain of three divisions. Taking all nine pairs through one stage at a time
+    // overlaps them.
     let (mut s, mut t, mut squared) = ([0.0; 9], [0.0; 9], [0.0; 9]);
     let mut products = [[0.0; 3]; 9];
     for pair in 0..9 {
@@ -33,7 +40,8 @@ pub(crate) fn closest_points(p: &[Vec3; 3], u: &[Vec3; 3], q: &[Vec3; 3], v: &[V
     for (pair, [uv, along_u, _]) in products.iter().enumerate() {
         s[pair] = unit_ratio(t[pair] * uv + along_u, u[pair / 3].norm_squared());
     }
-    let points = |pair: usize| (p[pair / 3] + u[pair / 3] * s[pair], q[pair % 3] + v[pair % 3] * t[pair]);
+    let points =
+        |pair: usize| (p[pair / 3] + u[pair / 3] * s[pair], q[pair % 3] + v[pair % 3] * t[pair]);
     for (pair, squared) in squared.iter_mut().enumerate() {
         let (on_u, on_v) = points(pair);
         *squared = (on_v - on_u).norm_squared();

@@ -26,7 +26,8 @@ pub(crate) struct Body {
     /// A power of two above every such half, so that the division rounds nothing.
     pub(crate) scale: f64,
     pub(crate) inside: Inside,
-    /// The mean of n·nᵀ over the surface of the first frame. Along a direction d, dᵀ·facing·d is 0 if all is seen edge-on.
+    /// The mean of n·nᵀ over the surface of the first frame. Along a direction d, dᵀ·facing·d is 0
+    /// if all is seen edge-on.
     pub(crate) facing: Mat3,
 }
 
@@ -37,7 +38,8 @@ fn facing(mesh: &Mesh) -> Mat3 {
         let normal = (b - a).cross(&(c - a));
         normal.try_normalize(0.0).map_or(Mat3::zeros(), |unit| unit * normal.transpose())
     };
-    let sum: Mat3 = (0..mesh.triangle_count()).step_by((mesh.triangle_count() / 1024) | 1).map(moment).sum();
+    let sum: Mat3 =
+        (0..mesh.triangle_count()).step_by((mesh.triangle_count() / 1024) | 1).map(moment).sum();
     sum / sum.trace().max(f64::MIN_POSITIVE)
 }
 
@@ -57,8 +59,16 @@ impl Body {
         used.resize(used.len().next_multiple_of(8), used[0]);
         let sources = used.as_chunks().0.to_vec();
         let (octets, zero) = (vec![Octet::default(); sources.len()], Vec3::zeros());
-        let mut body =
-            Self { octets, triangles, sources, centre: zero, half: zero, scale: 1.0, inside, facing: facing(mesh) };
+        let mut body = Self {
+            octets,
+            triangles,
+            sources,
+            centre: zero,
+            half: zero,
+            scale: 1.0,
+            inside,
+            facing: facing(mesh),
+        };
         body.follow(mesh);
         body
     }
@@ -73,12 +83,16 @@ impl Body {
             for (octet, sources) in octets.iter_mut().zip(sources) {
                 for (lane, &source) in sources.iter().enumerate() {
                     let point = (mesh.vertices()[source as usize] - centre) * shrink;
-                    (octet[0][lane], octet[1][lane], octet[2][lane]) = (point.x as f32, point.y as f32, point.z as f32);
+                    (octet[0][lane], octet[1][lane], octet[2][lane]) =
+                        (point.x as f32, point.y as f32, point.z as f32);
                 }
             }
         };
         if self.is_worth(rayon::current_num_threads()) {
-            self.octets.par_chunks_mut(OCTETS_PER_TASK).zip(self.sources.par_chunks(OCTETS_PER_TASK)).for_each(convert);
+            self.octets
+                .par_chunks_mut(OCTETS_PER_TASK)
+                .zip(self.sources.par_chunks(OCTETS_PER_TASK))
+                .for_each(convert);
         } else {
             convert((&mut self.octets, &self.sources));
         }

@@ -1,4 +1,5 @@
-//! Whether a ray's entries and exits mean anything for a mesh. It is decided once, on the first frame.
+//! Whether a ray's entries and exits mean anything for a mesh. It is decided once, on the first
+//! frame.
 
 use nearmiss_geometry::Mesh;
 use nearmiss_geometry::solid::Shells;
@@ -15,6 +16,10 @@ pub(crate) enum Inside {
 /// The triangles to draw for a solid. A sheet gets a back, so that a ray leaves it where it enters.
 pub(crate) fn sealed(shells: Shells) -> Mesh {
     let faces = shells.mesh.indices();
-    let backs = (0..faces.len()).filter(|&id| shells.is_sheet(id)).map(|id| faces[id]).map(|[a, b, c]| [a, c, b]);
-    Mesh::new(shells.mesh.vertices().to_vec(), faces.iter().copied().chain(backs).collect()).unwrap_or(shells.mesh)
+    let backs = (0..faces.len())
+        .filter(|&id| shells.is_sheet(id))
+        .map(|id| faces[id])
+        .map(|[a, b, c]| [a, c, b]);
+    Mesh::new(shells.mesh.vertices().to_vec(), faces.iter().copied().chain(backs).collect())
+        .unwrap_or(shells.mesh)
 }

@@ -1,13 +1,14 @@
 //! Depth intervals (Shinya and Forgue 1991).
 //!
-//! Each mesh leaves its nearest and its farthest depth in every pixel, and a pixel collides where the two intervals
-//! meet. A convex mesh fills its interval. Any other has gaps in it, and what lies in those is a false hit.
+//! Each mesh leaves its nearest and its farthest depth in every pixel, and a pixel collides where
+//! the two intervals meet. A convex mesh fills its interval. Any other has gaps in it, and what
+//! lies in those is a false hit.
 
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Picture, Probe, Query,
-    Scene, Shade, Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params,
+    Picture, Probe, Query, Scene, Shade, Unsupported,
 };
 use nearmiss_geometry::Pose;
 
@@ -43,10 +44,19 @@ impl Target for Widen<'_> {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, block: usize, Fragments { covered, level, .. }: Fragments<S>) {
+    fn take<S: Simd>(
+        &mut self,
+        simd: S,
+        block: usize,
+        Fragments { covered, level, .. }: Fragments<S>,
+    ) {
         let interval = &mut self.intervals[block];
-        let (near, far) = (i32x8::load_array(simd, interval[0]), i32x8::load_array(simd, interval[1]));
-        *interval = [covered.select(near.min(level), near).to_array(), covered.select(far.max(level), far).to_array()];
+        let (near, far) =
+            (i32x8::load_array(simd, interval[0]), i32x8::load_array(simd, interval[1]));
+        *interval = [
+            covered.select(near.min(level), near).to_array(),
+            covered.select(far.max(level), far).to_array(),
+        ];
         self.reached[block] = self.earlier + 1;
     }
 }
@@ -56,12 +66,16 @@ impl Buffers {
         let mut tally = Tally::default();
         clear(&mut self.reached, band.blocks(), 0);
         for (turn, side) in band.order().into_iter().enumerate() {
-            let (intervals, earlier) = (&mut self.intervals[side], u8::from(turn == 1 && band.goal() != Goal::Picture));
+            let (intervals, earlier) =
+                (&mut self.intervals[side], u8::from(turn == 1 && band.goal() != Goal::Picture));
             clear(intervals, band.blocks(), NOTHING);
-            tally.triangles += band.draw(side, &mut Widen { intervals, reached: &mut self.reached, earlier });
+            tally.triangles +=
+                band.draw(side, &mut Widen { intervals, reached: &mut self.reached, earlier });
         }
         for block in (0..band.blocks()).filter(|&block| self.reached[block] == 2) {
-            tally.found += u64::from(self.shared(block).iter().fold(false, |hit, &levels| hit | (levels >= 0)));
+            tally.found += u64::from(
+                self.shared(block).iter().fold(false, |hit, &levels| hit | (levels >= 0)),
+            );
             tally.pixels += 8;
         }
         tally
@@ -82,8 +96,8 @@ impl Backend for DepthInterval {
         "the nearest and the farthest depth of each mesh, in every pixel",
     )
     .citing(
-        "M. Shinya and M.-C. Forgue: Interference detection through rasterization. Journal of Visualization and \
-         Computer Animation, 1991",
+        "M. Shinya and M.-C. Forgue: Interference detection through rasterization. Journal of \
+         Visualization and Computer Animation, 1991",
     );
 
     fn new(params: &mut Params) -> Self {
@@ -119,24 +133,39 @@ impl PairBackend for DepthInterval {
     fn picture(&self, bodies: &Bodies, pose: &Pose) -> Option<Picture> {
         let view = self.0.for_picture().between(&bodies.sides, pose, 1)?;
         let buffers =
-            Rasteriser::whole(&view, &bodies.sides, pose, &|band, buffers: &mut Buffers| _ = buffers.draw(band));
+            Rasteriser::whole(&view, &bodies.sides, pose, &|band, buffers: &mut Buffers| {
+                _ = buffers.draw(band)
+            });
         let at = |x, y| locate(x, y, view.resolution.div_ceil(4));
         let end = |(side, end): (usize, usize)| {
-            view.raster(format!("{}, {}", ["A", "B"][side], ["nearest", "farthest"][end]), Shade::Depth, |x, y| {
-                let (block, lane) = at(x, y);
-                Some(buffers.intervals[side][block][end][lane]).filter(|&level| level != NOTHING[end][0])
-            })
+            view.raster(
+                format!("{}, {}", ["A", "B"][side], ["nearest", "farthest"][end]),
+                Shade::Depth,
+                |x, y| {
+                    let (block, lane) = at(x, y);
+                    Some(buffers.intervals[side][block][end][lane])
+                        .filter(|&level| level != NOTHING[end][0])
+                },
+            )
         };
         let overlap = view.raster("overlap".into(), Shade::Overlap, |x, y| {
             let (block, lane) = at(x, y);
             Some(buffers.shared(block)[lane]).filter(|&levels| levels >= 0)
         });
-        Some(view.picture([(0, 0), (0, 1), (1, 0), (1, 1)].map(end).into_iter().chain([overlap]).collect()))
+        Some(view.picture(
+            [(0, 0), (0, 1), (1, 0), (1, 1)].map(end).into_iter().chain([overlap]).collect(),
+        ))
     }
 }
 
 impl Intersect for DepthInterval {
-    fn intersect(&self, bodies: &Bodies, pose: &Pose, rasteriser: &mut Self::Scratch, probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        bodies: &Bodies,
+        pose: &Pose,
+        rasteriser: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         let (threads, bodies) = (bodies.threads(), &bodies.sides);
         let Some(view) = &self.0.between(bodies, pose, threads) else { return false };
         let shot = Shot { view, bodies, pose, goal: Goal::FirstHit, threads };

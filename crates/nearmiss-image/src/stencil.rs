@@ -1,16 +1,18 @@
 //! Stencil counting (Myszkowski, Okunev and Kunii 1995; Baciu, Wong and Sun 1999).
 //!
-//! The depth buffer holds where each ray enters one mesh. The other is drawn against it, and the stencil counts its
-//! entries up and its exits down, in front of that depth. Any count but zero puts the point inside. Then the roles are
-//! swapped, since of two intervals that meet, one starts within the other. Only the counts are read.
+//! The depth buffer holds where each ray enters one mesh. The other is drawn against it, and the
+//! stencil counts its entries up and its exits down, in front of that depth. Any count but zero
+//! puts the point inside. Then the roles are swapped, since of two intervals that meet, one starts
+//! within the other. Only the counts are read.
 //!
-//! That decides convex meshes. Each further layer peels the next entry of both, and so allows one more concavity.
+//! That decides convex meshes. Each further layer peels the next entry of both, and so allows one
+//! more concavity.
 
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend, Params, Picture, Probe,
-    Query, Scene, Shade, Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend,
+    Params, Picture, Probe, Query, Scene, Shade, Unsupported,
 };
 use nearmiss_geometry::Pose;
 
@@ -28,7 +30,8 @@ pub(crate) struct Stencil {
     layers: u32,
 }
 
-/// The buffers of one block. A pass counts one mesh against the other's entries, and finds its own next ones.
+/// The buffers of one block. A pass counts one mesh against the other's entries, and finds its own
+/// next ones.
 #[derive(Clone)]
 struct Pixels {
     /// The other mesh's entries.
@@ -67,14 +70,21 @@ impl Target for Pass<'_> {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, block: usize, Fragments { covered, exit, level, .. }: Fragments<S>) {
-        let (pixels, covered, exit) = (&mut self.pixels[block], covered.to_vector(), exit.to_vector());
+    fn take<S: Simd>(
+        &mut self,
+        simd: S,
+        block: usize,
+        Fragments { covered, exit, level, .. }: Fragments<S>,
+    ) {
+        let (pixels, covered, exit) =
+            (&mut self.pixels[block], covered.to_vector(), exit.to_vector());
         let step = (exit | 1) & covered;
         // At the tested depth itself an entry counts and an exit does not, so touching is a hit.
         let counts = (level - exit).simd_le(i32x8::load_array(simd, pixels.tested)).to_vector();
         pixels.stencil = (i32x8::load_array(simd, pixels.stencil) + (step & counts)).to_array();
         let entry = (covered & (!exit | self.two_sided)).simd_ne(0);
-        let later = level.simd_gt(i32x8::load_array(simd, pixels.peeled)) & level.simd_lt(self.last_level);
+        let later =
+            level.simd_gt(i32x8::load_array(simd, pixels.peeled)) & level.simd_lt(self.last_level);
         let next = i32x8::load_array(simd, pixels.next);
         pixels.next = (entry & later).select(next.min(level), next).to_array();
         self.reached[block] = true;
@@ -82,7 +92,8 @@ impl Target for Pass<'_> {
 }
 
 impl Pixels {
-    /// Entries in front of the box, at level 0, cannot be in the other mesh. They are peeled from the start.
+    /// Entries in front of the box, at level 0, cannot be in the other mesh. They are peeled from
+    /// the start.
     const FIRST: Self = Self { tested: [0; 8], peeled: [0; 8], next: [NONE; 8], stencil: [0; 8] };
 
     #[inline(always)]
@@ -100,7 +111,8 @@ impl Pixels {
 
 impl Buffers {
     fn draw(&mut self, band: &Band, layers: u32) -> Tally {
-        let (mut tally, order, whole) = (Tally::default(), band.order(), band.goal() == Goal::Picture);
+        let (mut tally, order, whole) =
+            (Tally::default(), band.order(), band.goal() == Goal::Picture);
         clear(&mut self.pixels, band.blocks(), Pixels::FIRST);
         clear(&mut self.open, band.blocks(), true);
         clear(&mut self.hits, if whole { band.blocks() } else { 0 }, [false; 8]);
@@ -109,14 +121,18 @@ impl Buffers {
             clear(&mut self.reached, band.blocks(), false);
             let (two_sided, last_level) = (-i32::from(inside == Inside::Nothing), band.last_level);
             let Self { pixels, open, reached, .. } = self;
-            tally.triangles += band.draw(side, &mut Pass { pixels, open, reached, two_sided, last_level });
+            tally.triangles +=
+                band.draw(side, &mut Pass { pixels, open, reached, two_sided, last_level });
             if whole && pass < 2 * layers as usize {
                 self.entries.push((side, pixels.iter().map(|pixels| pixels.next).collect()));
             }
-            for (block, (pixels, open)) in pixels.iter_mut().zip(open).enumerate().filter(|(_, (_, open))| **open) {
+            for (block, (pixels, open)) in
+                pixels.iter_mut().zip(open).enumerate().filter(|(_, (_, open))| **open)
+            {
                 if reached[block] && pass > 0 && inside != Inside::Nothing {
                     let hits = pixels.hits();
-                    (tally.found, tally.pixels) = (tally.found + u64::from(hits != [false; 8]), tally.pixels + 8);
+                    (tally.found, tally.pixels) =
+                        (tally.found + u64::from(hits != [false; 8]), tally.pixels + 8);
                     if let Some(seen) = self.hits.get_mut(block) {
                         *seen = std::array::from_fn(|lane| seen[lane] | hits[lane]);
                     }
@@ -139,13 +155,15 @@ impl Backend for Stencil {
         "counts the entries and exits of one mesh in front of the other's surface",
     )
     .citing(
-        "K. Myszkowski, O. G. Okunev and T. L. Kunii: Fast collision detection between complex solids using \
-         rasterizing graphics hardware. The Visual Computer, 1995; G. Baciu, W. S.-K. Wong and H. Sun: RECODE: an \
-         image-based collision detection algorithm. Journal of Visualization and Computer Animation, 1999",
+        "K. Myszkowski, O. G. Okunev and T. L. Kunii: Fast collision detection between complex \
+         solids using rasterizing graphics hardware. The Visual Computer, 1995; G. Baciu, W. S.-K. \
+         Wong and H. Sun: RECODE: an image-based collision detection algorithm. Journal of \
+         Visualization and Computer Animation, 1999",
     );
 
     fn new(params: &mut Params) -> Self {
-        let help = "how many of a ray's entries into each mesh are tested; 1 suffices for convex meshes";
+        let help =
+            "how many of a ray's entries into each mesh are tested; 1 suffices for convex meshes";
         params.at_query_time(|params| Self {
             camera: Camera::read(params),
             layers: params.integer("layers", 2, 1..=64, help),
@@ -184,10 +202,13 @@ impl PairBackend for Stencil {
         let Buffers { entries, hits, .. } = Rasteriser::whole(&view, &bodies.sides, pose, &draw);
         let (at, mut rasters) = (|x, y| locate(x, y, view.resolution.div_ceil(4)), Vec::new());
         for (side, name) in ["A", "B"].into_iter().enumerate() {
-            let own =
-                entries.iter().filter(|(of, levels)| *of == side && levels.iter().any(|&block| block != [NONE; 8]));
+            let own = entries.iter().filter(|(of, levels)| {
+                *of == side && levels.iter().any(|&block| block != [NONE; 8])
+            });
             rasters.extend(own.zip(1..=crate::ldi::LAYERS_SHOWN).map(|((_, levels), layer)| {
-                let level = |(block, lane): (usize, usize)| Some(levels[block][lane]).filter(|&level| level != NONE);
+                let level = |(block, lane): (usize, usize)| {
+                    Some(levels[block][lane]).filter(|&level| level != NONE)
+                };
                 view.raster(format!("{name}, entry {layer}"), Shade::Depth, |x, y| level(at(x, y)))
             }));
         }
@@ -198,7 +219,13 @@ impl PairBackend for Stencil {
 }
 
 impl Intersect for Stencil {
-    fn intersect(&self, bodies: &Bodies, pose: &Pose, rasteriser: &mut Self::Scratch, probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        bodies: &Bodies,
+        pose: &Pose,
+        rasteriser: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         let (threads, bodies) = (bodies.threads(), &bodies.sides);
         let Some(view) = &self.camera.between(bodies, pose, threads) else { return false };
         let shot = Shot { view, bodies, pose, goal: Goal::FirstHit, threads };
@@ -207,7 +234,13 @@ impl Intersect for Stencil {
 }
 
 impl Overlap for Stencil {
-    fn overlap(&self, bodies: &Bodies, pose: &Pose, rasteriser: &mut Self::Scratch, probe: &mut impl Probe) -> bool {
+    fn overlap(
+        &self,
+        bodies: &Bodies,
+        pose: &Pose,
+        rasteriser: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         self.intersect(bodies, pose, rasteriser, probe)
     }
 }

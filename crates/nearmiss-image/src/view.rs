@@ -1,7 +1,8 @@
 //! The box that is looked at, and the way from a body's vertices to its pixels and depths.
 //!
-//! Pixel (i, j) has its centre at x = i, y = j. Depths are whole levels: the box spans 1 to [`View::last_level`],
-//! exclusive, and what lies in front of it or behind it is clamped to 0 or to that last level.
+//! Pixel (i, j) has its centre at x = i, y = j. Depths are whole levels: the box spans 1 to
+//! [`View::last_level`], exclusive, and what lies in front of it or behind it is clamped to 0 or to
+//! that last level.
 
 use nearmiss_core::{Params, Picture, Raster, Shade};
 use nearmiss_geometry::volume::Aabb;
@@ -11,11 +12,12 @@ use crate::body::Body;
 use crate::inside::Inside;
 use crate::raster::{self, Transform};
 
-/// How far the box is grown, in units of the larger body's scale. A vertex is rounded to `f32`, and meets three rounded
-/// factors and three rounded sums, in terms of at most √3 in all: under 2⁻²⁰.
+/// How far the box is grown, in units of the larger body's scale. A vertex is rounded to `f32`, and
+/// meets three rounded factors and three rounded sums, in terms of at most √3 in all: under 2⁻²⁰.
 ///
-/// So one of the meshes lies wholly behind the box's front, one wholly before its back, and clamped depths never meet
-/// each other. It also gives a flat overlap some depth, and keeps every coordinate below 2²³ times the box.
+/// So one of the meshes lies wholly behind the box's front, one wholly before its back, and clamped
+/// depths never meet each other. It also gives a flat overlap some depth, and keeps every
+/// coordinate below 2²³ times the box.
 const MARGIN: f64 = 1.0 / (1 << 20) as f64;
 
 /// A flat sheet within 6° of the view has less than this share of its face towards it.
@@ -27,7 +29,8 @@ const PICTURE_RESOLUTION: u32 = 128;
 /// The side of the box that the view looks along.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Axis {
-    /// The longest if the meshes are taken as solids, and else the shortest along which neither is seen edge-on.
+    /// The longest if the meshes are taken as solids, and else the shortest along which neither is
+    /// seen edge-on.
     Auto,
     /// It leaves the fewest gaps between a nearest and a farthest depth.
     Shortest,
@@ -56,9 +59,24 @@ impl Camera {
             ("z", z),
         ];
         Self {
-            resolution: params.integer("resolution", 64, 1..=4096, "the pixels along each side of the image"),
-            axis: params.choice("axis", Axis::Auto, &axes, "the side of the viewed box to look along, in A's frame"),
-            depth_bits: params.integer("depth_bits", 24, 2..=24, "the bits of a depth, over the depth of that box"),
+            resolution: params.integer(
+                "resolution",
+                64,
+                1..=4096,
+                "the pixels along each side of the image",
+            ),
+            axis: params.choice(
+                "axis",
+                Axis::Auto,
+                &axes,
+                "the side of the viewed box to look along, in A's frame",
+            ),
+            depth_bits: params.integer(
+                "depth_bits",
+                24,
+                2..=24,
+                "the bits of a depth, over the depth of that box",
+            ),
         }
     }
 
@@ -76,14 +94,21 @@ impl Camera {
     }
 
     /// The view of the overlap of the boxes of A and of the posed B. `None` if they are apart.
-    pub(crate) fn between(&self, bodies @ [a, b]: &[Body; 2], pose: &Pose, threads: usize) -> Option<View> {
+    pub(crate) fn between(
+        &self,
+        bodies @ [a, b]: &[Body; 2],
+        pose: &Pose,
+        threads: usize,
+    ) -> Option<View> {
         let (shift, margin) = (pose.apply(&b.centre) - a.centre, MARGIN * a.scale.max(b.scale));
-        let (ours, reach) = (Aabb { min: -a.half, max: a.half }.grown(margin), pose.rotation().abs() * b.half);
+        let (ours, reach) =
+            (Aabb { min: -a.half, max: a.half }.grown(margin), pose.rotation().abs() * b.half);
         if !ours.overlaps(&Aabb { min: shift - reach, max: shift + reach }) {
             return None;
         }
         let turned = raster::bounds(b, &Transform::new(pose.rotation(), &Vec3::zeros()), threads);
-        let theirs = Aabb { min: turned.min * b.scale + shift, max: turned.max * b.scale + shift }.grown(margin);
+        let theirs = Aabb { min: turned.min * b.scale + shift, max: turned.max * b.scale + shift }
+            .grown(margin);
         let overlap = Aabb { min: ours.min.sup(&theirs.min), max: ours.max.inf(&theirs.max) };
         (overlap.size().min() >= margin).then(|| self.view(bodies, pose, overlap))
     }
@@ -94,7 +119,10 @@ impl Camera {
             Axis::Auto if bodies.iter().any(|body| body.inside == Inside::Nothing) => {
                 let is_edge_on = |axis: usize| {
                     let ways = [Vec3::ith(axis, 1.0), pose.rotation().row(axis).transpose()];
-                    bodies.iter().zip(ways).any(|(body, way)| way.dot(&(body.facing * way)) < EDGE_ON)
+                    bodies
+                        .iter()
+                        .zip(ways)
+                        .any(|(body, way)| way.dot(&(body.facing * way)) < EDGE_ON)
                 };
                 let size = bounds.size();
                 (0..3)
@@ -106,7 +134,13 @@ impl Camera {
             Axis::Auto | Axis::Longest => bounds.size().imax(),
             Axis::Fixed(axis) => axis,
         };
-        View { resolution: self.resolution as usize, last_level: (1 << self.depth_bits) - 1, axis, origin, bounds }
+        View {
+            resolution: self.resolution as usize,
+            last_level: (1 << self.depth_bits) - 1,
+            axis,
+            origin,
+            bounds,
+        }
     }
 }
 
@@ -128,13 +162,15 @@ impl View {
 
     /// The width and the height of a pixel, and the depth of a level.
     pub(crate) fn steps(&self) -> Vec3 {
-        let counts = [self.resolution as f64, self.resolution as f64, f64::from(self.last_level - 1)];
+        let counts =
+            [self.resolution as f64, self.resolution as f64, f64::from(self.last_level - 1)];
         Vec3::from_fn(|k, _| self.bounds.size()[self.axes()[k]] / counts[k])
     }
 
     /// Whether the box around a posed body's own box may reach into the view.
     pub(crate) fn may_see(&self, body: &Body, pose: &Pose) -> bool {
-        let (shift, reach) = (pose.apply(&body.centre) - self.origin, pose.rotation().abs() * body.half);
+        let (shift, reach) =
+            (pose.apply(&body.centre) - self.origin, pose.rotation().abs() * body.half);
         self.bounds.overlaps(&Aabb { min: shift - reach, max: shift + reach })
     }
 
@@ -143,17 +179,32 @@ impl View {
         let (axes, steps) = (self.axes(), self.steps());
         let shift = pose.apply(&body.centre) - self.origin - self.bounds.min;
         let linear = Mat3::from_fn(|k, j| pose.rotation()[(axes[k], j)] * (body.scale / steps[k]));
-        Transform::new(&linear, &Vec3::from_fn(|k, _| shift[axes[k]] / steps[k] + [-0.5, -0.5, 1.0][k]))
+        Transform::new(
+            &linear,
+            &Vec3::from_fn(|k, _| shift[axes[k]] / steps[k] + [-0.5, -0.5, 1.0][k]),
+        )
     }
 
-    /// A raster from the level that each pixel has, if any. For an overlap, that is a number of levels.
-    pub(crate) fn raster(&self, title: String, shade: Shade, level: impl Fn(usize, usize) -> Option<i32>) -> Raster {
+    /// A raster from the level that each pixel has, if any. For an overlap, that is a number of
+    /// levels.
+    pub(crate) fn raster(
+        &self,
+        title: String,
+        shade: Shade,
+        level: impl Fn(usize, usize) -> Option<i32>,
+    ) -> Raster {
         let (side, depth) = (self.resolution, f64::from(self.last_level));
-        let share = |pixel: usize| level(pixel % side, pixel / side).map(|level| f64::from(level) / depth);
+        let share =
+            |pixel: usize| level(pixel % side, pixel / side).map(|level| f64::from(level) / depth);
         Raster::new(title, shade, (0..side * side).map(share))
     }
 
     pub(crate) fn picture(&self, rasters: Vec<Raster>) -> Picture {
-        Picture::new(self.axis, self.axes().map(|axis| self.bounds.size()[axis]), self.resolution as u32, rasters)
+        Picture::new(
+            self.axis,
+            self.axes().map(|axis| self.bounds.size()[axis]),
+            self.resolution as u32,
+            rasters,
+        )
     }
 }

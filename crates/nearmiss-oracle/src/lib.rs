@@ -1,8 +1,8 @@
 //! The exact answers that every backend is scored against.
 //!
-//! The oracle shares with the backends the kernels on triangles, and what a mesh's solid is, and nothing
-//! else: it has a tree, a bound and searches of its own, each written to be plainly right. They are
-//! property-tested against loops over all triangles.
+//! The oracle shares with the backends the kernels on triangles, and what a mesh's solid is, and
+//! nothing else: it has a tree, a bound and searches of its own, each written to be plainly right.
+//! They are property-tested against loops over all triangles.
 
 mod elementary;
 mod moving;

@@ -4,7 +4,9 @@
 
 use std::sync::Arc;
 
-use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance, triangles_intersect};
+use nearmiss_geometry::{
+    Mesh, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance, triangles_intersect,
+};
 
 use crate::tree::{Bounds, Content, Node};
 
@@ -17,7 +19,10 @@ pub struct PairOracle<'a> {
 impl<'a> PairOracle<'a> {
     /// Prepares the meshes, on all cores.
     pub fn new(a: &'a Mesh, b: &'a Mesh) -> Self {
-        Self { meshes: [a, b], roots: rayon::join(|| Node::root(a).into(), || Node::root(b).into()).into() }
+        Self {
+            meshes: [a, b],
+            roots: rayon::join(|| Node::root(a).into(), || Node::root(b).into()).into(),
+        }
     }
 
     /// Whether the surfaces share a point.
@@ -61,12 +66,17 @@ impl<'a> PairOracle<'a> {
                 best = witness;
             }
             // Ties within rounding are not worth a visit, but a possible contact always is.
-            Some(if best.distance == 0.0 { f64::NEG_INFINITY } else { (best.distance - slack / 8.0).max(slack) })
+            Some(if best.distance == 0.0 {
+                f64::NEG_INFINITY
+            } else {
+                (best.distance - slack / 8.0).max(slack)
+            })
         });
         best
     }
 
-    /// How far a point in A's frame is from A's surface, or with `side` 1 from B's. NaN for no point.
+    /// How far a point in A's frame is from A's surface, or with `side` 1 from B's. NaN for no
+    /// point.
     pub fn away(&self, side: usize, pose: &Pose, point: &Vec3) -> f64 {
         let local = if side == 0 { *point } else { pose.inverse().apply(point) };
         (self.roots[side].nearest(self.meshes[side], &local).0 - local).norm()
@@ -79,7 +89,9 @@ impl<'a> PairOracle<'a> {
     pub fn approach(&self, start: &Pose, direction: &Vec3, gap: f64) -> Option<f64> {
         let slack = self.slack(start);
         let mut first = f64::INFINITY;
-        let boxes = |a: &Bounds, b: &Bounds| advance(direction, gap + slack, 0.0, 4, |shift| a.gap(&b.shifted(shift)));
+        let boxes = |a: &Bounds, b: &Bounds| {
+            advance(direction, gap + slack, 0.0, 4, |shift| a.gap(&b.shifted(shift)))
+        };
         self.search(start, f64::MAX, &boxes, &mut |_, a, b| {
             let triangles = |shift: Vec3| {
                 let witness = triangle_distance(a, &b.map(|corner| corner + shift));
@@ -116,7 +128,9 @@ impl<'a> PairOracle<'a> {
                     limit = visit([i, j], &self.meshes[0].triangle(i), &posed).unwrap_or(limit);
                     continue;
                 }
-                (Content::Halves(halves), Content::Triangle(_)) => halves.each_ref().map(|half| rated(half, b)),
+                (Content::Halves(halves), Content::Triangle(_)) => {
+                    halves.each_ref().map(|half| rated(half, b))
+                }
                 (Content::Halves(halves), _) if a.bounds.length() > b.bounds.length() => {
                     halves.each_ref().map(|half| rated(half, b))
                 }
@@ -127,12 +141,18 @@ impl<'a> PairOracle<'a> {
     }
 }
 
-/// Slides one convex shape towards another until their gap is within `tolerance` of `goal`, and gives
-/// the travel, which is infinite if they never get that close.
+/// Slides one convex shape towards another until their gap is within `tolerance` of `goal`, and
+/// gives the travel, which is infinite if they never get that close.
 ///
 /// `gap_at` gives the width and the normal of a slab between the shapes. They stay at least `goal`
 /// apart until that slab has narrowed to `goal`, so no step goes too far, however few are taken.
-fn advance(direction: &Vec3, goal: f64, tolerance: f64, steps: usize, gap_at: impl Fn(Vec3) -> (f64, Vec3)) -> f64 {
+fn advance(
+    direction: &Vec3,
+    goal: f64,
+    tolerance: f64,
+    steps: usize,
+    gap_at: impl Fn(Vec3) -> (f64, Vec3),
+) -> f64 {
     let mut travel = 0.0;
     for _ in 0..steps {
         let (gap, normal) = gap_at(direction * travel);

@@ -11,12 +11,14 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    /// The tighter of two boxes: along the whole patch, which suits a curved one, and along its largest
-    /// triangle, which lies exactly flat on a plate.
+    /// The tighter of two boxes: along the whole patch, which suits a curved one, and along its
+    /// largest triangle, which lies exactly flat on a plate.
     fn around(mesh: &Mesh, triangles: &[u32]) -> Self {
         let points = || triangles.iter().flat_map(|&id| mesh.triangle(id));
         let farthest = |from: Vec3| {
-            points().fold(from, |far, p| if (p - from).norm_squared() > (far - from).norm_squared() { p } else { far })
+            points().fold(from, |far, p| {
+                if (p - from).norm_squared() > (far - from).norm_squared() { p } else { far }
+            })
         };
         let end = farthest(mesh.triangle(triangles[0])[0]);
         let length = farthest(end) - end;
@@ -31,7 +33,8 @@ impl Bounds {
         }
         // The middle edge of half a rectangle runs along that rectangle.
         edges.sort_by(|e, f| e.norm_squared().total_cmp(&f.norm_squared()));
-        let [patch, flat] = [frame(length, sum), frame(edges[1], largest)].map(|axes| Self::along(axes, points()));
+        let [patch, flat] =
+            [frame(length, sum), frame(edges[1], largest)].map(|axes| Self::along(axes, points()));
         if flat.half.iter().product::<f64>() < patch.half.iter().product() { flat } else { patch }
     }
 
@@ -42,12 +45,17 @@ impl Bounds {
                 (*low, *high) = (low.min(axis.dot(&point)), high.max(axis.dot(&point)));
             }
         }
-        let centre = axes.iter().zip(spans).map(|(axis, (low, high))| axis * ((low + high) / 2.0)).sum();
+        let centre =
+            axes.iter().zip(spans).map(|(axis, (low, high))| axis * ((low + high) / 2.0)).sum();
         Self { centre, axes, half: spans.map(|(low, high)| (high - low) / 2.0) }
     }
 
     pub(crate) fn posed(&self, pose: &Pose) -> Self {
-        Self { centre: pose.apply(&self.centre), axes: self.axes.map(|axis| pose.rotation() * axis), half: self.half }
+        Self {
+            centre: pose.apply(&self.centre),
+            axes: self.axes.map(|axis| pose.rotation() * axis),
+            half: self.half,
+        }
     }
 
     pub(crate) fn shifted(&self, shift: Vec3) -> Self {
@@ -58,8 +66,8 @@ impl Bounds {
         self.axes.iter().zip(self.half).map(|(axis, half)| half * axis.dot(direction).abs()).sum()
     }
 
-    /// The widest gap along a face normal or the line of centres, and its direction towards `other`.
-    /// The gap along any unit direction is a lower bound on the distance.
+    /// The widest gap along a face normal or the line of centres, and its direction towards
+    /// `other`. The gap along any unit direction is a lower bound on the distance.
     pub(crate) fn gap(&self, other: &Self) -> (f64, Vec3) {
         let offset = other.centre - self.centre;
         let directions = self.axes.into_iter().chain(other.axes).chain(unit(offset));
@@ -76,11 +84,16 @@ impl Bounds {
     }
 
     pub(crate) fn distance(&self, point: &Vec3) -> f64 {
-        Vec3::from_fn(|i, _| ((point - self.centre).dot(&self.axes[i]).abs() - self.half[i]).max(0.0)).norm()
+        Vec3::from_fn(|i, _| {
+            ((point - self.centre).dot(&self.axes[i]).abs() - self.half[i]).max(0.0)
+        })
+        .norm()
     }
 
     pub(crate) fn corners(&self) -> [Vec3; 8] {
-        let side = |bits: usize, i: usize| self.axes[i] * if bits >> i & 1 == 1 { self.half[i] } else { -self.half[i] };
+        let side = |bits: usize, i: usize| {
+            self.axes[i] * if bits >> i & 1 == 1 { self.half[i] } else { -self.half[i] }
+        };
         std::array::from_fn(|bits| self.centre + side(bits, 0) + side(bits, 1) + side(bits, 2))
     }
 
@@ -99,10 +112,12 @@ pub(crate) fn unit(v: Vec3) -> Option<Vec3> {
     v.try_normalize(1e-140)
 }
 
-/// An orthonormal frame with its first axis along `length`, and its last near `normal` where that is possible.
+/// An orthonormal frame with its first axis along `length`, and its last near `normal` where that
+/// is possible.
 fn frame(length: Vec3, normal: Vec3) -> [Vec3; 3] {
     let first = unit(length).unwrap_or_else(Vec3::x);
-    let across = unit(normal).map(|normal| normal.cross(&first)).filter(|across| across.norm() > 0.5);
+    let across =
+        unit(normal).map(|normal| normal.cross(&first)).filter(|across| across.norm() > 0.5);
     let second = across.unwrap_or_else(|| Vec3::ith(first.iamin(), 1.0).cross(&first)).normalize();
     [first, second, first.cross(&second)]
 }
@@ -152,7 +167,8 @@ impl Node {
         let heights = |axis: Vec3| move |id: u32| axis.dot(&mesh.triangle(id).iter().sum());
         let spread = |axis: &Vec3| {
             let heights = triangles.iter().copied().map(heights(*axis));
-            heights.clone().fold(f64::NEG_INFINITY, f64::max) - heights.fold(f64::INFINITY, f64::min)
+            heights.clone().fold(f64::NEG_INFINITY, f64::max)
+                - heights.fold(f64::INFINITY, f64::min)
         };
         let height = heights(bounds.axes[Vec3::from(bounds.axes.each_ref().map(spread)).imax()]);
         let middle = triangles.len() / 2;

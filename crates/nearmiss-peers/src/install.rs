@@ -14,12 +14,15 @@ const SHARED: (&str, &str) = ("meshes.hpp", include_str!("../plugins/meshes.hpp"
 
 /// Builds a peer's plug-in into `folder`, and gives its path. `None` if its library is not found.
 ///
-/// A C++ library is looked for by `pkg-config`, in the active conda environment too, and compiled by `CXX`.
-/// A Python package is looked for by `PYTHON`, or else `python3`.
+/// A C++ library is looked for by `pkg-config`, in the active conda environment too, and compiled
+/// by `CXX`. A Python package is looked for by `PYTHON`, or else `python3`.
 pub fn install(peer: &str, folder: &Path) -> Result<Option<PathBuf>, Failure> {
-    let unwritable = |error| format!("{}: {error}; choose a folder on PATH with --into", folder.display());
+    let unwritable =
+        |error| format!("{}: {error}; choose a folder on PATH with --into", folder.display());
     // Made beside its place and then moved there, so that no run finds half a program.
-    let work = fs::create_dir_all(folder).and_then(|()| tempfile::tempdir_in(folder)).map_err(unwritable)?;
+    let work = fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempdir_in(folder))
+        .map_err(unwritable)?;
     let made = work.path().join("program");
     let is_found = match peer {
         "fcl" => compile(peer, include_str!("../plugins/fcl.cpp"), &made)?,
@@ -37,7 +40,8 @@ fn output(command: &mut Command) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-/// The system's library comes before conda's, so that the one is never compiled with the other's headers.
+/// The system's library comes before conda's, so that the one is never compiled with the other's
+/// headers.
 fn package(library: &str, options: &[&str]) -> Option<String> {
     let ask = || {
         let mut command = Command::new("pkg-config");
@@ -46,7 +50,9 @@ fn package(library: &str, options: &[&str]) -> Option<String> {
     };
     output(&mut ask()).or_else(|| {
         let prefix = PathBuf::from(env::var_os("CONDA_PREFIX")?);
-        let path = env::join_paths(["lib/pkgconfig", "share/pkgconfig"].map(|part| prefix.join(part))).ok()?;
+        let path =
+            env::join_paths(["lib/pkgconfig", "share/pkgconfig"].map(|part| prefix.join(part)))
+                .ok()?;
         output(ask().env("PKG_CONFIG_PATH", path))
     })
 }
@@ -65,24 +71,34 @@ fn compile(library: &str, source: &str, program: &Path) -> Result<bool, Failure>
         .args(shlex::split(&flags).unwrap_or_default());
     // After the library's flags, which may name an older standard.
     command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
-    command.args(package(library, &["--variable=libdir"]).map(|folder| format!("-Wl,-rpath,{folder}")));
-    let ended = command.output().map_err(|error| format!("{compiler}: {error}; install a C++ compiler, or set CXX"))?;
+    command.args(
+        package(library, &["--variable=libdir"]).map(|folder| format!("-Wl,-rpath,{folder}")),
+    );
+    let ended = command
+        .output()
+        .map_err(|error| format!("{compiler}: {error}; install a C++ compiler, or set CXX"))?;
     if !ended.status.success() {
         let errors = String::from_utf8_lossy(&ended.stderr);
-        let first: Vec<&str> = errors.lines().filter(|line| line.contains("error")).take(5).collect();
+        let first: Vec<&str> =
+            errors.lines().filter(|line| line.contains("error")).take(5).collect();
         return Err(format!("{compiler} failed ({}):\n{}", ended.status, first.join("\n")).into());
     }
     Ok(true)
 }
 
-/// Writes one file that holds the module and the plug-in, and starts the Python that has the package.
+/// Writes one file that holds the module and the plug-in, and starts the Python that has the
+/// package.
 fn script(package: &str, source: &str, program: &Path) -> Result<bool, Failure> {
     let mut python = Command::new(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
-    let Some(python) = output(python.args(["-c", &format!("import sys, {package}; print(sys.executable)")])) else {
+    let Some(python) =
+        output(python.args(["-c", &format!("import sys, {package}; print(sys.executable)")]))
+    else {
         return Ok(false);
     };
-    let own: Vec<&str> = source.lines().filter(|line| !line.starts_with("from nearmiss_plugin ")).collect();
-    // A shell reads the second line as a command and Python as a string. A shebang could hold no path with a blank.
+    let own: Vec<&str> =
+        source.lines().filter(|line| !line.starts_with("from nearmiss_plugin ")).collect();
+    // A shell reads the second line as a command and Python as a string. A shebang could hold no
+    // path with a blank.
     let start = format!("#!/bin/sh\n\'\'\'exec\' {} \"$0\"\n\'\'\'", shlex::try_quote(&python)?);
     fs::write(program, format!("{start}\n{}\n{}\n", kits::PYTHON.1, own.join("\n")))?;
     #[cfg(unix)]

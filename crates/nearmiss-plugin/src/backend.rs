@@ -8,14 +8,16 @@ use std::time::Duration;
 
 use nearmiss_core::problem::{AnswerList, Arrays, QueryEntry};
 use nearmiss_core::{
-    About, Built, Counters, Foreign, Guarantee, Params, Query, Registry, Scene, Timing, Unsupported, Value,
+    About, Built, Counters, Foreign, Guarantee, Params, Query, Registry, Scene, Timing,
+    Unsupported, Value,
 };
 
 use crate::description::{Declared, Form};
 use crate::process::{Process, after, first_word, quoted};
 use crate::{Description, Plugin, Program};
 
-/// What a plug-in's pass panics with, as any backend panics that cannot go on. It tells what the program did wrong.
+/// What a plug-in's pass panics with, as any backend panics that cannot go on. It tells what the
+/// program did wrong.
 #[derive(Debug)]
 pub struct Fault(pub String);
 
@@ -33,10 +35,13 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         });
     };
     let text = |own: &str, usual| if own.is_empty() { usual } else { lasting(own) };
-    let about =
-        About::new(about.name, description.family.unwrap_or(about.family), text(&description.summary, about.summary))
-            .citing(text(&description.citation, about.citation))
-            .of_version(lasting(&description.version));
+    let about = About::new(
+        about.name,
+        description.family.unwrap_or(about.family),
+        text(&description.summary, about.summary),
+    )
+    .citing(text(&description.citation, about.citation))
+    .of_version(lasting(&description.version));
     let host = Arc::new(Host {
         program: program.clone(),
         description: description.clone(),
@@ -44,27 +49,40 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         questions: registry.questions().collect(),
         idle: Mutex::default(),
     });
-    let readers: Vec<_> = description.params.iter().map(|declared| reader(declared, registry)).collect();
-    registry.add_foreign(about, description.queries.iter().map(|&(query, _)| query).collect(), move |params| Remote {
-        host: host.clone(),
-        settings: readers.iter().map(|read| read(params)).collect(),
-    });
+    let readers: Vec<_> =
+        description.params.iter().map(|declared| reader(declared, registry)).collect();
+    registry.add_foreign(
+        about,
+        description.queries.iter().map(|&(query, _)| query).collect(),
+        move |params| Remote {
+            host: host.clone(),
+            settings: readers.iter().map(|read| read(params)).collect(),
+        },
+    );
 }
 
 /// Declares a parameter, and gives the request that sets it.
-fn reader(declared: &Declared, registry: &Registry) -> impl Fn(&mut Params) -> String + Send + Sync + use<> {
-    let (name, help, form) = (lasting(&declared.name), lasting(&declared.help), declared.form.clone());
+fn reader(
+    declared: &Declared,
+    registry: &Registry,
+) -> impl Fn(&mut Params) -> String + Send + Sync + use<> {
+    let (name, help, form) =
+        (lasting(&declared.name), lasting(&declared.help), declared.form.clone());
     let queries: &[Query] =
-        if declared.queries.is_empty() { registry.queries() } else { declared.queries.clone() }.leak();
+        if declared.queries.is_empty() { registry.queries() } else { declared.queries.clone() }
+            .leak();
     move |params| {
         let value = params.only_for(queries, |params| match form {
             Form::Flag(default) => params.flag(name, default, help).to_string(),
-            Form::Integer([default, least, most]) => params.integer(name, default, least..=most, help).to_string(),
+            Form::Integer([default, least, most]) => {
+                params.integer(name, default, least..=most, help).to_string()
+            }
             Form::Number([default, least, most]) => {
                 Value::Number(params.number(name, default, least..=most, help)).to_string()
             }
             Form::Choice(default, ref words) => {
-                let choices: Vec<(&str, usize)> = words.iter().map(String::as_str).zip(0..).collect();
+                let choices: Vec<(&str, usize)> =
+                    words.iter().map(String::as_str).zip(0..).collect();
                 words[params.choice(name, default, &choices, help)].clone()
             }
         });
@@ -89,7 +107,8 @@ struct Host {
     description: Description,
     loaded: Option<PathBuf>,
     questions: Vec<QueryEntry>,
-    /// Processes whose structure is no longer wanted. Starting an interpreter can take longer than many builds.
+    /// Processes whose structure is no longer wanted. Starting an interpreter can take longer than
+    /// many builds.
     idle: Mutex<Vec<Process>>,
 }
 
@@ -118,10 +137,20 @@ impl Foreign for Remote {
         declared.map_or(Guarantee::Approximate, |&(_, guarantee)| guarantee)
     }
 
-    fn build(&self, query: Query, scene: &Scene, seed: u64, threads: usize) -> Result<Box<dyn Built>, Unsupported> {
-        let known =
-            self.host.questions.iter().find(|question| question.query() == query && question.kind() == scene.kind());
-        let question = *known.ok_or_else(|| Unsupported::because(format!("{query} is no query of this scene")))?;
+    fn build(
+        &self,
+        query: Query,
+        scene: &Scene,
+        seed: u64,
+        threads: usize,
+    ) -> Result<Box<dyn Built>, Unsupported> {
+        let known = self
+            .host
+            .questions
+            .iter()
+            .find(|question| question.query() == query && question.kind() == scene.kind());
+        let question = *known
+            .ok_or_else(|| Unsupported::because(format!("{query} is no query of this scene")))?;
         let mut structure = Structure {
             process: RefCell::new(Some(self.host.process().unwrap_or_else(|fault| raise(fault)))),
             host: self.host.clone(),
@@ -152,7 +181,9 @@ fn build(process: &mut Process) -> Result<Result<Duration, Unsupported>, String>
     process.send("build");
     let line = process.line()?;
     match first_word(&line) {
-        ("unsupported", reason) => Ok(Err(Unsupported::because(reason.replace(char::is_control, " ")))),
+        ("unsupported", reason) => {
+            Ok(Err(Unsupported::because(reason.replace(char::is_control, " "))))
+        }
         _ => nanoseconds(after(&line, "built")?).map(Ok),
     }
 }
@@ -187,7 +218,8 @@ impl Structure {
         outcome.unwrap_or_else(|fault| raise(fault))
     }
 
-    /// Makes a pass that gives a line for each sample. One over frames starts from a build of its own.
+    /// Makes a pass that gives a line for each sample. One over frames starts from a build of its
+    /// own.
     fn each<T>(
         &mut self,
         [request, word]: [&str; 2],
@@ -204,9 +236,14 @@ impl Structure {
                 match first_word(&line) {
                     ("unsupported", reason) => return Ok(Err(Unsupported::because(reason))),
                     ("end", _) if count == samples => return Ok(Ok(results)),
-                    ("end", _) => return Err(format!("gave {count} {request} for {samples} samples")),
+                    ("end", _) => {
+                        return Err(format!("gave {count} {request} for {samples} samples"));
+                    }
                     _ if count == samples => {
-                        return Err(format!("printed {} after all {samples} {request}", quoted(&line)));
+                        return Err(format!(
+                            "printed {} after all {samples} {request}",
+                            quoted(&line)
+                        ));
                     }
                     _ => results.push(parse(after(&line, word)?)?),
                 }
@@ -238,10 +275,17 @@ impl Built for Structure {
     fn answers(&mut self) -> Result<AnswerList, Unsupported> {
         let question = self.question;
         let wrong = |line: &str| {
-            format!("answered {}, but an answer to {} is {}", quoted(line), question.query(), question.form())
+            format!(
+                "answered {}, but an answer to {} is {}",
+                quoted(line),
+                question.query(),
+                question.form()
+            )
         };
         // Each is checked as it comes, since a program that has gone astray may never end its list.
-        let checked = |line: &str| question.parse(&[line.to_owned()]).map(|_| line.to_owned()).map_err(|_| wrong(line));
+        let checked = |line: &str| {
+            question.parse(&[line.to_owned()]).map(|_| line.to_owned()).map_err(|_| wrong(line))
+        };
         let lines = self.each(["answers", "answer"], checked)?;
         Ok(self.talk(|process| {
             process.list_libraries(self.host.loaded.as_deref());
@@ -267,8 +311,9 @@ impl Built for Structure {
                 update: nanoseconds(if update.is_empty() { "0" } else { update })?,
             })
         };
-        self.each(["times", "time"], timing)
-            .unwrap_or_else(|reason| raise(format!("refused a scene that it had answered: {reason}")))
+        self.each(["times", "time"], timing).unwrap_or_else(|reason| {
+            raise(format!("refused a scene that it had answered: {reason}"))
+        })
     }
 
     fn counters(&mut self) -> Vec<Counters> {

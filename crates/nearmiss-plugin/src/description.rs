@@ -42,15 +42,26 @@ pub(crate) enum Form {
     Choice(usize, Vec<String>),
 }
 
-pub(crate) fn ask(program: &Program, registry: &Registry, timeout: Duration) -> Result<Description, Obstacle> {
+pub(crate) fn ask(
+    program: &Program,
+    registry: &Registry,
+    timeout: Duration,
+) -> Result<Description, Obstacle> {
     let mut process = Process::start(program, Stdio::piped(), None).map_err(Obstacle::Broken)?;
-    let (child, (sender, greeting), mut time_left) = (process.child.clone(), mpsc::channel(), timeout);
+    let (child, (sender, greeting), mut time_left) =
+        (process.child.clone(), mpsc::channel(), timeout);
     thread::spawn(move || sender.send(process.greet()));
     let output = || with_output(&child.last_output());
     let Ok(lines) = child.wait_for(&greeting, &mut time_left) else {
-        return Err(Obstacle::Hung(format!("did not describe itself in {} s{}", timeout.as_secs_f64(), output())));
+        return Err(Obstacle::Hung(format!(
+            "did not describe itself in {} s{}",
+            timeout.as_secs_f64(),
+            output()
+        )));
     };
-    lines.and_then(|lines| parse(&lines, registry)).map_err(|fault| Obstacle::Broken(fault + &output()))
+    lines
+        .and_then(|lines| parse(&lines, registry))
+        .map_err(|fault| Obstacle::Broken(fault + &output()))
 }
 
 fn parse(lines: &[String], registry: &Registry) -> Result<Description, String> {
@@ -80,29 +91,47 @@ impl Description {
                 let query = named("query", query, &registry.queries())?;
                 if self.queries.iter().any(|&(known, _)| known == query) {
                     return Err("each query is declared once".into());
-                } else if registry.questions().all(|question| question.query() != query || question.form().is_empty()) {
+                } else if registry
+                    .questions()
+                    .all(|question| question.query() != query || question.form().is_empty())
+                {
                     return Err(format!("the protocol has no answer to {query}"));
                 }
                 self.queries.push((query, named("guarantee", guarantee, Guarantee::ALL)?));
             }
             "flag" | "integer" | "number" | "choice" => {
                 let (name, rest) = first_word(rest);
-                let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-                if !is_plain || ["sweep", "include"].contains(&name) || self.params.iter().any(|it| it.name == name) {
-                    let rule = "a parameter needs a name of its own, of letters, digits, `-` and `_`";
+                let is_plain = !name.is_empty()
+                    && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+                if !is_plain
+                    || ["sweep", "include"].contains(&name)
+                    || self.params.iter().any(|it| it.name == name)
+                {
+                    let rule =
+                        "a parameter needs a name of its own, of letters, digits, `-` and `_`";
                     return Err(format!("{rule}, other than `sweep` and `include`"));
                 }
                 let (form, help) = form(keyword, rest)?;
-                self.params.push(Declared { name: name.into(), help: help.into(), form, queries: Vec::new() });
+                self.params.push(Declared {
+                    name: name.into(),
+                    help: help.into(),
+                    form,
+                    queries: Vec::new(),
+                });
             }
             "only" => {
-                let queries = rest.split_whitespace().map(|query| named("query", query, &registry.queries()));
+                let queries =
+                    rest.split_whitespace().map(|query| named("query", query, &registry.queries()));
                 self.params.last_mut().ok_or("`only` follows a parameter")?.queries =
                     queries.collect::<Result<_, _>>()?;
             }
             _ => {
-                let known = "summary version citation family query flag integer number choice only end";
-                return Err(format!("that is no line of a description; {}", suggest(keyword, known.split(' '))));
+                let known =
+                    "summary version citation family query flag integer number choice only end";
+                return Err(format!(
+                    "that is no line of a description; {}",
+                    suggest(keyword, known.split(' '))
+                ));
             }
         }
         Ok(())
@@ -111,7 +140,8 @@ impl Description {
 
 fn named<T: Copy + ToString>(what: &str, word: &str, all: &[T]) -> Result<T, String> {
     let names: Vec<String> = all.iter().map(T::to_string).collect();
-    let unknown = || format!("there is no such {what}; {}", suggest(word, names.iter().map(String::as_str)));
+    let unknown =
+        || format!("there is no such {what}; {}", suggest(word, names.iter().map(String::as_str)));
     names.iter().position(|name| name == word).map(|index| all[index]).ok_or_else(unknown)
 }
 
@@ -119,21 +149,43 @@ fn named<T: Copy + ToString>(what: &str, word: &str, all: &[T]) -> Result<T, Str
 fn form<'a>(keyword: &str, rest: &'a str) -> Result<(Form, &'a str), &'static str> {
     let (default, after_default) = first_word(rest);
     match keyword {
-        "flag" => Ok((Form::Flag(default.parse().map_err(|_| "a flag's default is `true` or `false`")?), after_default)),
+        "flag" => Ok((
+            Form::Flag(default.parse().map_err(|_| "a flag's default is `true` or `false`")?),
+            after_default,
+        )),
         "integer" => range(rest).map(|(range, help)| (Form::Integer(range), help)).ok_or(
-            "an integer has its default, its least and its greatest value, from 0 to 4294967295, the first between the others",
+            "an integer has its default, its least and its greatest value, from 0 to 4294967295, \
+             the first between the others",
         ),
-        "number" => range(rest).filter(|(range, _): &([f64; 3], _)| range[0].is_finite()).map(|(range, help)| (Form::Number(range), help)).ok_or(
-            "a number has its default, its least and its greatest value, the first between the others",
-        ),
+        "number" => range(rest)
+            .filter(|(range, _): &([f64; 3], _)| range[0].is_finite())
+            .map(|(range, help)| (Form::Number(range), help))
+            .ok_or(
+                "a number has its default, its least and its greatest value, the first between the \
+             others",
+            ),
         _ => {
             let (choices, help) = first_word(after_default);
             let choices: Vec<String> = choices.split(',').map(str::to_owned).collect();
-            if choices.iter().any(|word| word.parse::<i64>().is_ok_and(|number| number.to_string() != *word)) {
+            if choices
+                .iter()
+                .any(|word| word.parse::<i64>().is_ok_and(|number| number.to_string() != *word))
+            {
                 return Err("a choice that is a whole number has no sign `+` and no leading zero");
             }
-            let usual = choices.iter().position(|choice| choice == default).filter(|_| !choices.contains(&String::new()));
-            Ok((Form::Choice(usual.ok_or("a choice has its default, and then all its words with commas between")?, choices), help))
+            let usual = choices
+                .iter()
+                .position(|choice| choice == default)
+                .filter(|_| !choices.contains(&String::new()));
+            Ok((
+                Form::Choice(
+                    usual.ok_or(
+                        "a choice has its default, and then all its words with commas between",
+                    )?,
+                    choices,
+                ),
+                help,
+            ))
         }
     }
 }
@@ -167,7 +219,8 @@ mod tests {
             ("only distance", "follows a parameter"),
             ("Loading...", "no line of a description"),
         ] {
-            let fault = parse(&["query distance sound".into(), line.into()], &registry).unwrap_err();
+            let fault =
+                parse(&["query distance sound".into(), line.into()], &registry).unwrap_err();
             assert!(fault.contains(line) && fault.contains(cure), "{fault}");
         }
     }

@@ -1,7 +1,7 @@
 //! A program as a backend. `docs/protocol.md` specifies what the two sides say to each other.
 //!
-//! A [`Program`] is asked once for its description, which makes a [`Plugin`]. That is plain data, so a worker
-//! can be sent one, and registers it without asking again.
+//! A [`Program`] is asked once for its description, which makes a [`Plugin`]. That is plain data,
+//! so a worker can be sent one, and registers it without asking again.
 
 mod backend;
 mod description;
@@ -57,7 +57,8 @@ pub enum Obstacle {
 }
 
 impl Plugin {
-    /// Starts the program, and asks what it is. It gets `timeout` for that, and never over half a minute.
+    /// Starts the program, and asks what it is. It gets `timeout` for that, and never over half a
+    /// minute.
     pub fn describe(name: &str, program: Program, timeout: Duration, registry: &Registry) -> Self {
         let description = description::ask(&program, registry, timeout.min(PATIENCE));
         let code = program.hash(description.as_ref().map_or("", |it| &it.version));
@@ -66,13 +67,23 @@ impl Plugin {
 
     /// One that is not asked.
     pub fn unavailable(name: &str, program: Option<Program>, obstacle: Obstacle) -> Self {
-        Self { name: name.into(), program, description: Err(obstacle), code: String::new(), loaded: None }
+        Self {
+            name: name.into(),
+            program,
+            description: Err(obstacle),
+            code: String::new(),
+            loaded: None,
+        }
     }
 
-    /// Makes it a backend of the registry. Without a description it claims every query, and takes any value for
-    /// each of `given`, so that an experiment which names it still has all its rows.
+    /// Makes it a backend of the registry. Without a description it claims every query, and takes
+    /// any value for each of `given`, so that an experiment which names it still has all its rows.
     pub fn register(&self, registry: &mut Registry, given: &[String]) {
-        let known = registry.absent().iter().map(|absent| absent.about).find(|about| about.name == self.name);
+        let known = registry
+            .absent()
+            .iter()
+            .map(|absent| absent.about)
+            .find(|about| about.name == self.name);
         let unknown = || About::new(backend::lasting(&self.name), nearmiss_core::Family::Other, "");
         backend::register(self, known.unwrap_or_else(unknown), given, registry);
     }

@@ -21,7 +21,11 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(crate) fn start(program: &Program, errors: Stdio, loaded: Option<&Path>) -> Result<Self, String> {
+    pub(crate) fn start(
+        program: &Program,
+        errors: Stdio,
+        loaded: Option<&Path>,
+    ) -> Result<Self, String> {
         let unable = |reason: String| format!("cannot be started: {reason}");
         if !program.working_folder().is_ok_and(|folder| folder.is_dir()) {
             return Err(unable(format!("there is no folder {}", program.folder.display())));
@@ -36,7 +40,8 @@ impl Process {
         Ok(Self { child: child.into(), requests, replies, longest_line: 1 << 16 })
     }
 
-    /// Adds the libraries of the program, and of all that it has started, to a list of loaded files.
+    /// Adds the libraries of the program, and of all that it has started, to a list of loaded
+    /// files.
     pub(crate) fn list_libraries(&self, list: Option<&Path>) {
         if let Some((group, list)) = self.child.group().zip(list) {
             loaded::list_mapped(group, list);
@@ -48,7 +53,11 @@ impl Process {
         self.send(&format!("hello {PROTOCOL}"));
         match self.reply("protocol")?.parse() {
             Ok(1..=PROTOCOL) => {}
-            _ => return Err(format!("speaks no version of the protocol up to {PROTOCOL}; upgrade nearmiss")),
+            _ => {
+                return Err(format!(
+                    "speaks no version of the protocol up to {PROTOCOL}; upgrade nearmiss"
+                ));
+            }
         }
         let mut lines = Vec::new();
         while lines.len() < 1000 {
@@ -60,7 +69,8 @@ impl Process {
         Err("describes itself in over 1,000 lines; close the description with `end`".into())
     }
 
-    /// A program that has stopped listening is found out by its next reply, which tells more than a broken pipe.
+    /// A program that has stopped listening is found out by its next reply, which tells more than a
+    /// broken pipe.
     pub(crate) fn send(&mut self, line: &str) {
         let _ = writeln!(self.requests, "{line}");
     }
@@ -93,7 +103,9 @@ impl Process {
     }
 
     fn ending(&self) -> String {
-        self.child.exit().map_or("closed its standard output".into(), |status| format!("ended ({status})"))
+        self.child
+            .exit()
+            .map_or("closed its standard output".into(), |status| format!("ended ({status})"))
     }
 }
 
@@ -111,6 +123,7 @@ pub(crate) fn after<'a>(line: &'a str, word: &str) -> Result<&'a str, String> {
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(QUOTED).map(|c| if c.is_control() { '?' } else { c }).collect();
+    let shown: String =
+        text.chars().take(QUOTED).map(|c| if c.is_control() { '?' } else { c }).collect();
     format!("\"{shown}{}\"", if text.chars().nth(QUOTED).is_some() { "…" } else { "" })
 }

@@ -20,18 +20,25 @@ pub struct Program {
 }
 
 impl Program {
-    /// The installed program of a backend. One beside the running binary comes before those on `PATH`.
+    /// The installed program of a backend. One beside the running binary comes before those on
+    /// `PATH`.
     pub fn find(backend: &str) -> Option<Self> {
         let is_plain = backend.chars().all(|c| c.is_alphanumeric() || "-_.+".contains(c));
-        let path = which::which_in(format!("{PREFIX}{backend}"), env::join_paths(places()).ok(), ".").ok();
-        Some(Self { command: vec![path.filter(|_| is_plain)?.to_str()?.to_owned()], folder: PathBuf::new() })
+        let path =
+            which::which_in(format!("{PREFIX}{backend}"), env::join_paths(places()).ok(), ".").ok();
+        Some(Self {
+            command: vec![path.filter(|_| is_plain)?.to_str()?.to_owned()],
+            folder: PathBuf::new(),
+        })
     }
 
     /// The backends that [`find`](Self::find) finds.
     pub fn installed() -> BTreeSet<String> {
         let files = places().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
-        let names = files.filter_map(|file| Some(file.file_name().to_str()?.strip_prefix(PREFIX)?.to_owned()));
-        let names = names.map(|name| name.strip_suffix(env::consts::EXE_SUFFIX).unwrap_or(&name).to_owned());
+        let names = files
+            .filter_map(|file| Some(file.file_name().to_str()?.strip_prefix(PREFIX)?.to_owned()));
+        let names = names
+            .map(|name| name.strip_suffix(env::consts::EXE_SUFFIX).unwrap_or(&name).to_owned());
         names.filter(|name| Self::find(name).is_some()).collect()
     }
 
@@ -41,13 +48,19 @@ impl Program {
 
     /// The file that the command's first word stands for.
     pub(crate) fn executable(&self) -> Result<PathBuf, String> {
-        let (word, folder) = (&self.command[0], self.working_folder().map_err(|error| error.to_string())?);
-        which::which_in(word, env::var_os("PATH"), &folder).map_err(|_| match folder.join(word).is_file() {
-            true if !word.contains('/') => {
-                format!("`{word}` is not on PATH; write `./{word}`, or name its interpreter")
+        let (word, folder) =
+            (&self.command[0], self.working_folder().map_err(|error| error.to_string())?);
+        which::which_in(word, env::var_os("PATH"), &folder).map_err(|_| {
+            match folder.join(word).is_file() {
+                true if !word.contains('/') => {
+                    format!("`{word}` is not on PATH; write `./{word}`, or name its interpreter")
+                }
+                true => format!(
+                    "`{word}` may not be executed; allow that with `chmod +x`, or name its \
+                interpreter"
+                ),
+                false => format!("there is no program `{word}`; build it, or correct the command"),
             }
-            true => format!("`{word}` may not be executed; allow that with `chmod +x`, or name its interpreter"),
-            false => format!("there is no program `{word}`; build it, or correct the command"),
         })
     }
 
@@ -57,7 +70,8 @@ impl Program {
         self.executable().into_iter().chain(arguments).filter(|path| path.is_file()).collect()
     }
 
-    /// An installed program counts by its content alone, so that it may lie elsewhere on another machine.
+    /// An installed program counts by its content alone, so that it may lie elsewhere on another
+    /// machine.
     pub(crate) fn hash(&self, version: &str) -> String {
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{version:?} {:?}", &self.command[1..]).as_bytes());

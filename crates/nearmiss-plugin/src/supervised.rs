@@ -1,4 +1,5 @@
-//! A child process that may hang or die, and must not outlive its use. Workers and plug-ins are both such.
+//! A child process that may hang or die, and must not outlive its use. Workers and plug-ins are
+//! both such.
 
 use std::io::{self, Read};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
@@ -17,17 +18,21 @@ pub struct Supervised(Mutex<Running>);
 
 struct Running {
     child: Child,
-    /// A shell in the program's process group, which kills the group when its input ends. That happens however
-    /// this process dies, so not even a hung program outlives it.
+    /// A shell in the program's process group, which kills the group when its input ends. That
+    /// happens however this process dies, so not even a hung program outlives it.
     guardian: Option<Child>,
     last_output: Receiver<String>,
 }
 
 impl Supervised {
-    /// Starts it, and gives its input and its output. If its standard error is piped, the end of that is kept.
+    /// Starts it, and gives its input and its output. If its standard error is piped, the end of
+    /// that is kept.
     ///
     /// With `own_group`, all that it starts ends with it. Without, it gets the terminal's signals.
-    pub fn start(command: &mut Command, own_group: bool) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+    pub fn start(
+        command: &mut Command,
+        own_group: bool,
+    ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         let guardian = own_group.then(|| guard(command)).flatten();
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (pipes, errors) = (child.stdin.take().zip(child.stdout.take()), child.stderr.take());
@@ -49,10 +54,16 @@ impl Supervised {
         self.running().guardian.as_ref().map(Child::id)
     }
 
-    /// Waits for the thread that reads its output, and takes the wait from `time_left`. Once that is used up, it is ended.
-    pub fn wait_for<T>(&self, replies: &Receiver<T>, time_left: &mut Duration) -> Result<T, RecvTimeoutError> {
+    /// Waits for the thread that reads its output, and takes the wait from `time_left`. Once that
+    /// is used up, it is ended.
+    pub fn wait_for<T>(
+        &self,
+        replies: &Receiver<T>,
+        time_left: &mut Duration,
+    ) -> Result<T, RecvTimeoutError> {
         loop {
-            // A second at a time, so that a run which is suspended for an hour is charged no more than that second.
+            // A second at a time, so that a run which is suspended for an hour is charged no more
+            // than that second.
             let (start, slice) = (Instant::now(), Duration::from_secs(1).min(*time_left));
             let reply = replies.recv_timeout(slice);
             *time_left -= start.elapsed().min(slice);
@@ -66,7 +77,8 @@ impl Supervised {
         }
     }
 
-    /// For a program that has closed its output, and so is most likely about to exit. `None` if it lingers.
+    /// For a program that has closed its output, and so is most likely about to exit. `None` if it
+    /// lingers.
     pub fn exit(&self) -> Option<ExitStatus> {
         let start = Instant::now();
         loop {
@@ -81,7 +93,8 @@ impl Supervised {
     /// Kills it, unless it has exited.
     pub fn end(&self) {
         let Running { child, guardian, .. } = &mut *self.running();
-        // These fail only for a process that has ended already. Waiting closes the guardian's input.
+        // These fail only for a process that has ended already. Waiting closes the guardian's
+        // input.
         let _ = child.kill();
         let _ = guardian.as_mut().map(Child::wait);
         let _ = child.wait();
@@ -110,7 +123,8 @@ fn guard(command: &mut Command) -> Option<Child> {
     use std::os::unix::process::CommandExt;
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
-    let guardian = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    let guardian =
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
     command.process_group(i32::try_from(guardian.id()).ok()?);
     Some(guardian)
 }

@@ -7,7 +7,8 @@ use crate::page::{self, Judged};
 
 /// Each file's path within the folder and its content, and a line for each claim.
 pub(crate) fn files(runs: &[Results]) -> (Vec<(String, Vec<u8>)>, Vec<String>) {
-    let mut claims: Vec<Judged> = runs.iter().flat_map(|run| page::judge(&comparable(run))).collect();
+    let mut claims: Vec<Judged> =
+        runs.iter().flat_map(|run| page::judge(&comparable(run))).collect();
     let (mut files, mut table) = (Vec::new(), csv::Writer::from_writer(Vec::new()));
     let mut rows = vec![["claim", "verdict", "evidence"].map(String::from)];
     for (claim, number) in claims.iter_mut().zip(1..) {
@@ -16,16 +17,25 @@ pub(crate) fn files(runs: &[Results]) -> (Vec<(String, Vec<u8>)>, Vec<String>) {
             figure.file = format!("claim-{number:02}.svg");
             files.push((format!("figures/{}", figure.file), figure.svg.clone().into_bytes()));
         }
-        rows.push([&claim.statement, claim.verdict, &claim.evidence.join(" ")].map(|cell| as_text(cell).into_owned()));
+        rows.push(
+            [&claim.statement, claim.verdict, &claim.evidence.join(" ")]
+                .map(|cell| as_text(cell).into_owned()),
+        );
     }
-    rows.iter().try_for_each(|row| table.write_record(row)).expect("rows of one length can be written to memory");
+    rows.iter()
+        .try_for_each(|row| table.write_record(row))
+        .expect("rows of one length can be written to memory");
     files.push(("claims.csv".into(), table.into_inner().unwrap_or_default()));
-    files.extend(page::claims_pages(&claims, runs).map(|(name, text)| (name.into(), text.into_bytes())));
+    files.extend(
+        page::claims_pages(&claims, runs).map(|(name, text)| (name.into(), text.into_bytes())),
+    );
     (
         files,
         claims
             .iter()
-            .map(|claim| format!("{:<9} {}", claim.verdict, claim.statement.replace(char::is_control, " ")))
+            .map(|claim| {
+                format!("{:<9} {}", claim.verdict, claim.statement.replace(char::is_control, " "))
+            })
             .collect(),
     )
 }

@@ -18,14 +18,15 @@ const LONGEST_TEXT: usize = 240;
 
 /// One plain-text table for each scene and query, fastest first, in at most 100 columns.
 ///
-/// Under each come its verdict, its broken guarantees, and its failed and unsupported trials. A long table
-/// is cut short and says so, but always keeps the fastest trial that made no error.
+/// Under each come its verdict, its broken guarantees, and its failed and unsupported trials. A
+/// long table is cut short and says so, but always keeps the fastest trial that made no error.
 pub fn ranking(results: &Results) -> String {
     let pooled = Pooled::new(&analysis::comparable(results));
     let scenes = analysis::scenes(&pooled);
     let blocks: Vec<_> = scenes.iter().flat_map(|scene| &scene.blocks).collect();
     let rows = (ROW_BUDGET / blocks.len().max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
-    let mut parts: Vec<_> = blocks.iter().take(MOST_TABLES).map(|block| section(block, rows)).collect();
+    let mut parts: Vec<_> =
+        blocks.iter().take(MOST_TABLES).map(|block| section(block, rows)).collect();
     if blocks.len() > MOST_TABLES {
         parts.push(format!(
             "... and {}; summary.csv has them all.\n",
@@ -58,7 +59,8 @@ fn section(block: &Block, most_rows: usize) -> String {
 
     let (ranked, verdict) = (block.ranked(), Verdict::new(block));
     let is_winner = |trial| verdict.winner.is_some_and(|winner| std::ptr::eq(winner, trial));
-    let shown = ranked.iter().enumerate().filter(|&(rank, &trial)| rank < most_rows || is_winner(trial));
+    let shown =
+        ranked.iter().enumerate().filter(|&(rank, &trial)| rank < most_rows || is_winner(trial));
     let shown: Vec<_> = shown.map(|(_, &trial)| trial).collect();
     if !shown.is_empty() {
         text += &table(block, &shown);
@@ -71,8 +73,11 @@ fn section(block: &Block, most_rows: usize) -> String {
     text.extend(analysis::containment(block).map(|sentence| paragraph("   ", &sentence)));
 
     let broken = block.trials.iter().filter(|trial| trial.row.guarantee_broken);
-    text += &troubles(broken.collect(), |trial| format!("BROKE ITS GUARANTEE ({})", trial.row.guarantee));
-    let (mut unsupported, failed): (Vec<_>, _) = block.untimed().partition(|t| t.row.status == Status::Unsupported);
+    text += &troubles(broken.collect(), |trial| {
+        format!("BROKE ITS GUARANTEE ({})", trial.row.guarantee)
+    });
+    let (mut unsupported, failed): (Vec<_>, _) =
+        block.untimed().partition(|t| t.row.status == Status::Unsupported);
     text += &troubles(failed, |trial| match trial.row.status {
         Status::Ok => "has no time".into(),
         status => format!("FAILED ({status})"),
@@ -95,7 +100,8 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
     };
     let mut table = Table::new();
     table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('-')));
-    // The parts of a frame take the place of the interval and the build, or the labels would have no room.
+    // The parts of a frame take the place of the interval and the build, or the labels would have
+    // no room.
     let times = match block.sampling {
         Sampling::Poses => ["time/query", "interval", "factor", "build"],
         Sampling::Frames => ["time/frame", "update", "query", "factor"],
@@ -104,20 +110,29 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
     for (rank, trial) in shown.iter().enumerate() {
         let row = trial.row;
         let errors = if block.has_sizes() {
-            [block.measure.of(row), row.score(&scores::MAX_ERROR)].map(|error| or_missing(error, units::percent))
+            [block.measure.of(row), row.score(&scores::MAX_ERROR)]
+                .map(|error| or_missing(error, units::percent))
         } else {
-            [(scores::MISSED_EVENTS, row.false_negatives), (scores::PHANTOM_EVENTS, row.false_positives)]
-                .map(|(events, count)| row.score(&events).map(|events| events as u64).or(count))
-                .map(|count| count.map_or(MISSING.into(), units::integer))
+            [
+                (scores::MISSED_EVENTS, row.false_negatives),
+                (scores::PHANTOM_EVENTS, row.false_positives),
+            ]
+            .map(|(events, count)| row.score(&events).map(|events| events as u64).or(count))
+            .map(|count| count.map_or(MISSING.into(), units::integer))
         };
-        let name = [if row.guarantee_broken { "!!" } else { "  " }.into(), tame(trial.label()) + &seeds(trial)];
+        let name = [
+            if row.guarantee_broken { "!!" } else { "  " }.into(),
+            tame(trial.label()) + &seeds(trial),
+        ];
         let factor = if rank > 0 && trial.ties_with(shown[0]) {
             "tie".into()
         } else {
             or_missing(trial.time_over(shown[0]), units::factor)
         };
         let memory = or_missing(trial.memory_bytes(), units::bytes);
-        table.add_row(name.into_iter().chain(time_cells(trial, factor)).chain([memory]).chain(errors));
+        table.add_row(
+            name.into_iter().chain(time_cells(trial, factor)).chain([memory]).chain(errors),
+        );
     }
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding([(0, 1), (0, 0)].get(index).copied().unwrap_or((2, 0)));
@@ -138,17 +153,19 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
 /// A second line for the label of a trial that stands for several seeds.
 fn seeds(trial: &Trial) -> String {
     let Some(seeds) = trial.seeds else { return String::new() };
-    let spread = trial.error_range().map(|ends| format!(", error {}", units::percent_interval(ends)));
+    let spread =
+        trial.error_range().map(|ends| format!(", error {}", units::percent_interval(ends)));
     format!("\n  {}{}", units::counted(seeds.finished.len(), "seed"), spread.unwrap_or_default())
 }
 
 fn time_cells(trial: &Trial, factor: String) -> [String; 4] {
-    let [time, update, query] =
-        [trial.time_us(), trial.update_us(), trial.query_us()].map(|time| or_missing(time, units::microseconds));
+    let [time, update, query] = [trial.time_us(), trial.update_us(), trial.query_us()]
+        .map(|time| or_missing(time, units::microseconds));
     match trial.sampling {
         Sampling::Poses => {
             let interval = trial.time_us().zip(trial.time_interval_us());
-            let interval = interval.map_or(MISSING.into(), |(time, ends)| units::microsecond_interval(time, ends));
+            let interval = interval
+                .map_or(MISSING.into(), |(time, ends)| units::microsecond_interval(time, ends));
             [time, interval, factor, or_missing(trial.build_ms(), units::milliseconds)]
         }
         Sampling::Frames => [time, update, query, factor],
@@ -159,11 +176,16 @@ fn troubles(trials: Vec<&Trial>, what: impl Fn(&Trial) -> String) -> String {
     let mut text = String::new();
     for trial in trials.iter().take(MOST_TROUBLES) {
         let colon = if trial.row.message.is_empty() { "" } else { ": " };
-        text +=
-            &paragraph("!! ", &format!("{} {}{colon}{}", tame(trial.label()), what(trial), tame(&trial.row.message)));
+        text += &paragraph(
+            "!! ",
+            &format!("{} {}{colon}{}", tame(trial.label()), what(trial), tame(&trial.row.message)),
+        );
     }
     if trials.len() > MOST_TROUBLES {
-        text += &paragraph("!! ", &format!("... and {} more; summary.csv has them all.", trials.len() - MOST_TROUBLES));
+        text += &paragraph(
+            "!! ",
+            &format!("... and {} more; summary.csv has them all.", trials.len() - MOST_TROUBLES),
+        );
     }
     text
 }
@@ -183,7 +205,9 @@ fn unsupported_line(trials: Vec<&Trial>) -> String {
 fn paragraph(prefix: &str, text: &str) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
-    table.add_row([prefix, &text.replace(char::is_control, " ")].into_iter().filter(|cell| !cell.is_empty()));
+    table.add_row(
+        [prefix, &text.replace(char::is_control, " ")].into_iter().filter(|cell| !cell.is_empty()),
+    );
     for column in table.column_iter_mut() {
         column.set_padding((0, 0));
     }
@@ -200,5 +224,7 @@ fn tame(text: &str) -> String {
 }
 
 fn shorten(text: &str, most_letters: usize) -> String {
-    text.char_indices().nth(most_letters).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+    text.char_indices()
+        .nth(most_letters)
+        .map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
 }

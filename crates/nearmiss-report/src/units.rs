@@ -16,7 +16,8 @@ pub(crate) fn or_missing(value: Option<f64>, format: fn(f64) -> String) -> Strin
 pub(crate) fn number(value: f64) -> String {
     let scientific = format!("{value:.2e}");
     // The exponent is read after rounding, so that 9.996 is 10.0 and not 10.00.
-    let exponent = scientific.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok());
+    let exponent =
+        scientific.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok());
     match (exponent, scientific.parse::<f64>()) {
         _ if value == 0.0 => "0".into(),
         (Some(exponent @ -4..=2), _) => format!("{value:.*}", (2 - exponent) as usize),
@@ -27,7 +28,11 @@ pub(crate) fn number(value: f64) -> String {
 
 /// Every digit, in groups of three.
 pub(crate) fn integer(value: u64) -> String {
-    if value < 1000 { value.to_string() } else { format!("{},{:03}", integer(value / 1000), value % 1000) }
+    if value < 1000 {
+        value.to_string()
+    } else {
+        format!("{},{:03}", integer(value / 1000), value % 1000)
+    }
 }
 
 /// `1 trial`, `2 trials`.
@@ -87,12 +92,18 @@ mod tests {
     #[test]
     fn numbers_keep_three_digits() {
         let printed = [0.0, 0.012345, 1.2, 9.996, 999.6, 12345.0, 1.234e-7, -0.5].map(number);
-        assert_eq!(printed, ["0", "0.0123", "1.20", "10.0", "1,000", "12,300", "1.23e-7", "-0.500"]);
+        assert_eq!(
+            printed,
+            ["0", "0.0123", "1.20", "10.0", "1,000", "12,300", "1.23e-7", "-0.500"]
+        );
     }
 
     #[test]
     fn a_value_that_rounds_up_to_the_next_unit_takes_it() {
-        assert_eq!([0.25, 999.4, 999.6, 2.5e6].map(microseconds), ["250 ns", "999 µs", "1.00 ms", "2.50 s"]);
+        assert_eq!(
+            [0.25, 999.4, 999.6, 2.5e6].map(microseconds),
+            ["250 ns", "999 µs", "1.00 ms", "2.50 s"]
+        );
         assert_eq!([12.0, 999_999.0].map(bytes), ["12 B", "1.00 MB"]);
     }
 

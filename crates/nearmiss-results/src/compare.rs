@@ -44,7 +44,8 @@ pub struct Pair {
     pub newly_broken: bool,
     /// Whether the scene had the same geometry. If not, neither times nor answers are compared.
     pub same_scene: bool,
-    /// Whether the processors were alike, and any graphics adapters. If not, times are not compared.
+    /// Whether the processors were alike, and any graphics adapters. If not, times are not
+    /// compared.
     pub same_processor: bool,
     /// The old and the new parameters, if a default has changed.
     pub params: Option<[String; 2]>,
@@ -52,14 +53,15 @@ pub struct Pair {
     pub mean_us: [Option<f64>; 2],
     /// The new time over the old.
     pub ratio: Option<f64>,
-    /// Its 95% interval. It takes four repeats in each run. Without `repeats.csv` it follows from the runs' own intervals.
+    /// Its 95% interval. It takes four repeats in each run. Without `repeats.csv` it follows from
+    /// the runs' own intervals.
     pub interval: Option<(f64, f64)>,
     /// Whether the answers depend on the clock, so that changes are to be expected.
     pub reads_the_clock: bool,
     /// Every sample whose answer differs.
     pub changes: Vec<Change>,
-    /// If a run has no `answers` folder, what stands in for them: the wrong samples, false positives and false
-    /// negatives of the old run and of the new.
+    /// If a run has no `answers` folder, what stands in for them: the wrong samples, false
+    /// positives and false negatives of the old run and of the new.
     pub error_counts: Option<[[Option<u64>; 3]; 2]>,
 }
 
@@ -95,8 +97,12 @@ struct Side<'a> {
 impl<'a> Side<'a> {
     fn new(folder: &'a Path, results: &'a Results) -> Self {
         let mut times: HashMap<&str, Vec<f64>> = HashMap::new();
-        results.repeats.iter().for_each(|row| times.entry(&row.trial).or_default().push(row.mean_us));
-        let scenes = results.manifest.scenes.iter().map(|scene| (&*scene.name, &*scene.blake3)).collect();
+        results
+            .repeats
+            .iter()
+            .for_each(|row| times.entry(&row.trial).or_default().push(row.mean_us));
+        let scenes =
+            results.manifest.scenes.iter().map(|scene| (&*scene.name, &*scene.blake3)).collect();
         Self { folder, results, scenes, times, has_answers: folder.join("answers").is_dir() }
     }
 
@@ -109,7 +115,10 @@ impl<'a> Side<'a> {
         let answers: Vec<AnswerRow> = read_table(&path)?;
         if answers.len() != row.samples {
             let (found, samples) = (answers.len(), row.samples);
-            return Err(StoreError::new(&path, format!("has {found} answers for {samples} samples; restore the file")));
+            return Err(StoreError::new(
+                &path,
+                format!("has {found} answers for {samples} samples; restore the file"),
+            ));
         }
         Ok(answers)
     }
@@ -126,12 +135,16 @@ impl Comparison {
     pub fn new(old: &Path, new: &Path, max_slowdown: f64) -> Result<Self, StoreError> {
         let results = [Results::load(old)?, Results::load(new)?];
         let sides = [Side::new(old, &results[0]), Side::new(new, &results[1])];
-        let rows: HashMap<&str, &TrialRow> = results[1].trials.iter().map(|row| (&*row.trial, row)).collect();
+        let rows: HashMap<&str, &TrialRow> =
+            results[1].trials.iter().map(|row| (&*row.trial, row)).collect();
         let both = results[0].trials.iter().filter_map(|row| Some([row, rows.get(&*row.trial)?]));
         let pairs: Vec<Pair> = both.map(|rows| pair(&sides, rows)).collect::<Result<_, _>>()?;
         if pairs.is_empty() {
             let cure = "compare runs with the same scene names, queries, backends and seed";
-            return Err(StoreError::new(new, format!("has no trial in common with {}; {cure}", old.display())));
+            return Err(StoreError::new(
+                new,
+                format!("has no trial in common with {}; {cure}", old.display()),
+            ));
         }
         let (only_old, only_new) = (sides[0].lacking_in(&sides[1]), sides[1].lacking_in(&sides[0]));
         let count = |test: &dyn Fn(&Pair) -> bool| pairs.iter().filter(|pair| test(pair)).count();
@@ -143,7 +156,9 @@ impl Comparison {
             (count(&|pair| !pair.same_scene), "another scene of the same name"),
             (only_old.len(), "missing"),
         ];
-        let phrase = |(count, fault)| format!("{fault} ({count} trial{})", if count == 1 { "" } else { "s" });
+        let phrase = |(count, fault)| {
+            format!("{fault} ({count} trial{})", if count == 1 { "" } else { "s" })
+        };
         let regressions = faults.into_iter().filter(|&(count, _)| count > 0).map(phrase).collect();
         Ok(Self { pairs, only_old, only_new, max_slowdown, regressions })
     }
@@ -151,7 +166,8 @@ impl Comparison {
 
 impl Pair {
     fn has_changed(&self) -> bool {
-        !self.changes.iter().all(Change::is_rounding) || self.error_counts.is_some_and(|[old, new]| old != new)
+        !self.changes.iter().all(Change::is_rounding)
+            || self.error_counts.is_some_and(|[old, new]| old != new)
     }
 
     fn is_newly_without_result(&self) -> bool {
@@ -165,12 +181,17 @@ impl Pair {
     }
 }
 
-fn pair([old, new]: &[Side; 2], rows @ [before, after]: [&TrialRow; 2]) -> Result<Pair, StoreError> {
+fn pair(
+    [old, new]: &[Side; 2],
+    rows @ [before, after]: [&TrialRow; 2],
+) -> Result<Pair, StoreError> {
     let same_scene = old.scenes.get(&*before.scene) == new.scenes.get(&*after.scene);
-    let same_processor = old.processor(before) == new.processor(after) && before.adapter == after.adapter;
+    let same_processor =
+        old.processor(before) == new.processor(after) && before.adapter == after.adapter;
     let comparable = same_scene && rows.iter().all(|row| row.status == Status::Ok);
     let times = old.times.get(&*before.trial).zip(new.times.get(&*after.trial));
-    let speed = times.map_or_else(|| ratio_of_summaries(before, after), |(old, new)| ratio(old, new));
+    let speed =
+        times.map_or_else(|| ratio_of_summaries(before, after), |(old, new)| ratio(old, new));
     let speed = speed.filter(|_| comparable && same_processor);
     let has_answers = old.has_answers && new.has_answers;
     let errors = |row: &TrialRow| [row.wrong_samples, row.false_positives, row.false_negatives];
@@ -200,7 +221,8 @@ fn pair([old, new]: &[Side; 2], rows @ [before, after]: [&TrialRow; 2]) -> Resul
 
 /// The interval spans every ratio that the two intervals allow.
 fn ratio_of_summaries(old: &TrialRow, new: &TrialRow) -> Option<(f64, Option<(f64, f64)>)> {
-    let interval = || Some((new.mean_us_low? / old.mean_us_high?, new.mean_us_high? / old.mean_us_low?));
+    let interval =
+        || Some((new.mean_us_low? / old.mean_us_high?, new.mean_us_high? / old.mean_us_low?));
     Some((new.mean_us? / old.mean_us?, interval())).filter(|(ratio, _)| ratio.is_finite())
 }
 
@@ -211,14 +233,18 @@ fn changes(old: Vec<AnswerRow>, new: Vec<AnswerRow>) -> Vec<Change> {
     };
     let change = |(index, (old, new)): (usize, (&AnswerRow, &AnswerRow))| {
         let (answer, correct) = ([old, new].map(spelled), [old, new].map(|row| row.correct == 1));
-        (answer[0] != answer[1] || correct[0] != correct[1]).then_some(Change { index, answer, correct })
+        (answer[0] != answer[1] || correct[0] != correct[1]).then_some(Change {
+            index,
+            answer,
+            correct,
+        })
     };
     old.iter().zip(&new).enumerate().filter_map(change).collect()
 }
 
 impl Change {
-    /// Whether two right lengths differ in their last digits. Two right answers of another kind differ only if the
-    /// oracle has changed, which is news.
+    /// Whether two right lengths differ in their last digits. Two right answers of another kind
+    /// differ only if the oracle has changed, which is news.
     pub fn is_rounding(&self) -> bool {
         let lengths = self.answer.each_ref().map(|answer| answer.parse::<f64>().ok());
         self.correct == [true; 2]

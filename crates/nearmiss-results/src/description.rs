@@ -1,4 +1,5 @@
-//! What a query says of itself. A run stores it, so that the tables and the report need know no query by name.
+//! What a query says of itself. A run stores it, so that the tables and the report need know no
+//! query by name.
 
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +45,8 @@ pub enum ErrorKind {
 }
 
 impl QueryDescription {
-    /// A query whose errors are of this kind, with the scores that follow from that. Sizes are shares of the diagonal.
+    /// A query whose errors are of this kind, with the scores that follow from that. Sizes are
+    /// shares of the diagonal.
     pub fn new(error: ErrorKind, definition: &str) -> Self {
         let scores = match error {
             ErrorKind::Hit => &[][..],
@@ -52,7 +54,13 @@ impl QueryDescription {
             ErrorKind::Size | ErrorKind::Time => &scores::OF_SIZES,
             ErrorKind::Event => &scores::OF_EVENTS,
         };
-        Self { error, definition: definition.into(), error_unit: "diagonal".into(), ..Self::default() }.with(scores)
+        Self {
+            error,
+            definition: definition.into(),
+            error_unit: "diagonal".into(),
+            ..Self::default()
+        }
+        .with(scores)
     }
 
     /// With what another problem says of a query of the same name.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 pub struct BandRow {
     /// The trial's id.
     pub trial: String,
-    /// The column `gap`: the gap before first contact, or if negative the travel past it. Or the column `speed`: the
-    /// travel in a step. Both are in smaller diagonals.
+    /// The column `gap`: the gap before first contact, or if negative the travel past it. Or the
+    /// column `speed`: the travel in a step. Both are in smaller diagonals.
     #[serde(rename = "gap", alias = "speed")]
     pub level: f64,
     /// The samples at this level.
@@ -43,7 +43,8 @@ pub struct BandRow {
     pub false_hit_rate_low: Option<f64>,
     /// The upper end of its Wilson interval.
     pub false_hit_rate_high: Option<f64>,
-    /// For a length: the mean error, as a fraction of the smaller diagonal. For a time, of the step.
+    /// For a length: the mean error, as a fraction of the smaller diagonal. For a time, of the
+    /// step.
     pub mean_abs_error: Option<f64>,
 }
 
@@ -60,7 +61,8 @@ pub struct FrameRow {
     pub query_us: f64,
     /// For a set: the members of the true one.
     pub true_pairs: Option<u64>,
-    /// For a world with free bodies: how far the furthest is from its place in the exact run, over its size.
+    /// For a world with free bodies: how far the furthest is from its place in the exact run, over
+    /// its size.
     pub divergence: Option<f64>,
 }
 

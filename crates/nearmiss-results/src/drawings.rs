@@ -41,11 +41,18 @@ impl View {
         self.packed = miniz_oxide::deflate::compress_to_vec(pixels, 6);
     }
 
-    /// The opaque surfaces, row by row from the bottom: 0 for none, then A's shades from dark to light, and then B's.
+    /// The opaque surfaces, row by row from the bottom: 0 for none, then A's shades from dark to
+    /// light, and then B's.
     pub fn pixels(&self) -> Option<Vec<u8>> {
-        let pixels = miniz_oxide::inflate::decompress_to_vec_with_limit(&self.packed, Self::SIDE * Self::SIDE).ok();
-        pixels
-            .filter(|pixels| pixels.len() == Self::SIDE * Self::SIDE && pixels.iter().all(|&it| it <= 2 * Self::SHADES))
+        let pixels = miniz_oxide::inflate::decompress_to_vec_with_limit(
+            &self.packed,
+            Self::SIDE * Self::SIDE,
+        )
+        .ok();
+        pixels.filter(|pixels| {
+            pixels.len() == Self::SIDE * Self::SIDE
+                && pixels.iter().all(|&it| it <= 2 * Self::SHADES)
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Tables that the user has edited, as by adding a column of notes. They are moved aside before they are written again.
+//! Tables that the user has edited, as by adding a column of notes. They are moved aside before
+//! they are written again.
 
 use std::fs;
 use std::path::Path;
@@ -13,7 +14,10 @@ pub const REPORT_LIST: &str = ".report-by-nearmiss";
 
 /// Whether a file of the report is known to be as it was written.
 pub fn is_as_drawn(folder: &Path, name: &str) -> bool {
-    let (list, hash) = (fs::read_to_string(folder.join(REPORT_LIST)).unwrap_or_default(), hash_of(&folder.join(name)));
+    let (list, hash) = (
+        fs::read_to_string(folder.join(REPORT_LIST)).unwrap_or_default(),
+        hash_of(&folder.join(name)),
+    );
     hash.is_some_and(|hash| list.contains(&format!("{hash} {name}")))
 }
 
@@ -25,7 +29,9 @@ pub(crate) fn keeping_edits(
 ) -> Result<(), StoreError> {
     let list = folder.join(LIST);
     let earlier = fs::read_to_string(&list).unwrap_or_default();
-    for (written, name) in earlier.lines().filter_map(|line| line.split_once(' ')).filter(|it| names.contains(&it.1)) {
+    for (written, name) in
+        earlier.lines().filter_map(|line| line.split_once(' ')).filter(|it| names.contains(&it.1))
+    {
         if hash_of(&folder.join(name)).is_some_and(|now| now != written) {
             set_aside(&folder.join(name))?;
         }
@@ -33,7 +39,8 @@ pub(crate) fn keeping_edits(
     // A kill in between then leaves no table that seems to be edited.
     _ = fs::remove_file(&list);
     write()?;
-    let lines = names.iter().filter_map(|name| Some(format!("{} {name}\n", hash_of(&folder.join(name))?)));
+    let lines =
+        names.iter().filter_map(|name| Some(format!("{} {name}\n", hash_of(&folder.join(name))?)));
     write_whole(&list, lines.collect::<String>().as_bytes())
 }
 

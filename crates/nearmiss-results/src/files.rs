@@ -37,7 +37,8 @@ pub fn answers_path(folder: &Path, trial: &str) -> PathBuf {
     folder.join("answers").join(trial.replace(['/', '\\', ':'], "-") + ".csv")
 }
 
-/// Writes beside the file and then renames, so that no reader ever sees half of it, even after a power cut.
+/// Writes beside the file and then renames, so that no reader ever sees half of it, even after a
+/// power cut.
 pub fn write_whole(path: &Path, content: &[u8]) -> Result<(), StoreError> {
     let partial = path.with_added_extension("partial");
     let write = || {
@@ -53,12 +54,19 @@ pub fn write_whole(path: &Path, content: &[u8]) -> Result<(), StoreError> {
     })
 }
 
-/// Writes a line to standard error. One that is closed or full must not end a run, as it would with `eprintln!`.
+/// Writes a line to standard error. One that is closed or full must not end a run, as it would with
+/// `eprintln!`.
 pub fn tell(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
 /// The hash of a file's bytes. `None` if it cannot be read.
 pub fn hash_of(file: &Path) -> Option<String> {
-    Some(blake3::Hasher::new().update_reader(fs::File::open(file).ok()?).ok()?.finalize().to_string())
+    Some(
+        blake3::Hasher::new()
+            .update_reader(fs::File::open(file).ok()?)
+            .ok()?
+            .finalize()
+            .to_string(),
+    )
 }

@@ -8,9 +8,11 @@ use crate::table::{read_summary, read_table, write_summary, write_table};
 use crate::{Manifest, Results, StoreError, assemble, edits, journal, packed};
 
 impl Results {
-    /// Reads a run's folder. Only the manifest and `summary.csv` must be there, since an older run lacks later tables.
+    /// Reads a run's folder. Only the manifest and `summary.csv` must be there, since an older run
+    /// lacks later tables.
     ///
-    /// A run that is under way, or was killed, is read from its journal, since its tables may lag behind.
+    /// A run that is under way, or was killed, is read from its journal, since its tables may lag
+    /// behind.
     pub fn load(folder: &Path) -> Result<Self, StoreError> {
         let manifest = Manifest::load(folder)?;
         if !manifest.complete
@@ -35,13 +37,17 @@ impl Results {
 
     /// Writes the manifest and the tables into an existing folder.
     pub fn save(&self, folder: &Path) -> Result<(), StoreError> {
-        edits::keeping_edits(folder, &["summary.csv", "gaps.csv", "speeds.csv", "frames.csv", "repeats.csv"], || {
-            write_summary(&folder.join("summary.csv"), &self.trials, &self.manifest.scores())?;
-            write_table(&folder.join("gaps.csv"), &self.gaps, &[])?;
-            write_table(&folder.join("speeds.csv"), &self.speeds, &[["gap", "speed"]])?;
-            write_table(&folder.join("frames.csv"), &self.frames, &[])?;
-            write_table(&folder.join("repeats.csv"), &self.repeats, &[])
-        })?;
+        edits::keeping_edits(
+            folder,
+            &["summary.csv", "gaps.csv", "speeds.csv", "frames.csv", "repeats.csv"],
+            || {
+                write_summary(&folder.join("summary.csv"), &self.trials, &self.manifest.scores())?;
+                write_table(&folder.join("gaps.csv"), &self.gaps, &[])?;
+                write_table(&folder.join("speeds.csv"), &self.speeds, &[["gap", "speed"]])?;
+                write_table(&folder.join("frames.csv"), &self.frames, &[])?;
+                write_table(&folder.join("repeats.csv"), &self.repeats, &[])
+            },
+        )?;
         packed::save(&folder.join("slices.bin"), &self.sections)?;
         packed::save(&folder.join("pictures.bin"), &self.pictures)?;
         packed::save(&folder.join("films.bin"), &self.films)?;

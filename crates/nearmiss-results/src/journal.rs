@@ -1,7 +1,8 @@
 //! `journal.bin`: the record of each trial, appended as it ends.
 //!
-//! An entry is a mark, a length, a checksum and a [`Record`] in CBOR, which unlike JSON can hold an infinite
-//! error. One that a crash or a full disk has cut short fails its checksum, and counts as never written.
+//! An entry is a mark, a length, a checksum and a [`Record`] in CBOR, which unlike JSON can hold an
+//! infinite error. One that a crash or a full disk has cut short fails its checksum, and counts as
+//! never written.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -20,7 +21,8 @@ const CHECKSUM: usize = 16;
 pub struct Contents {
     /// The latest record of each trial, by position.
     pub records: Vec<Record>,
-    /// Whether the file also holds something else: a damaged entry, or one that a later one replaces.
+    /// Whether the file also holds something else: a damaged entry, or one that a later one
+    /// replaces.
     pub untidy: bool,
 }
 
@@ -29,7 +31,8 @@ pub fn read(folder: &Path) -> Result<Option<Contents>, StoreError> {
     let path = folder.join(FILE);
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        other => other.map_err(|error| StoreError::new(&path, format!("{error}; make the file readable")))?,
+        other => other
+            .map_err(|error| StoreError::new(&path, format!("{error}; make the file readable")))?,
     };
     let (mut rest, mut latest, mut untidy) = (&bytes[..], HashMap::new(), false);
     while !rest.is_empty() {
@@ -38,7 +41,10 @@ pub fn read(folder: &Path) -> Result<Option<Contents>, StoreError> {
             continue;
         };
         let record: Record = ciborium::from_reader(payload).map_err(|error| {
-            StoreError::new(&path, format!("holds a record of another kind ({error}); upgrade nearmiss"))
+            StoreError::new(
+                &path,
+                format!("holds a record of another kind ({error}); upgrade nearmiss"),
+            )
         })?;
         untidy |= latest.insert(record.row.trial.clone(), record).is_some();
         rest = after;
@@ -59,7 +65,13 @@ fn entry(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 fn encode(record: &Record) -> Vec<u8> {
     let mut payload = Vec::new();
     ciborium::into_writer(record, &mut payload).expect("plain data can be written to memory");
-    [MARK, &(payload.len() as u64).to_le_bytes(), &blake3::hash(&payload).as_bytes()[..CHECKSUM], &payload].concat()
+    [
+        MARK,
+        &(payload.len() as u64).to_le_bytes(),
+        &blake3::hash(&payload).as_bytes()[..CHECKSUM],
+        &payload,
+    ]
+    .concat()
 }
 
 /// Replaces it with these records.
@@ -77,7 +89,10 @@ impl Appender {
     /// The journal must exist.
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let path = folder.join(FILE);
-        let file = File::options().append(true).open(&path).map_err(|error| StoreError::writing(&path, &error))?;
+        let file = File::options()
+            .append(true)
+            .open(&path)
+            .map_err(|error| StoreError::writing(&path, &error))?;
         Ok(Self { file, path })
     }
 

@@ -1,6 +1,8 @@
-//! The files of a run, apart from the report, and statistics on them. `docs/results.md` describes them for users.
+//! The files of a run, apart from the report, and statistics on them. `docs/results.md` describes
+//! them for users.
 //!
-//! The pictures are stored by postcard, which follows the Rust types: a change to one of those is a new format.
+//! The pictures are stored by postcard, which follows the Rust types: a change to one of those is a
+//! new format.
 
 mod assemble;
 pub mod compare;
@@ -34,7 +36,9 @@ pub use drawings::{Ink, Level, Portrait, TreeDrawing, View};
 pub use edits::{REPORT_LIST, is_as_drawn, set_aside};
 pub use files::{StoreError, answers_path, hash_of, tell, write_whole};
 pub use films::{Film, Model, Prop};
-pub use manifest::{BackendRecord, Device, FORMAT_VERSION, InputRecord, Machine, Manifest, SceneRecord};
+pub use manifest::{
+    BackendRecord, Device, FORMAT_VERSION, InputRecord, Machine, Manifest, SceneRecord,
+};
 pub use pictures::Snapshot;
 pub use rasters::{Picture, Raster, Shade};
 pub use record::{Group, Record};

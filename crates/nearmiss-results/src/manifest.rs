@@ -38,7 +38,8 @@ pub struct Manifest {
     pub code: String,
     /// The release of nearmiss.
     pub version: String,
-    /// The commit that nearmiss was built from, ending in `-dirty` if files had changed. May be `unknown`.
+    /// The commit that nearmiss was built from, ending in `-dirty` if files had changed. May be
+    /// `unknown`.
     pub commit: String,
     /// The compiler's version.
     pub compiler: String,
@@ -121,7 +122,8 @@ pub struct InputRecord {
 impl InputRecord {
     /// Adds a file to `records`, unless it is there already, and gives its hash.
     pub fn note(records: &mut Vec<Self>, path: &Path, content: &[u8]) -> String {
-        let record = Self { path: path.display().to_string(), blake3: blake3::hash(content).to_string() };
+        let record =
+            Self { path: path.display().to_string(), blake3: blake3::hash(content).to_string() };
         if !records.contains(&record) {
             records.push(record.clone());
         }
@@ -165,27 +167,44 @@ impl Manifest {
     /// The scores of all its queries, each once. They are the last columns of `summary.csv`.
     pub fn scores(&self) -> Vec<&Score> {
         let mut names = std::collections::HashSet::new();
-        self.queries.iter().flat_map(|query| &query.scores).filter(|score| names.insert(&score.name)).collect()
+        self.queries
+            .iter()
+            .flat_map(|query| &query.scores)
+            .filter(|score| names.insert(&score.name))
+            .collect()
     }
 
     /// The files that a plug-in has loaded.
     pub fn files_of(&self, backend: &str) -> &[InputRecord] {
-        self.backends.iter().find(|record| record.name == backend).map_or(&[], |record| &record.files)
+        self.backends
+            .iter()
+            .find(|record| record.name == backend)
+            .map_or(&[], |record| &record.files)
     }
 
-    /// Gives whether any was new. A file may then be there with two hashes, and so can never be as it was.
+    /// Gives whether any was new. A file may then be there with two hashes, and so can never be as
+    /// it was.
     pub fn add_files(&mut self, backend: &str, files: &[InputRecord]) -> bool {
-        let Some(record) = self.backends.iter_mut().find(|record| record.name == backend) else { return false };
-        let new: Vec<InputRecord> = files.iter().filter(|file| !record.files.contains(file)).cloned().collect();
+        let Some(record) = self.backends.iter_mut().find(|record| record.name == backend) else {
+            return false;
+        };
+        let new: Vec<InputRecord> =
+            files.iter().filter(|file| !record.files.contains(file)).cloned().collect();
         record.files.extend_from_slice(&new);
         !new.is_empty()
     }
 
     /// A file that a plug-in has loaded in both runs, with other bytes.
     pub fn unlike_file<'a>(&'a self, other: &Self) -> Option<&'a str> {
-        let mut files = self.backends.iter().flat_map(|record| record.files.iter().map(move |file| (record, file)));
+        let mut files = self
+            .backends
+            .iter()
+            .flat_map(|record| record.files.iter().map(move |file| (record, file)));
         let differs = |name: &str, file: &InputRecord| {
-            other.files_of(name).iter().any(|other| other.path == file.path && other.blake3 != file.blake3)
+            other
+                .files_of(name)
+                .iter()
+                .any(|other| other.path == file.path && other.blake3 != file.blake3)
         };
         files.find(|(record, file)| differs(&record.name, file)).map(|(_, file)| &*file.path)
     }
@@ -200,18 +219,25 @@ impl Manifest {
     pub fn load(folder: &Path) -> Result<Self, StoreError> {
         let path = folder.join("manifest.json");
         let refuse = |problem: String| StoreError::new(&path, problem);
-        let text =
-            fs::read(&path).map_err(|error| refuse(format!("{error}; name a folder that `nearmiss run` wrote")))?;
-        let damaged = |error| refuse(format!("{error}; restore the file, or run the experiment again"));
+        let text = fs::read(&path)
+            .map_err(|error| refuse(format!("{error}; name a folder that `nearmiss run` wrote")))?;
+        let damaged =
+            |error| refuse(format!("{error}; restore the file, or run the experiment again"));
         let json: serde_json::Value = serde_json::from_slice(&text).map_err(damaged)?;
         match json["format_version"].as_u64().filter(|_| json["experiment"].is_object()) {
-            None => Err(refuse("not a manifest of nearmiss; name a folder that `nearmiss run` wrote".into())),
-            Some(version) if version > FORMAT_VERSION.into() => {
-                Err(refuse(format!("format {version} is newer than this release reads; upgrade nearmiss")))
-            }
+            None => Err(refuse(
+                "not a manifest of nearmiss; name a folder that `nearmiss run` wrote".into(),
+            )),
+            Some(version) if version > FORMAT_VERSION.into() => Err(refuse(format!(
+                "format {version} is newer than this release reads; upgrade nearmiss"
+            ))),
             Some(1) => {
                 let queries = serde_json::from_str(QUERIES_OF_FORMAT_1).map_err(damaged)?;
-                Ok(Self { queries, format_version: FORMAT_VERSION, ..serde_json::from_value(json).map_err(damaged)? })
+                Ok(Self {
+                    queries,
+                    format_version: FORMAT_VERSION,
+                    ..serde_json::from_value(json).map_err(damaged)?
+                })
             }
             Some(_) => serde_json::from_value(json).map_err(damaged),
         }
@@ -220,7 +246,8 @@ impl Manifest {
     /// Writes it into a run's folder.
     pub fn save(&self, folder: &Path) -> Result<(), StoreError> {
         let path = folder.join("manifest.json");
-        let text = serde_json::to_string_pretty(self).map_err(|error| StoreError::new(&path, error))?;
+        let text =
+            serde_json::to_string_pretty(self).map_err(|error| StoreError::new(&path, error))?;
         write_whole(&path, (text + "\n").as_bytes())
     }
 }

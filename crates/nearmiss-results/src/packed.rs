@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use crate::{StoreError, write_whole};
 
 pub(super) fn load<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, StoreError> {
-    let damaged = |error: String| StoreError::new(path, format!("{error}; restore the file, or remove it"));
+    let damaged =
+        |error: String| StoreError::new(path, format!("{error}; restore the file, or remove it"));
     match fs::read(path) {
         Ok(bytes) => postcard::from_bytes(&bytes).map_err(|error| damaged(error.to_string())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
@@ -22,6 +23,9 @@ pub(super) fn save<T: Serialize>(path: &Path, items: &[T]) -> Result<(), StoreEr
     match items {
         [] if path.exists() => fs::remove_file(path).map_err(|error| StoreError::new(path, error)),
         [] => Ok(()),
-        _ => write_whole(path, &postcard::to_stdvec(items).map_err(|error| StoreError::new(path, error))?),
+        _ => write_whole(
+            path,
+            &postcard::to_stdvec(items).map_err(|error| StoreError::new(path, error))?,
+        ),
     }
 }

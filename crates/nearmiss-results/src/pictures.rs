@@ -20,6 +20,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// The most trials that get a picture in a run. In a scene and query, only the two ends of each sweep do.
+    /// The most trials that get a picture in a run. In a scene and query, only the two ends of each
+    /// sweep do.
     pub const MOST_IN_A_RUN: usize = 48;
 }

@@ -37,8 +37,14 @@ pub struct Raster {
 
 impl Raster {
     /// A raster from shares of the box's depth, between 0 and 1.
-    pub fn new(title: impl Into<String>, shade: Shade, shares: impl IntoIterator<Item = Option<f64>>) -> Self {
-        let byte = |share: Option<f64>| share.map_or(0, |share| 1 + (254.0 * share.clamp(0.0, 1.0)).round() as u8);
+    pub fn new(
+        title: impl Into<String>,
+        shade: Shade,
+        shares: impl IntoIterator<Item = Option<f64>>,
+    ) -> Self {
+        let byte = |share: Option<f64>| {
+            share.map_or(0, |share| 1 + (254.0 * share.clamp(0.0, 1.0)).round() as u8)
+        };
         Self { title: title.into(), shade, values: shares.into_iter().map(byte).collect() }
     }
 }

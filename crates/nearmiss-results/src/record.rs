@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BandRow, Device, Film, FrameRow, Machine, Portrait, RepeatRow, SceneRecord, Section, Snapshot, TreeDrawing,
-    TrialRow, answers_path,
+    BandRow, Device, Film, FrameRow, Machine, Portrait, RepeatRow, SceneRecord, Section, Snapshot,
+    TreeDrawing, TrialRow, answers_path,
 };
 
 /// A finished trial. It is stored with the names of its fields, so a later release may add some.
@@ -49,8 +49,8 @@ pub struct Record {
     pub machine: Machine,
     /// The hash of its file of answers, if it has one.
     pub answers: Option<String>,
-    /// The limits under which it ran. `None` if its worker was ended from outside or found no adapter, which says
-    /// nothing of the trial.
+    /// The limits under which it ran. `None` if its worker was ended from outside or found no
+    /// adapter, which says nothing of the trial.
     pub limits: Option<String>,
 }
 
@@ -76,9 +76,12 @@ pub struct Group {
 }
 
 impl Group {
-    /// For a reference that has changed or left the plan, so that no later group is set against its old times.
+    /// For a reference that has changed or left the plan, so that no later group is set against its
+    /// old times.
     pub fn retire(&mut self) {
-        let names = [&mut self.reference, &mut self.key].into_iter().filter(|name| !name.starts_with("former "));
+        let names = [&mut self.reference, &mut self.key]
+            .into_iter()
+            .filter(|name| !name.starts_with("former "));
         names.for_each(|name| name.insert_str(0, "former "));
     }
 }
@@ -99,12 +102,21 @@ mod with_scores {
         scores: S,
     }
 
-    pub(super) fn serialize<S: Serializer>(row: &TrialRow, serializer: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: Serializer>(
+        row: &TrialRow,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         Flat { row, scores: &row.scores }.serialize(serializer)
     }
 
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<TrialRow, D::Error> {
-        let Flat::<TrialRow, BTreeMap<String, Option<f64>>> { row, scores } = Flat::deserialize(deserializer)?;
-        Ok(TrialRow { scores: scores.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(), ..row })
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<TrialRow, D::Error> {
+        let Flat::<TrialRow, BTreeMap<String, Option<f64>>> { row, scores } =
+            Flat::deserialize(deserializer)?;
+        Ok(TrialRow {
+            scores: scores.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
+            ..row
+        })
     }
 }

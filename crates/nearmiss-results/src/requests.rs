@@ -67,26 +67,33 @@ pub struct Test {
 pub enum Rule {
     /// A number, which it may equal.
     Bound(f64),
-    /// The rows that differ from its own in this alone; with a name, those of them that are no greater in that.
+    /// The rows that differ from its own in this alone; with a name, those of them that are no
+    /// greater in that.
     Rivals(Filter, Option<String>),
     /// Itself, as this grows.
     Trend(String),
 }
 
 impl TrialRow {
-    /// All that a request can name. A parameter or a swept value has its prefix, and is also there without if that is free.
+    /// All that a request can name. A parameter or a swept value has its prefix, and is also there
+    /// without if that is free.
     pub fn facts(&self, band: Option<(&str, &BandRow)>) -> Facts {
-        let as_map =
-            |value: serde_json::Result<Value>| if let Ok(Value::Object(map)) = value { map } else { Map::new() };
+        let as_map = |value: serde_json::Result<Value>| {
+            if let Ok(Value::Object(map)) = value { map } else { Map::new() }
+        };
         let mut facts = as_map(serde_json::to_value(self));
         // JSON has no infinity, and an empty value would keep the worst row out of a claim.
-        let as_json = |value: f64| if value == f64::INFINITY { "inf".into() } else { Value::from(value) };
+        let as_json =
+            |value: f64| if value == f64::INFINITY { "inf".into() } else { Value::from(value) };
         facts.extend(self.scaled_error.map(|error| ("scaled_error".into(), as_json(error))));
         facts.extend(self.scores.iter().map(|(name, &value)| (name.clone(), as_json(value))));
         facts.insert("triangles".into(), (self.triangles_a + self.triangles_b).into());
         if let Some((name, band)) = band {
             let mut own = as_map(serde_json::to_value(band));
-            own.insert("error_rate".into(), (band.wrong_samples as f64 / band.samples as f64).into());
+            own.insert(
+                "error_rate".into(),
+                (band.wrong_samples as f64 / band.samples as f64).into(),
+            );
             own.shift_remove("gap");
             // A trial that counted nothing has no counts in any band, whatever that holds.
             own.retain(|name, _| self.volume_tests.is_some() || !name.ends_with("_tests"));
@@ -95,12 +102,19 @@ impl TrialRow {
             facts.retain(|name, _| !name.ends_with("_low") && !name.ends_with("_high"));
             facts.extend(own);
         }
-        let [time, tests] = ["mean_us", "volume_tests"].map(|name| facts.get(name).and_then(Value::as_f64));
-        facts.insert("ns_per_volume_test".into(), time.zip(tests).map(|(time, tests)| 1e3 * time / tests).into());
+        let [time, tests] =
+            ["mean_us", "volume_tests"].map(|name| facts.get(name).and_then(Value::as_f64));
+        facts.insert(
+            "ns_per_volume_test".into(),
+            time.zip(tests).map(|(time, tests)| 1e3 * time / tests).into(),
+        );
         for (prefix, json) in [("params", &self.params), ("scene_params", &self.scene_params)] {
             for (name, value) in as_map(serde_json::from_str(json)) {
                 // A backend that is a parameter goes by its name.
-                let inner = value.as_object().filter(|_| prefix == "params").and_then(|it| it.keys().next());
+                let inner = value
+                    .as_object()
+                    .filter(|_| prefix == "params")
+                    .and_then(|it| it.keys().next());
                 let value = inner.map_or(value.clone(), |name| name.as_str().into());
                 facts.insert(format!("{prefix}.{name}"), value.clone());
                 facts.entry(name).or_insert(value);
@@ -110,10 +124,12 @@ impl TrialRow {
     }
 }
 
-/// Whether a row has one of the values under each name. A scene answers to the name of its sweep too.
+/// Whether a row has one of the values under each name. A scene answers to the name of its sweep
+/// too.
 pub fn admits(filter: &Filter, facts: &Facts) -> bool {
     filter.iter().all(|(name, values)| {
-        let own = facts.get(name).into_iter().chain(facts.get("scene_group").filter(|_| name == "scene"));
+        let own =
+            facts.get(name).into_iter().chain(facts.get("scene_group").filter(|_| name == "scene"));
         own.into_iter().any(|own| values.iter().any(|value| same_value(own, value)))
     })
 }

@@ -70,7 +70,8 @@ pub struct TrialRow {
     pub samples: usize,
     /// The time to build the structures of both meshes.
     pub build_ms: Option<f64>,
-    /// The size of those structures, their copy of the geometry included. Empty if a plug-in cannot tell.
+    /// The size of those structures, their copy of the geometry included. Empty if a plug-in cannot
+    /// tell.
     pub memory_bytes: Option<u64>,
     /// The median, over the repeats, of a pass's time divided by its samples.
     pub mean_us: Option<f64>,
@@ -83,7 +84,8 @@ pub struct TrialRow {
     /// Missed hits. For a set: missed members.
     pub false_negatives: Option<u64>,
 
-    /// The backend with whatever tells this trial from the others on its scene and query: `kdop k=18`.
+    /// The backend with whatever tells this trial from the others on its scene and query: `kdop
+    /// k=18`.
     pub label: String,
     /// Why the status is not `ok`, or how the guarantee was broken.
     pub message: String,
@@ -109,7 +111,8 @@ pub struct TrialRow {
     pub mean_us_low: Option<f64>,
     /// The upper end of the interval of `mean_us`. Under six repeats, the slowest pass.
     pub mean_us_high: Option<f64>,
-    /// Where the scene has frames: the part of `mean_us` that goes to updating, as a median of its own.
+    /// Where the scene has frames: the part of `mean_us` that goes to updating, as a median of its
+    /// own.
     pub update_us: Option<f64>,
     /// Where the scene has frames: the part that goes to the query, likewise.
     pub query_us: Option<f64>,
@@ -129,20 +132,22 @@ pub struct TrialRow {
     pub miss_rate_low: Option<f64>,
     /// The upper end of its Wilson interval.
     pub miss_rate_high: Option<f64>,
-    /// `false_positives` over the samples without a hit, or the reported members. Empty if there are none.
+    /// `false_positives` over the samples without a hit, or the reported members. Empty if there
+    /// are none.
     pub false_hit_rate: Option<f64>,
     /// The lower end of its Wilson interval.
     pub false_hit_rate_low: Option<f64>,
     /// The upper end of its Wilson interval.
     pub false_hit_rate_high: Option<f64>,
-    /// What the answers were scored against: the `exact` oracle, its `bracket` around a time, the `exact-run` of a
-    /// world, or the scene's `file`.
+    /// What the answers were scored against: the `exact` oracle, its `bracket` around a time, the
+    /// `exact-run` of a world, or the scene's `file`.
     pub reference: Option<String>,
     /// Pairs of bounding volumes compared, in the mean over the samples.
     pub volume_tests: Option<f64>,
     /// Pairs of triangles compared, in the mean over the samples.
     pub triangle_tests: Option<f64>,
-    /// The queries after which this build has paid for itself against `break_even_against`. Empty if it never does.
+    /// The queries after which this build has paid for itself against `break_even_against`. Empty
+    /// if it never does.
     pub break_even_queries: Option<f64>,
     /// The label of the trial with the quickest build on this scene, query and thread count.
     pub break_even_against: String,
@@ -158,19 +163,24 @@ pub struct TrialRow {
     pub adapter: Option<String>,
     /// Whether that is a program on the processor, and no GPU. The label then says so too.
     pub software_adapter: Option<bool>,
-    /// The error that budgets and figures use, on a scale where no constant answer has less than 1. Empty for a world.
+    /// The error that budgets and figures use, on a scale where no constant answer has less than 1.
+    /// Empty for a world.
     pub scaled_error: Option<f64>,
     /// As `worst_samples`, among those with a miss.
     pub worst_misses: Option<String>,
     /// Likewise, among those with a false hit.
     pub worst_false_hits: Option<String>,
-    /// Trials of a scene and query with the same number here took turns at their passes. It counts from 0.
+    /// Trials of a scene and query with the same number here took turns at their passes. It counts
+    /// from 0.
     pub timing_group: Option<usize>,
-    /// The id of the trial that was timed in every such group. Times are compared only where this is the same.
+    /// The id of the trial that was timed in every such group. Times are compared only where this
+    /// is the same.
     pub timing_reference: Option<String>,
-    /// Its time in this group over that in group 0. Every time of this trial has been divided by it.
+    /// Its time in this group over that in group 0. Every time of this trial has been divided by
+    /// it.
     pub drift: Option<f64>,
-    /// The [`Score`]s that its query declares, by their columns' names. One that does not apply is absent.
+    /// The [`Score`]s that its query declares, by their columns' names. One that does not apply is
+    /// absent.
     #[serde(skip)]
     pub scores: BTreeMap<String, f64>,
 }
@@ -186,7 +196,8 @@ impl TrialRow {
         self.scores.extend(value.into().map(|value| (score.name.to_string(), value)));
     }
 
-    /// Takes the plan's label. Every table and figure names a trial by it, so this is where a software adapter is marked.
+    /// Takes the plan's label. Every table and figure names a trial by it, so this is where a
+    /// software adapter is marked.
     pub fn set_label(&mut self, label: &str) {
         self.label = match self.software_adapter {
             Some(true) => label.replacen(&self.backend, &format!("{} (software)", self.backend), 1),

@@ -1,6 +1,9 @@
 //! All the results of a run.
 
-use crate::{BandRow, Film, FrameRow, Manifest, Portrait, RepeatRow, Section, Snapshot, TreeDrawing, TrialRow};
+use crate::{
+    BandRow, Film, FrameRow, Manifest, Portrait, RepeatRow, Section, Snapshot, TreeDrawing,
+    TrialRow,
+};
 
 /// Everything that a report is drawn from.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -25,7 +25,14 @@ impl Score {
     /// One of which less is better, and which is averaged over seeds.
     pub const fn new(name: &'static str, unit: Unit, [first, second]: [&'static str; 2]) -> Self {
         let (name, heading) = (Cow::Borrowed(name), [Cow::Borrowed(first), Cow::Borrowed(second)]);
-        Self { name, heading, unit, better: Better::Lower, pooling: Pooling::Mean, hides_zero: false }
+        Self {
+            name,
+            heading,
+            unit,
+            better: Better::Lower,
+            pooling: Pooling::Mean,
+            hides_zero: false,
+        }
     }
 
     /// Says which way is better.

@@ -4,7 +4,8 @@ use crate::score::Unit::{Count, Degrees, Share};
 use crate::score::{Better, Score};
 
 /// The share of the reported members that are true.
-pub const PRECISION: Score = Score::new("precision", Share, ["Precision", ""]).better(Better::Higher);
+pub const PRECISION: Score =
+    Score::new("precision", Share, ["Precision", ""]).better(Better::Higher);
 /// The share of the true members that are reported.
 pub const RECALL: Score = Score::new("recall", Share, ["Recall", ""]).better(Better::Higher);
 /// Those of a set.
@@ -43,15 +44,19 @@ pub const LATE: Score = Score::new("late", Count, ["Late", "contacts"]);
 /// The samples on which the oracle cannot tell.
 pub const UNDECIDED: Score = Score::new("undecided", Count, ["", ""]).better(Better::Neither);
 /// The false hits where one mesh lies inside the other.
-pub const CONTAINED: Score = Score::new("contained_false_hits", Count, ["False hits", "by containment"]).unless_zero();
+pub const CONTAINED: Score =
+    Score::new("contained_false_hits", Count, ["False hits", "by containment"]).unless_zero();
 
 /// The contacts of the exact run, each counted once from its beginning to its end.
-pub const TRUE_EVENTS: Score = Score::new("true_events", Count, ["Events", "in the exact run"]).better(Better::Neither);
+pub const TRUE_EVENTS: Score =
+    Score::new("true_events", Count, ["Events", "in the exact run"]).better(Better::Neither);
 /// Those that this run has nothing to match.
 pub const MISSED_EVENTS: Score = Score::new("missed_events", Count, ["Missed", ""]);
 /// Those that this run sees only as the continuation of an earlier contact.
-pub const MERGED_EVENTS: Score = Score::new("merged_events", Count, ["Merged", "into the one before"]);
+pub const MERGED_EVENTS: Score =
+    Score::new("merged_events", Count, ["Merged", "into the one before"]);
 /// Those of this run that match none.
 pub const PHANTOM_EVENTS: Score = Score::new("phantom_events", Count, ["Phantom", ""]);
 /// Those of a simulation.
-pub const OF_EVENTS: [Score; 6] = [TRUE_EVENTS, MISSED_EVENTS, MERGED_EVENTS, PHANTOM_EVENTS, EARLY, LATE];
+pub const OF_EVENTS: [Score; 6] =
+    [TRUE_EVENTS, MISSED_EVENTS, MERGED_EVENTS, PHANTOM_EVENTS, EARLY, LATE];

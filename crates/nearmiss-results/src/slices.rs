@@ -1,11 +1,12 @@
-//! `slices.bin`: a plane through each distance field, so that the report can draw it without the mesh.
+//! `slices.bin`: a plane through each distance field, so that the report can draw it without the
+//! mesh.
 
 use serde::{Deserialize, Serialize};
 
 /// A raster in a plane through a points scene, and what its fields hold there.
 ///
-/// Pixels run row by row from the least coordinates. Lengths are whole multiples of [`Section::UNIT`],
-/// since a small integer takes a byte or two in the file.
+/// Pixels run row by row from the least coordinates. Lengths are whole multiples of
+/// [`Section::UNIT`], since a small integer takes a byte or two in the file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     /// The scene's full name.

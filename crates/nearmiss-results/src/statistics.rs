@@ -53,27 +53,34 @@ impl Sorted {
     }
 }
 
-/// The typical ratio of a `new` time to an `old` one, with an interval that assumes no distribution.
+/// The typical ratio of a `new` time to an `old` one, with an interval that assumes no
+/// distribution.
 ///
-/// The ratio is the median over all pairs of an old and a new time (Hodges and Lehmann). Its interval leaves out as
-/// many pairs at each end as the Mann-Whitney test allows. With too few times to reach 95% there is none.
+/// The ratio is the median over all pairs of an old and a new time (Hodges and Lehmann). Its
+/// interval leaves out as many pairs at each end as the Mann-Whitney test allows. With too few
+/// times to reach 95% there is none.
 pub fn ratio(old: &[f64], new: &[f64]) -> Option<(f64, Option<(f64, f64)>)> {
     // More repeats would add nothing but time.
     let [old, new] = [old, new].map(|times| &times[..times.len().min(200)]);
-    let ratios = Sorted::new(old.iter().flat_map(|old| new.iter().map(move |new| new / old)).filter(|x| !x.is_nan()))?;
+    let ratios = Sorted::new(
+        old.iter().flat_map(|old| new.iter().map(move |new| new / old)).filter(|x| !x.is_nan()),
+    )?;
     let (pairs, both) = (ratios.0.len(), (old.len() + new.len()) as f64);
     let unlikely = if old.len() * new.len() <= 900 {
         unlikely_counts(old.len(), new.len())
     } else {
         (pairs as f64 / 2.0 - Z * (pairs as f64 * (both + 1.0) / 12.0).sqrt() + 0.5) as usize
     };
-    let interval = (1..=pairs / 2).contains(&unlikely).then(|| (ratios.0[unlikely - 1], ratios.0[pairs - unlikely]));
+    let interval = (1..=pairs / 2)
+        .contains(&unlikely)
+        .then(|| (ratios.0[unlikely - 1], ratios.0[pairs - unlikely]));
     Some((ratios.median(), interval))
 }
 
 /// How many of the least values of the Mann-Whitney count have a chance of at most 2.5% together.
 fn unlikely_counts(m: usize, n: usize) -> usize {
-    // The ways to get each count are the coefficients of the product of (1 - q^(n+i)) / (1 - q^i), for i up to m.
+    // The ways to get each count are the coefficients of the product of (1 - q^(n+i)) / (1 - q^i),
+    // for i up to m.
     let mut ways = vec![0_i128; m * n + 1];
     ways[0] = 1;
     for i in 1..=m {
@@ -99,7 +106,8 @@ pub fn proportion(count: u64, total: u64) -> (Option<f64>, Option<f64>, Option<f
 
 /// Wilson's 95% interval for a chance that came true `count` times in a positive `total`.
 pub fn wilson_interval(count: f64, total: f64) -> (f64, f64) {
-    let (centre, radius) = (count + Z * Z / 2.0, Z * (count * (total - count) / total + Z * Z / 4.0).sqrt());
+    let (centre, radius) =
+        (count + Z * Z / 2.0, Z * (count * (total - count) / total + Z * Z / 4.0).sqrt());
     let low = if count == 0.0 { 0.0 } else { (centre - radius) / (total + Z * Z) };
     let high = if count == total { 1.0 } else { (centre + radius) / (total + Z * Z) };
     (low, high)
@@ -128,9 +136,13 @@ mod tests {
 
     #[test]
     fn the_median_interval_has_the_ranks_of_the_sign_test() {
-        for (count, interval) in
-            [(1, (1.0, 1.0)), (5, (1.0, 5.0)), (8, (1.0, 8.0)), (9, (2.0, 8.0)), (100, (40.0, 61.0))]
-        {
+        for (count, interval) in [
+            (1, (1.0, 1.0)),
+            (5, (1.0, 5.0)),
+            (8, (1.0, 8.0)),
+            (9, (2.0, 8.0)),
+            (100, (40.0, 61.0)),
+        ] {
             assert_eq!(ranks(count).median_interval(), interval);
         }
     }
@@ -138,7 +150,10 @@ mod tests {
     #[test]
     fn the_ratio_interval_has_the_ranks_of_the_mann_whitney_tables() {
         // The tables give the greatest count that is significant, which is one less.
-        assert_eq!([(3, 3), (4, 4), (7, 7), (5, 10), (20, 20)].map(|(m, n)| unlikely_counts(m, n)), [0, 1, 9, 9, 128]);
+        assert_eq!(
+            [(3, 3), (4, 4), (7, 7), (5, 10), (20, 20)].map(|(m, n)| unlikely_counts(m, n)),
+            [0, 1, 9, 9, 128]
+        );
         assert_eq!(ratio(&[1.0; 4], &[2.0, 3.0, 3.0, 5.0]), Some((3.0, Some((2.0, 5.0)))));
         assert_eq!(ratio(&[2.0], &[1.0]), Some((0.5, None)));
     }

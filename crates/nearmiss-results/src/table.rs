@@ -1,7 +1,7 @@
 //! CSV in which a user's text stays text.
 //!
-//! A spreadsheet takes a cell that starts with `=`, `+`, `-` or `@` for a formula. Unless it is a number, such a
-//! cell gets an apostrophe in front, which is taken off again when it is read.
+//! A spreadsheet takes a cell that starts with `=`, `+`, `-` or `@` for a formula. Unless it is a
+//! number, such a cell gets an apostrophe in front, which is taken off again when it is read.
 
 use std::borrow::Cow;
 use std::io;
@@ -15,7 +15,8 @@ use crate::{Score, StoreError, TrialRow, Unit, write_whole};
 
 fn looks_like_formula(cell: &str) -> bool {
     let bare = cell.trim_start_matches('\'');
-    let opening = bare.starts_with(['\t', '\r']) || bare.trim_start().starts_with(['=', '+', '-', '@']);
+    let opening =
+        bare.starts_with(['\t', '\r']) || bare.trim_start().starts_with(['=', '+', '-', '@']);
     opening && bare.trim().replacen(',', ".", 1).parse::<f64>().is_err()
 }
 
@@ -33,13 +34,15 @@ pub fn read_table<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, StoreError
     read_rows(path, |header, cells| cells.deserialize(Some(header)))
 }
 
-/// The same for `summary.csv`, which has a column for each of these scores too, unless an earlier release wrote it.
+/// The same for `summary.csv`, which has a column for each of these scores too, unless an earlier
+/// release wrote it.
 pub(crate) fn read_summary(path: &Path, scores: &[&Score]) -> Result<Vec<TrialRow>, StoreError> {
     read_rows(path, |header, cells| {
         let mut row: TrialRow = cells.deserialize(Some(header))?;
         for (name, cell) in header.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
             if scores.iter().any(|score| score.name == name) {
-                let no_number = |_| io::Error::other(format!("`{name}` is `{cell}`, which is no number"));
+                let no_number =
+                    |_| io::Error::other(format!("`{name}` is `{cell}`, which is no number"));
                 row.scores.insert(name.to_owned(), cell.parse().map_err(no_number)?);
             }
         }
@@ -61,7 +64,9 @@ fn read_rows<T>(
         };
         reader.into_records().map(|record| row(&header, &plain(record?))).collect()
     };
-    read().map_err(|error| StoreError::new(path, format!("{error}; restore the file, or run the experiment again")))
+    read().map_err(|error| {
+        StoreError::new(path, format!("{error}; restore the file, or run the experiment again"))
+    })
 }
 
 /// `renamed` has columns with the names that they get in this table.
@@ -70,22 +75,34 @@ pub(crate) fn write_table<T: Serialize + Default>(
     rows: &[T],
     renamed: &[[&str; 2]],
 ) -> Result<(), StoreError> {
-    let rename = |name: String| renamed.iter().find(|[old, _]| *old == name).map_or(name, |[_, new]| (*new).into());
+    let rename = |name: String| {
+        renamed.iter().find(|[old, _]| *old == name).map_or(name, |[_, new]| (*new).into())
+    };
     write_rows(path, columns::<T>().into_iter().map(rename), rows.iter())
 }
 
-pub(crate) fn write_summary(path: &Path, rows: &[TrialRow], scores: &[&Score]) -> Result<(), StoreError> {
+pub(crate) fn write_summary(
+    path: &Path,
+    rows: &[TrialRow],
+    scores: &[&Score],
+) -> Result<(), StoreError> {
     #[derive(Serialize)]
     enum Cell {
         Count(u64),
         Number(f64),
     }
     let cell = |row: &TrialRow, score: &Score| {
-        row.score(score)
-            .map(|value| if score.unit == Unit::Count { Cell::Count(value as u64) } else { Cell::Number(value) })
+        row.score(score).map(|value| {
+            if score.unit == Unit::Count { Cell::Count(value as u64) } else { Cell::Number(value) }
+        })
     };
-    let header = columns::<TrialRow>().into_iter().chain(scores.iter().map(|score| score.name.to_string()));
-    write_rows(path, header, rows.iter().map(|row| (row, scores.iter().map(|it| cell(row, it)).collect::<Vec<_>>())))
+    let header =
+        columns::<TrialRow>().into_iter().chain(scores.iter().map(|score| score.name.to_string()));
+    write_rows(
+        path,
+        header,
+        rows.iter().map(|row| (row, scores.iter().map(|it| cell(row, it)).collect::<Vec<_>>())),
+    )
 }
 
 /// The names of a struct's fields.

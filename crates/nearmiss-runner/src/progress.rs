@@ -22,7 +22,9 @@ pub(crate) struct Progress {
 impl Progress {
     pub(crate) fn new(trials: usize) -> Self {
         let bars = MultiProgress::new();
-        let bar = |length: usize, template: &str| bars.add(ProgressBar::new(length as u64).with_style(style(template)));
+        let bar = |length: usize, template: &str| {
+            bars.add(ProgressBar::new(length as u64).with_style(style(template)))
+        };
         Self {
             trials: bar(trials, "[{bar:30}] {pos}/{len} trials, {elapsed}"),
             stage: bar(1, STAGE),
@@ -68,7 +70,8 @@ impl Progress {
         self.trials.tick();
     }
 
-    /// Shows that a stage without a running clock goes on, with the steps that it has made if that is news.
+    /// Shows that a stage without a running clock goes on, with the steps that it has made if that
+    /// is news.
     pub(crate) fn waiting(&self, steps: Option<usize>) {
         self.stage.set_position(steps.map_or(self.stage.position(), |steps| steps as u64));
         self.trials.tick();
@@ -76,8 +79,11 @@ impl Progress {
         let (elapsed, reminders) = (self.stage.elapsed(), self.reminders.load(Ordering::Relaxed));
         if self.logs && elapsed > LOG_EVERY * (reminders + 1).pow(2) {
             self.reminders.store(reminders + 1, Ordering::Relaxed);
-            let (name, done, all) =
-                (self.stage.message(), self.stage.position(), self.stage.length().unwrap_or_default());
+            let (name, done, all) = (
+                self.stage.message(),
+                self.stage.position(),
+                self.stage.length().unwrap_or_default(),
+            );
             log(&format!("{name}: {done} of {all} after {} s", elapsed.as_secs()));
         }
     }
@@ -88,7 +94,9 @@ impl Progress {
 }
 
 fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ")
+    ProgressStyle::with_template(template)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("=> ")
 }
 
 /// A log that is full, or a terminal that has gone, must not end the run.

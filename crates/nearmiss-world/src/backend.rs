@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::scene::{Mode, Moment, Role, WorldScene};
 use nearmiss_core::problem::SceneData;
 use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Device, Family, Follower, FramePasses, Guarantee, Params, Probe, Query,
-    Scene, Unsupported,
+    About, Backend, Capabilities, Configured, Device, Family, Follower, FramePasses, Guarantee,
+    Params, Probe, Query, Scene, Unsupported,
 };
 
 use crate::narrow::Outline;
@@ -57,7 +57,8 @@ impl Backend for World {
             ("contact", Some(Mode::Contact)),
             ("exact", Some(Mode::Exact)),
         ];
-        let [sphere, cuboid, capsule] = [Kind::Sphere, Kind::Box, Kind::Capsule].map(StandIn::Fitted);
+        let [sphere, cuboid, capsule] =
+            [Kind::Sphere, Kind::Box, Kind::Capsule].map(StandIn::Fitted);
         let proxies = [
             ("none", StandIn::Nothing),
             ("sphere", sphere),
@@ -65,18 +66,27 @@ impl Backend for World {
             ("capsule", capsule),
             ("attached", StandIn::Attached),
         ];
-        let outlines =
-            [("exact", Outline::Exact), ("circle", Outline::Circle), ("aabb", Outline::Aabb), ("8-dop", Outline::Dop8)];
+        let outlines = [
+            ("exact", Outline::Exact),
+            ("circle", Outline::Circle),
+            ("aabb", Outline::Aabb),
+            ("8-dop", Outline::Dop8),
+        ];
         let responses = [
             ("approaching", Response::Approaching),
             ("every-touch", Response::EveryTouch),
             ("none", Response::Nothing),
         ];
-        let stand_in =
-            "what stands in for each mesh that moves, or for each bone's part of it: fitted, or attached by the scene";
+        let stand_in = "what stands in for each mesh that moves, or for each bone's part of it: \
+            fitted, or attached by the scene";
         Self {
             narrow: params.backend("narrow", "wide", Query::Intersect, "what tests two meshes"),
-            broad: params.backend("broad", "hash", Query::BroadPhase, "what finds the boxes that overlap"),
+            broad: params.backend(
+                "broad",
+                "hash",
+                Query::BroadPhase,
+                "what finds the boxes that overlap",
+            ),
             stand_in: params.choice("proxy", StandIn::Nothing, &proxies, stand_in),
             outline: params.choice(
                 "outline",
@@ -84,16 +94,34 @@ impl Backend for World {
                 &outlines,
                 "what stands in for a free body of two dimensions",
             ),
-            mode: params.choice("mode", None, &modes, "the scene's modes, or one for all classes that are not ignored"),
-            response: params.choice("response", Response::Approaching, &responses, "which contacts get an impulse"),
+            mode: params.choice(
+                "mode",
+                None,
+                &modes,
+                "the scene's modes, or one for all classes that are not ignored",
+            ),
+            response: params.choice(
+                "response",
+                Response::Approaching,
+                &responses,
+                "which contacts get an impulse",
+            ),
             perturb: params.number(
                 "perturb",
                 0.0,
                 0.0..=1.0,
                 "how far each free body is moved at first, as a fraction of its size",
             ),
-            sweeps: params.flag("swept", false, "whether objects are tested on their way from one step to the next"),
-            caches: params.flag("cache", true, "whether the mode `contact` tries the last step's pair first"),
+            sweeps: params.flag(
+                "swept",
+                false,
+                "whether objects are tested on their way from one step to the next",
+            ),
+            caches: params.flag(
+                "cache",
+                true,
+                "whether the mode `contact` tries the last step's pair first",
+            ),
         }
     }
 
@@ -105,18 +133,26 @@ impl Backend for World {
 
     /// Exact only if nothing can make it differ from the exact run by a single bit.
     fn guarantee(&self, _: Query, scene: Option<&Scene>) -> Guarantee {
-        let (Some(scene), Ok(narrow), Ok(broad)) = (scene.and_then(WorldScene::of), &self.narrow, &self.broad) else {
+        let (Some(scene), Ok(narrow), Ok(broad)) =
+            (scene.and_then(WorldScene::of), &self.narrow, &self.broad)
+        else {
             return Guarantee::Approximate;
         };
-        let is_exact =
-            |backend: &Configured, query| backend.answers(query) && backend.guarantee(query, None) == Guarantee::Exact;
-        let has_bodies = scene.objects.iter().any(|object| matches!(object.role, Role::Free { .. }));
-        let is_whole = |mode: Mode| mode == Mode::Exact || mode == Mode::Ignore || mode == Mode::Contact && !has_bodies;
+        let is_exact = |backend: &Configured, query| {
+            backend.answers(query) && backend.guarantee(query, None) == Guarantee::Exact
+        };
+        let has_bodies =
+            scene.objects.iter().any(|object| matches!(object.role, Role::Free { .. }));
+        let is_whole = |mode: Mode| {
+            mode == Mode::Exact || mode == Mode::Ignore || mode == Mode::Contact && !has_bodies
+        };
         let finds_all = is_exact(narrow, Query::Contacts)
             && is_exact(broad, Query::BroadPhase)
             && scene.modes.iter().flatten().all(|&mode| is_whole(self.mode_for(mode)))
-            && (self.stand_in, self.outline, self.sweeps) == (StandIn::Nothing, Outline::Exact, false);
-        let moves_alike = !has_bodies || self.response == Response::Approaching && self.perturb == 0.0;
+            && (self.stand_in, self.outline, self.sweeps)
+                == (StandIn::Nothing, Outline::Exact, false);
+        let moves_alike =
+            !has_bodies || self.response == Response::Approaching && self.perturb == 0.0;
         if finds_all && moves_alike { Guarantee::Exact } else { Guarantee::Approximate }
     }
 
@@ -165,7 +201,12 @@ impl Follower for Run {
         simulation.advance(&self.world)
     }
 
-    fn query(&mut self, simulation: &mut Simulation, _: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(
+        &mut self,
+        simulation: &mut Simulation,
+        _: usize,
+        probe: &mut impl Probe,
+    ) -> Result<(), Unsupported> {
         simulation.detect(probe)
     }
 

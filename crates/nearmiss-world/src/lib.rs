@@ -1,8 +1,8 @@
 //! A small collision world that runs on any backend: classes, contact events, proxies and impulses.
 //!
-//! It is an instrument for measuring what a wrong answer does, and no physics engine. A [`Context`] holds the
-//! objects and finds their collisions. [`response`] turns contacts into changes of velocity. The backend `world`
-//! runs both on a scene, step by step.
+//! It is an instrument for measuring what a wrong answer does, and no physics engine. A [`Context`]
+//! holds the objects and finds their collisions. [`response`] turns contacts into changes of
+//! velocity. The backend `world` runs both on a scene, step by step.
 
 mod backend;
 mod context;

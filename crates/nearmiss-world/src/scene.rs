@@ -23,8 +23,12 @@ pub enum Mode {
 impl Mode {
     /// Each mode, under the name that an experiment calls it by.
     #[doc(hidden)]
-    pub const NAMED: [(&str, Self); 4] =
-        [("ignore", Self::Ignore), ("quick", Self::Quick), ("contact", Self::Contact), ("exact", Self::Exact)];
+    pub const NAMED: [(&str, Self); 4] = [
+        ("ignore", Self::Ignore),
+        ("quick", Self::Quick),
+        ("contact", Self::Contact),
+        ("exact", Self::Exact),
+    ];
 }
 
 /// A shape in its own frame. The primitives are solid, and centred on the origin.

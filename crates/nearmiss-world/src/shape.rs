@@ -29,7 +29,8 @@ pub(crate) fn check(shape: &Shape) -> Result<(), Unsupported> {
         }
         _ => true,
     };
-    let rule = "a shape's sizes must be finite and not negative, and a polygon convex and counterclockwise";
+    let rule = "a shape's sizes must be finite and not negative, and a polygon convex and \
+        counterclockwise";
     if is_possible { Ok(()) } else { Err(Unsupported::because(rule)) }
 }
 
@@ -49,11 +50,14 @@ pub(crate) fn bounds(shape: &Shape) -> Aabb {
 pub(crate) fn posed_bounds(shape: &Shape, own: &Aabb, pose: &Pose) -> Aabb {
     let half = match shape {
         Shape::Sphere(radius) | Shape::Circle(radius) => Vec3::repeat(*radius),
-        Shape::Capsule { length, radius } => (pose.rotation().column(0).abs() * (length / 2.0)).add_scalar(*radius),
+        Shape::Capsule { length, radius } => {
+            (pose.rotation().column(0).abs() * (length / 2.0)).add_scalar(*radius)
+        }
         _ => pose.rotation().abs() * own.size() / 2.0,
     };
     let centre = pose.apply(&own.centre());
-    let half = half.add_scalar(nearmiss_geometry::rounding_slack(centre.amax() + half.max() + own.reach()));
+    let half = half
+        .add_scalar(nearmiss_geometry::rounding_slack(centre.amax() + half.max() + own.reach()));
     Aabb { min: centre - half, max: centre + half }
 }
 
@@ -64,14 +68,17 @@ pub(crate) fn ball(shape: &Shape) -> (Vec3, f64) {
         Shape::Sphere(radius) | Shape::Circle(radius) => (Vec3::zeros(), *radius),
         Shape::Capsule { length, radius } => (Vec3::zeros(), length / 2.0 + radius),
         Shape::Mesh(mesh) => around(mesh.triangles().collect()),
-        Shape::Polygon(corners) => around(corners.iter().map(|&[x, y]| [Vec3::new(x, y, 0.0); 3]).collect()),
+        Shape::Polygon(corners) => {
+            around(corners.iter().map(|&[x, y]| [Vec3::new(x, y, 0.0); 3]).collect())
+        }
         other => (Vec3::zeros(), bounds(other).max.norm()),
     }
 }
 
 /// A shape's surface as a closed mesh, which is how a primitive meets a mesh.
 ///
-/// A round shape gets triangles within 2% of its radius. A circle becomes a sphere, and a polygon a prism along z.
+/// A round shape gets triangles within 2% of its radius. A circle becomes a sphere, and a polygon a
+/// prism along z.
 pub fn surface(shape: &Shape) -> Result<Arc<Mesh>, MeshError> {
     let mesh = match shape {
         Shape::Mesh(mesh) => return Ok(mesh.clone()),
@@ -87,9 +94,11 @@ pub fn surface(shape: &Shape) -> Result<Arc<Mesh>, MeshError> {
 }
 
 fn prism(corners: &[[f64; 2]], half: f64) -> Result<Mesh, MeshError> {
-    let (count, level) = (corners.len() as u32, |z: f64| corners.iter().map(move |&[x, y]| Vec3::new(x, y, z)));
-    let sides =
-        (0..count).map(|i| (i, (i + 1) % count)).flat_map(|(i, j)| [[i, j, count + j], [i, count + j, count + i]]);
+    let (count, level) =
+        (corners.len() as u32, |z: f64| corners.iter().map(move |&[x, y]| Vec3::new(x, y, z)));
+    let sides = (0..count)
+        .map(|i| (i, (i + 1) % count))
+        .flat_map(|(i, j)| [[i, j, count + j], [i, count + j, count + i]]);
     let caps = (2..count).flat_map(|i| [[0, i, i - 1], [count, count + i - 1, count + i]]);
     Mesh::new(level(-half).chain(level(half)).collect(), sides.chain(caps).collect())
 }
@@ -112,7 +121,10 @@ fn rounded(length: f64, radius: f64) -> Result<Mesh, MeshError> {
     for (i, j) in (0..AROUND).map(|i| (i, (i + 1) % AROUND)) {
         faces.extend([[pole, j, i], [pole + 1, pole - AROUND + i, pole - AROUND + j]]);
         for low in (0..pole - AROUND).step_by(AROUND as usize) {
-            faces.extend([[low + i, low + j, low + AROUND + j], [low + i, low + AROUND + j, low + AROUND + i]]);
+            faces.extend([
+                [low + i, low + j, low + AROUND + j],
+                [low + i, low + AROUND + j, low + AROUND + i],
+            ]);
         }
     }
     Mesh::new(vertices, faces)
@@ -127,12 +139,15 @@ mod tests {
     #[test]
     fn every_surface_is_closed_and_has_nearly_the_true_volume() {
         let capsule = Shape::Capsule { length: 2.0, radius: 1.0 };
-        for (shape, volume) in
-            [(Shape::Sphere(1.0), 4.19), (capsule, 10.47), (Shape::Box(Vec3::new(1.0, 2.0, 3.0)), 6.0)]
-        {
+        for (shape, volume) in [
+            (Shape::Sphere(1.0), 4.19),
+            (capsule, 10.47),
+            (Shape::Box(Vec3::new(1.0, 2.0, 3.0)), 6.0),
+        ] {
             let mesh = surface(&shape).unwrap();
             assert!(
-                Shells::of(&mesh).unwrap().mesh == *mesh && (0.97..=1.0001).contains(&(mesh.signed_volume() / volume)),
+                Shells::of(&mesh).unwrap().mesh == *mesh
+                    && (0.97..=1.0001).contains(&(mesh.signed_volume() / volume)),
                 "{shape:?}"
             );
         }

@@ -7,13 +7,16 @@ use nearmiss_core::Registry;
 use nearmiss_runner::WORKER_COMMAND;
 
 use crate::commands::{
-    Ending, check, claims, compare, completions, init, inspect, list, merge, peers, replay, report, run, schema, submit,
+    Ending, check, claims, compare, completions, init, inspect, list, merge, peers, replay, report,
+    run, schema, submit,
 };
 
 /// Compares collision-detection algorithms for accuracy and speed, against an exact oracle.
 #[derive(Parser)]
 #[command(name = "nearmiss", version)]
-#[command(after_help = "Exit status: 0 done, 1 a trial failed or broke its guarantee, 2 bad input, 130 stopped.")]
+#[command(
+    after_help = "Exit status: 0 done, 1 a trial failed or broke its guarantee, 2 bad input, 130 stopped."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -69,7 +72,9 @@ pub(crate) fn main(registry: &Registry) -> ExitCode {
         Command::Init(arguments) => init::init(&arguments, registry),
         Command::Schema(arguments) => schema::schema(&arguments, registry),
         Command::Completions(arguments) => completions::completions(&arguments, &Cli::command()),
-        Command::Worker => nearmiss_runner::serve(registry).map(|()| Ending::Done).map_err(Into::into),
+        Command::Worker => {
+            nearmiss_runner::serve(registry).map(|()| Ending::Done).map_err(Into::into)
+        }
     };
     match ending {
         Ok(Ending::Done) => ExitCode::SUCCESS,

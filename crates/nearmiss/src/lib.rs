@@ -68,16 +68,17 @@ use std::process::ExitCode;
 
 pub use nearmiss_core::problems::pair::queries::*;
 pub use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Counters, Crowd, Cut, Device, Elementary, Entry, Family, FirstContact,
-    Guarantee, Impact, Impacts, Meshes, MovingScene, NoProbe, PairBackend, PairScene, PairsWithin, ParamError, Params,
-    Picture, PointsScene, Probe, Query, Raster, Registry, Scene, SceneKind, SelfIntersect, Settings, Shade,
-    SignedDistance, Step, Touch, Unsupported, Value, problem,
+    About, Backend, Capabilities, Configured, Counters, Crowd, Cut, Device, Elementary, Entry,
+    Family, FirstContact, Guarantee, Impact, Impacts, Meshes, MovingScene, NoProbe, PairBackend,
+    PairScene, PairsWithin, ParamError, Params, Picture, PointsScene, Probe, Query, Raster,
+    Registry, Scene, SceneKind, SelfIntersect, Settings, Shade, SignedDistance, Step, Touch,
+    Unsupported, Value, problem,
 };
 
 /// Meshes, poses, exact tests of triangles, and what the queries take and give.
 ///
-/// `Vec3` and `Mat3` are nalgebra 0.35's. The serde forms of these types only carry them between processes: they may
-/// change, and reading one checks nothing.
+/// `Vec3` and `Mat3` are nalgebra 0.35's. The serde forms of these types only carry them between
+/// processes: they may change, and reading one checks nothing.
 pub mod geometry {
     pub use nearmiss_geometry::{
         Animation, ContactPoint, Mat3, Mesh, MeshError, Pose, PoseError, Triangle, Vec3, Witness,
@@ -117,7 +118,9 @@ pub mod geometry {
 /// # Ok::<(), nearmiss::Unsupported>(())
 /// ```
 pub mod world {
-    pub use nearmiss_world::{Class, Collision, Context, Event, Id, Mode, Part, Phase, Shape, response};
+    pub use nearmiss_world::{
+        Class, Collision, Context, Event, Id, Mode, Part, Phase, Shape, response,
+    };
 }
 
 /// The built-in problems and backends.
@@ -134,7 +137,8 @@ pub fn registry() -> Registry {
 /// Runs the command line with these backends, on the built-in problems and any that were added.
 ///
 /// Call it first thing in `main`, with the same registry every time: the program starts copies of
-/// itself as workers. The status is 0 when done, 1 if a trial failed or broke its guarantee, and 2 for bad input.
+/// itself as workers. The status is 0 when done, 1 if a trial failed or broke its guarantee, and 2
+/// for bad input.
 pub fn run(mut registry: Registry) -> ExitCode {
     nearmiss_core::problems::register(&mut registry);
     cli::main(registry.add_problem::<nearmiss_world::WorldSpec>())

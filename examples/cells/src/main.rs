@@ -21,10 +21,16 @@ fn cell(point: Vec3, side: f64) -> [i64; 3] {
 }
 
 impl Backend for Cells {
-    const ABOUT: About = About::new("cells", Family::Other, "B's vertices against the cells that A's triangles reach");
+    const ABOUT: About = About::new(
+        "cells",
+        Family::Other,
+        "B's vertices against the cells that A's triangles reach",
+    );
 
     fn new(params: &mut Params) -> Self {
-        Self { resolution: params.integer("resolution", 16, 1..=512, "Cells along A's longest side") }
+        Self {
+            resolution: params.integer("resolution", 16, 1..=512, "Cells along A's longest side"),
+        }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
@@ -49,7 +55,9 @@ impl PairBackend for Cells {
         for [p, q, r] in a.triangles() {
             let (low, high) = (cell(p.inf(&q).inf(&r), side), cell(p.sup(&q).sup(&r), side));
             for x in low[0]..=high[0] {
-                marked.extend((low[1]..=high[1]).flat_map(|y| (low[2]..=high[2]).map(move |z| [x, y, z])));
+                marked.extend(
+                    (low[1]..=high[1]).flat_map(|y| (low[2]..=high[2]).map(move |z| [x, y, z])),
+                );
             }
         }
         Ok(Model { side, marked, vertices: b.vertices().to_vec() })
@@ -62,7 +70,10 @@ impl PairBackend for Cells {
 
 impl Intersect for Cells {
     fn intersect(&self, model: &Model, pose: &Pose, (): &mut (), _: &mut impl Probe) -> bool {
-        model.vertices.iter().any(|vertex| model.marked.contains(&cell(pose.apply(vertex), model.side)))
+        model
+            .vertices
+            .iter()
+            .any(|vertex| model.marked.contains(&cell(pose.apply(vertex), model.side)))
     }
 }
 

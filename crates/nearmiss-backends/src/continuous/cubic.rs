@@ -1,8 +1,9 @@
 //! The classic test (Provot 1997; Bridson, Fedkiw and Anderson 2002).
 //!
-//! Features can touch only while they are in one plane, which gives a cubic in time. At each of its roots,
-//! and at the end of the step, they are tested for proximity. All is in plain floating point. So a root that
-//! only touches zero can be lost to rounding, and features that stay in one plane have no root to test at all.
+//! Features can touch only while they are in one plane, which gives a cubic in time. At each of its
+//! roots, and at the end of the step, they are tested for proximity. All is in plain floating
+//! point. So a root that only touches zero can be lost to rounding, and features that stay in one
+//! plane have no root to test at all.
 
 use nearmiss_core::{About, Family, Guarantee, Params, Probe};
 use nearmiss_geometry::moving::{FeaturePair, Pairing, Rounded};
@@ -16,16 +17,20 @@ pub(crate) struct Cubic {
 }
 
 impl Solver for Cubic {
-    const ABOUT: About =
-        About::new("ccd-cubic", Family::Continuous, "a test of proximity at the roots of the cubic of coplanarity")
-            .citing(
-                "X. Provot: Collision and self-collision handling in cloth model dedicated to design garments. Proc. \
-         Computer Animation and Simulation, 1997",
-            );
+    const ABOUT: About = About::new(
+        "ccd-cubic",
+        Family::Continuous,
+        "a test of proximity at the roots of the cubic of coplanarity",
+    )
+    .citing(
+        "X. Provot: Collision and self-collision handling in cloth model dedicated to \
+                 design garments. Proc. Computer Animation and Simulation, 1997",
+    );
     const GUARANTEE: Guarantee = Guarantee::Approximate;
 
     fn new(params: &mut Params) -> Self {
-        let help = "the distance that counts as touching, as a fraction of the diagonal around the eight points";
+        let help = "the distance that counts as touching, as a fraction of the diagonal around the \
+            eight points";
         Self { tolerance: params.number("tolerance", 1e-6, 0.0..=1.0, help) }
     }
 
@@ -39,12 +44,15 @@ impl Solver for Cubic {
         let reach = self.tolerance * size;
         let is_near = |time: f64| distance(pairing, features, time) <= reach;
         // Most pairs end far from one plane, or never come into one.
-        let may_end_near = b3.abs() <= reach * (y - x).cross(&(z - x)).abs().sum() + 1e-14 * size * size * size;
+        let may_end_near =
+            b3.abs() <= reach * (y - x).cross(&(z - x)).abs().sum() + 1e-14 * size * size * size;
         if bernstein.iter().all(|&b| b > 0.0) || bernstein.iter().all(|&b| b < 0.0) {
             return may_end_near && is_near(1.0);
         }
         let [first, second] = turning_points(&cubic);
-        let pieces = [[0.0, first], [first, second], [second, 1.0]].into_iter().filter(|[from, to]| from < to);
+        let pieces = [[0.0, first], [first, second], [second, 1.0]]
+            .into_iter()
+            .filter(|[from, to]| from < to);
         pieces.filter_map(|piece| root(&cubic, piece)).any(is_near) || may_end_near && is_near(1.0)
     }
 }
@@ -54,7 +62,8 @@ fn value([c0, c1, c2, c3]: &[f64; 4], t: f64) -> f64 {
     ((c3 * t + c2) * t + c1) * t + c0
 }
 
-/// The zeros of the derivative, in order, and clamped to [0, 1]. Between them the cubic is monotonic.
+/// The zeros of the derivative, in order, and clamped to [0, 1]. Between them the cubic is
+/// monotonic.
 #[inline]
 fn turning_points(&[_, c1, c2, c3]: &[f64; 4]) -> [f64; 2] {
     // The coefficients are cubes of lengths, whose squares could leave the range of an `f64`.

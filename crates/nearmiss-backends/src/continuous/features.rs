@@ -1,20 +1,23 @@
 //! Representative triangles (Curtis, Tamstorf and Manocha 2008).
 //!
-//! Each vertex, edge and face is given to one of the triangles that have it. A pair of triangles then tests
-//! only what they were given, so no pair of features is tested twice, and no table of tested pairs is needed.
+//! Each vertex, edge and face is given to one of the triangles that have it. A pair of triangles
+//! then tests only what they were given, so no pair of features is tested twice, and no table of
+//! tested pairs is needed.
 
 use std::collections::HashSet;
 
 use nearmiss_geometry::Mesh;
 
-/// What one triangle was given: a bit for each corner, for the edge that starts at each, and for the face.
+/// What one triangle was given: a bit for each corner, for the edge that starts at each, and for
+/// the face.
 #[derive(Clone, Copy)]
 pub(super) struct Share(u8);
 
 impl Share {
     pub(super) fn of_each(mesh: &Mesh) -> Vec<Self> {
         let mut vertices = vec![false; mesh.vertices().len()];
-        let (mut edges, mut faces) = (HashSet::with_capacity(2 * mesh.triangle_count()), HashSet::new());
+        let (mut edges, mut faces) =
+            (HashSet::with_capacity(2 * mesh.triangle_count()), HashSet::new());
         let share = |corners: &[u32; 3]| {
             let mut sorted = *corners;
             sorted.sort_unstable();
@@ -22,7 +25,8 @@ impl Share {
             for i in 0..3 {
                 let (from, to) = (corners[i], corners[(i + 1) % 3]);
                 bits |= u8::from(!std::mem::replace(&mut vertices[from as usize], true)) << i;
-                bits |= u8::from(from != to && edges.insert([from.min(to), from.max(to)])) << (3 + i);
+                bits |=
+                    u8::from(from != to && edges.insert([from.min(to), from.max(to)])) << (3 + i);
             }
             Self(bits)
         };

@@ -1,8 +1,9 @@
-//! An elementary test as a backend: on single queries, and on a whole mesh through a tree of swept boxes.
+//! An elementary test as a backend: on single queries, and on a whole mesh through a tree of swept
+//! boxes.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Elementary, Guarantee, Impact, Impacts, Params, Probe, Query, Scene, Step,
-    Unsupported,
+    About, Backend, Capabilities, Elementary, Guarantee, Impact, Impacts, Params, Probe, Query,
+    Scene, Step, Unsupported,
 };
 use nearmiss_geometry::moving::{FeaturePair, Pairing};
 use nearmiss_geometry::volume::Aabb;
@@ -34,7 +35,10 @@ impl<S: Solver> Backend for Ccd<S> {
 
     fn new(params: &mut Params) -> Self {
         let solver = params.at_query_time(S::new);
-        Self { solver, layout: params.only_for(&[Query::Impacts], |params| Layout::read(params, Split::Mean)) }
+        Self {
+            solver,
+            layout: params.only_for(&[Query::Impacts], |params| Layout::read(params, Split::Mean)),
+        }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
@@ -69,10 +73,13 @@ struct Paths {
 impl Paths {
     fn follow(&mut self, Step { from, to, .. }: Step) {
         self.vertices.clear();
-        self.vertices.extend(from.vertices().iter().zip(to.vertices()).map(|(from, to)| Aabb::around([*from, *to])));
+        self.vertices.extend(
+            from.vertices().iter().zip(to.vertices()).map(|(from, to)| Aabb::around([*from, *to])),
+        );
         let path = |vertex: u32| &self.vertices[vertex as usize];
         self.triangles.clear();
-        self.triangles.extend(from.indices().iter().map(|&[i, j, k]| path(i).union(path(j)).union(path(k))));
+        self.triangles
+            .extend(from.indices().iter().map(|&[i, j, k]| path(i).union(path(j)).union(path(k))));
     }
 
     #[inline(always)]
@@ -88,13 +95,18 @@ impl<S: Solver> Impacts for Ccd<S> {
     fn build(&self, step: Step, _: u64) -> Result<Model, Unsupported> {
         let mut paths = Paths::default();
         paths.follow(step);
-        let (tree, shares) =
-            rayon::join(|| BodyTree::build(&paths.triangles, self.layout), || Share::of_each(step.from));
+        let (tree, shares) = rayon::join(
+            || BodyTree::build(&paths.triangles, self.layout),
+            || Share::of_each(step.from),
+        );
         Ok(Model { tree, paths, shares })
     }
 
     fn memory_bytes(&self, Model { tree, paths, shares }: &Model) -> usize {
-        tree.memory_bytes() + size_of_val(&*paths.vertices) + size_of_val(&*paths.triangles) + size_of_val(&**shares)
+        tree.memory_bytes()
+            + size_of_val(&*paths.vertices)
+            + size_of_val(&*paths.triangles)
+            + size_of_val(&**shares)
     }
 
     fn update(&self, model: &mut Model, step: Step) {
@@ -112,15 +124,23 @@ impl<S: Solver> Impacts for Ccd<S> {
     ) {
         tree.pairs(&paths.triangles, gather, probe, found, |pair, probe, found| {
             let mut test = |pairing: Pairing, vertices: [u32; 4]| {
-                if self.solver.touch(pairing, &FeaturePair::among(from.vertices(), to.vertices(), vertices), probe) {
+                if self.solver.touch(
+                    pairing,
+                    &FeaturePair::among(from.vertices(), to.vertices(), vertices),
+                    probe,
+                ) {
                     found.push(Impact::new(pairing, vertices));
                 }
             };
-            let [a, b] =
-                pair.map(|id| (from.indices()[id as usize], shares[id as usize], &paths.triangles[id as usize]));
+            let [a, b] = pair.map(|id| {
+                (from.indices()[id as usize], shares[id as usize], &paths.triangles[id as usize])
+            });
             for ((corners, share, _), (face, owner, path)) in [(a, b), (b, a)] {
                 for vertex in share.vertices(corners) {
-                    if owner.has_face() && !face.contains(&vertex) && paths.vertices[vertex as usize].overlaps(path) {
+                    if owner.has_face()
+                        && !face.contains(&vertex)
+                        && paths.vertices[vertex as usize].overlaps(path)
+                    {
                         test(Pairing::VertexFace, [vertex, face[0], face[1], face[2]]);
                     }
                 }
@@ -128,7 +148,9 @@ impl<S: Solver> Impacts for Ccd<S> {
             for [i, j] in a.1.edges(a.0) {
                 let path = paths.of_edge([i, j]);
                 if path.overlaps(b.2) {
-                    for [k, l] in b.1.edges(b.0).filter(|edge| !edge.contains(&i) && !edge.contains(&j)) {
+                    for [k, l] in
+                        b.1.edges(b.0).filter(|edge| !edge.contains(&i) && !edge.contains(&j))
+                    {
                         if path.overlaps(&paths.of_edge([k, l])) {
                             test(Pairing::EdgeEdge, [i, j, k, l]);
                         }

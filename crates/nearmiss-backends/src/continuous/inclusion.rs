@@ -1,17 +1,18 @@
 //! Inclusion-based root finding (Wang, Ferguson, Schneider, Jiang, Attene and Panozzo 2021).
 //!
-//! A box of parameters is ruled out if its eight [corners](super::differences) all lie on one side of zero,
-//! by more than their rounding. Otherwise it is halved, until it is within the tolerance. Only ruling out
-//! needs proof, so no contact is ever missed.
+//! A box of parameters is ruled out if its eight [corners](super::differences) all lie on one side
+//! of zero, by more than their rounding. Otherwise it is halved, until it is within the tolerance.
+//! Only ruling out needs proof, so no contact is ever missed.
 //!
-//! **Rounding**, with u = 2⁻⁵³. A first corner errs by u of itself. A later one is the mean of two others, so it
-//! inherits no more than the larger of their errors, and adds u of itself. So on each axis the error of a box
-//! is within u times the sum, over it and its ancestors, of their largest coordinates. The search carries that
-//! sum. It is a few times the first term, where the paper's bound for evaluating each corner afresh is some
-//! sixty times the cube of the largest input.
+//! **Rounding**, with u = 2⁻⁵³. A first corner errs by u of itself. A later one is the mean of two
+//! others, so it inherits no more than the larger of their errors, and adds u of itself. So on each
+//! axis the error of a box is within u times the sum, over it and its ancestors, of their largest
+//! coordinates. The search carries that sum. It is a few times the first term, where the paper's
+//! bound for evaluating each corner afresh is some sixty times the cube of the largest input.
 //!
-//! **Directions.** The paper compares along the coordinate axes. Along any other direction a gap is as good
-//! a proof, and features that pass each other closely need far fewer boxes along directions that fit them.
+//! **Directions.** The paper compares along the coordinate axes. Along any other direction a gap is
+//! as good a proof, and features that pass each other closely need far fewer boxes along directions
+//! that fit them.
 
 use nearmiss_core::{About, Family, Guarantee, Params, Probe};
 use nearmiss_geometry::Vec3;
@@ -43,21 +44,29 @@ impl Solver for Inclusion {
         "boxes of time and place are halved until each is ruled out or within a tolerance",
     )
     .citing(
-        "B. Wang, Z. Ferguson, T. Schneider, X. Jiang, M. Attene and D. Panozzo: A large-scale benchmark and an \
-         inclusion-based algorithm for continuous collision detection. ACM Transactions on Graphics, 2021",
+        "B. Wang, Z. Ferguson, T. Schneider, X. Jiang, M. Attene and D. Panozzo: A large-scale \
+         benchmark and an inclusion-based algorithm for continuous collision detection. ACM \
+         Transactions on Graphics, 2021",
     );
     const GUARANTEE: Guarantee = Guarantee::Conservative;
 
     fn new(params: &mut Params) -> Self {
-        let size = "the size of a box that counts as a hit, as a fraction of the diagonal around the eight points";
+        let size = "the size of a box that counts as a hit, as a fraction of the diagonal around \
+            the eight points";
         let most = "the most boxes in one test; after the last, the answer is a hit";
-        let along = "along what a box is ruled out: the axes, as in the paper, or also directions fitted to the box";
-        let which = "stop at any impact, or go on to the earliest, as the paper and Tight-Inclusion do";
+        let along = "along what a box is ruled out: the axes, as in the paper, or also directions \
+            fitted to the box";
+        let which =
+            "stop at any impact, or go on to the earliest, as the paper and Tight-Inclusion do";
         Self {
             tolerance: params.number("tolerance", 1e-6, 0.0..=1.0, size),
             iterations: params.integer("iterations", 100_000, 1..=1_000_000_000, most),
             fitted: params.choice("directions", true, &[("axes", false), ("fitted", true)], along),
-            filter: params.flag("filter", true, "whether features that are never in one plane are ruled out first"),
+            filter: params.flag(
+                "filter",
+                true,
+                "whether features that are never in one plane are ruled out first",
+            ),
             earliest: params.choice("impact", false, &[("any", false), ("earliest", true)], which),
         }
     }
@@ -71,13 +80,19 @@ impl Solver for Inclusion {
 impl Inclusion {
     /// Where in time the box starts that was taken for an impact.
     #[inline]
-    fn impact(&self, pairing: Pairing, features: &FeaturePair, probe: &mut impl Probe) -> Option<f64> {
+    fn impact(
+        &self,
+        pairing: Pairing,
+        features: &FeaturePair,
+        probe: &mut impl Probe,
+    ) -> Option<f64> {
         let mut corners = corners(pairing, features);
         let around = bounds(&corners);
         if excludes_zero(&around, &Vec3::zeros()) {
             return None;
         }
-        // With the largest coordinate near 1, nothing overflows, and one tiny constant covers every underflow.
+        // With the largest coordinate near 1, nothing overflows, and one tiny constant covers every
+        // underflow.
         let exponent = (largest(&around).max().to_bits() >> 52).max(1);
         let scale = f64::from_bits((2046 - exponent) << 52);
         corners.iter_mut().for_each(|corner| *corner *= scale);
@@ -85,7 +100,8 @@ impl Inclusion {
             return None;
         }
         let tolerance = self.tolerance * diagonal(features) * scale;
-        let mut search = Search { solver: self, tolerance, boxes_left: self.iterations, found: None };
+        let mut search =
+            Search { solver: self, tolerance, boxes_left: self.iterations, found: None };
         search.visit(&corners, Vec3::zeros(), [0.0, 1.0]);
         probe.triangle_tests(1);
         probe.volume_tests((self.iterations - search.boxes_left) as usize);
@@ -103,11 +119,12 @@ fn excludes_zero(around: &Aabb, error: &Vec3) -> bool {
     !around.overlaps(&Aabb { min: -error, max: *error })
 }
 
-/// A cubic lies within the range of its Bernstein coefficients. Each of those sums at most 18 products of one
-/// coordinate on each axis, and each product passes through at most ten roundings.
+/// A cubic lies within the range of its Bernstein coefficients. Each of those sums at most 18
+/// products of one coordinate on each axis, and each product passes through at most ten roundings.
 #[inline(always)]
 fn is_never_coplanar(corners: &Corners, largest: Vec3) -> bool {
-    let (coefficients, error) = (coplanarity(corners), 192.0 * UNIT * largest.product() + f64::MIN_POSITIVE);
+    let (coefficients, error) =
+        (coplanarity(corners), 192.0 * UNIT * largest.product() + f64::MIN_POSITIVE);
     coefficients.iter().all(|&b| b > error) || coefficients.iter().all(|&b| b < -error)
 }
 
@@ -119,7 +136,8 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Depth first, over a box with these `times`. `inherited` bounds the error of the parent's corners.
+    /// Depth first, over a box with these `times`. `inherited` bounds the error of the parent's
+    /// corners.
     fn visit(&mut self, corners: &Corners, inherited: Vec3, times @ [start, end]: [f64; 2]) {
         if self.found.is_some_and(|found| !self.solver.earliest || found <= start) {
             return;
@@ -131,7 +149,8 @@ impl Search<'_> {
         if excludes_zero(&around, &error) {
             return;
         }
-        let edges = ENDS.map(|(bit, lower)| lower.map(|corner| corners[corner + bit] - corners[corner]));
+        let edges =
+            ENDS.map(|(bit, lower)| lower.map(|corner| corners[corner + bit] - corners[corner]));
         if self.solver.fitted {
             // A dot product adds three roundings to the error of a corner.
             let error = error + largest(&around) * (3.0 * UNIT);
@@ -145,31 +164,44 @@ impl Search<'_> {
         if around.size().max() <= self.tolerance.max(4.0 * error.max()) {
             return self.found = Some(start);
         }
-        let widths = Vec3::from(edges.map(|edges| edges.iter().map(Vec3::norm_squared).fold(0.0, f64::max)));
+        let widths =
+            Vec3::from(edges.map(|edges| edges.iter().map(Vec3::norm_squared).fold(0.0, f64::max)));
         let (bit, lower) = ENDS[widths.imax()];
         let mut halves = [*corners; 2];
         for corner in lower {
             let middle = (corners[corner] + corners[corner + bit]) * 0.5;
             (halves[0][corner + bit], halves[1][corner]) = (middle, middle);
         }
-        let remoteness =
-            |offset: usize| lower.iter().map(|corner| corners[corner + offset]).sum::<Vec3>().norm_squared();
+        let remoteness = |offset: usize| {
+            lower.iter().map(|corner| corners[corner + offset]).sum::<Vec3>().norm_squared()
+        };
         let is_time = bit == ENDS[2].0;
-        let spans = if is_time { [[start, start.midpoint(end)], [start.midpoint(end), end]] } else { [times; 2] };
-        let first = usize::from(!(is_time && self.solver.earliest) && remoteness(bit) < remoteness(0));
-        [first, 1 - first].into_iter().for_each(|half| self.visit(&halves[half], error, spans[half]));
+        let spans = if is_time {
+            [[start, start.midpoint(end)], [start.midpoint(end), end]]
+        } else {
+            [times; 2]
+        };
+        let first =
+            usize::from(!(is_time && self.solver.earliest) && remoteness(bit) < remoteness(0));
+        [first, 1 - first]
+            .into_iter()
+            .for_each(|half| self.visit(&halves[half], error, spans[half]));
     }
 }
 
-/// A box's corners are near those of a parallelepiped with these `sides`. Its face normals are tried, and for
-/// one that is flat, the directions from each side's line through the centre to zero.
+/// A box's corners are near those of a parallelepiped with these `sides`. Its face normals are
+/// tried, and for one that is flat, the directions from each side's line through the centre to
+/// zero.
 ///
-/// If along each normal the two opposite faces lie on opposite sides of zero, there is a root between them
-/// (Poincaré and Miranda), and the search is over.
+/// If along each normal the two opposite faces lie on opposite sides of zero, there is a root
+/// between them (Poincaré and Miranda), and the search is over.
 #[inline(always)]
 fn fitted_verdict(corners: &Corners, sides: [Vec3; 3], error: &Vec3) -> Option<bool> {
     let heights = |direction: Vec3| {
-        (corners.map(|corner| corner.dot(&direction)), direction.abs().dot(error) + f64::MIN_POSITIVE)
+        (
+            corners.map(|corner| corner.dot(&direction)),
+            direction.abs().dot(error) + f64::MIN_POSITIVE,
+        )
     };
     let is_apart = |(heights, error): &([f64; 8], f64)| {
         heights.iter().fold(true, |all, &h| all & (h > *error))
@@ -183,13 +215,17 @@ fn fitted_verdict(corners: &Corners, sides: [Vec3; 3], error: &Vec3) -> Option<b
         }
         let (heights, error) = along;
         let sign = 1.0_f64.copysign(heights[bit]);
-        surrounded &= lower.iter().all(|&i| heights[i] * sign < -error && heights[i + bit] * sign > error);
+        surrounded &=
+            lower.iter().all(|&i| heights[i] * sign < -error && heights[i + bit] * sign > error);
     }
     let centre: Vec3 = corners.iter().sum();
     if surrounded {
         Some(true)
     } else {
-        sides.iter().any(|side| is_apart(&heights(side.cross(&centre.cross(side))))).then_some(false)
+        sides
+            .iter()
+            .any(|side| is_apart(&heights(side.cross(&centre.cross(side)))))
+            .then_some(false)
     }
 }
 
@@ -205,8 +241,16 @@ mod tests {
         let face = [Vec3::zeros(), Vec3::x() * 8.0, Vec3::y() * 8.0];
         let [from, to] = [-0.6, 1.4].map(|x| [Vec3::new(x, 1.0, 0.0), face[0], face[1], face[2]]);
         for fitted in [false, true] {
-            let solver = Inclusion { tolerance: 1e-6, iterations: 100_000, fitted, filter: true, earliest: true };
-            let time = solver.impact(Pairing::VertexFace, &FeaturePair { from, to }, &mut NoProbe).unwrap();
+            let solver = Inclusion {
+                tolerance: 1e-6,
+                iterations: 100_000,
+                fitted,
+                filter: true,
+                earliest: true,
+            };
+            let time = solver
+                .impact(Pairing::VertexFace, &FeaturePair { from, to }, &mut NoProbe)
+                .unwrap();
             assert!((0.2999..=0.3).contains(&time), "{time}");
         }
     }

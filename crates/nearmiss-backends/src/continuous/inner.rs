@@ -28,7 +28,12 @@ impl<A: Default + 'static> Inner<A> {
     }
 
     #[inline]
-    pub(super) fn ask(&self, pose: &Pose, scratch: &mut PosableScratch, probe: &mut impl Probe) -> A {
+    pub(super) fn ask(
+        &self,
+        pose: &Pose,
+        scratch: &mut PosableScratch,
+        probe: &mut impl Probe,
+    ) -> A {
         self.structure.ask([&self.cores[0], &self.cores[1]], pose, false, scratch, probe)
     }
 }

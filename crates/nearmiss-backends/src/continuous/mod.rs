@@ -24,5 +24,9 @@ pub(crate) fn register(registry: &mut Registry) {
 fn as_pair(scene: Option<&Scene>) -> Option<Scene> {
     let Some(Scene::Moving(scene)) = scene else { return None };
     let poses: Vec<_> = scene.motions.iter().map(|motion| *motion.start()).collect();
-    Some(Scene::Pair(nearmiss_core::PairScene::new(scene.a.core().clone(), scene.b.core().clone(), poses)))
+    Some(Scene::Pair(nearmiss_core::PairScene::new(
+        scene.a.core().clone(),
+        scene.b.core().clone(),
+        poses,
+    )))
 }

@@ -1,8 +1,8 @@
 //! A static test at evenly spaced times. What passes through between two of them is missed.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Family, FirstContact, Guarantee, Params, PosableScratch, Probe, Query,
-    Scene, Touch, Unsupported,
+    About, Backend, Capabilities, Configured, Family, FirstContact, Guarantee, Params,
+    PosableScratch, Probe, Query, Scene, Touch, Unsupported,
 };
 use nearmiss_geometry::Witness;
 use nearmiss_geometry::moving::{Body, Motion};
@@ -30,14 +30,33 @@ fn query_for(a: &Body, b: &Body) -> Query {
 }
 
 impl Backend for Stepped {
-    const ABOUT: About = About::new("stepped", Family::Continuous, "a static backend, asked at evenly spaced times");
+    const ABOUT: About =
+        About::new("stepped", Family::Continuous, "a static backend, asked at evenly spaced times");
 
     fn new(params: &mut Params) -> Self {
         let (steps, bisections) = params.at_query_time(|params| {
-            let steps = params.integer("steps", 16, 1..=1_000_000, "the steps, each tested at its end, after time 0");
-            (steps, params.integer("bisections", 0, 0..=52, "how often the first step that ends in a hit is halved"))
+            let steps = params.integer(
+                "steps",
+                16,
+                1..=1_000_000,
+                "the steps, each tested at its end, after time 0",
+            );
+            (
+                steps,
+                params.integer(
+                    "bisections",
+                    0,
+                    0..=52,
+                    "how often the first step that ends in a hit is halved",
+                ),
+            )
         });
-        let inner = params.backend("backend", "wide", Query::Intersect, "the static test, with its parameters");
+        let inner = params.backend(
+            "backend",
+            "wide",
+            Query::Intersect,
+            "the static test, with its parameters",
+        );
         Self { inner, steps, bisections }
     }
 
@@ -46,9 +65,16 @@ impl Backend for Stepped {
     }
 
     fn guarantee(&self, _: Query, scene: Option<&Scene>) -> Guarantee {
-        let query =
-            if let Some(Scene::Moving(scene)) = scene { query_for(&scene.a, &scene.b) } else { Query::Intersect };
-        match self.inner.as_ref().map(|inner| inner.guarantee(query, super::as_pair(scene).as_ref())) {
+        let query = if let Some(Scene::Moving(scene)) = scene {
+            query_for(&scene.a, &scene.b)
+        } else {
+            Query::Intersect
+        };
+        match self
+            .inner
+            .as_ref()
+            .map(|inner| inner.guarantee(query, super::as_pair(scene).as_ref()))
+        {
             Ok(Guarantee::Exact | Guarantee::Sound) => Guarantee::Sound,
             _ => Guarantee::Approximate,
         }
@@ -72,8 +98,11 @@ impl FirstContact for Stepped {
         if query == Query::Intersect {
             return Ok(Model(Test::Touch(Inner::build(&backend, query, [a, b], seed)?)));
         }
-        let explain =
-            |reason| Unsupported::because(format!("a shape with a radius is tested by distance, and {reason}"));
+        let explain = |reason| {
+            Unsupported::because(format!(
+                "a shape with a radius is tested by distance, and {reason}"
+            ))
+        };
         Ok(Model(Test::Distance(
             Inner::build(&backend, query, [a, b], seed).map_err(explain)?,
             a.radius() + b.radius(),
@@ -96,7 +125,9 @@ impl FirstContact for Stepped {
     ) -> Option<Touch> {
         let mut hits = |time: f64| match &model.0 {
             Test::Touch(inner) => inner.ask(&motion.pose_at(time), scratch, probe),
-            Test::Distance(inner, radii) => inner.ask(&motion.pose_at(time), scratch, probe).distance <= *radii,
+            Test::Distance(inner, radii) => {
+                inner.ask(&motion.pose_at(time), scratch, probe).distance <= *radii
+            }
         };
         let time_of = |step: u32| f64::from(step) / f64::from(self.steps);
         let step = (0..=self.steps).find(|&step| hits(time_of(step)))?;

@@ -1,7 +1,8 @@
 //! A distance field as a backend on one solid.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Cut, Guarantee, Params, Probe, Query, Scene, SignedDistance, Unsupported,
+    About, Backend, Capabilities, Cut, Guarantee, Params, Probe, Query, Scene, SignedDistance,
+    Unsupported,
 };
 use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{Mesh, Vec3};
@@ -23,7 +24,8 @@ pub(super) struct Placed<F> {
 }
 
 impl<F: Field> Placed<F> {
-    /// `unit` is the diagonal that parameters are fractions of, and `name` is what a refusal calls the mesh.
+    /// `unit` is the diagonal that parameters are fractions of, and `name` is what a refusal calls
+    /// the mesh.
     pub(super) fn build(
         method: &impl Method<Field = F>,
         mesh: &Mesh,
@@ -59,7 +61,8 @@ impl<F: Field> Placed<F> {
         let inner = self.region.clamp(local);
         let outside = (local - inner).norm_squared();
         if outside > 0.0 {
-            return (limit > 0.0 && outside < limit * limit).then(|| self.field.value(&inner) + outside.sqrt());
+            return (limit > 0.0 && outside < limit * limit)
+                .then(|| self.field.value(&inner) + outside.sqrt());
         }
         Some(self.field.value(&inner))
     }
@@ -71,7 +74,11 @@ impl<F: Field> Placed<F> {
         let (outside, value) = ((centre - inner).norm_squared(), self.field.value(&inner));
         let least = self.field.at_least(value);
         // The way to the mesh turns by a right angle or more at the box.
-        (if outside > 0.0 && least > 0.0 { (outside + least * least).sqrt() } else { least + outside.sqrt() }) - radius
+        (if outside > 0.0 && least > 0.0 {
+            (outside + least * least).sqrt()
+        } else {
+            least + outside.sqrt()
+        }) - radius
     }
 }
 
@@ -103,12 +110,21 @@ impl<M: Method> SignedDistance for FieldBackend<M> {
     }
 
     #[inline]
-    fn signed_distance(&self, placed: &Self::Model, point: &Vec3, probe: &mut impl Probe) -> Reading {
+    fn signed_distance(
+        &self,
+        placed: &Self::Model,
+        point: &Vec3,
+        probe: &mut impl Probe,
+    ) -> Reading {
         probe.volume_tests(1);
         placed.read(point)
     }
 
-    fn cell_walls(&self, Placed { region, field, .. }: &Self::Model, cut: Cut) -> Option<Vec<[Vec3; 2]>> {
+    fn cell_walls(
+        &self,
+        Placed { region, field, .. }: &Self::Model,
+        cut: Cut,
+    ) -> Option<Vec<[Vec3; 2]>> {
         let level = region.clamp(&region.local(&Vec3::repeat(cut.level)))[cut.axis];
         let walls = field.walls(Cut { level, ..cut }, region.size);
         Some(walls.iter().map(|ends| ends.map(|end| region.outer(&region.clamp(&end)))).collect())

@@ -22,11 +22,15 @@ pub(super) struct Grid {
 }
 
 impl Method for Regular {
-    const ABOUT: About =
-        About::new("sdf-grid", Family::Field, "signed distances on a regular grid, interpolated trilinearly").citing(
-            "A. Fuhrmann, G. Sobottka and C. Groß: Distance fields for rapid collision detection in physically based \
-         modeling. Proc. GraphiCon, 2003",
-        );
+    const ABOUT: About = About::new(
+        "sdf-grid",
+        Family::Field,
+        "signed distances on a regular grid, interpolated trilinearly",
+    )
+    .citing(
+        "A. Fuhrmann, G. Sobottka and C. Groß: Distance fields for rapid collision detection \
+             in physically based modeling. Proc. GraphiCon, 2003",
+    );
     type Field = Grid;
 
     fn new(params: &mut Params) -> Self {
@@ -42,12 +46,14 @@ impl Method for Regular {
 
     fn build(&self, source: &impl Source, size: Vec3, _: f64) -> Result<Grid, Unsupported> {
         let side = size.max() / f64::from(self.resolution);
-        let cells = [0, 1, 2].map(|k| ((size[k] / side).ceil() as usize).clamp(1, self.resolution as usize));
+        let cells = [0, 1, 2]
+            .map(|k| ((size[k] / side).ceil() as usize).clamp(1, self.resolution as usize));
         let mut values = vec![0.0; cells.iter().map(|cells| cells + 1).product()];
         values.par_chunks_mut(cells[0] + 1).enumerate().for_each(|(row, values)| {
             let (y, z, mut last) = (row % (cells[1] + 1), row / (cells[1] + 1), None);
             for (x, value) in values.iter_mut().enumerate() {
-                let sample = source.sample(Vec3::new(x as f64, y as f64, z as f64) * side, last.as_ref());
+                let sample =
+                    source.sample(Vec3::new(x as f64, y as f64, z as f64) * side, last.as_ref());
                 (*value, last) = (sample.value as f32, Some(sample));
             }
         });

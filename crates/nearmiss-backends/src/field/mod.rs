@@ -1,5 +1,5 @@
-//! Distance fields and volume models. All are approximate: they are sampled from exact distances when
-//! they are built, and keep no triangle.
+//! Distance fields and volume models. All are approximate: they are sampled from exact distances
+//! when they are built, and keep no triangle.
 
 mod adf;
 mod backend;
@@ -29,8 +29,14 @@ trait Method: Clone + Send + Sync + 'static {
 
     fn new(params: &mut Params) -> Self;
 
-    /// Samples the source over the box from the origin to `size`. `unit` is the length that parameters are fractions of.
-    fn build(&self, source: &impl Source, size: Vec3, unit: f64) -> Result<Self::Field, Unsupported>;
+    /// Samples the source over the box from the origin to `size`. `unit` is the length that
+    /// parameters are fractions of.
+    fn build(
+        &self,
+        source: &impl Source,
+        size: Vec3,
+        unit: f64,
+    ) -> Result<Self::Field, Unsupported>;
 }
 
 /// A stored signed distance. Its points lie in the box that it was built over.

@@ -1,10 +1,11 @@
 //! A distance field as a backend on two meshes (Fuhrmann, Sobottka and Groß 2003).
 //!
-//! Points of one mesh are looked up in the other's field. A point inside is a hit, so `intersect` and
-//! `overlap` are one test, and whatever crosses between the points is missed.
+//! Points of one mesh are looked up in the other's field. A point inside is a hit, so `intersect`
+//! and `overlap` are one test, and whatever crosses between the points is missed.
 
 use nearmiss_core::{
-    Contacts, Intersect, Meshes, Overlap, PairBackend, Params, Penetration, Probe, Query, Unsupported,
+    Contacts, Intersect, Meshes, Overlap, PairBackend, Params, Penetration, Probe, Query,
+    Unsupported,
 };
 use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{ContactPoint, Mat3, Pose, Vec3};
@@ -23,15 +24,23 @@ pub(super) struct Probing {
 
 impl Probing {
     pub(super) fn read(params: &mut Params) -> Self {
-        let tree =
-            params.only_for(&[Query::Intersect, Query::Overlap, Query::Contacts, Query::Penetration], |params| {
-                let help = "look every probe up, or only those in the spheres of a tree that the field cannot rule out";
+        let tree = params.only_for(
+            &[Query::Intersect, Query::Overlap, Query::Contacts, Query::Penetration],
+            |params| {
+                let help = "look every probe up, or only those in the spheres of a tree that the \
+                    field cannot rule out";
                 params.choice("cull", true, &[("none", false), ("spheres", true)], help)
-            });
+            },
+        );
         params.only_for(&[Query::Intersect, Query::Overlap, Query::Contacts], |params| {
-            let (probes, directions) = ([("vertices", false), ("midpoints", true)], [("both", true), ("one", false)]);
-            let midpoints =
-                params.choice("probes", false, &probes, "the vertices, or the vertices and the midpoints of the edges");
+            let (probes, directions) =
+                ([("vertices", false), ("midpoints", true)], [("both", true), ("one", false)]);
+            let midpoints = params.choice(
+                "probes",
+                false,
+                &probes,
+                "the vertices, or the vertices and the midpoints of the edges",
+            );
             Self {
                 choice: Choice { midpoints, tree },
                 both_ways: params.choice(
@@ -67,7 +76,10 @@ impl<M: Method> PairBackend for FieldBackend<M> {
     type Model = Vec<Direction<M::Field>>;
     type Scratch = ();
 
-    fn build(&self, Meshes { a, b, deform, query, .. }: Meshes) -> Result<Self::Model, Unsupported> {
+    fn build(
+        &self,
+        Meshes { a, b, deform, query, .. }: Meshes,
+    ) -> Result<Self::Model, Unsupported> {
         let Probing { mut choice, both_ways, .. } = self.probing;
         choice.midpoints &= query != Query::Penetration;
         let hosts: &[usize] = match deform {
@@ -76,15 +88,27 @@ impl<M: Method> PairBackend for FieldBackend<M> {
             [false, true] => &[0],
             _ => &[0, 1],
         };
-        let unit =
-            [a.diagonal(), b.diagonal()].into_iter().filter(|&length| length > 0.0).fold(f64::INFINITY, f64::min);
+        let unit = [a.diagonal(), b.diagonal()]
+            .into_iter()
+            .filter(|&length| length > 0.0)
+            .fold(f64::INFINITY, f64::min);
         let direction = |&host: &usize| {
             let placed =
-                Placed::build(&self.method, [a, b][host], unit, ["mesh A", "mesh B"][host]).map_err(|reason| {
-                    if host == 1 { Unsupported::because(format!("{reason}, or set `directions: one`")) } else { reason }
-                })?;
+                Placed::build(&self.method, [a, b][host], unit, ["mesh A", "mesh B"][host])
+                    .map_err(|reason| {
+                        if host == 1 {
+                            Unsupported::because(format!("{reason}, or set `directions: one`"))
+                        } else {
+                            reason
+                        }
+                    })?;
             let unit = unit / placed.region.diagonal;
-            Ok(Direction { host, placed, probes: Probes::new([b, a][host], choice, deform[1 - host]), unit })
+            Ok(Direction {
+                host,
+                placed,
+                probes: Probes::new([b, a][host], choice, deform[1 - host]),
+                unit,
+            })
         };
         let mut directions = hosts.iter().map(direction).collect::<Result<Vec<_>, _>>()?;
         directions.shrink_to_fit();
@@ -93,19 +117,30 @@ impl<M: Method> PairBackend for FieldBackend<M> {
 
     fn update(&self, directions: &mut Self::Model, meshes: Meshes) -> Result<(), Unsupported> {
         match &mut directions[..] {
-            [only] if !meshes.deform[only.host] => only.probes.follow([meshes.b, meshes.a][only.host]),
+            [only] if !meshes.deform[only.host] => {
+                only.probes.follow([meshes.b, meshes.a][only.host])
+            }
             _ => *directions = PairBackend::build(self, meshes)?,
         }
         Ok(())
     }
 
     fn memory_bytes(&self, directions: &Self::Model) -> usize {
-        directions.iter().map(|direction| direction.placed.memory_bytes() + direction.probes.memory_bytes()).sum()
+        directions
+            .iter()
+            .map(|direction| direction.placed.memory_bytes() + direction.probes.memory_bytes())
+            .sum()
     }
 }
 
 impl<M: Method> Intersect for FieldBackend<M> {
-    fn intersect(&self, directions: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        directions: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> bool {
         let mut hit = false;
         directions.iter().any(|direction| {
             direction.search(pose, direction.within(self.probing.offset), probe, |_, _| {
@@ -118,13 +153,25 @@ impl<M: Method> Intersect for FieldBackend<M> {
 }
 
 impl<M: Method> Overlap for FieldBackend<M> {
-    fn overlap(&self, directions: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+    fn overlap(
+        &self,
+        directions: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> bool {
         self.intersect(directions, pose, &mut (), probe)
     }
 }
 
 impl<M: Method> Penetration for FieldBackend<M> {
-    fn penetration(&self, directions: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> Reading {
+    fn penetration(
+        &self,
+        directions: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> Reading {
         let mut deepest = None;
         directions[0].search(pose, 0.0, probe, |point, value| {
             deepest = Some(*point);
@@ -152,10 +199,15 @@ impl<M: Method> Contacts for FieldBackend<M> {
             }
             let (limit, inverse) = (direction.within(self.probing.offset), pose.inverse());
             direction.search(pose, limit, probe, |point, _| {
-                let point = if direction.host == 0 { pose.apply(point) } else { inverse.apply(point) };
+                let point =
+                    if direction.host == 0 { pose.apply(point) } else { inverse.apply(point) };
                 let reading = direction.placed.read(&point);
                 let contact = ContactPoint::new(point, -reading.normal, (-reading.value).max(0.0));
-                found.push(if direction.host == 0 { contact } else { contact.swapped().posed(pose) });
+                found.push(if direction.host == 0 {
+                    contact
+                } else {
+                    contact.swapped().posed(pose)
+                });
                 if first_only { f64::NEG_INFINITY } else { limit }
             });
         }
@@ -169,10 +221,18 @@ impl<F: Field> Direction<F> {
         (offset * self.unit).max(f64::MIN_POSITIVE)
     }
 
-    /// Gives `found` each probe whose value is below the limit, with that value. It gives the new limit.
+    /// Gives `found` each probe whose value is below the limit, with that value. It gives the new
+    /// limit.
     #[inline]
-    fn search(&self, pose: &Pose, limit: f64, probe: &mut impl Probe, found: impl FnMut(&Vec3, f64) -> f64) {
-        let (motion, region) = (if self.host == 0 { *pose } else { pose.inverse() }, &self.placed.region);
+    fn search(
+        &self,
+        pose: &Pose,
+        limit: f64,
+        probe: &mut impl Probe,
+        found: impl FnMut(&Vec3, f64) -> f64,
+    ) {
+        let (motion, region) =
+            (if self.host == 0 { *pose } else { pose.inverse() }, &self.placed.region);
         let mut search = Search {
             placed: &self.placed,
             turn: motion.rotation() / region.diagonal,
@@ -199,7 +259,8 @@ impl<F: Field, G: FnMut(&Vec3, f64) -> f64> Descent for Search<'_, F, G> {
     #[inline(always)]
     fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
         probe.volume_tests(1);
-        self.placed.least_in(&(self.turn * ball.centre + self.shift), ball.radius * self.per_diagonal)
+        self.placed
+            .least_in(&(self.turn * ball.centre + self.shift), ball.radius * self.per_diagonal)
     }
 
     #[inline(always)]

@@ -6,13 +6,15 @@ use nearmiss_geometry::{Mesh, Vec3};
 /// A field reaches this share of the diagonal beyond its mesh's box.
 const PADDING: f64 = 0.05;
 
-/// The least tolerance, as a share of a mesh's own diagonal. Below it the cells run into the hundreds of millions.
+/// The least tolerance, as a share of a mesh's own diagonal. Below it the cells run into the
+/// hundreds of millions.
 const FINEST: f64 = 2e-5;
 
 /// Outside the band, the error may grow by this share of the distance from it.
 const GRADE: f64 = 0.25;
 
-/// A mesh's padded box. Its own coordinates start at its least corner, and its unit is the mesh's diagonal.
+/// A mesh's padded box. Its own coordinates start at its least corner, and its unit is the mesh's
+/// diagonal.
 #[derive(Clone, Copy)]
 pub(super) struct Region {
     origin: Vec3,
@@ -24,7 +26,12 @@ pub(super) struct Region {
 impl Region {
     pub(super) fn around(mesh: &Mesh) -> Self {
         let (diagonal, padded) = (mesh.diagonal(), mesh.bounds().grown(PADDING * mesh.diagonal()));
-        Self { origin: padded.min, diagonal, per_diagonal: diagonal.recip(), size: padded.size() / diagonal }
+        Self {
+            origin: padded.min,
+            diagonal,
+            per_diagonal: diagonal.recip(),
+            size: padded.size() / diagonal,
+        }
     }
 
     #[inline(always)]
@@ -39,7 +46,10 @@ impl Region {
     /// The nearest point of the box.
     #[inline(always)]
     pub(super) fn clamp(&self, local: &Vec3) -> Vec3 {
-        local.zip_map(&self.size, |x, most| if x < most { if x > 0.0 { x } else { 0.0 } } else { most })
+        local.zip_map(
+            &self.size,
+            |x, most| if x < most { if x > 0.0 { x } else { 0.0 } } else { most },
+        )
     }
 }
 
@@ -74,7 +84,8 @@ impl Exact {
 
 impl Source for Exact {
     fn sample(&self, point: Vec3, near: Option<&Sample>) -> Sample {
-        let known = near.map(|near| (self.region.outer(&near.point), near.value * self.region.diagonal));
+        let known =
+            near.map(|near| (self.region.outer(&near.point), near.value * self.region.diagonal));
         let reading = self
             .solid
             .signed_distance(
@@ -103,7 +114,12 @@ impl Accuracy {
                 FINEST..=1.0,
                 "the error allowed within the band, as a fraction of the diagonal",
             ),
-            band: params.number("band", 0.02, 0.0..=2.0, "how far from the surface the tolerance holds, likewise"),
+            band: params.number(
+                "band",
+                0.02,
+                0.0..=2.0,
+                "how far from the surface the tolerance holds, likewise",
+            ),
         }
     }
 
@@ -112,7 +128,8 @@ impl Accuracy {
         if self.tolerance * unit < FINEST {
             let least = FINEST / unit;
             let reason = format!(
-                "the meshes differ so much in size that the larger's field needs a `tolerance` of {least:.1e} or more"
+                "the meshes differ so much in size that the larger's field needs a `tolerance` of \
+                 {least:.1e} or more"
             );
             return Err(Unsupported::because(reason));
         }
@@ -121,13 +138,15 @@ impl Accuracy {
 
     /// The error allowed at a sample that stands for all the points within `reach` of it.
     ///
-    /// It stays a share of the distance outside the band, so that far values are still good enough to cull by.
+    /// It stays a share of the distance outside the band, so that far values are still good enough
+    /// to cull by.
     #[inline]
     pub(super) fn allowed(&self, value: f64, reach: f64) -> f64 {
         self.tolerance + GRADE * (value.abs() - reach - self.band).max(0.0)
     }
 
-    /// The least true value that could be stored as this one, were the errors half as large again as allowed.
+    /// The least true value that could be stored as this one, were the errors half as large again
+    /// as allowed.
     #[inline(always)]
     pub(super) fn at_least(&self, value: f64) -> f64 {
         let (spare, beyond) = (1.5 * GRADE, value.abs() - self.band);

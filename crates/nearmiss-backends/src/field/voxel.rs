@@ -4,8 +4,8 @@
 //! outermost voxels are looked up in the other's grid. Nothing smaller than a voxel is seen.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend, Params, Probe, Query,
-    Scene, Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend,
+    Params, Probe, Query, Scene, Unsupported,
 };
 use nearmiss_geometry::{Mesh, Pose, Vec3};
 use rayon::prelude::*;
@@ -34,15 +34,26 @@ pub(super) struct Occupancy {
 
 impl Backend for Voxel {
     const ABOUT: About = About::new("voxel", Family::Field, "each solid as a grid of bits").citing(
-        "W. A. McNeely, K. D. Puterbaugh and J. J. Troy: Six degree-of-freedom haptic rendering using voxel \
-         sampling. Proc. SIGGRAPH, 1999",
+        "W. A. McNeely, K. D. Puterbaugh and J. J. Troy: Six degree-of-freedom haptic rendering \
+         using voxel sampling. Proc. SIGGRAPH, 1999",
     );
 
     fn new(params: &mut Params) -> Self {
-        let help = "a voxel is full if its centre is inside, or if the solid comes within its circumscribed ball";
+        let help = "a voxel is full if its centre is inside, or if the solid comes within its \
+            circumscribed ball";
         Self {
-            resolution: params.integer("resolution", 64, 1..=4096, "the voxels along the longest side of a mesh's box"),
-            generous: params.choice("occupancy", false, &[("centre", false), ("touching", true)], help),
+            resolution: params.integer(
+                "resolution",
+                64,
+                1..=4096,
+                "the voxels along the longest side of a mesh's box",
+            ),
+            generous: params.choice(
+                "occupancy",
+                false,
+                &[("centre", false), ("touching", true)],
+                help,
+            ),
         }
     }
 
@@ -66,17 +77,22 @@ impl Occupancy {
             [0, 1, 2].map(|k| (voxels[k] as usize).div_ceil(4) + 2),
         );
         let step = side / exact.region.diagonal;
-        let (start, reach) = (exact.region.local(&origin), if voxel.generous { step * 0.75_f64.sqrt() } else { 0.0 });
+        let (start, reach) = (
+            exact.region.local(&origin),
+            if voxel.generous { step * 0.75_f64.sqrt() } else { 0.0 },
+        );
 
         let mut words = vec![0; bricks.iter().product()];
         words.par_chunks_mut(bricks[0]).enumerate().for_each(|(row, words)| {
-            let lines =
-                (0..16).map(|line| (line, [4 * (row % bricks[1]) + line % 4, 4 * (row / bricks[1]) + line / 4]));
+            let lines = (0..16).map(|line| {
+                (line, [4 * (row % bricks[1]) + line % 4, 4 * (row / bricks[1]) + line / 4])
+            });
             let within = |at: usize, axis: usize| (4..4 + voxels[axis] as usize).contains(&at);
             for (line, [y, z]) in lines.filter(|&(_, [y, z])| within(y, 1) && within(z, 2)) {
                 let (mut x, mut last): (usize, Option<Sample>) = (4, None);
                 while within(x, 0) {
-                    let centre = start + Vec3::new(x as f64, y as f64, z as f64).add_scalar(0.5) * step;
+                    let centre =
+                        start + Vec3::new(x as f64, y as f64, z as f64).add_scalar(0.5) * step;
                     let sample = exact.sample(centre, last.as_ref());
                     let clearance = last.insert(sample).value - reach;
                     // All the voxels within that distance are alike, unless a hole lies between.
@@ -88,7 +104,8 @@ impl Occupancy {
                 }
             }
         });
-        let mut grid = Self { origin, side, bricks, near: vec![false; words.len()], words, shell: Vec::new() };
+        let mut grid =
+            Self { origin, side, bricks, near: vec![false; words.len()], words, shell: Vec::new() };
         grid.find_surface();
         Ok(grid)
     }
@@ -101,14 +118,21 @@ impl Occupancy {
             let mut buried = word;
             for (axis, (first, stride)) in firsts.into_iter().zip(strides).enumerate() {
                 let shift = 1 << (2 * axis);
-                buried &= (word << shift) & !first | (self.words[index - stride] >> (3 * shift)) & first;
-                buried &= (word & !first) >> shift | (self.words[index + stride] & first) << (3 * shift);
+                buried &=
+                    (word << shift) & !first | (self.words[index - stride] >> (3 * shift)) & first;
+                buried &=
+                    (word & !first) >> shift | (self.words[index + stride] & first) << (3 * shift);
             }
             if buried != word {
-                self.shell.push(([0, 1, 2].map(|k| (index / strides[k] % self.bricks[k]) as u16), word & !buried));
+                self.shell.push((
+                    [0, 1, 2].map(|k| (index / strides[k] % self.bricks[k]) as u16),
+                    word & !buried,
+                ));
             }
             let corner = index - strides.iter().sum::<usize>();
-            (0..27).for_each(|n| self.near[corner + n % 3 + n / 3 % 3 * strides[1] + n / 9 * strides[2]] = true);
+            (0..27).for_each(|n| {
+                self.near[corner + n % 3 + n / 3 % 3 * strides[1] + n / 9 * strides[2]] = true
+            });
         }
         self.shell.shrink_to_fit();
     }
@@ -118,28 +142,42 @@ impl Occupancy {
     fn locate(&self, point: &Vec3) -> Option<(usize, usize)> {
         let within = |k: usize| (point[k] >= 0.0) & (point[k] < (4 * self.bricks[k]) as f64);
         (within(0) & within(1) & within(2)).then(|| {
-            let (x, y, z) = (point.x as u32 as usize, point.y as u32 as usize, point.z as u32 as usize);
-            (x / 4 + self.bricks[0] * (y / 4 + self.bricks[1] * (z / 4)), x % 4 + y % 4 * 4 + z % 4 * 16)
+            let (x, y, z) =
+                (point.x as u32 as usize, point.y as u32 as usize, point.z as u32 as usize);
+            (
+                x / 4 + self.bricks[0] * (y / 4 + self.bricks[1] * (z / 4)),
+                x % 4 + y % 4 * 4 + z % 4 * 16,
+            )
         })
     }
 
-    /// Whether an outermost voxel of `other`, which `motion` brings into this frame, has its centre in a full one.
+    /// Whether an outermost voxel of `other`, which `motion` brings into this frame, has its centre
+    /// in a full one.
     fn catches(&self, other: &Self, motion: &Pose, probe: &mut impl Probe) -> bool {
         let turn = motion.rotation() * (other.side / self.side);
-        let shift = (motion.apply(&other.origin.add_scalar(other.side / 2.0)) - self.origin) / self.side;
+        let shift =
+            (motion.apply(&other.origin.add_scalar(other.side / 2.0)) - self.origin) / self.side;
         // A brick's centres are within 1.5·√3 of its middle, and `near` sees four voxels far.
         let small = 2.6 * other.side <= 4.0 * self.side;
         other.shell.iter().any(|&(brick, mut bits)| {
             let first = turn * (Vec3::from(brick.map(f64::from)) * 4.0) + shift;
             probe.volume_tests(1);
-            if small && !self.locate(&(first + turn * Vec3::repeat(1.5))).is_some_and(|(brick, _)| self.near[brick]) {
+            if small
+                && !self
+                    .locate(&(first + turn * Vec3::repeat(1.5)))
+                    .is_some_and(|(brick, _)| self.near[brick])
+            {
                 return false;
             }
             while bits != 0 {
                 let bit = bits.trailing_zeros();
-                let centre = first + turn * Vec3::new((bit % 4).into(), (bit / 4 % 4).into(), (bit / 16).into());
+                let centre = first
+                    + turn * Vec3::new((bit % 4).into(), (bit / 4 % 4).into(), (bit / 16).into());
                 probe.volume_tests(1);
-                if self.locate(&centre).is_some_and(|(brick, bit)| self.words[brick] >> bit & 1 == 1) {
+                if self
+                    .locate(&centre)
+                    .is_some_and(|(brick, bit)| self.words[brick] >> bit & 1 == 1)
+                {
                     return true;
                 }
                 bits &= bits - 1;
@@ -157,26 +195,46 @@ impl PairBackend for Voxel {
         Ok([Occupancy::new(self, a, "mesh A")?, Occupancy::new(self, b, "mesh B")?])
     }
 
-    fn update(&self, grids: &mut Self::Model, Meshes { a, b, deform, .. }: Meshes) -> Result<(), Unsupported> {
+    fn update(
+        &self,
+        grids: &mut Self::Model,
+        Meshes { a, b, deform, .. }: Meshes,
+    ) -> Result<(), Unsupported> {
         let mut changed = (0..2).filter(|&side| deform[side]);
         changed.try_for_each(|side| {
-            Occupancy::new(self, [a, b][side], ["mesh A", "mesh B"][side]).map(|grid| grids[side] = grid)
+            Occupancy::new(self, [a, b][side], ["mesh A", "mesh B"][side])
+                .map(|grid| grids[side] = grid)
         })
     }
 
     fn memory_bytes(&self, grids: &Self::Model) -> usize {
-        grids.iter().map(|grid| size_of_val(&*grid.words) + grid.near.len() + size_of_val(&*grid.shell)).sum()
+        grids
+            .iter()
+            .map(|grid| size_of_val(&*grid.words) + grid.near.len() + size_of_val(&*grid.shell))
+            .sum()
     }
 }
 
 impl Intersect for Voxel {
-    fn intersect(&self, [a, b]: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        [a, b]: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> bool {
         a.catches(b, pose, probe) || b.catches(a, &pose.inverse(), probe)
     }
 }
 
 impl Overlap for Voxel {
-    fn overlap(&self, grids: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+    fn overlap(
+        &self,
+        grids: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> bool {
         self.intersect(grids, pose, &mut (), probe)
     }
 }

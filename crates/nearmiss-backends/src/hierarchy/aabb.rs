@@ -13,17 +13,23 @@ pub(crate) struct AlignedBoxes;
 
 impl TreeKind for AlignedBoxes {
     type Volume = AlignedBox;
-    const ABOUT: About = About::new("aabb", Family::Hierarchy, "a binary tree of boxes aligned with their mesh's axes")
-        .citing(
-            "G. van den Bergen: Efficient collision detection of complex deformable models using AABB trees. Journal \
-         of Graphics Tools, 1997",
-        );
+    const ABOUT: About = About::new(
+        "aabb",
+        Family::Hierarchy,
+        "a binary tree of boxes aligned with their mesh's axes",
+    )
+    .citing(
+        "G. van den Bergen: Efficient collision detection of complex deformable models using \
+             AABB trees. Journal of Graphics Tools, 1997",
+    );
     const SPLIT: Split = Split::SurfaceArea;
 
     fn options(params: &mut Params) -> Axes {
         let tests = [("full", Axes::Full), ("six-axis", Axes::Faces)];
         let help = "all fifteen separating axes, or the six face normals";
-        params.only_for(&[Query::Intersect, Query::Pairs], |params| params.choice("test", Axes::Faces, &tests, help))
+        params.only_for(&[Query::Intersect, Query::Pairs], |params| {
+            params.choice("test", Axes::Faces, &tests, help)
+        })
     }
 
     fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {

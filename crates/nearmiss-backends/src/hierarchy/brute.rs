@@ -1,8 +1,9 @@
-//! Every triangle against every other, or every box: the baseline that all culling is measured from.
+//! Every triangle against every other, or every box: the baseline that all culling is measured
+//! from.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
-    Params, Probe, Query, Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, PairBackend,
+    Pairs, PairsWithin, Params, Probe, Query, Scene, Unsupported,
 };
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Pose, Triangle, Witness, triangle_distance, triangles_intersect};
@@ -13,8 +14,11 @@ use crate::gather::Gather;
 pub(crate) struct Brute;
 
 impl Backend for Brute {
-    const ABOUT: About =
-        About::new("brute", Family::Hierarchy, "tests every pair of triangles or boxes, with no culling");
+    const ABOUT: About = About::new(
+        "brute",
+        Family::Hierarchy,
+        "tests every pair of triangles or boxes, with no culling",
+    );
 
     fn new(_: &mut Params) -> Self {
         Self
@@ -42,7 +46,8 @@ impl PairBackend for Brute {
     }
 }
 
-/// Visits the pairs until `stop` says so, and tells whether it did. Each triangle of B is posed once.
+/// Visits the pairs until `stop` says so, and tells whether it did. Each triangle of B is posed
+/// once.
 #[inline]
 fn any_pair(
     [a, b]: &[Vec<Triangle>; 2],
@@ -60,13 +65,26 @@ fn any_pair(
 }
 
 impl Intersect for Brute {
-    fn intersect(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> bool {
         any_pair(model, pose, probe, |_, a, b| triangles_intersect(b, a))
     }
 }
 
 impl Pairs for Brute {
-    fn pairs(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    fn pairs(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         any_pair(model, pose, probe, |ids, a, b| {
             if triangles_intersect(b, a) {
                 found.push(ids);
@@ -75,15 +93,29 @@ impl Pairs for Brute {
         });
     }
 
-    fn first_pair(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> Option<[u32; 2]> {
+    fn first_pair(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> Option<[u32; 2]> {
         let mut first = None;
-        any_pair(model, pose, probe, |ids, a, b| triangles_intersect(b, a) && first.replace(ids).is_none());
+        any_pair(model, pose, probe, |ids, a, b| {
+            triangles_intersect(b, a) && first.replace(ids).is_none()
+        });
         first
     }
 }
 
 impl Distance for Brute {
-    fn distance(&self, model: &Self::Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> Witness {
+    fn distance(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> Witness {
         let mut best = Witness::NONE;
         any_pair(model, pose, probe, |_, a, b| {
             let witness = triangle_distance(a, b);
@@ -150,7 +182,9 @@ impl<G: Members + ?Sized> PairsWithin<G> for Brute {
     ) {
         gather.run(members.count(), probe, found, |run, (), probe, found| {
             for i in run {
-                found.extend((0..i).filter(|&j| members.meet(i, j, probe)).map(|j| [j as u32, i as u32]));
+                found.extend(
+                    (0..i).filter(|&j| members.meet(i, j, probe)).map(|j| [j as u32, i as u32]),
+                );
             }
         });
     }

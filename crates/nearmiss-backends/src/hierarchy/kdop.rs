@@ -4,8 +4,8 @@
 //! own, so that its loops have a fixed length.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin, Params, Probe,
-    Query, Scene, Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs,
+    PairsWithin, Params, Probe, Query, Scene, Unsupported,
 };
 use nearmiss_geometry::volume::Kdop;
 use nearmiss_geometry::{Mesh, Pose};
@@ -53,15 +53,21 @@ macro_rules! for_any_k {
 }
 
 impl Backend for KdopTree {
-    const ABOUT: About =
-        About::new("kdop", Family::Hierarchy, "a binary tree of k/2 fixed slabs, realigned for each pose").citing(
-            "J. T. Klosowski, M. Held, J. S. B. Mitchell, H. Sowizral and K. Zikan: Efficient collision detection \
-         using bounding volume hierarchies of k-DOPs. IEEE Transactions on Visualization and Computer Graphics, \
-         1998; G. Zachmann: Rapid collision detection by dynamically aligned DOP-trees. Proc. IEEE VRAIS, 1998",
-        );
+    const ABOUT: About = About::new(
+        "kdop",
+        Family::Hierarchy,
+        "a binary tree of k/2 fixed slabs, realigned for each pose",
+    )
+    .citing(
+        "J. T. Klosowski, M. Held, J. S. B. Mitchell, H. Sowizral and K. Zikan: Efficient \
+             collision detection using bounding volume hierarchies of k-DOPs. IEEE Transactions on \
+             Visualization and Computer Graphics, 1998; G. Zachmann: Rapid collision detection by \
+             dynamically aligned DOP-trees. Proc. IEEE VRAIS, 1998",
+    );
 
     fn new(params: &mut Params) -> Self {
-        let help = "the faces of a volume: a box's 6, with its 8 corners cut, its 12 edges, or both";
+        let help =
+            "the faces of a volume: a box's 6, with its 8 corners cut, its 12 edges, or both";
         let k = params.choice("k", 18, &[("6", 6), ("14", 14), ("18", 18), ("26", 26)], help);
         Self { k, layout: Layout::read(params, Split::SurfaceArea) }
     }
@@ -100,11 +106,24 @@ impl Intersect for KdopTree {
 }
 
 impl Pairs for KdopTree {
-    fn pairs(&self, model: &Trees, pose: &Pose, (): &mut (), probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    fn pairs(
+        &self,
+        model: &Trees,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         for_any_k!(model, trees => trees.pairs(pose, probe, found));
     }
 
-    fn first_pair(&self, model: &Trees, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> Option<[u32; 2]> {
+    fn first_pair(
+        &self,
+        model: &Trees,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> Option<[u32; 2]> {
         for_any_k!(model, trees => trees.first_pair(pose, probe))
     }
 }

@@ -13,10 +13,11 @@ pub(crate) struct OrientedBoxes;
 
 impl TreeKind for OrientedBoxes {
     type Volume = Obb;
-    const ABOUT: About = About::new("obb", Family::Hierarchy, "a binary tree of boxes along principal axes").citing(
-        "S. Gottschalk, M. C. Lin and D. Manocha: OBBTree: a hierarchical structure for rapid interference \
-         detection. Proc. SIGGRAPH, 1996",
-    );
+    const ABOUT: About =
+        About::new("obb", Family::Hierarchy, "a binary tree of boxes along principal axes").citing(
+            "S. Gottschalk, M. C. Lin and D. Manocha: OBBTree: a hierarchical structure for rapid \
+         interference detection. Proc. SIGGRAPH, 1996",
+        );
     const SPLIT: Split = Split::Mean;
 
     fn options(params: &mut Params) -> Fit {
@@ -34,6 +35,7 @@ pub(crate) fn read_fit(params: &mut Params) -> Fit {
         "fit",
         Fit::Triangles,
         &fits,
-        "whose covariance gives the axes: the convex hull's, as in the OBBTree paper, the triangles' or the corners'",
+        "whose covariance gives the axes: the convex hull's, as in the OBBTree paper, the \
+         triangles' or the corners'",
     )
 }

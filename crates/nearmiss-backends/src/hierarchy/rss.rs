@@ -14,11 +14,15 @@ pub(crate) struct SweptRectangles;
 
 impl TreeKind for SweptRectangles {
     type Volume = Rss;
-    const ABOUT: About = About::new("rss", Family::Hierarchy, "a binary tree of rectangles, each grown by a radius")
-        .citing(
-            "E. Larsen, S. Gottschalk, M. C. Lin and D. Manocha: Fast proximity queries with swept sphere volumes. \
-         Technical report, University of North Carolina, 1999",
-        );
+    const ABOUT: About = About::new(
+        "rss",
+        Family::Hierarchy,
+        "a binary tree of rectangles, each grown by a radius",
+    )
+    .citing(
+        "E. Larsen, S. Gottschalk, M. C. Lin and D. Manocha: Fast proximity queries with swept \
+             sphere volumes. Technical report, University of North Carolina, 1999",
+    );
     const SPLIT: Split = Split::Mean;
 
     fn options(params: &mut Params) -> Fit {

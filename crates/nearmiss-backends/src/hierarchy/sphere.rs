@@ -12,8 +12,12 @@ pub(crate) struct Spheres;
 
 impl TreeKind for Spheres {
     type Volume = Sphere;
-    const ABOUT: About = About::new("sphere", Family::Hierarchy, "a binary tree of smallest enclosing spheres")
-        .citing("S. Quinlan: Efficient distance computation between non-convex objects. Proc. IEEE ICRA, 1994");
+    const ABOUT: About =
+        About::new("sphere", Family::Hierarchy, "a binary tree of smallest enclosing spheres")
+            .citing(
+                "S. Quinlan: Efficient distance computation between non-convex objects. Proc. IEEE \
+            ICRA, 1994",
+            );
     const SPLIT: Split = Split::SurfaceArea;
 
     fn options(_: &mut Params) {}

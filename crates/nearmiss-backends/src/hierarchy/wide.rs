@@ -1,9 +1,11 @@
-//! Our own method: an eight-wide tree of oriented boxes. All its work is done by [`nearmiss_collide`].
+//! Our own method: an eight-wide tree of oriented boxes. All its work is done by
+//! [`nearmiss_collide`].
 
 use nearmiss_collide::{self as collide, Instructions, Options, Quality, Workspace};
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend, Pairs,
-    PairsWithin, Params, Penetration, Probe, Query, Scene, SignedDistance, Unsupported,
+    About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, Overlap,
+    PairBackend, Pairs, PairsWithin, Params, Penetration, Probe, Query, Scene, SignedDistance,
+    Unsupported,
 };
 use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::volume::Outline;
@@ -23,7 +25,8 @@ impl Backend for Wide {
     const ABOUT: About = About::new(
         "wide",
         Family::Hierarchy,
-        "an eight-wide tree of oriented boxes, searched in f32 SIMD lanes, with close calls decided in f64",
+        "an eight-wide tree of oriented boxes, searched in f32 SIMD lanes, with close calls \
+         decided in f64",
     );
 
     fn new(params: &mut Params) -> Self {
@@ -33,16 +36,19 @@ impl Backend for Wide {
             ("baseline", Instructions::Baseline),
             ("scalar", Instructions::Scalar),
         ];
-        let help = "the best instructions of this processor, the best short of AVX-512, those that all of its kind have, or none";
+        let help = "the best instructions of this processor, the best short of AVX-512, those that \
+            all of its kind have, or none";
         let mut options = Options::default();
         options.simd = params.choice("simd", Instructions::Best, &choices, help);
-        let help = "in a sequence, a search starts from the triangles that met, or were closest, at the last pose";
+        let help = "in a sequence, a search starts from the triangles that met, or were closest, \
+            at the last pose";
         let warm_start = params.only_for(&[Query::Intersect, Query::Distance], |params| {
             params.at_query_time(|params| params.flag("warm_start", false, help))
         });
-        let help = "0 splits at the median and builds fastest; 1 scores some splits; 2 scores more, and turns each box until it is tight";
-        options.quality =
-            [Quality::Low, Quality::Medium, Quality::High][params.integer("quality", 2, 0..=2, help) as usize];
+        let help = "0 splits at the median and builds fastest; 1 scores some splits; 2 scores \
+            more, and turns each box until it is tight";
+        options.quality = [Quality::Low, Quality::Medium, Quality::High]
+            [params.integer("quality", 2, 0..=2, help) as usize];
         let update = match Update::read(params) {
             Update::Refit => collide::Update::Refit,
             Update::Rebuild => collide::Update::Rebuild,
@@ -90,7 +96,11 @@ impl PairBackend for Wide {
         of_a.and(of_b).map(|()| model)
     }
 
-    fn update(&self, model: &mut Model, Meshes { a, b, deform, query, .. }: Meshes) -> Result<(), Unsupported> {
+    fn update(
+        &self,
+        model: &mut Model,
+        Meshes { a, b, deform, query, .. }: Meshes,
+    ) -> Result<(), Unsupported> {
         (0..2).filter(|&side| deform[side]).try_for_each(|side| {
             model[side].deform([a, b][side], self.update);
             prepare(model, side, query)
@@ -115,7 +125,13 @@ impl PairBackend for Wide {
 }
 
 impl Intersect for Wide {
-    fn intersect(&self, [a, b]: &Model, pose: &Pose, space: &mut Workspace, probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        [a, b]: &Model,
+        pose: &Pose,
+        space: &mut Workspace,
+        probe: &mut impl Probe,
+    ) -> bool {
         space.intersect([a, b], pose, probe)
     }
 }
@@ -144,7 +160,13 @@ impl Pairs for Wide {
 }
 
 impl Distance for Wide {
-    fn distance(&self, [a, b]: &Model, pose: &Pose, space: &mut Workspace, probe: &mut impl Probe) -> Witness {
+    fn distance(
+        &self,
+        [a, b]: &Model,
+        pose: &Pose,
+        space: &mut Workspace,
+        probe: &mut impl Probe,
+    ) -> Witness {
         space.distance([a, b], pose, probe)
     }
 }
@@ -152,13 +174,25 @@ impl Distance for Wide {
 const IS_SOLID: &str = "the build refuses a mesh that bounds no solid";
 
 impl Overlap for Wide {
-    fn overlap(&self, [a, b]: &Model, pose: &Pose, space: &mut Workspace, probe: &mut impl Probe) -> bool {
+    fn overlap(
+        &self,
+        [a, b]: &Model,
+        pose: &Pose,
+        space: &mut Workspace,
+        probe: &mut impl Probe,
+    ) -> bool {
         space.overlap([a, b], pose, probe).expect(IS_SOLID)
     }
 }
 
 impl Penetration for Wide {
-    fn penetration(&self, [a, b]: &Model, pose: &Pose, space: &mut Workspace, probe: &mut impl Probe) -> Reading {
+    fn penetration(
+        &self,
+        [a, b]: &Model,
+        pose: &Pose,
+        space: &mut Workspace,
+        probe: &mut impl Probe,
+    ) -> Reading {
         space.penetration([a, b], pose, probe).expect(IS_SOLID)
     }
 }
@@ -168,14 +202,21 @@ impl SignedDistance for Wide {
 
     fn build(&self, mesh: &Mesh, _: u64) -> Result<collide::Mesh, Unsupported> {
         let mesh = collide::Mesh::unprepared(mesh.clone(), self.options);
-        mesh.prepare_solid().map(|()| mesh).map_err(|defect| Unsupported::no_solid("the mesh", &defect))
+        mesh.prepare_solid()
+            .map(|()| mesh)
+            .map_err(|defect| Unsupported::no_solid("the mesh", &defect))
     }
 
     fn memory_bytes(&self, mesh: &collide::Mesh) -> usize {
         mesh.memory_bytes()
     }
 
-    fn signed_distance(&self, mesh: &collide::Mesh, point: &Vec3, probe: &mut impl Probe) -> Reading {
+    fn signed_distance(
+        &self,
+        mesh: &collide::Mesh,
+        point: &Vec3,
+        probe: &mut impl Probe,
+    ) -> Reading {
         mesh.signed_distance(point, None, probe).expect(IS_SOLID)
     }
 }

@@ -1,6 +1,8 @@
 //! A subdivision as a backend on one mesh or one crowd.
 
-use nearmiss_core::{About, Backend, Capabilities, Guarantee, PairsWithin, Params, Probe, Query, Scene, Unsupported};
+use nearmiss_core::{
+    About, Backend, Capabilities, Guarantee, PairsWithin, Params, Probe, Query, Scene, Unsupported,
+};
 use nearmiss_geometry::Mesh;
 use nearmiss_geometry::volume::Aabb;
 use rayon::prelude::*;
@@ -96,7 +98,10 @@ impl<S: Subdivision> PairsWithin<[Aabb]> for Subdivided<S> {
     type Scratch = S::Scratch;
 
     fn build(&self, boxes: &[Aabb], _: u64) -> Result<Filled<S>, Unsupported> {
-        let mut model = Filled::empty(boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one)).size().norm(), false);
+        let mut model = Filled::empty(
+            boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one)).size().norm(),
+            false,
+        );
         self.update(&mut model, boxes);
         Ok(model)
     }
@@ -106,7 +111,8 @@ impl<S: Subdivision> PairsWithin<[Aabb]> for Subdivided<S> {
     }
 
     fn update(&self, model: &mut Filled<S>, boxes: &[Aabb]) {
-        self.0.fill(&mut model.cells, Items { boxes, mesh: None, unit: model.unit, lasting: false });
+        self.0
+            .fill(&mut model.cells, Items { boxes, mesh: None, unit: model.unit, lasting: false });
     }
 
     fn pairs_within(
@@ -117,6 +123,12 @@ impl<S: Subdivision> PairsWithin<[Aabb]> for Subdivided<S> {
         probe: &mut impl Probe,
         found: &mut Vec<[u32; 2]>,
     ) {
-        S::pairs(&model.cells, Items { boxes, mesh: None, unit: model.unit, lasting: false }, scratch, probe, found);
+        S::pairs(
+            &model.cells,
+            Items { boxes, mesh: None, unit: model.unit, lasting: false },
+            scratch,
+            probe,
+            found,
+        );
     }
 }

@@ -16,19 +16,23 @@ pub(super) struct KdPoints;
 
 #[derive(Default)]
 pub(super) struct Centres {
-    /// The mutable tree cannot hold many points in one plane, so this one is built afresh for each frame.
+    /// The mutable tree cannot hold many points in one plane, so this one is built afresh for each
+    /// frame.
     tree: Option<ImmutableKdTree<f64, 3>>,
     /// The items leaf by leaf, so that one search leaves the cache warm for the next.
     order: Vec<u32>,
 }
 
 impl Subdivision for KdPoints {
-    const ABOUT: About =
-        About::new("kd-points", Family::Subdivision, "a k-d tree of centres, searched by each box's longest side")
-            .citing(
-                "J. L. Bentley: Multidimensional binary search trees used for associative searching. Communications of \
-         the ACM, 1975",
-            );
+    const ABOUT: About = About::new(
+        "kd-points",
+        Family::Subdivision,
+        "a k-d tree of centres, searched by each box's longest side",
+    )
+    .citing(
+        "J. L. Bentley: Multidimensional binary search trees used for associative \
+                 searching. Communications of the ACM, 1975",
+    );
     type Cells = Centres;
     type Scratch = Gather;
 
@@ -41,15 +45,18 @@ impl Subdivision for KdPoints {
     }
 
     fn fill(&self, centres: &mut Centres, items: Items) {
-        let points: Vec<[f64; 3]> = items.boxes.iter().map(|bounds| bounds.centre().into()).collect();
-        let tree = ImmutableKdTree::new_from_slice(&points).expect("the items are few enough for 32-bit indices");
+        let points: Vec<[f64; 3]> =
+            items.boxes.iter().map(|bounds| bounds.centre().into()).collect();
+        let tree = ImmutableKdTree::new_from_slice(&points)
+            .expect("the items are few enough for 32-bit indices");
         centres.order.clear();
         centres.order.reserve_exact(points.len());
         centres.order.extend(tree.iter().map(|(item, _)| item));
         centres.tree = Some(tree);
     }
 
-    /// kiddo does not tell its size, so this follows its layout: the points, and a record and a plane for each leaf.
+    /// kiddo does not tell its size, so this follows its layout: the points, and a record and a
+    /// plane for each leaf.
     fn memory_bytes(Centres { tree, order }: &Centres) -> usize {
         let of_tree = |tree: &ImmutableKdTree<f64, 3>| {
             tree.size() * (size_of::<[f64; 3]>() + size_of::<u32>())
@@ -59,13 +66,22 @@ impl Subdivision for KdPoints {
         tree.as_ref().map_or(0, of_tree) + held(order)
     }
 
-    fn pairs<P: Probe>(centres: &Centres, items: Items, gather: &mut Gather, probe: &mut P, found: &mut Vec<[u32; 2]>) {
+    fn pairs<P: Probe>(
+        centres: &Centres,
+        items: Items,
+        gather: &mut Gather,
+        probe: &mut P,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         let Some(tree) = &centres.tree else { return };
         gather.run(centres.order.len(), probe, found, |run, (), probe, found| {
             for &item in &centres.order[run] {
                 let bounds = &items.boxes[item as usize];
-                let (centre, longest): ([f64; 3], f64) = (bounds.centre().into(), bounds.size().max());
-                let search = tree.query(&centre).within::<Chebyshev<f64>>(longest + rounding_slack(bounds.reach()));
+                let (centre, longest): ([f64; 3], f64) =
+                    (bounds.centre().into(), bounds.size().max());
+                let search = tree
+                    .query(&centre)
+                    .within::<Chebyshev<f64>>(longest + rounding_slack(bounds.reach()));
                 search.unsorted().visit(|near| {
                     let other = &items.boxes[near.item as usize];
                     probe.volume_tests(1);

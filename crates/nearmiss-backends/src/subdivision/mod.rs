@@ -84,7 +84,8 @@ struct Visitor {
 
 /// A subdivision in which things from outside can be looked up.
 trait LookUp: Subdivision {
-    /// Offers each item that may meet the visitor, once, until `stop` says so. Tells whether it did.
+    /// Offers each item that may meet the visitor, once, until `stop` says so. Tells whether it
+    /// did.
     fn any_near<P: Probe>(
         cells: &Self::Cells,
         boxes: &[Aabb],
@@ -99,8 +100,12 @@ fn held<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()
 }
 
-/// Up to `most` of the indices below `count`, spread by the golden ratio so that no pattern in a mesh can line up with them.
+/// Up to `most` of the indices below `count`, spread by the golden ratio so that no pattern in a
+/// mesh can line up with them.
 fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> + Clone {
-    let scattered = move |step: usize| (u64::from((step as u32).wrapping_mul(0x9e37_79b9)) * count as u64) >> 32;
-    (0..count.min(most)).map(move |step| if count <= most { step } else { scattered(step) as usize })
+    let scattered = move |step: usize| {
+        (u64::from((step as u32).wrapping_mul(0x9e37_79b9)) * count as u64) >> 32
+    };
+    (0..count.min(most))
+        .map(move |step| if count <= most { step } else { scattered(step) as usize })
 }

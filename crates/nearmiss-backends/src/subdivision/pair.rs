@@ -1,8 +1,8 @@
 //! A subdivision as a backend on two meshes.
 //!
-//! One mesh, the host, is sorted into cells in its own frame, so no pose changes them. For each pose
-//! the other's triangles are carried over and looked up one by one. The host is the rigid mesh if
-//! only one is, and otherwise the one with more triangles.
+//! One mesh, the host, is sorted into cells in its own frame, so no pose changes them. For each
+//! pose the other's triangles are carried over and looked up one by one. The host is the rigid mesh
+//! if only one is, and otherwise the one with more triangles.
 
 use nearmiss_core::{Intersect, Meshes, PairBackend, Pairs, Probe, Unsupported};
 use nearmiss_geometry::volume::Aabb;
@@ -31,15 +31,24 @@ impl<S: LookUp> PairBackend for Subdivided<S> {
     type Scratch = Carried;
 
     fn build(&self, Meshes { a, b, deform, .. }: Meshes) -> Result<Hosted<S>, Unsupported> {
-        let host =
-            usize::from(if deform[0] == deform[1] { b.triangle_count() > a.triangle_count() } else { deform[0] });
+        let host = usize::from(if deform[0] == deform[1] {
+            b.triangle_count() > a.triangle_count()
+        } else {
+            deform[0]
+        });
         let mut filled = Filled::empty(a.diagonal().min(b.diagonal()), !deform[host]);
         filled.fill(&self.0, [a, b][host]);
         Ok(Hosted { filled, meshes: [a.clone(), b.clone()], host })
     }
 
-    fn update(&self, model: &mut Hosted<S>, Meshes { a, b, deform, .. }: Meshes) -> Result<(), Unsupported> {
-        (0..2).filter(|&side| deform[side]).for_each(|side| model.meshes[side].follow([a, b][side]));
+    fn update(
+        &self,
+        model: &mut Hosted<S>,
+        Meshes { a, b, deform, .. }: Meshes,
+    ) -> Result<(), Unsupported> {
+        (0..2)
+            .filter(|&side| deform[side])
+            .for_each(|side| model.meshes[side].follow([a, b][side]));
         if deform[model.host] {
             model.filled.fill(&self.0, [a, b][model.host]);
         }
@@ -52,7 +61,13 @@ impl<S: LookUp> PairBackend for Subdivided<S> {
 }
 
 impl<S: LookUp> Intersect for Subdivided<S> {
-    fn intersect(&self, model: &Hosted<S>, pose: &Pose, carried: &mut Carried, probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        model: &Hosted<S>,
+        pose: &Pose,
+        carried: &mut Carried,
+        probe: &mut impl Probe,
+    ) -> bool {
         model.any_contact(pose, carried, probe, |_| true)
     }
 }
@@ -98,8 +113,10 @@ impl<S: LookUp> Hosted<S> {
         let motion = if self.host == 0 { *pose } else { pose.inverse() };
         let slack = rounding_slack(host.reach() + guest.reach() + pose.translation().norm());
         let home = host.bounds().grown(slack);
-        let (centre, half) =
-            (motion.apply(&guest.bounds().centre()), motion.rotation().abs() * guest.bounds().size() / 2.0);
+        let (centre, half) = (
+            motion.apply(&guest.bounds().centre()),
+            motion.rotation().abs() * guest.bounds().size() / 2.0,
+        );
         probe.volume_tests(1);
         if !home.overlaps(&Aabb { min: centre - half, max: centre + half }) {
             return false;
@@ -115,12 +132,15 @@ impl<S: LookUp> Hosted<S> {
             let visitor = Visitor { corners, slack, bounds: Aabb::of(&corners).grown(slack) };
             S::any_near(&self.filled.cells, &self.filled.boxes, &visitor, probe, |near, probe| {
                 probe.triangle_tests(1);
-                // The inverse pose serves only to cull. The exact test needs B where the pose itself puts it.
+                // The inverse pose serves only to cull. The exact test needs B where the pose
+                // itself puts it.
                 if self.host == 0 {
                     triangles_intersect(&corners, &host.triangle(near)) && stop([near, id])
                 } else {
-                    triangles_intersect(&guest.triangle(id), &pose.apply_triangle(&host.triangle(near)))
-                        && stop([id, near])
+                    triangles_intersect(
+                        &guest.triangle(id),
+                        &pose.apply_triangle(&host.triangle(near)),
+                    ) && stop([id, near])
                 }
             })
         })
@@ -131,9 +151,12 @@ impl Carried {
     fn carry(&mut self, vertices: &[Vec3], motion: &Pose, home: &Aabb) {
         self.points.resize(vertices.len(), Vec3::zeros());
         self.beyond.resize(vertices.len(), 0);
-        for ((point, beyond), vertex) in self.points.iter_mut().zip(&mut self.beyond).zip(vertices) {
+        for ((point, beyond), vertex) in self.points.iter_mut().zip(&mut self.beyond).zip(vertices)
+        {
             let p = motion.apply(vertex);
-            let faces = |k: usize| (u8::from(p[k] < home.min[k]) | u8::from(p[k] > home.max[k]) << 1) << (2 * k);
+            let faces = |k: usize| {
+                (u8::from(p[k] < home.min[k]) | u8::from(p[k] > home.max[k]) << 1) << (2 * k)
+            };
             (*point, *beyond) = (p, faces(0) | faces(1) | faces(2));
         }
     }

@@ -53,9 +53,14 @@ impl Axis {
         for (bounds, item) in boxes.iter().zip(0..) {
             // Adding zero turns −0 into +0.
             let (start, end) = (bounds.min[axis] + 0.0, bounds.max[axis] + 0.0);
-            ends.extend([End { at: start, item, closes: false }, End { at: end, item, closes: true }]);
+            ends.extend([
+                End { at: start, item, closes: false },
+                End { at: end, item, closes: true },
+            ]);
         }
-        ends.par_sort_unstable_by(|a, b| a.at.total_cmp(&b.at).then((a.closes, a.item).cmp(&(b.closes, b.item))));
+        ends.par_sort_unstable_by(|a, b| {
+            a.at.total_cmp(&b.at).then((a.closes, a.item).cmp(&(b.closes, b.item)))
+        });
         Self { ends, ..Self::default() }
     }
 
@@ -69,11 +74,17 @@ impl Axis {
 
     /// All overlapping pairs, from nothing: each box against those that start within it.
     fn sweep(&self, axis: usize, boxes: &[Aabb]) -> Vec<[u32; 2]> {
-        let starts: Vec<(Aabb, u32)> =
-            self.ends.iter().filter(|end| !end.closes).map(|end| (boxes[end.item as usize], end.item)).collect();
+        let starts: Vec<(Aabb, u32)> = self
+            .ends
+            .iter()
+            .filter(|end| !end.closes)
+            .map(|end| (boxes[end.item as usize], end.item))
+            .collect();
         let partners = |(index, (bounds, item)): (usize, &(Aabb, u32))| {
             let (bounds, item) = (*bounds, *item);
-            let within = starts[index + 1..].iter().take_while(move |other| other.0.min[axis] <= bounds.max[axis]);
+            let within = starts[index + 1..]
+                .iter()
+                .take_while(move |other| other.0.min[axis] <= bounds.max[axis]);
             within.filter(move |other| other.0.overlaps(&bounds)).map(move |other| [item, other.1])
         };
         starts.par_iter().enumerate().flat_map_iter(partners).collect()
@@ -98,7 +109,8 @@ impl Axis {
             if end.closes {
                 continue;
             }
-            // Which of the passed ends close a box cannot be predicted, so they are picked out first, without a branch.
+            // Which of the passed ends close a box cannot be predicted, so they are picked out
+            // first, without a branch.
             for passed in self.ends[to + 1..=from].chunks(closed.len()) {
                 let mut count = 0;
                 for other in passed {
@@ -106,7 +118,9 @@ impl Axis {
                     count += usize::from(other.closes);
                 }
                 let (i, bounds) = (end.item as usize, &boxes[end.item as usize]);
-                for &other in closed[..count].iter().filter(|&&other| boxes[other as usize].overlaps(bounds)) {
+                for &other in
+                    closed[..count].iter().filter(|&&other| boxes[other as usize].overlaps(bounds))
+                {
                     // A pair that was apart on several axes belongs to the first of them.
                     let (a, b) = (&before[i], &before[other as usize]);
                     if (0..axis).all(|k| a.min[k] <= b.max[k] && b.min[k] <= a.max[k]) {
@@ -119,11 +133,16 @@ impl Axis {
 }
 
 impl Subdivision for SweepPrune {
-    const ABOUT: About =
-        About::new("sweep-prune", Family::Subdivision, "the ends of the boxes, kept sorted along three axes").citing(
-            "J. D. Cohen, M. C. Lin, D. Manocha and M. Ponamgi: I-COLLIDE: an interactive and exact collision \
-         detection system for large-scale environments. Proc. Symposium on Interactive 3D Graphics, 1995",
-        );
+    const ABOUT: About = About::new(
+        "sweep-prune",
+        Family::Subdivision,
+        "the ends of the boxes, kept sorted along three axes",
+    )
+    .citing(
+        "J. D. Cohen, M. C. Lin, D. Manocha and M. Ponamgi: I-COLLIDE: an interactive and \
+             exact collision detection system for large-scale environments. Proc. Symposium on \
+             Interactive 3D Graphics, 1995",
+    );
     type Cells = Sorted;
     type Scratch = Gather;
 
@@ -143,7 +162,11 @@ impl Subdivision for SweepPrune {
             return;
         }
         rayon::join(
-            || axes.par_iter_mut().enumerate().for_each(|(index, axis)| axis.mend(index, before, boxes)),
+            || {
+                axes.par_iter_mut()
+                    .enumerate()
+                    .for_each(|(index, axis)| axis.mend(index, before, boxes))
+            },
             || pairs.retain(|&[i, j]| boxes[i as usize].overlaps(&boxes[j as usize])),
         );
         axes.iter().for_each(|axis| pairs.extend(&axis.begun));
@@ -151,12 +174,22 @@ impl Subdivision for SweepPrune {
     }
 
     fn memory_bytes(Sorted { axes, before, pairs }: &Sorted) -> usize {
-        axes.iter().map(|axis| held(&axis.ends) + held(&axis.begun)).sum::<usize>() + held(before) + held(pairs)
+        axes.iter().map(|axis| held(&axis.ends) + held(&axis.begun)).sum::<usize>()
+            + held(before)
+            + held(pairs)
     }
 
     /// The update has found the pairs of boxes. Its swaps are counted here, as their tests.
-    fn pairs<P: Probe>(sorted: &Sorted, items: Items, gather: &mut Gather, probe: &mut P, found: &mut Vec<[u32; 2]>) {
-        probe.volume_tests(sorted.axes.iter().map(|axis| axis.swaps).sum::<usize>() + sorted.pairs.len());
+    fn pairs<P: Probe>(
+        sorted: &Sorted,
+        items: Items,
+        gather: &mut Gather,
+        probe: &mut P,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        probe.volume_tests(
+            sorted.axes.iter().map(|axis| axis.swaps).sum::<usize>() + sorted.pairs.len(),
+        );
         gather.run(sorted.pairs.len(), probe, found, |run, (), probe, found| {
             found.extend(sorted.pairs[run].iter().filter(|&&[i, j]| items.meet(i, j, probe)));
         });

@@ -41,8 +41,9 @@ impl<'a> Best<'a> {
         p.dot(&self.normal).min(q.dot(&self.normal)).min(r.dot(&self.normal))
     }
 
-    /// Whether triangles with this gap along the normal cannot be closer by more than rounding. That spares
-    /// the full test of all the pairs that tie: around a closest vertex or edge, or across parallel faces.
+    /// Whether triangles with this gap along the normal cannot be closer by more than rounding.
+    /// That spares the full test of all the pairs that tie: around a closest vertex or edge, or
+    /// across parallel faces.
     #[inline(always)]
     pub(super) fn rules_out(&self, gap: f64) -> bool {
         gap > self.placement.worth_testing(self.witness.distance)

@@ -1,8 +1,9 @@
 //! Branch and bound for the least distance between meshes that do not meet.
 //!
-//! Best first does the least work, but one task at a time leaves the processor waiting. So the search goes in rounds.
-//! Each dives from the nearest task to a pair of triangles, for an upper bound. Then it takes, in batches, all that lies
-//! below a threshold part of the way from the least lower bound to that.
+//! Best first does the least work, but one task at a time leaves the processor waiting. So the
+//! search goes in rounds. Each dives from the nearest task to a pair of triangles, for an upper
+//! bound. Then it takes, in batches, all that lies below a threshold part of the way from the least
+//! lower bound to that.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
@@ -11,8 +12,8 @@ use nearmiss_geometry::{Counters, NoProbe, Probe, Witness};
 use super::best::Best;
 use super::candidates::Batch;
 use super::lanes::{
-    Triangles, Vectors, count, dot, dot_plus, gaps_to_box, greatest, in_use, least, magnitudes, nearest_lane,
-    positive_squared, splat, three,
+    Triangles, Vectors, count, dot, dot_plus, gaps_to_box, greatest, in_use, least, magnitudes,
+    nearest_lane, positive_squared, splat, three,
 };
 use super::placement::{Margin, Placement};
 use super::separation::least_distance;
@@ -27,12 +28,20 @@ const SHARES: [f32; 4] = [0.15, 0.3, 0.45, 0.6];
 
 /// Goes on from where the search for a contact has ended.
 #[inline(always)]
-pub(super) fn search(placement: &Placement, scratch: &mut Scratch, probe: &mut impl Probe) -> Witness {
+pub(super) fn search(
+    placement: &Placement,
+    scratch: &mut Scratch,
+    probe: &mut impl Probe,
+) -> Witness {
     probe.erased(|counters| search_counting(placement, scratch, counters))
 }
 
 #[inline(never)]
-fn search_counting(placement: &Placement, scratch: &mut Scratch, counters: Option<&mut Counters>) -> Witness {
+fn search_counting(
+    placement: &Placement,
+    scratch: &mut Scratch,
+    counters: Option<&mut Counters>,
+) -> Witness {
     match counters {
         Some(counters) => search_with(placement, scratch, counters),
         None => search_with(placement, scratch, &mut NoProbe),
@@ -73,17 +82,25 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     fn run(&mut self, scratch: &mut Scratch) {
         let (simd, placement, [a, b]) = (self.simd, self.best.placement, self.best.placement.trees);
         let (nodes, leaves) = ([&a.nodes[..], &b.nodes], [&a.leaves[..], &b.leaves]);
-        let (mut at_nodes, mut at_leaves) =
-            (VisitingBox::room::<BATCH>(a, &a.nodes[0]), VisitingBox::room::<BATCH>(a, &a.leaves[0]));
+        let (mut at_nodes, mut at_leaves) = (
+            VisitingBox::room::<BATCH>(a, &a.nodes[0]),
+            VisitingBox::room::<BATCH>(a, &a.leaves[0]),
+        );
         let (mut triangles, mut shares) = (VisitingTriangle::room::<BATCH>(a), SHARES.into_iter());
         let mut phase = stage!(simd, self.begin(scratch));
         loop {
             let Scratch { stages, waiting, .. } = scratch;
-            let (seen, due) = (waiting.each_ref().map(|stack| stack.len), stages.each_ref().map(|stack| stack.len));
+            let (seen, due) = (
+                waiting.each_ref().map(|stack| stack.len),
+                stages.each_ref().map(|stack| stack.len),
+            );
             // A stage runs when it has a batch, or when none before it has anything.
-            let is_next = |stage: usize| due[stage] >= WIDTH || due[..stage].iter().sum::<usize>() == 0;
+            let is_next =
+                |stage: usize| due[stage] >= WIDTH || due[..stage].iter().sum::<usize>() == 0;
             let fresh = if due == [0; 4] {
-                let Some(next) = stage!(simd, self.next_phase(phase, &mut shares, scratch)) else { return };
+                let Some(next) = stage!(simd, self.next_phase(phase, &mut shares, scratch)) else {
+                    return;
+                };
                 phase = next;
                 continue;
             } else if is_next(PAIRS) {
@@ -102,7 +119,13 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 stage!(
                     simd,
                     self.test_leaves(
-                        VisitingBox::carry(simd, placement, leaves, &mut stages[LEAVES], &mut at_leaves),
+                        VisitingBox::carry(
+                            simd,
+                            placement,
+                            leaves,
+                            &mut stages[LEAVES],
+                            &mut at_leaves
+                        ),
                         waiting,
                     )
                 );
@@ -111,14 +134,22 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 stage!(
                     simd,
                     self.test_boxes(
-                        VisitingBox::carry(simd, placement, nodes, &mut stages[BOXES], &mut at_nodes),
+                        VisitingBox::carry(
+                            simd,
+                            placement,
+                            nodes,
+                            &mut stages[BOXES],
+                            &mut at_nodes
+                        ),
                         waiting
                     )
                 );
                 BOXES..ROWS
             };
             match phase {
-                Phase::Below(threshold) => scratch.admit(simd, fresh, seen, threshold, self.best.limit),
+                Phase::Below(threshold) => {
+                    scratch.admit(simd, fresh, seen, threshold, self.best.limit)
+                }
                 _ => _ = scratch.admit_nearest(simd, fresh, seen, self.best.limit),
             }
         }
@@ -140,7 +171,12 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
 
     /// Lets in the first tasks of the phase after this one. `None` if no task can beat the best.
     #[inline(always)]
-    fn next_phase(&self, phase: Phase, shares: &mut impl Iterator<Item = f32>, scratch: &mut Scratch) -> Option<Phase> {
+    fn next_phase(
+        &self,
+        phase: Phase,
+        shares: &mut impl Iterator<Item = f32>,
+        scratch: &mut Scratch,
+    ) -> Option<Phase> {
         let (simd, limit) = (self.simd, self.best.limit);
         if let Phase::Diving(least) = phase {
             let threshold = shares.next().map_or(limit, |share| least + (limit - least) * share);
@@ -177,7 +213,8 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     /// From a leaf's box to eight triangles.
     #[inline(always)]
     fn test_leaves(&mut self, visitors: &[VisitingBox<Leaf>], waiting: &mut [Stack; 4]) {
-        let (simd, placement, mut rows) = (self.simd, self.best.placement, waiting[ROWS].pusher(BATCH));
+        let (simd, placement, mut rows) =
+            (self.simd, self.best.placement, waiting[ROWS].pusher(BATCH));
         for one in visitors {
             let (leaf, frame) = (one.host, one.splat(simd));
             let triangles = Triangles::load(simd, leaf);
@@ -188,10 +225,11 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
             // Along the line from the box to the triangle's centre.
             let middle = three!(i => (along[i][0] + along[i][1] + along[i][2]) * (1.0 / 3.0));
             let line = three!(i => middle[i] - middle[i].max(-frame.half[i]).min(frame.half[i]));
-            let gap = least(three!(corner => dot(line, local[corner]))) - dot(magnitudes(line), frame.half);
+            let gap = least(three!(corner => dot(line, local[corner])))
+                - dot(magnitudes(line), frame.half);
             let length = dot_plus(line, line, f32x8::splat(simd, 1e-30)).sqrt();
-            let bounds =
-                boxed.max(gap / length) - self.margin.at(one.reach() + one.host_tree(placement).leaf_reach(one.open));
+            let bounds = boxed.max(gap / length)
+                - self.margin.at(one.reach() + one.host_tree(placement).leaf_reach(one.open));
             let used = in_use(simd, &leaf.ids);
             self.probe.volume_tests(count(used));
             rows.push_bounded(
@@ -202,7 +240,8 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         }
     }
 
-    /// From one triangle to eight: along their normals, the line between their centres, and that between the best witnesses.
+    /// From one triangle to eight: along their normals, the line between their centres, and that
+    /// between the best witnesses.
     #[inline(always)]
     fn test_rows(&mut self, visitors: &[VisitingTriangle], waiting: &mut [Stack; 4]) {
         let simd = self.simd;
@@ -214,9 +253,10 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
             let ([p, q, r], [s, t, u]) = (one.corners, hosts.corners);
             let between = three!(k => (p[k] + q[k] + r[k]) - (s[k] + t[k] + u[k]));
             let length = dot_plus(between, between, f32x8::splat(simd, 1e-30)).sqrt();
-            let lines = gap_along(normal, &hosts, &one).max(gap_along(between, &hosts, &one) / length);
-            let bounds =
-                greatest([lines, hosts.plane_gap(&one), one.plane_gap(&hosts)]) - self.pair_margin.at(visitor.reach);
+            let lines =
+                gap_along(normal, &hosts, &one).max(gap_along(between, &hosts, &one) / length);
+            let bounds = greatest([lines, hosts.plane_gap(&one), one.plane_gap(&hosts)])
+                - self.pair_margin.at(visitor.reach);
             self.probe.triangle_tests(count(used));
             pairs.push_bounded(
                 &Tasks::of_row(simd, visitor.position, visitor.open),
@@ -226,7 +266,8 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         }
     }
 
-    /// Bounds up to eight pairs closely, and gives those within the limit the exact test, the nearest first.
+    /// Bounds up to eight pairs closely, and gives those within the limit the exact test, the
+    /// nearest first.
     #[inline(always)]
     fn decide(&mut self, pairs: &mut Stack) {
         let placement = self.best.placement;

@@ -2,7 +2,8 @@
 //!
 //! In `f32` the margin grows with the separation, until it hides the meshes' shapes and nothing is
 //! culled. This search reads the same boxes in `f64`, so only their own rounding remains. So far
-//! apart, the gaps along the line of centres and between the best witnesses are all the bound it needs.
+//! apart, the gaps along the line of centres and between the best witnesses are all the bound it
+//! needs.
 
 use nearmiss_geometry::Probe;
 use nearmiss_geometry::{Vec3, Witness};
@@ -47,8 +48,9 @@ impl<P: Probe> Search<'_, P> {
     }
 
     fn descend(&mut self, boxes: [Placed; 2]) {
-        let length =
-            |side: usize| if boxes[side].link & LEAF == 0 { boxes[side].edges[0].norm_squared() } else { -1.0 };
+        let length = |side: usize| {
+            if boxes[side].link & LEAF == 0 { boxes[side].edges[0].norm_squared() } else { -1.0 }
+        };
         let side = usize::from(length(1) > length(0));
         if length(side) < 0.0 {
             return self.compare_leaves(boxes.map(|placed| placed.link));
@@ -62,8 +64,11 @@ impl<P: Probe> Search<'_, P> {
                 self.probe.volume_tests(1);
                 let between = pair[1].centre - pair[0].centre;
                 let gap = |along: &Vec3| {
-                    let radii: f64 =
-                        pair.iter().flat_map(|placed| &placed.edges).map(|edge| edge.dot(along).abs()).sum();
+                    let radii: f64 = pair
+                        .iter()
+                        .flat_map(|placed| &placed.edges)
+                        .map(|edge| edge.dot(along).abs())
+                        .sum();
                     between.dot(along) - radii
                 };
                 children[used] = (gap(&between.normalize()).max(gap(&self.best.normal)), pair);
@@ -80,15 +85,18 @@ impl<P: Probe> Search<'_, P> {
 
     fn compare_leaves(&mut self, links: [u32; 2]) {
         let placement = self.placement;
-        let [of_a, of_b] =
-            [0, 1].map(|side| placement.trees[side].leaf(links[side]).ids.into_iter().take_while(|&id| id != UNUSED));
+        let [of_a, of_b] = [0, 1].map(|side| {
+            placement.trees[side].leaf(links[side]).ids.into_iter().take_while(|&id| id != UNUSED)
+        });
         let fronts = of_a.clone().map(|a| self.best.front_of_a(&placement.meshes[0].triangle(a)));
         let (front, normal) = (fronts.fold(f64::NEG_INFINITY, f64::max), self.best.normal);
         for b in of_b {
             self.probe.volume_tests(1);
             let posed = placement.pose.apply_triangle(&placement.meshes[1].triangle(b));
             // `front` holds only until a better pair turns the normal.
-            if normal == self.best.normal && self.best.rules_out(self.best.front_of_b(&posed) - front) {
+            if normal == self.best.normal
+                && self.best.rules_out(self.best.front_of_b(&posed) - front)
+            {
                 continue;
             }
             for a in of_a.clone() {
@@ -98,6 +106,7 @@ impl<P: Probe> Search<'_, P> {
         }
         // Rounding moved a vertex by uρ, a centre by √3uρ, and each of three half edges by 2uρ.
         let rounding = 5.0 * f64::from(f32::EPSILON) * placement.radii;
-        self.limit = placement.worth_testing(self.best.witness.distance) * placement.scale + rounding;
+        self.limit =
+            placement.worth_testing(self.best.witness.distance) * placement.scale + rounding;
     }
 }

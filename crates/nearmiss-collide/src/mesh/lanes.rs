@@ -129,7 +129,8 @@ impl<S: Simd> Boxes<S> {
 
     #[inline(always)]
     pub(super) fn one(simd: S, node: &Node, lane: usize) -> Self {
-        let (centre, half) = (splat_lane(simd, &node.centre, lane), splat_lane(simd, &node.half, lane));
+        let (centre, half) =
+            (splat_lane(simd, &node.centre, lane), splat_lane(simd, &node.half, lane));
         Self { centre, axes: three!(i => splat_lane(simd, &node.axes[i], lane)), half }
     }
 
@@ -185,7 +186,10 @@ pub(super) struct Triangles<S: Simd> {
 impl<S: Simd> Triangles<S> {
     #[inline(always)]
     pub(super) fn load(simd: S, leaf: &Leaf) -> Self {
-        Self { corners: three!(i => load(simd, &leaf.corners[i])), normal: load(simd, &leaf.normal) }
+        Self {
+            corners: three!(i => load(simd, &leaf.corners[i])),
+            normal: load(simd, &leaf.normal),
+        }
     }
 
     #[inline(always)]
@@ -204,7 +208,8 @@ impl<S: Simd> Triangles<S> {
         [three!(i => least(along[i])), three!(i => greatest(along[i]))]
     }
 
-    /// How far `other` stays to one side of these triangles' planes. Negative where it crosses them.
+    /// How far `other` stays to one side of these triangles' planes. Negative where it crosses
+    /// them.
     #[inline(always)]
     pub(super) fn plane_gap(&self, other: &Self) -> f32x8<S> {
         let level = -dot(self.normal, self.corners[0]);

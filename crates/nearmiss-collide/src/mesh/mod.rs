@@ -1,9 +1,9 @@
 //! A mesh in an eight-wide tree of oriented boxes, searched in `f32` SIMD lanes.
 //!
-//! One box is tested against the eight children of a node in a single step, and one triangle against
-//! the eight of a leaf. A test in `f32` rules a pair out, or confirms a hit, only by more than the margin
-//! that [`placement`] derives. Closer calls, and every distance, go to the exact `f64` kernels, on the
-//! mesh's own coordinates.
+//! One box is tested against the eight children of a node in a single step, and one triangle
+//! against the eight of a leaf. A test in `f32` rules a pair out, or confirms a hit, only by more
+//! than the margin that [`placement`] derives. Closer calls, and every distance, go to the exact
+//! `f64` kernels, on the mesh's own coordinates.
 
 mod best;
 mod build;

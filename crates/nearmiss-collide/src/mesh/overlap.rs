@@ -52,7 +52,12 @@ fn search_counting(
 }
 
 #[inline(always)]
-fn search_with(placement: &Placement, scratch: &mut Scratch, probe: &mut impl Probe, goal: Goal) -> Option<[u32; 2]> {
+fn search_with(
+    placement: &Placement,
+    scratch: &mut Scratch,
+    probe: &mut impl Probe,
+    goal: Goal,
+) -> Option<[u32; 2]> {
     probe.volume_tests(1);
     let Scratch { stages, tested, .. } = scratch;
     tested.iter_mut().for_each(Vec::clear);
@@ -64,7 +69,8 @@ fn search_with(placement: &Placement, scratch: &mut Scratch, probe: &mut impl Pr
     if placement.is_clear() {
         return None;
     }
-    let (box_margin, triangle_margin, blur) = (placement.box_margin(), placement.triangle_margin(), placement.blur());
+    let (box_margin, triangle_margin, blur) =
+        (placement.box_margin(), placement.triangle_margin(), placement.blur());
     dispatch_widest!(placement.level, simd => Search { simd, placement, box_margin, triangle_margin, blur, probe, found, tested }.run(stages))
 }
 
@@ -87,23 +93,32 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         start(stages, placement);
         let [boxes, leaves, rows, _] = stages;
         let batch = if self.found.is_some() { WIDTH } else { WIDTH / 2 };
-        let (mut at_nodes, mut at_leaves) =
-            (VisitingBox::room::<WIDTH>(a, &a.nodes[0]), VisitingBox::room::<WIDTH>(a, &a.leaves[0]));
+        let (mut at_nodes, mut at_leaves) = (
+            VisitingBox::room::<WIDTH>(a, &a.nodes[0]),
+            VisitingBox::room::<WIDTH>(a, &a.leaves[0]),
+        );
         let mut triangles = VisitingTriangle::room::<WIDTH>(a);
         loop {
             if rows.len >= batch || boxes.len + leaves.len == 0 {
                 if rows.len == 0 {
                     return None;
-                } else if let Some(hit) =
-                    stage!(simd, self.test_rows(VisitingTriangle::carry(simd, placement, rows, &mut triangles)))
-                {
+                } else if let Some(hit) = stage!(
+                    simd,
+                    self.test_rows(VisitingTriangle::carry(simd, placement, rows, &mut triangles))
+                ) {
                     return Some(hit);
                 }
             } else if leaves.len >= batch || boxes.len == 0 {
                 stage!(
                     simd,
                     self.test_leaves(
-                        VisitingBox::carry(simd, placement, [&a.leaves, &b.leaves], leaves, &mut at_leaves),
+                        VisitingBox::carry(
+                            simd,
+                            placement,
+                            [&a.leaves, &b.leaves],
+                            leaves,
+                            &mut at_leaves
+                        ),
                         rows,
                     )
                 );
@@ -111,7 +126,13 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
                 stage!(
                     simd,
                     self.test_boxes(
-                        VisitingBox::carry(simd, placement, [&a.nodes, &b.nodes], boxes, &mut at_nodes[..batch]),
+                        VisitingBox::carry(
+                            simd,
+                            placement,
+                            [&a.nodes, &b.nodes],
+                            boxes,
+                            &mut at_nodes[..batch]
+                        ),
                         boxes,
                         leaves,
                     )
@@ -124,14 +145,21 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
     #[inline(always)]
     fn note(&mut self, stage: usize, task: (u32, u32), bounds: f32x8<S>, left: mask32x8<S>) {
         if let Some(tested) = &mut self.tested {
-            tested[stage]
-                .push(Tested { task, bounds: left.select(bounds, f32x8::splat(self.simd, f32::INFINITY)).to_array() });
+            tested[stage].push(Tested {
+                task,
+                bounds: left.select(bounds, f32x8::splat(self.simd, f32::INFINITY)).to_array(),
+            });
         }
     }
 
     /// One box against eight.
     #[inline(always)]
-    fn test_boxes(&mut self, visitors: &[VisitingBox<Node>], boxes: &mut Stack, leaves: &mut Stack) {
+    fn test_boxes(
+        &mut self,
+        visitors: &[VisitingBox<Node>],
+        boxes: &mut Stack,
+        leaves: &mut Stack,
+    ) {
         let (simd, margin, mut near) = (self.simd, self.box_margin, Survivors::default());
         for (index, one) in visitors.iter().enumerate() {
             let (bounds, used) = (
@@ -145,7 +173,8 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         let (mut boxes, mut leaves) = (boxes.pusher(WIDTH), leaves.pusher(WIDTH));
         for (one, lane) in near.of(visitors) {
             let (link, own) = (one.host.links[lane], one.link());
-            let open_child = (link & LEAF == 0) & ((one.host.half[0][lane] > one.length()) | (own & LEAF != 0));
+            let open_child =
+                (link & LEAF == 0) & ((one.host.half[0][lane] > one.length()) | (own & LEAF != 0));
             let task = select_unpredictable(
                 open_child,
                 (one.slot, link),
@@ -162,9 +191,11 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         let (simd, placement, mut near) = (self.simd, self.placement, Survivors::default());
         for (index, one) in visitors.iter().enumerate() {
             let (frame, used) = (one.splat(simd), in_use(simd, &one.host.ids));
-            let gap = greatest(gaps_to_box(Triangles::load(simd, one.host).spans_in(&frame), frame.half));
+            let gap =
+                greatest(gaps_to_box(Triangles::load(simd, one.host).spans_in(&frame), frame.half));
             self.probe.volume_tests(count(used));
-            let bounds = gap - self.box_margin.at(one.reach() + one.host_tree(placement).leaf_reach(one.open));
+            let bounds = gap
+                - self.box_margin.at(one.reach() + one.host_tree(placement).leaf_reach(one.open));
             near.add(index, used & bounds.simd_le(0.0));
             self.note(LEAVES, (one.slot, one.open), bounds, used & !bounds.simd_le(0.0));
         }
@@ -174,24 +205,31 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         }
     }
 
-    /// One triangle against eight: first by their planes, and if that leaves any, in full. Only a pair that is too close to
-    /// call gets the exact test.
+    /// One triangle against eight: first by their planes, and if that leaves any, in full. Only a
+    /// pair that is too close to call gets the exact test.
     #[inline(always)]
     fn test_rows(&mut self, visitors: &[VisitingTriangle]) -> Option<[u32; 2]> {
         let (simd, placement, mut near) = (self.simd, self.placement, Survivors::default());
         for (index, visitor) in visitors.iter().enumerate() {
-            let (one, hosts, used) =
-                (visitor.splat(simd), Triangles::load(simd, visitor.host), in_use(simd, &visitor.host.ids));
+            let (one, hosts, used) = (
+                visitor.splat(simd),
+                Triangles::load(simd, visitor.host),
+                in_use(simd, &visitor.host.ids),
+            );
             let gap = hosts.plane_gap(&one).max(one.plane_gap(&hosts));
             self.probe.triangle_tests(count(used));
             let bounds = gap - self.triangle_margin.at(visitor.reach);
             near.add(index, used & bounds.simd_le(0.0));
             self.note(ROWS, (visitor.position, visitor.open), bounds, used);
         }
-        let (mut left, mut possible, mut certain) = (near, Survivors::default(), Survivors::default());
-        while let Some(index) = left.next_visitor().filter(|_| certain.0 & near.0 == 0 || self.found.is_some()) {
+        let (mut left, mut possible, mut certain) =
+            (near, Survivors::default(), Survivors::default());
+        while let Some(index) =
+            left.next_visitor().filter(|_| certain.0 & near.0 == 0 || self.found.is_some())
+        {
             let visitor = &visitors[index];
-            let (own, hosts) = (visitor.splat(simd).corners, Triangles::load(simd, visitor.host).corners);
+            let (own, hosts) =
+                (visitor.splat(simd).corners, Triangles::load(simd, visitor.host).corners);
             let (may, must) = meet(own, hosts, f32x8::splat(simd, self.blur.at(visitor.reach)));
             possible.add(index, may);
             certain.add(index, must);
@@ -202,9 +240,13 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
             select_unpredictable(side == 1, [host, own], [own, host])
         };
         let mut certain_hits = Survivors(near.0 & certain.0).of(visitors).map(ids);
-        let mut close_calls =
-            Survivors(near.0 & possible.0 & !certain.0).of(visitors).map(ids).filter(|&ids| placement.intersect(ids));
-        let Some(found) = &mut self.found else { return certain_hits.next().or_else(|| close_calls.next()) };
+        let mut close_calls = Survivors(near.0 & possible.0 & !certain.0)
+            .of(visitors)
+            .map(ids)
+            .filter(|&ids| placement.intersect(ids));
+        let Some(found) = &mut self.found else {
+            return certain_hits.next().or_else(|| close_calls.next());
+        };
         certain_hits.chain(close_calls).for_each(|ids| found.push(ids));
         None
     }

@@ -1,4 +1,5 @@
-//! The deepest point of B's surface in A: branch and bound down B's tree, and then within its triangles.
+//! The deepest point of B's surface in A: branch and bound down B's tree, and then within its
+//! triangles.
 //!
 //! No point of a ball is deeper than its centre by more than its radius.
 
@@ -24,7 +25,13 @@ pub(super) struct Search<'a, P> {
 }
 
 impl<'a, P: Probe> Search<'a, P> {
-    pub(super) fn new(a: Solid<'a>, b: Side<'a>, pose: &'a Pose, pairs: &'a mut [[u32; 2]], probe: &'a mut P) -> Self {
+    pub(super) fn new(
+        a: Solid<'a>,
+        b: Side<'a>,
+        pose: &'a Pose,
+        pairs: &'a mut [[u32; 2]],
+        probe: &'a mut P,
+    ) -> Self {
         pairs.sort_unstable_by_key(|&[i, j]| [j, i]);
         Self { a, b, pose, pairs, last: None, probe }
     }
@@ -33,7 +40,8 @@ impl<'a, P: Probe> Search<'a, P> {
     pub(super) fn deepest(mut self, pieces: &[u32], deepest: &mut Deepest) -> Reading {
         let (a, b, pose) = (self.a.boundary, self.b, self.pose);
         deepest.start(a.mesh, b.mesh, pose);
-        let mut points = pieces.iter().map(|&vertex| pose.apply(&b.mesh.vertices()[vertex as usize]));
+        let mut points =
+            pieces.iter().map(|&vertex| pose.apply(&b.mesh.vertices()[vertex as usize]));
         if !self.pairs.is_empty() || points.any(|point| self.bound(&point, 0.0) > 0.0) {
             self.descend(b.tree.root(), deepest);
         }
@@ -43,10 +51,15 @@ impl<'a, P: Probe> Search<'a, P> {
     fn descend(&mut self, link: u32, deepest: &mut Deepest) {
         let (a, b, pose, pairs) = (self.a.boundary, self.b, self.pose, self.pairs);
         let posed = |id: u32| pose.apply_triangle(&b.mesh.triangle(id));
-        let below = if link & LEAF == 0 { b.tree.nodes[link as usize].links } else { b.tree.leaf(link).ids };
+        let below = if link & LEAF == 0 {
+            b.tree.nodes[link as usize].links
+        } else {
+            b.tree.leaf(link).ids
+        };
         let mut order = [(f64::NEG_INFINITY, UNUSED); WIDTH];
         for (lane, &next) in below.iter().enumerate().filter(|(_, next)| **next != UNUSED) {
-            let (centre, radius) = if link & LEAF == 0 { self.ball(link, lane) } else { around(&posed(next)) };
+            let (centre, radius) =
+                if link & LEAF == 0 { self.ball(link, lane) } else { around(&posed(next)) };
             order[lane] = (self.bound(&centre, radius), next);
         }
         order.sort_unstable_by(|p, q| q.0.total_cmp(&p.0));
@@ -57,7 +70,8 @@ impl<'a, P: Probe> Search<'a, P> {
                 self.descend(next, deepest);
             } else {
                 let own = pairs[pairs.partition_point(|pair| pair[1] < next)..].iter();
-                let crossing = own.take_while(|pair| pair[1] == next).map(|pair| a.mesh.triangle(pair[0]));
+                let crossing =
+                    own.take_while(|pair| pair[1] == next).map(|pair| a.mesh.triangle(pair[0]));
                 deepest.search(&posed(next), crossing, &mut |point| self.read(point));
             }
         }
@@ -67,7 +81,8 @@ impl<'a, P: Probe> Search<'a, P> {
     fn ball(&self, node: u32, lane: usize) -> (Vec3, f64) {
         let tree = self.b.tree;
         let node = &tree.nodes[node as usize];
-        let [centre, half] = [&node.centre, &node.half].map(|rows| Vec3::from(rows.map(|row| f64::from(row[lane]))));
+        let [centre, half] =
+            [&node.centre, &node.half].map(|rows| Vec3::from(rows.map(|row| f64::from(row[lane]))));
         let radius = half.norm() + ROUNDING * f64::from(node.reach[lane]);
         (self.pose.apply(&(centre / tree.scale + tree.centre)), radius / tree.scale)
     }

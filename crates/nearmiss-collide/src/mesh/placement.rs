@@ -2,34 +2,37 @@
 //!
 //! # The margin
 //!
-//! Let u = 2⁻²⁴. For two boxes under test, let ρ bound how far a box's triangles reach from their mesh's
-//! centre and τ be the distance between those centres, and write S = ρ_A + ρ_B + τ. So a vast floor
-//! blurs only the boxes that hold it. Every stored number is the rounding of one that belongs to
-//! an exactly orthonormal box around the rounded vertices. Such a box has its centre within √3ρ and
-//! half extents of at most ρ. To first order in u, and in the Euclidean norm:
+//! Let u = 2⁻²⁴. For two boxes under test, let ρ bound how far a box's triangles reach from their
+//! mesh's centre and τ be the distance between those centres, and write S = ρ_A + ρ_B + τ. So a
+//! vast floor blurs only the boxes that hold it. Every stored number is the rounding of one that
+//! belongs to an exactly orthonormal box around the rounded vertices. Such a box has its centre
+//! within √3ρ and half extents of at most ρ. To first order in u, and in the Euclidean norm:
 //!
 //! - A vector v, once moved to the other tree, errs by u|v| from its own rounding, √3u|v| from the
 //!   matrix's, and 4√3u|v| from the products and sums; a point errs by 5uτ more. That is 10u for an
 //!   axis, and 17uρ + 5uτ for a centre.
 //! - So the cosine between two axes errs by 10u + u + 3u = 14u, and the offset between two centres,
-//!   which is at most √3S long, by 19uS. Along an unmoved axis that becomes 19uS + 4√3uS = 26uS, and
-//!   along a moved one 19uS + 13√3uS = 42uS.
+//!   which is at most √3S long, by 19uS. Along an unmoved axis that becomes 19uS + 4√3uS = 26uS,
+//!   and along a moved one 19uS + 13√3uS = 42uS.
 //! - A face test takes the offset (42), three cosines times extents (42), and the roundings of its
-//!   own sums and extents (20): 104uS. An edge test takes two offsets times cosines (√2·(26 + 14√3) =
-//!   71), two cosines times extents on each side (28), and its own roundings (24): 123uS.
+//!   own sums and extents (20): 104uS. An edge test takes two offsets times cosines (√2·(26 + 14√3)
+//!   = 71), two cosines times extents on each side (28), and its own roundings (24): 123uS.
 //! - The vertices were rounded before the boxes were fitted, which adds uS.
 //!
-//! So no test along an axis of at most unit length errs by 128uS. The tests between triangles chain fewer
-//! operations, and stay under 48uS along any line. A bound on the distance of a box combines three face gaps, or scales one by
-//! a rounded length, and so errs by under √3 · 104uS + 4√3uS < 192uS.
+//! So no test along an axis of at most unit length errs by 128uS. The tests between triangles chain
+//! fewer operations, and stay under 48uS along any line. A bound on the distance of a box combines
+//! three face gaps, or scales one by a rounded length, and so errs by under √3 · 104uS + 4√3uS <
+//! 192uS.
 //!
-//! Every margin has a floor whose cube is still a normal number, so underflow adds nothing. The `f64`
-//! rounding of posed vertices, which matters far from the origin, is covered by the usual slack.
+//! Every margin has a floor whose cube is still a normal number, so underflow adds nothing. The
+//! `f64` rounding of posed vertices, which matters far from the origin, is covered by the usual
+//! slack.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8};
 use nearmiss_geometry::{
-    Mat3, Mesh, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance, triangles_intersect,
+    Mat3, Mesh, Pose, Triangle, Vec3, Witness, rounding_slack, triangle_distance,
+    triangles_intersect,
 };
 
 use super::tree::{OF_B, Row, Side, Tree};
@@ -58,7 +61,10 @@ impl Margin {
     pub(super) fn new(roundoffs: f64, separation: f64, slack: f64) -> Self {
         // The factor covers the rounding of the reaches, and of the margin itself.
         let widen = |length: f64| (length * (1.0 + 16.0 * ROUNDOFF)) as f32;
-        Self { base: widen(roundoffs * ROUNDOFF * separation + slack + FLOOR), slope: widen(roundoffs * ROUNDOFF) }
+        Self {
+            base: widen(roundoffs * ROUNDOFF * separation + slack + FLOOR),
+            slope: widen(roundoffs * ROUNDOFF),
+        }
     }
 
     #[inline(always)]
@@ -96,11 +102,13 @@ pub(super) struct Placement<'a> {
 impl<'a> Placement<'a> {
     #[inline]
     pub(super) fn new([first, second]: [Side<'a>; 2], pose: &'a Pose) -> Self {
-        let trees @ [a, b] = [first.tree.in_unit_of(second.tree), second.tree.in_unit_of(first.tree)];
+        let trees @ [a, b] =
+            [first.tree.in_unit_of(second.tree), second.tree.in_unit_of(first.tree)];
         let offset = (pose.apply(&b.centre) - a.centre) * a.scale;
         let motion = |rotation: &Mat3, shift: Vec3| {
             let column = |v: Vec3| [v.x as f32, v.y as f32, v.z as f32, 0.0];
-            [rotation.column(0).into(), rotation.column(1).into(), rotation.column(2).into(), shift].map(column)
+            [rotation.column(0).into(), rotation.column(1).into(), rotation.column(2).into(), shift]
+                .map(column)
         };
         let back = pose.rotation().transpose();
         Self {

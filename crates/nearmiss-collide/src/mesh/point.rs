@@ -7,16 +7,16 @@ use nearmiss_geometry::solid::upward_crossing;
 use nearmiss_geometry::{Pose, Vec3, closest_point_on_triangle, rounding_slack};
 
 use super::lanes::{
-    Boxes, SetLanes, Triangles, Vectors, count, dot, dot_plus, greatest, in_use, least, magnitudes, minus,
-    nearest_lane, one_sided, positive_squared, splat, three,
+    Boxes, SetLanes, Triangles, Vectors, count, dot, dot_plus, greatest, in_use, least, magnitudes,
+    minus, nearest_lane, one_sided, positive_squared, splat, three,
 };
 use super::placement::Margin;
 use super::tree::{LEAF, Leaf, Side};
 use crate::fused::Fused;
 use nearmiss_geometry::dispatch;
 
-/// A branch has at least a tenth fewer triangles than its parent, so no tree is deeper than 210 binary
-/// levels, and each of those leaves at most one task waiting.
+/// A branch has at least a tenth fewer triangles than its parent, so no tree is deeper than 210
+/// binary levels, and each of those leaves at most one task waiting.
 const STACK: usize = 256;
 
 /// Beyond this many of the tree's units, squares could overflow `f32`.
@@ -25,7 +25,8 @@ const REMOTE: f64 = 1e15;
 impl Side<'_> {
     /// A point of the mesh's own frame in the tree's, and the margin for tests on it.
     ///
-    /// A point is a box of no size, so the bounds of [`placement`](super::placement) hold with τ as its distance from the centre.
+    /// A point is a box of no size, so the bounds of [`placement`](super::placement) hold with τ as
+    /// its distance from the centre.
     #[inline]
     fn locate(&self, point: &Vec3, shift: f64) -> (Vec3, Margin) {
         let local = (point - self.tree.centre) * self.tree.scale;
@@ -33,12 +34,14 @@ impl Side<'_> {
         (local, Margin::new(192.0, local.norm(), slack))
     }
 
-    /// The nearest point of the mesh, which is known to be no further than `within`, and its triangle.
+    /// The nearest point of the mesh, which is known to be no further than `within`, and its
+    /// triangle.
     #[inline(never)]
     pub(super) fn nearest(&self, point: &Vec3, within: f64, probe: &mut impl Probe) -> (Vec3, u32) {
         let (local, margin) = self.locate(point, 0.0);
         let limit = ((within * self.tree.scale) as f32).next_up();
-        let mut best = Nearest { side: self, point, squared: f64::INFINITY, found: (*point, 0), limit };
+        let mut best =
+            Nearest { side: self, point, squared: f64::INFINITY, found: (*point, 0), limit };
         if local.amax() > REMOTE {
             (0..self.mesh.triangle_count() as u32).for_each(|id| best.offer(id));
             probe.triangle_tests(self.mesh.triangle_count());
@@ -50,19 +53,33 @@ impl Side<'_> {
         best.found
     }
 
-    /// Reports the [`upward_crossing`] of each triangle, as `pose` places it, that a ray straight up may meet.
+    /// Reports the [`upward_crossing`] of each triangle, as `pose` places it, that a ray straight
+    /// up may meet.
     #[inline]
-    pub(super) fn cast(&self, pose: &Pose, point: &Vec3, probe: &mut impl Probe, found: &mut dyn FnMut(u32, i32)) {
+    pub(super) fn cast(
+        &self,
+        pose: &Pose,
+        point: &Vec3,
+        probe: &mut impl Probe,
+        found: &mut dyn FnMut(u32, i32),
+    ) {
         let [boxes, triangles] = self.cast_counting(pose, point, found);
         probe.volume_tests(boxes);
         probe.triangle_tests(triangles);
     }
 
     #[inline(never)]
-    fn cast_counting(&self, pose: &Pose, point: &Vec3, found: &mut dyn FnMut(u32, i32)) -> [usize; 2] {
+    fn cast_counting(
+        &self,
+        pose: &Pose,
+        point: &Vec3,
+        found: &mut dyn FnMut(u32, i32),
+    ) -> [usize; 2] {
         let (local, margin) = self.locate(&pose.inverse().apply(point), pose.translation().norm());
         let axes: [[f32; 3]; 3] = three!(i => three!(k => pose.rotation()[(i, k)] as f32));
-        let cross = &mut |id: u32| found(id, upward_crossing(&pose.apply_triangle(&self.mesh.triangle(id)), point));
+        let cross = &mut |id: u32| {
+            found(id, upward_crossing(&pose.apply_triangle(&self.mesh.triangle(id)), point))
+        };
         dispatch!(self.level, simd => self.along_ray(simd, local.cast().into(), &axes, margin, cross))
     }
 
@@ -88,23 +105,30 @@ impl Side<'_> {
                 let aside = one_sided(three!(c => dot(axes[0], offsets[c])))
                     .max(one_sided(three!(c => dot(axes[1], offsets[c]))));
                 tests[1] += count(in_use(simd, &leaf.ids));
-                for lane in SetLanes::of(in_use(simd, &leaf.ids) & aside.simd_le(margin.at(self.tree.leaf_reach(link))))
-                {
+                for lane in SetLanes::of(
+                    in_use(simd, &leaf.ids) & aside.simd_le(margin.at(self.tree.leaf_reach(link))),
+                ) {
                     offer(leaf.ids[lane]);
                 }
                 continue;
             }
             let node = &self.tree.nodes[link as usize];
             let boxes = Boxes::load(simd, node);
-            let (start, way, half) = (boxes.local(from), three!(i => dot(boxes.axes[i], axes[2])), boxes.half);
+            let (start, way, half) =
+                (boxes.local(from), three!(i => dot(boxes.axes[i], axes[2])), boxes.half);
             let slope = magnitudes(way);
-            // The ray misses if it leaves a face's side, or if it passes beside the box as seen along an axis.
+            // The ray misses if it leaves a face's side, or if it passes beside the box as seen
+            // along an axis.
             let leaving = three!(i => (start[i] * way[i]).simd_ge(0.0).select(start[i].abs() - half[i], -half[i]));
             let beside = three!(i => {
                 let (j, k) = ((i + 1) % 3, (i + 2) % 3);
                 start[j].fms(way[k], start[k] * way[j]).abs() - half[j].fma(slope[k], half[k] * slope[j])
             });
-            let near = greatest(leaving).max(greatest(beside)).simd_le(margin.between(simd, 0.0, &node.reach));
+            let near = greatest(leaving).max(greatest(beside)).simd_le(margin.between(
+                simd,
+                0.0,
+                &node.reach,
+            ));
             tests[0] += count(in_use(simd, &node.links));
             for lane in SetLanes::of(near & in_use(simd, &node.links)) {
                 stack[waiting] = node.links[lane];
@@ -149,7 +173,8 @@ impl Nearest<'_> {
             if link & LEAF == 0 {
                 let node = &tree.nodes[link as usize];
                 let (boxes, used) = (Boxes::load(simd, node), in_use(simd, &node.links));
-                let bounds = positive_squared(minus(magnitudes(boxes.local(point)), boxes.half)).sqrt()
+                let bounds = positive_squared(minus(magnitudes(boxes.local(point)), boxes.half))
+                    .sqrt()
                     - margin.between(simd, 0.0, &node.reach);
                 let near = used & bounds.simd_le(self.limit);
                 tests[0] += count(used);
@@ -164,22 +189,27 @@ impl Nearest<'_> {
                 }
             } else {
                 let leaf = tree.leaf(link);
-                let (bounds, mut untested) =
-                    (leaf_bounds(simd, leaf, point) - margin.at(tree.leaf_reach(link)), in_use(simd, &leaf.ids));
+                let (bounds, mut untested) = (
+                    leaf_bounds(simd, leaf, point) - margin.at(tree.leaf_reach(link)),
+                    in_use(simd, &leaf.ids),
+                );
                 tests[1] += count(untested);
                 while let Some(lane) = nearest_lane(bounds, untested & bounds.simd_le(self.limit)) {
                     untested &= !mask32x8::from_bitmask(simd, 1 << lane);
                     self.offer(leaf.ids[lane]);
                 }
             }
-            let Some(next) = stack[..waiting].iter().rposition(|&(bound, _)| bound <= self.limit) else { return tests };
+            let Some(next) = stack[..waiting].iter().rposition(|&(bound, _)| bound <= self.limit)
+            else {
+                return tests;
+            };
             (waiting, link) = (next, stack[next].1);
         }
     }
 }
 
-/// The gaps along the normal, and along the line to the nearest point of the edges. Any line gives a
-/// lower bound on the distance, and one of these two gives the distance itself.
+/// The gaps along the normal, and along the line to the nearest point of the edges. Any line gives
+/// a lower bound on the distance, and one of these two gives the distance itself.
 #[inline(always)]
 fn leaf_bounds<S: Simd>(simd: S, leaf: &Leaf, point: Vectors<S>) -> f32x8<S> {
     let Triangles { corners, normal } = Triangles::load(simd, leaf);
@@ -191,7 +221,8 @@ fn leaf_bounds<S: Simd>(simd: S, leaf: &Leaf, point: Vectors<S>) -> f32x8<S> {
         let towards = three!(k => edge[k].fma(share, offsets[c][k]));
         let squared = dot_plus(towards, towards, tiny);
         let shorter = squared.simd_lt(shortest);
-        (shortest, line) = (shortest.min(squared), three!(k => shorter.select(towards[k], line[k])));
+        (shortest, line) =
+            (shortest.min(squared), three!(k => shorter.select(towards[k], line[k])));
     }
     (least(three!(c => dot(line, offsets[c]))) / shortest.sqrt()).max(dot(normal, offsets[0]).abs())
 }

@@ -13,7 +13,9 @@ use super::tasks::{Scratch, Stack, Tasks};
 use super::tree::{LEAF, LeafVertices, Side, Tree, UNUSED, WIDTH};
 
 pub(super) fn leaf_vertices(Side { tree, mesh, .. }: Side) -> Vec<LeafVertices> {
-    let vertex = |id: u32, corner: usize| mesh.indices().get(id as usize).map_or(UNUSED, |face| face[corner]);
+    let vertex = |id: u32, corner: usize| {
+        mesh.indices().get(id as usize).map_or(UNUSED, |face| face[corner])
+    };
     tree.leaves.iter().map(|leaf| three!(corner => leaf.ids.map(|id| vertex(id, corner)))).collect()
 }
 
@@ -59,11 +61,15 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
             let links = &self.tree.nodes[node].links;
             for lane in SetLanes::of(in_use(self.simd, links)) {
                 let (slot, mut wanted) = ((node * WIDTH + lane) as u32, (1 << lane) - 1);
-                let (mut task, mut own) =
-                    (Some((slot, node as u32)), (links[lane] & LEAF != 0).then_some((slot, links[lane])));
+                let (mut task, mut own) = (
+                    Some((slot, node as u32)),
+                    (links[lane] & LEAF != 0).then_some((slot, links[lane])),
+                );
                 while let Some((fixed, open)) = task {
                     self.step(fixed, open, wanted, stacks);
-                    while let Some((fixed, open)) = if own.is_some() { own.take() } else { stacks[1].pop() } {
+                    while let Some((fixed, open)) =
+                        if own.is_some() { own.take() } else { stacks[1].pop() }
+                    {
                         self.compare_leaves(fixed, open);
                     }
                     (task, wanted) = (stacks[0].pop(), u64::MAX);
@@ -72,17 +78,20 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         }
     }
 
-    /// One box against the `wanted` lanes of a node. Boxes of one surface lie side by side, so the face normals suffice.
+    /// One box against the `wanted` lanes of a node. Boxes of one surface lie side by side, so the
+    /// face normals suffice.
     #[inline(always)]
     fn step(&mut self, fixed: u32, open: u32, wanted: u64, [boxes, leaves, ..]: &mut [Stack; 4]) {
         let (simd, tree) = (self.simd, self.tree);
         let ((holder, lane), node) = (tree.slot(fixed), &tree.nodes[open as usize]);
-        let [first, second] = BoxPairs::new(&Boxes::load(simd, node), &Boxes::one(simd, holder, lane)).face_gaps();
+        let [first, second] =
+            BoxPairs::new(&Boxes::load(simd, node), &Boxes::one(simd, holder, lane)).face_gaps();
         let used = in_use(simd, &node.links) & mask32x8::from_bitmask(simd, wanted & 0xff);
         let margin = self.box_margin.between(simd, holder.reach[lane], &node.reach);
         let near = used & greatest(first).max(greatest(second)).simd_le(margin);
         self.probe.volume_tests(count(used));
-        let tasks = Tasks::of_boxes(simd, (fixed, holder.links[lane], holder.half[0][lane]), open, node);
+        let tasks =
+            Tasks::of_boxes(simd, (fixed, holder.links[lane], holder.half[0][lane]), open, node);
         boxes.pusher(1).push(&tasks, near & !tasks.on_leaves());
         leaves.pusher(1).push(&tasks, near & tasks.on_leaves());
     }

@@ -3,15 +3,18 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::lanes::{BoxPairs, Boxes, Vectors, dot, dot_plus, load, magnitudes, minus, positive_squared, three};
+use super::lanes::{
+    BoxPairs, Boxes, Vectors, dot, dot_plus, load, magnitudes, minus, positive_squared, three,
+};
 use super::tree::Node;
 use super::visitors::VisitingBox;
 use crate::fused::Fused;
 
-/// The widest gap along the six face normals and the four crossings of the longer edges. The five crossings with a
-/// shortest edge rarely separate what these do not.
+/// The widest gap along the six face normals and the four crossings of the longer edges. The five
+/// crossings with a shortest edge rarely separate what these do not.
 ///
-/// It takes one of the visitor's axes at a time, since all nine cosines and their operands do not fit in 16 registers.
+/// It takes one of the visitor's axes at a time, since all nine cosines and their operands do not
+/// fit in 16 registers.
 #[inline(always)]
 pub(super) fn widest_gap<S: Simd>(simd: S, visitor: &VisitingBox<Node>) -> f32x8<S> {
     let (node, one) = (visitor.host, visitor.splat(simd));
@@ -38,14 +41,22 @@ struct Column<S: Simd> {
     cosines: Vectors<S>,
     /// Along that axis.
     gap: f32x8<S>,
-    /// Along its crossing with each of the two longer axes of the eight, before the visitor's own radius is taken off.
+    /// Along its crossing with each of the two longer axes of the eight, before the visitor's own
+    /// radius is taken off.
     crossings: [f32x8<S>; 2],
 }
 
 impl<S: Simd> Column<S> {
     #[inline(always)]
-    fn new(simd: S, visitor: &VisitingBox<Node>, j: usize, t: Vectors<S>, clearance: f32x8<S>) -> Self {
-        // The compiler would begin all three columns at once, and spill most of them. Only AVX-512 has room for that.
+    fn new(
+        simd: S,
+        visitor: &VisitingBox<Node>,
+        j: usize,
+        t: Vectors<S>,
+        clearance: f32x8<S>,
+    ) -> Self {
+        // The compiler would begin all three columns at once, and spill most of them. Only AVX-512
+        // has room for that.
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let spills = simd.level().as_avx512().is_none();
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
@@ -82,16 +93,22 @@ pub(super) fn least_distance<S: Simd>(simd: S, visitor: &VisitingBox<Node>) -> f
     positive_squared(first).max(positive_squared(second)).sqrt().max(gap_across(&pairs))
 }
 
-/// The gap along the line between two points, one in each box, that alternating projections bring close.
+/// The gap along the line between two points, one in each box, that alternating projections bring
+/// close.
 #[inline(always)]
 fn gap_across<S: Simd>(pairs: &BoxPairs<S>) -> f32x8<S> {
     let BoxPairs { cosines, offset, offset_in_second, halves: [a, b] } = *pairs;
     let columns = three!(j => three!(i => cosines[i][j]));
     let on_first = three!(i => offset[i].max(-a[i]).min(a[i]));
-    let on_second = three!(j => dot_plus(columns[j], on_first, -offset_in_second[j]).max(-b[j]).min(b[j]));
+    let on_second =
+        three!(j => dot_plus(columns[j], on_first, -offset_in_second[j]).max(-b[j]).min(b[j]));
     let seen = three!(i => dot_plus(cosines[i], on_second, offset[i]));
     let direction = three!(i => seen[i] - seen[i].max(-a[i]).min(a[i]));
-    let radii = dot_plus(magnitudes(three!(j => dot(columns[j], direction))), b, dot(magnitudes(direction), a));
+    let radii = dot_plus(
+        magnitudes(three!(j => dot(columns[j], direction))),
+        b,
+        dot(magnitudes(direction), a),
+    );
     // The added term guards against a length that has underflowed, and only lowers a positive gap.
     let length = dot_plus(direction, direction, f32x8::splat(direction[0].token(), 1e-30)).sqrt();
     (dot(direction, offset) - radii) / length

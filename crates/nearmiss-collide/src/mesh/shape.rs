@@ -13,8 +13,8 @@ use super::{Options, Update, build, self_pairs};
 
 /// A triangle mesh that is ready for queries.
 ///
-/// The queries on its solid need more than those on its surface. That is built by the first such query, or
-/// beforehand by [`prepare_solid`](Self::prepare_solid).
+/// The queries on its solid need more than those on its surface. That is built by the first such
+/// query, or beforehand by [`prepare_solid`](Self::prepare_solid).
 pub struct Mesh {
     geometry: geometry::Mesh,
     options: Options,
@@ -44,7 +44,8 @@ struct Boundary {
     pieces: Vec<u32>,
 }
 
-/// Builds outside the cell's lock. A build uses rayon, so its thread may take up another query on this mesh meanwhile.
+/// Builds outside the cell's lock. A build uses rayon, so its thread may take up another query on
+/// this mesh meanwhile.
 #[inline]
 fn once<T>(cell: &OnceLock<T>, build: impl FnOnce() -> T) -> &T {
     cell.get().unwrap_or_else(|| {
@@ -105,8 +106,8 @@ impl Mesh {
         self.outer_surface();
     }
 
-    /// Takes on the vertices of another frame of the same mesh, and brings all that is built up to date. A seam may
-    /// have opened, or a fold passed through a wall, so a solid is found again.
+    /// Takes on the vertices of another frame of the same mesh, and brings all that is built up to
+    /// date. A seam may have opened, or a fold passed through a wall, so a solid is found again.
     ///
     /// # Panics
     /// If the frame has another number of vertices.
@@ -131,12 +132,19 @@ impl Mesh {
 
     /// The heap bytes of the geometry, and of all that is built so far.
     pub fn memory_bytes(&self) -> usize {
-        let shells = self.shells.get().into_iter().flatten().map(|Shells { closed, tree, pieces, .. }| {
-            let of_tree = tree.as_ref().map_or(0, Tree::memory_bytes);
-            closed.mesh.memory_bytes() + closed.interior.memory_bytes() + of_tree + size_of_val(&**pieces)
-        });
+        let shells = self.shells.get().into_iter().flatten().map(
+            |Shells { closed, tree, pieces, .. }| {
+                let of_tree = tree.as_ref().map_or(0, Tree::memory_bytes);
+                closed.mesh.memory_bytes()
+                    + closed.interior.memory_bytes()
+                    + of_tree
+                    + size_of_val(&**pieces)
+            },
+        );
         let boundary = self.boundary.get().into_iter().flatten().flatten().map(|boundary| {
-            boundary.geometry.memory_bytes() + boundary.tree.memory_bytes() + size_of_val(&*boundary.pieces)
+            boundary.geometry.memory_bytes()
+                + boundary.tree.memory_bytes()
+                + size_of_val(&*boundary.pieces)
         });
         self.geometry.memory_bytes()
             + self.surface.get().map_or(0, Tree::memory_bytes)
@@ -150,8 +158,8 @@ impl Mesh {
         self.surface().tree.level(depth)
     }
 
-    /// The distance of a point from the solid's boundary, negative inside, with the outward normal. `known` is another
-    /// point with its signed distance, which speeds the search up if it is near.
+    /// The distance of a point from the solid's boundary, negative inside, with the outward normal.
+    /// `known` is another point with its signed distance, which speeds the search up if it is near.
     #[inline]
     pub fn signed_distance(
         &self,
@@ -183,13 +191,16 @@ impl Mesh {
 
     #[inline]
     fn shells(&self) -> Result<&Shells, Defect> {
-        once(&self.shells, || self.find_shells(None, Update::Rebuild)).as_ref().map_err(Defect::clone)
+        once(&self.shells, || self.find_shells(None, Update::Rebuild))
+            .as_ref()
+            .map_err(Defect::clone)
     }
 
     #[inline]
     pub(super) fn inside(&self) -> Result<Inside<'_>, Defect> {
         let Shells { closed, tree, pieces, .. } = self.shells()?;
-        let shells = tree.as_ref().map_or_else(|| self.surface(), |tree| self.side(tree, &closed.mesh));
+        let shells =
+            tree.as_ref().map_or_else(|| self.surface(), |tree| self.side(tree, &closed.mesh));
         Ok(Inside { shells, interior: &closed.interior, pieces })
     }
 
@@ -198,17 +209,22 @@ impl Mesh {
         let inside = self.inside()?;
         Ok(match once(&self.boundary, || self.find_boundary(None, Update::Rebuild)) {
             Ok(None) => Solid { inside, boundary: inside.shells, pieces: inside.pieces },
-            Ok(Some(own)) => Solid { inside, boundary: self.side(&own.tree, &own.geometry), pieces: &own.pieces },
+            Ok(Some(own)) => {
+                Solid { inside, boundary: self.side(&own.tree, &own.geometry), pieces: &own.pieces }
+            }
             Err(defect) => return Err(defect.clone()),
         })
     }
 
-    /// The boundary if the mesh is nearly closed, and otherwise the surface; with a vertex of each of its pieces.
+    /// The boundary if the mesh is nearly closed, and otherwise the surface; with a vertex of each
+    /// of its pieces.
     pub(super) fn outer_surface(&self) -> (Side<'_>, &[u32]) {
         let is_nearly_closed = self.shells().is_ok_and(|shells| shells.is_nearly_closed);
         match is_nearly_closed.then(|| self.solid()) {
             Some(Ok(solid)) => (solid.boundary, solid.pieces),
-            Some(Err(_)) | None => (self.surface(), once::<Vec<_>>(&self.pieces, || self.geometry.one_of_each_piece())),
+            Some(Err(_)) | None => {
+                (self.surface(), once::<Vec<_>>(&self.pieces, || self.geometry.one_of_each_piece()))
+            }
         }
     }
 
@@ -225,16 +241,28 @@ impl Mesh {
         })
     }
 
-    fn find_boundary(&self, old: Option<Boundary>, update: Update) -> Result<Option<Boundary>, Defect> {
-        let Some(geometry) = solid::Solid::around(self.shells()?.closed.clone())?.cut else { return Ok(None) };
+    fn find_boundary(
+        &self,
+        old: Option<Boundary>,
+        update: Update,
+    ) -> Result<Option<Boundary>, Defect> {
+        let Some(geometry) = solid::Solid::around(self.shells()?.closed.clone())?.cut else {
+            return Ok(None);
+        };
         let (old_tree, old_mesh) = old.map(|old| (old.tree, old.geometry)).unzip();
         let tree = self.tree(&geometry, old_tree.zip(old_mesh.as_ref()), update);
         Ok(Some(Boundary { pieces: geometry.one_of_each_piece(), geometry, tree }))
     }
 
     /// Refits the tree of an earlier frame if that is asked for and its triangles are the same.
-    fn tree(&self, mesh: &geometry::Mesh, old: Option<(Tree, &geometry::Mesh)>, update: Update) -> Tree {
-        let is_alike = |old: &geometry::Mesh| std::ptr::eq(old, mesh) || old.indices() == mesh.indices();
+    fn tree(
+        &self,
+        mesh: &geometry::Mesh,
+        old: Option<(Tree, &geometry::Mesh)>,
+        update: Update,
+    ) -> Tree {
+        let is_alike =
+            |old: &geometry::Mesh| std::ptr::eq(old, mesh) || old.indices() == mesh.indices();
         match old.filter(|(_, old)| update == Update::Refit && is_alike(old)) {
             Some((tree, _)) => build::refit(self.level, tree, mesh),
             None => build::tree(self.options, mesh),

@@ -18,7 +18,9 @@ impl Inside<'_> {
     /// Whether the solid, as `pose` places it, holds a point.
     #[inline]
     pub(super) fn holds(&self, pose: &Pose, point: &Vec3, probe: &mut impl Probe) -> bool {
-        self.interior.holds(self.shells.mesh, pose, point, |found| self.shells.cast(pose, point, probe, found))
+        self.interior.holds(self.shells.mesh, pose, point, |found| {
+            self.shells.cast(pose, point, probe, found)
+        })
     }
 }
 
@@ -32,18 +34,27 @@ pub(super) struct Solid<'a> {
 }
 
 impl Solid<'_> {
-    /// The signed distance, and the nearest triangle of the boundary. `known` is another point with its signed distance.
-    /// A near one bounds the search, and may settle the sign.
+    /// The signed distance, and the nearest triangle of the boundary. `known` is another point with
+    /// its signed distance. A near one bounds the search, and may settle the sign.
     #[inline]
-    pub(super) fn read(&self, point: &Vec3, known: Option<(&Vec3, f64)>, probe: &mut impl Probe) -> (Reading, u32) {
+    pub(super) fn read(
+        &self,
+        point: &Vec3,
+        known: Option<(&Vec3, f64)>,
+        probe: &mut impl Probe,
+    ) -> (Reading, u32) {
         let slack = rounding_slack(2.0 * self.boundary.tree.reach + point.norm());
-        let (step, value) = known
-            .map_or((f64::INFINITY, 0.0), |(other, value)| ((point - other).norm() * (1.0 + 1e-12) + slack, value));
+        let (step, value) = known.map_or((f64::INFINITY, 0.0), |(other, value)| {
+            ((point - other).norm() * (1.0 + 1e-12) + slack, value)
+        });
         let (nearest, id) = self.boundary.nearest(point, value.abs() + step, probe);
         // If the empty balls around the two points overlap, no surface lies between them.
         let joined = value.abs() + (nearest - point).norm() > step && value.abs() > slack;
-        let inside =
-            if joined { value < 0.0 } else { self.inside.holds(&Pose::IDENTITY, &spot_beside(point, &nearest), probe) };
+        let inside = if joined {
+            value < 0.0
+        } else {
+            self.inside.holds(&Pose::IDENTITY, &spot_beside(point, &nearest), probe)
+        };
         (Reading::from_nearest(point, &nearest, inside), id)
     }
 }

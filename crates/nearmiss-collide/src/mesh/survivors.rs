@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 
 use super::tree::WIDTH;
 
-/// Bit 8v + l stands for lane l of visitor v. One loop over them all mispredicts less than one for each visitor.
+/// Bit 8v + l stands for lane l of visitor v. One loop over them all mispredicts less than one for
+/// each visitor.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Survivors(pub(super) u64);
 

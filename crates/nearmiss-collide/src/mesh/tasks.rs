@@ -1,6 +1,7 @@
 //! The work that a search has yet to do.
 //!
-//! It passes through four stages, and is two numbers in each. A slot or a position tells by [`OF_B`] which tree it is in:
+//! It passes through four stages, and is two numbers in each. A slot or a position tells by
+//! [`OF_B`] which tree it is in:
 //!
 //! | stage | first | second |
 //! |---|---|---|
@@ -36,7 +37,8 @@ pub(super) struct Scratch {
 /// A task that the search for a contact has done.
 pub(super) struct Tested {
     pub(super) task: (u32, u32),
-    /// For each lane that it has not gone on with, a lower bound on the distance. Infinite for any other.
+    /// For each lane that it has not gone on with, a lower bound on the distance. Infinite for any
+    /// other.
     pub(super) bounds: Row,
 }
 
@@ -81,7 +83,13 @@ impl Stack {
             self.grow(end);
         }
         let Self { first, second, bounds, len } = self;
-        Pusher { first: &mut first[..end], second: &mut second[..end], bounds: &mut bounds[..end], at: *len, len }
+        Pusher {
+            first: &mut first[..end],
+            second: &mut second[..end],
+            bounds: &mut bounds[..end],
+            at: *len,
+            len,
+        }
     }
 
     #[cold]
@@ -117,7 +125,12 @@ impl Pusher<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn push_bounded<S: Simd>(&mut self, tasks: &Tasks<S>, bounds: f32x8<S>, keep: mask32x8<S>) {
+    pub(super) fn push_bounded<S: Simd>(
+        &mut self,
+        tasks: &Tasks<S>,
+        bounds: f32x8<S>,
+        keep: mask32x8<S>,
+    ) {
         bounds.compress(keep).store_slice(&mut self.bounds[self.at..][..WIDTH]);
         self.push(tasks, keep);
     }
@@ -141,17 +154,23 @@ fn places<S: Simd>(simd: S, holder: u32, other: u32) -> u32x8<S> {
     u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first_place(holder, other)
 }
 
-/// The slot or the position of lane 0 of a node or a leaf, in the tree that the slot `other` is not in.
+/// The slot or the position of lane 0 of a node or a leaf, in the tree that the slot `other` is not
+/// in.
 #[inline(always)]
 pub(super) fn first_place(holder: u32, other: u32) -> u32 {
     ((holder & !LEAF) * WIDTH as u32) | (!other & OF_B)
 }
 
 impl<S: Simd> Tasks<S> {
-    /// Of the fixed box and each child of the open node, the longer is opened next, unless it is a leaf.
-    /// The fixed box is given by its slot, its link and its half length.
+    /// Of the fixed box and each child of the open node, the longer is opened next, unless it is a
+    /// leaf. The fixed box is given by its slot, its link and its half length.
     #[inline(always)]
-    pub(super) fn of_boxes(simd: S, (slot, link, length): (u32, u32, f32), open: u32, node: &Node) -> Self {
+    pub(super) fn of_boxes(
+        simd: S,
+        (slot, link, length): (u32, u32, f32),
+        open: u32,
+        node: &Node,
+    ) -> Self {
         let (links, link) = (u32x8::load_array_ref(simd, &node.links), u32x8::splat(simd, link));
         let is_longer = f32x8::load_array_ref(simd, &node.half[0]).simd_gt(length);
         let open_child = !is_leaf(links) & (is_longer | is_leaf(link));
@@ -161,7 +180,8 @@ impl<S: Simd> Tasks<S> {
         }
     }
 
-    /// The triangles of a leaf, each with the leaf whose box they have met. That is given by its slot and its link.
+    /// The triangles of a leaf, each with the leaf whose box they have met. That is given by its
+    /// slot and its link.
     #[inline(always)]
     pub(super) fn of_leaves(simd: S, leaf: u32, (slot, link): (u32, u32)) -> Self {
         Self { first: places(simd, leaf, slot), second: u32x8::splat(simd, link) }

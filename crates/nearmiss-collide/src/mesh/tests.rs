@@ -20,7 +20,10 @@ fn sheet(cuts: u32, height: f64) -> Vec<Triangle> {
         Vec3::new(x, y, height * (9.0 * x).sin() * (7.0 * y).cos())
     };
     let square = |(i, j)| {
-        [[point(i, j), point(i + 1, j), point(i + 1, j + 1)], [point(i, j), point(i + 1, j + 1), point(i, j + 1)]]
+        [
+            [point(i, j), point(i + 1, j), point(i + 1, j + 1)],
+            [point(i, j), point(i + 1, j + 1), point(i, j + 1)],
+        ]
     };
     (0..cuts).flat_map(|i| (0..cuts).map(move |j| (i, j))).flat_map(square).collect()
 }
@@ -50,9 +53,11 @@ fn scalar_gaps(placement: &Placement, (a, i): (&Node, usize), (b, j): (&Node, us
     let vector = |rows: &[Row; 3], lane: usize| Vec3::from(rows.map(|row| f64::from(row[lane])));
     let axes_a = a.axes.map(|rows| vector(&rows, i));
     let axes_b = b.axes.map(|rows| placement.pose.rotate(&vector(&rows, j)));
-    let between = placement.pose.rotate(&vector(&b.centre, j)) + placement.offset - vector(&a.centre, i);
-    let radius =
-        |axes: &[Vec3; 3], half: Vec3, along: &Vec3| (0..3).map(|k| half[k] * axes[k].dot(along).abs()).sum::<f64>();
+    let between =
+        placement.pose.rotate(&vector(&b.centre, j)) + placement.offset - vector(&a.centre, i);
+    let radius = |axes: &[Vec3; 3], half: Vec3, along: &Vec3| {
+        (0..3).map(|k| half[k] * axes[k].dot(along).abs()).sum::<f64>()
+    };
     let crossings = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(p, q)| axes_a[p].cross(&axes_b[q]));
     let gap = |along: Vec3| {
         between.dot(&along).abs()
@@ -67,7 +72,11 @@ fn lane_gaps<S: Simd>(simd: S, placement: &Placement, task: (u32, u32)) -> Row {
     let ([a, b], mut tasks) = (placement.trees, Stack::default());
     tasks.pusher(1).push_one(task, true);
     let mut room = VisitingBox::room::<1>(a, &a.nodes[0]);
-    widest_gap(simd, &VisitingBox::carry(simd, placement, [&a.nodes, &b.nodes], &mut tasks, &mut room)[0]).to_array()
+    widest_gap(
+        simd,
+        &VisitingBox::carry(simd, placement, [&a.nodes, &b.nodes], &mut tasks, &mut room)[0],
+    )
+    .to_array()
 }
 
 #[test]
@@ -77,16 +86,19 @@ fn every_level_gives_the_same_bits_within_the_margin_of_the_scalar_gap() {
     let [of_a, of_b] = placement.trees;
     let is_used = |&slot: &u32| of_b.slot(slot).0.links[slot as usize % WIDTH] != UNUSED;
     let slots = (0..(of_b.nodes.len() * WIDTH) as u32).filter(is_used);
-    for task @ (slot, open) in slots.flat_map(|slot| (1..of_a.nodes.len() as u32).map(move |open| (slot | OF_B, open)))
+    for task @ (slot, open) in
+        slots.flat_map(|slot| (1..of_a.nodes.len() as u32).map(move |open| (slot | OF_B, open)))
     {
-        let rows = [Instructions::Best, Instructions::Avx2, Instructions::Baseline, Instructions::Scalar]
-            .map(|it| dispatch_widest!(it.level(), simd => lane_gaps(simd, &placement, task)));
+        let rows =
+            [Instructions::Best, Instructions::Avx2, Instructions::Baseline, Instructions::Scalar]
+                .map(|it| dispatch_widest!(it.level(), simd => lane_gaps(simd, &placement, task)));
         assert!(rows.iter().all(|row| *row == rows[0]));
         let (a, (b, j)) = (&of_a.nodes[open as usize], of_b.slot(slot));
         for (i, &lane) in rows[0].iter().enumerate().take(used(&a.links)) {
             let gap = scalar_gaps(&placement, (a, i), (b, j)).into_iter().fold(f64::MIN, f64::max);
             assert!(
-                (f64::from(lane) - gap).abs() < f64::from(placement.box_margin().at(a.reach[i] + b.reach[j])) / 4.0,
+                (f64::from(lane) - gap).abs()
+                    < f64::from(placement.box_margin().at(a.reach[i] + b.reach[j])) / 4.0,
                 "{lane} for {gap}"
             );
         }
@@ -113,14 +125,18 @@ fn tetrahedron(size: f64) -> geometry::Mesh {
 fn meshes_that_are_built_once_meet_each_other_at_any_size_from_any_thread() {
     let sizes = [1e-40, 3e-5, 1e-3, 1.0, 3e7, 1e40];
     let meshes = sizes.map(|size| Mesh::unprepared(tetrahedron(size), Options::default()));
-    let pairs: Vec<_> = (0..sizes.len()).flat_map(|a| (0..sizes.len()).map(move |b| (a, b))).collect();
+    let pairs: Vec<_> =
+        (0..sizes.len()).flat_map(|a| (0..sizes.len()).map(move |b| (a, b))).collect();
     pairs.par_iter().for_each_init(Workspace::default, |workspace, &(a, b)| {
         let (pair, larger) = ([&meshes[a], &meshes[b]], sizes[a].max(sizes[b]));
         workspace.restart(true);
         assert!(workspace.intersect(pair, &Pose::IDENTITY, &mut NoProbe));
         let below = Pose::IDENTITY.shifted(&(-Vec3::z() * 2.0 * larger));
         let distance = workspace.distance(pair, &below, &mut NoProbe).distance;
-        assert!((distance - (2.0 * larger - sizes[b])).abs() < 1e-12 * larger, "{a} {b}: {distance}");
+        assert!(
+            (distance - (2.0 * larger - sizes[b])).abs() < 1e-12 * larger,
+            "{a} {b}: {distance}"
+        );
         assert_eq!(workspace.overlap(pair, &below, &mut NoProbe), Ok(false));
         let inside = Pose::IDENTITY.shifted(&Vec3::repeat(sizes[a] / 8.0));
         assert_eq!(workspace.overlap(pair, &inside, &mut NoProbe), Ok(true), "{a} {b}");
@@ -129,15 +145,19 @@ fn meshes_that_are_built_once_meet_each_other_at_any_size_from_any_thread() {
 
 #[test]
 fn a_warm_start_from_other_meshes_does_no_harm() {
-    let (large, small, mut workspace) = (built(&sheet(12, 0.1)), Mesh::new(tetrahedron(1.0)), Workspace::default());
+    let (large, small, mut workspace) =
+        (built(&sheet(12, 0.1)), Mesh::new(tetrahedron(1.0)), Workspace::default());
     workspace.restart(true);
-    assert!(workspace.first_pair([&large; 2], &tilted(0.0), &mut NoProbe).is_some_and(|ids| ids[0] > 3));
+    assert!(
+        workspace.first_pair([&large; 2], &tilted(0.0), &mut NoProbe).is_some_and(|ids| ids[0] > 3)
+    );
     assert!(workspace.intersect([&small; 2], &Pose::IDENTITY, &mut NoProbe));
 }
 
 #[test]
 fn a_sheet_is_refused_as_a_solid_by_its_side() {
     let (solid, flat) = (Mesh::new(tetrahedron(1.0)), built(&sheet(4, 0.1)));
-    let refusal = Workspace::default().overlap([&solid, &flat], &Pose::IDENTITY, &mut NoProbe).unwrap_err();
+    let refusal =
+        Workspace::default().overlap([&solid, &flat], &Pose::IDENTITY, &mut NoProbe).unwrap_err();
     assert!(refusal.to_string().starts_with("mesh B bounds no solid"), "{refusal}");
 }

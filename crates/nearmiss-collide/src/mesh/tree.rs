@@ -1,8 +1,9 @@
 //! The stored tree of one mesh.
 //!
-//! Coordinates are relative to the mesh's centre, in a unit that is a power of 2³⁸ and puts its radius between 2⁻¹⁴ and
-//! 2²⁴: `f32` then serves at any scale and offset. So few units are in use that two meshes nearly always have the same,
-//! and a search need not convert between them. If not, it takes the smaller mesh's tree in [a coarser unit](Tree::in_unit_of).
+//! Coordinates are relative to the mesh's centre, in a unit that is a power of 2³⁸ and puts its
+//! radius between 2⁻¹⁴ and 2²⁴: `f32` then serves at any scale and offset. So few units are in use
+//! that two meshes nearly always have the same, and a search need not convert between them. If not,
+//! it takes the smaller mesh's tree in [a coarser unit](Tree::in_unit_of).
 
 use std::sync::OnceLock;
 
@@ -102,7 +103,9 @@ pub(super) struct Side<'a> {
 
 impl Tree {
     pub(super) fn memory_bytes(&self) -> usize {
-        let own = size_of_val(&*self.nodes) + size_of_val(&*self.leaves) + size_of_val(&*self.leaf_reaches);
+        let own = size_of_val(&*self.nodes)
+            + size_of_val(&*self.leaves)
+            + size_of_val(&*self.leaf_reaches);
         own + self.coarser.get().map_or(0, |tree| tree.memory_bytes())
     }
 
@@ -118,12 +121,22 @@ impl Tree {
         let tree = self.coarser.get_or_init(|| {
             let (mut nodes, mut leaves, mut leaf_reaches) =
                 (self.nodes.clone(), self.leaves.clone(), self.leaf_reaches.clone());
-            let of_nodes =
-                nodes.iter_mut().flat_map(|it| it.centre.iter_mut().chain(&mut it.half).chain([&mut it.reach]));
-            let rows = of_nodes.chain(leaves.iter_mut().flat_map(|leaf| leaf.corners.as_flattened_mut()));
+            let of_nodes = nodes
+                .iter_mut()
+                .flat_map(|it| it.centre.iter_mut().chain(&mut it.half).chain([&mut it.reach]));
+            let rows =
+                of_nodes.chain(leaves.iter_mut().flat_map(|leaf| leaf.corners.as_flattened_mut()));
             rows.flatten().chain(&mut leaf_reaches).for_each(|length| *length /= UNIT_STEP as f32);
             let (radius, scale) = (self.radius / UNIT_STEP, self.scale / UNIT_STEP);
-            Box::new(Self { nodes, leaves, leaf_reaches, radius, scale, coarser: OnceLock::new(), ..*self })
+            Box::new(Self {
+                nodes,
+                leaves,
+                leaf_reaches,
+                radius,
+                scale,
+                coarser: OnceLock::new(),
+                ..*self
+            })
         });
         if tree.scale > scale { tree.coarsened(scale) } else { tree }
     }
@@ -160,10 +173,13 @@ impl Tree {
     pub(super) fn level(&self, depth: u32) -> Vec<Outline> {
         let below = |&slot: &u32| match self.slot(slot) {
             (node, lane) if node.links[lane] & LEAF != 0 => vec![slot],
-            (node, lane) => (0..WIDTH as u32).map(|child| node.links[lane] * WIDTH as u32 + child).collect(),
+            (node, lane) => {
+                (0..WIDTH as u32).map(|child| node.links[lane] * WIDTH as u32 + child).collect()
+            }
         };
         let is_used = |slot: &u32| self.slot(*slot).0.links[*slot as usize % WIDTH] != UNUSED;
-        let slots = (0..depth).fold(vec![0], |slots, _| slots.iter().flat_map(below).filter(is_used).collect());
+        let slots = (0..depth)
+            .fold(vec![0], |slots, _| slots.iter().flat_map(below).filter(is_used).collect());
         let outline = |slot: u32| {
             let (node, lane) = self.slot(slot);
             let vector = |rows: &[Row; 3]| Vec3::from(rows.map(|row| f64::from(row[lane])));

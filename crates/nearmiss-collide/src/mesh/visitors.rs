@@ -1,7 +1,8 @@
 //! One box or one triangle, carried into the other tree's frame, where it meets eight.
 //!
-//! A search carries a whole batch first, and tests afterwards. Both loops then have short chains of dependent
-//! instructions, which the processor overlaps, and the tests get their operands by broadcast from memory.
+//! A search carries a whole batch first, and tests afterwards. Both loops then have short chains of
+//! dependent instructions, which the processor overlaps, and the tests get their operands by
+//! broadcast from memory.
 
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
@@ -13,7 +14,13 @@ use super::tree::{LEAF, Leaf, Node, OF_B, Row, Tree, WIDTH, side_of};
 use crate::fused::Fused;
 
 #[inline(always)]
-fn moved<S: Simd>(simd: S, motion: &Motion, rows: &[Row; 3], lane: usize, is_point: bool) -> [f32; 4] {
+fn moved<S: Simd>(
+    simd: S,
+    motion: &Motion,
+    rows: &[Row; 3],
+    lane: usize,
+    is_point: bool,
+) -> [f32; 4] {
     let columns = three!(k => f32x4::load_array_ref(simd, &motion[k]));
     let first = if is_point {
         columns[0].fma(rows[0][lane], f32x4::load_array_ref(simd, &motion[3]))
@@ -57,15 +64,26 @@ impl<'a, T> VisitingBox<'a, T> {
         room: &'r mut [Self],
     ) -> &'r [Self] {
         let ([a, b], tasks) = (placement.trees, tasks.take(room.len()));
-        let sides = [(&a.nodes[..], of_b, &placement.into[1]), (&b.nodes[..], of_a, &placement.into[0])];
+        let sides =
+            [(&a.nodes[..], of_b, &placement.into[1]), (&b.nodes[..], of_a, &placement.into[0])];
         let room = &mut room[..tasks.len()];
         for (visitor, (slot, open)) in room.iter_mut().zip(tasks) {
             let ((nodes, hosts, motion), open) = (sides[side_of(slot)], open & !LEAF);
-            let (home, lane, host) =
-                (&nodes[(slot & !OF_B) as usize / WIDTH], slot as usize % WIDTH, &hosts[open as usize]);
+            let (home, lane, host) = (
+                &nodes[(slot & !OF_B) as usize / WIDTH],
+                slot as usize % WIDTH,
+                &hosts[open as usize],
+            );
             prefetch(simd, host);
             let axes = three!(i => moved(simd, motion, &home.axes[i], lane, false));
-            *visitor = Self { centre: moved(simd, motion, &home.centre, lane, true), axes, home, slot, open, host };
+            *visitor = Self {
+                centre: moved(simd, motion, &home.centre, lane, true),
+                axes,
+                home,
+                slot,
+                open,
+                host,
+            };
         }
         room
     }
@@ -100,7 +118,11 @@ impl<'a, T> VisitingBox<'a, T> {
     #[inline(always)]
     pub(super) fn splat<S: Simd>(&self, simd: S) -> Boxes<S> {
         let half = splat_lane(simd, &self.home.half, self.lane());
-        Boxes { centre: splat(simd, &self.centre), axes: three!(i => splat(simd, &self.axes[i])), half }
+        Boxes {
+            centre: splat(simd, &self.centre),
+            axes: three!(i => splat(simd, &self.axes[i])),
+            half,
+        }
     }
 }
 
@@ -121,7 +143,14 @@ impl<'a> VisitingTriangle<'a> {
     /// See [`VisitingBox::room`].
     #[inline(always)]
     pub(super) fn room<const N: usize>(tree: &'a Tree) -> [Self; N] {
-        [Self { corners: [[0.0; 4]; 3], normal: [0.0; 4], position: 0, open: 0, host: &tree.leaves[0], reach: 0.0 }; N]
+        [Self {
+            corners: [[0.0; 4]; 3],
+            normal: [0.0; 4],
+            position: 0,
+            open: 0,
+            host: &tree.leaves[0],
+            reach: 0.0,
+        }; N]
     }
 
     /// Takes as many tasks as there is room for.
@@ -133,7 +162,8 @@ impl<'a> VisitingTriangle<'a> {
         room: &'r mut [Self],
     ) -> &'r [Self] {
         let ([a, b], tasks) = (placement.trees, tasks.take(room.len()));
-        let (sides, room) = ([(a, b, &placement.into[1]), (b, a, &placement.into[0])], &mut room[..tasks.len()]);
+        let (sides, room) =
+            ([(a, b, &placement.into[1]), (b, a, &placement.into[0])], &mut room[..tasks.len()]);
         for (visitor, (position, open)) in room.iter_mut().zip(tasks) {
             let ((tree, other, motion), open) = (sides[side_of(position)], open & !LEAF);
             let (own, lane) = ((position & !OF_B) / WIDTH as u32, position as usize % WIDTH);
@@ -143,15 +173,24 @@ impl<'a> VisitingTriangle<'a> {
                 three!(i => moved(simd, motion, &home.corners[i], lane, true)),
                 moved(simd, motion, &home.normal, lane, false),
             );
-            *visitor =
-                Self { corners, normal, position, open, host, reach: tree.leaf_reach(own) + other.leaf_reach(open) };
+            *visitor = Self {
+                corners,
+                normal,
+                position,
+                open,
+                host,
+                reach: tree.leaf_reach(own) + other.leaf_reach(open),
+            };
         }
         room
     }
 
     #[inline(always)]
     pub(super) fn splat<S: Simd>(&self, simd: S) -> Triangles<S> {
-        Triangles { corners: three!(i => splat(simd, &self.corners[i])), normal: splat(simd, &self.normal) }
+        Triangles {
+            corners: three!(i => splat(simd, &self.corners[i])),
+            normal: splat(simd, &self.normal),
+        }
     }
 }
 

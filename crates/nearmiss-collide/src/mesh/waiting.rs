@@ -10,9 +10,16 @@ use super::tasks::{BOXES, LEAVES, Scratch, Stack, Tasks, Tested};
 use super::tree::{Tree, WIDTH, side_of};
 
 impl Stack {
-    /// Of the tasks from `start` on, moves those up to the threshold to `into`, and drops those beyond the limit.
+    /// Of the tasks from `start` on, moves those up to the threshold to `into`, and drops those
+    /// beyond the limit.
     #[inline(always)]
-    fn admit<S: Simd>(&mut self, simd: S, start: usize, [threshold, limit]: [f32; 2], into: &mut Self) {
+    fn admit<S: Simd>(
+        &mut self,
+        simd: S,
+        start: usize,
+        [threshold, limit]: [f32; 2],
+        into: &mut Self,
+    ) {
         let (end, mut kept) = (self.len, start);
         let mut into = into.pusher((end - start) / WIDTH);
         for at in (start..end).step_by(WIDTH) {
@@ -39,7 +46,10 @@ impl Stack {
         for at in (start..self.len).step_by(WIDTH) {
             let bounds = f32x8::from_slice(simd, &self.bounds[at..][..WIDTH]);
             let is_less = first_lanes(simd, self.len - at) & bounds.simd_lt(least);
-            (least, places) = (is_less.select(bounds, least), is_less.select(u32x8::splat(simd, at as u32), places));
+            (least, places) = (
+                is_less.select(bounds, least),
+                is_less.select(u32x8::splat(simd, at as u32), places),
+            );
         }
         let bound = least.reduce_min();
         let lane = SetLanes::of(least.simd_eq(bound)).next().unwrap_or(0);
@@ -63,7 +73,11 @@ impl Scratch {
                     let (home, lane) = own.slot(first);
                     let fixed = (first, home.links[lane], home.half[0][lane]);
                     let tasks = Tasks::of_boxes(simd, fixed, second, &other.nodes[second as usize]);
-                    self.waiting[BOXES].pusher(1).push_bounded(&tasks, bounds, near & !tasks.on_leaves());
+                    self.waiting[BOXES].pusher(1).push_bounded(
+                        &tasks,
+                        bounds,
+                        near & !tasks.on_leaves(),
+                    );
                     let on_leaves = tasks.on_leaves();
                     (tasks, near & on_leaves)
                 }
@@ -77,7 +91,8 @@ impl Scratch {
         }
     }
 
-    /// Lets in the tasks of some stages, from a place in each on, that are within the threshold. Drops those beyond the limit.
+    /// Lets in the tasks of some stages, from a place in each on, that are within the threshold.
+    /// Drops those beyond the limit.
     #[inline(always)]
     pub(super) fn admit<S: Simd>(
         &mut self,
@@ -88,11 +103,17 @@ impl Scratch {
         limit: f32,
     ) {
         for stage in stages {
-            self.waiting[stage].admit(simd, starts[stage], [threshold.min(limit), limit], &mut self.stages[stage]);
+            self.waiting[stage].admit(
+                simd,
+                starts[stage],
+                [threshold.min(limit), limit],
+                &mut self.stages[stage],
+            );
         }
     }
 
-    /// Lets in the nearest task of some stages, from a place in each on, and gives its bound. None is beyond the limit.
+    /// Lets in the nearest task of some stages, from a place in each on, and gives its bound. None
+    /// is beyond the limit.
     #[inline(always)]
     pub(super) fn admit_nearest<S: Simd>(
         &mut self,

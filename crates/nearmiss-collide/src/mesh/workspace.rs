@@ -1,4 +1,5 @@
-//! The queries. In each, `pose` places mesh B in mesh A's frame, and `probe` is told of the tests that are made.
+//! The queries. In each, `pose` places mesh B in mesh A's frame, and `probe` is told of the tests
+//! that are made.
 
 use std::ops::Range;
 
@@ -10,7 +11,8 @@ use super::placement::Placement;
 use super::tasks::Scratch;
 use super::{Mesh, distance, far, overlap, penetration, self_pairs};
 
-/// One thread's working space. It grows as needed and never shrinks, so a warm query allocates nothing.
+/// One thread's working space. It grows as needed and never shrinks, so a warm query allocates
+/// nothing.
 #[derive(Default)]
 pub struct Workspace {
     scratch: Scratch,
@@ -31,15 +33,21 @@ pub struct NoSolid {
 
 impl std::fmt::Display for NoSolid {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "mesh {} bounds no solid: it {}", if self.side == 0 { 'A' } else { 'B' }, self.defect)
+        write!(
+            f,
+            "mesh {} bounds no solid: it {}",
+            if self.side == 0 { 'A' } else { 'B' },
+            self.defect
+        )
     }
 }
 
 impl std::error::Error for NoSolid {}
 
 impl Workspace {
-    /// Forgets the queries so far. With `warm_start`, each from now on first tries the triangles that met, or were
-    /// closest, in the one before. That helps along a path, and changes no more than the choice among equal witnesses.
+    /// Forgets the queries so far. With `warm_start`, each from now on first tries the triangles
+    /// that met, or were closest, in the one before. That helps along a path, and changes no more
+    /// than the choice among equal witnesses.
     #[inline]
     pub fn restart(&mut self, warm_start: bool) {
         (self.scratch.witness, self.warm_start) = (None, warm_start);
@@ -53,14 +61,30 @@ impl Workspace {
 
     /// Any triangle of A and one of B that share a point.
     #[inline]
-    pub fn first_pair(&mut self, [a, b]: [&Mesh; 2], pose: &Pose, probe: &mut impl Probe) -> Option<[u32; 2]> {
+    pub fn first_pair(
+        &mut self,
+        [a, b]: [&Mesh; 2],
+        pose: &Pose,
+        probe: &mut impl Probe,
+    ) -> Option<[u32; 2]> {
         self.contact(&Placement::new([a.surface(), b.surface()], pose), probe, Goal::First)
     }
 
     /// Appends all such pairs, in no order.
     #[inline]
-    pub fn pairs(&mut self, [a, b]: [&Mesh; 2], pose: &Pose, probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
-        overlap::search(&Placement::new([a.surface(), b.surface()], pose), &mut self.scratch, probe, Goal::All(found));
+    pub fn pairs(
+        &mut self,
+        [a, b]: [&Mesh; 2],
+        pose: &Pose,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        overlap::search(
+            &Placement::new([a.surface(), b.surface()], pose),
+            &mut self.scratch,
+            probe,
+            Goal::All(found),
+        );
     }
 
     /// The least distance between the surfaces, with its witness points in A's frame.
@@ -78,48 +102,89 @@ impl Workspace {
     }
 
     /// Whether the solids share a point. One may lie wholly inside the other.
-    pub fn overlap(&mut self, [a, b]: [&Mesh; 2], pose: &Pose, probe: &mut impl Probe) -> Result<bool, NoSolid> {
+    pub fn overlap(
+        &mut self,
+        [a, b]: [&Mesh; 2],
+        pose: &Pose,
+        probe: &mut impl Probe,
+    ) -> Result<bool, NoSolid> {
         let no_solid = |side| move |defect| NoSolid { side, defect };
-        let (solids, poses) =
-            ([a.inside().map_err(no_solid(0))?, b.inside().map_err(no_solid(1))?], [&Pose::IDENTITY, pose]);
-        if self.contact(&Placement::new([solids[0].shells, solids[1].shells], pose), probe, Goal::First).is_some() {
+        let (solids, poses) = (
+            [a.inside().map_err(no_solid(0))?, b.inside().map_err(no_solid(1))?],
+            [&Pose::IDENTITY, pose],
+        );
+        if self
+            .contact(
+                &Placement::new([solids[0].shells, solids[1].shells], pose),
+                probe,
+                Goal::First,
+            )
+            .is_some()
+        {
             return Ok(true);
         }
         Ok([(0, 1), (1, 0)].into_iter().any(|(outer, inner)| {
             let vertices = solids[inner].shells.mesh.vertices();
-            let mut points = solids[inner].pieces.iter().map(|&it| poses[inner].apply(&vertices[it as usize]));
+            let mut points =
+                solids[inner].pieces.iter().map(|&it| poses[inner].apply(&vertices[it as usize]));
             points.any(|point| solids[outer].holds(poses[outer], &point, probe))
         }))
     }
 
-    /// The depth of the deepest point of B's surface inside A, with that point and A's outward normal. Zero if none is.
-    pub fn penetration(&mut self, [a, b]: [&Mesh; 2], pose: &Pose, probe: &mut impl Probe) -> Result<Reading, NoSolid> {
-        let (solid, (surface, pieces)) = (a.solid().map_err(|defect| NoSolid { side: 0, defect })?, b.outer_surface());
+    /// The depth of the deepest point of B's surface inside A, with that point and A's outward
+    /// normal. Zero if none is.
+    pub fn penetration(
+        &mut self,
+        [a, b]: [&Mesh; 2],
+        pose: &Pose,
+        probe: &mut impl Probe,
+    ) -> Result<Reading, NoSolid> {
+        let (solid, (surface, pieces)) =
+            (a.solid().map_err(|defect| NoSolid { side: 0, defect })?, b.outer_surface());
         self.pairs.clear();
         let placement = Placement::new([solid.boundary, surface], pose);
         overlap::search(&placement, &mut self.scratch, probe, Goal::All(&mut self.pairs));
-        Ok(penetration::Search::new(solid, surface, pose, &mut self.pairs, probe).deepest(pieces, &mut self.deepest))
+        Ok(penetration::Search::new(solid, surface, pose, &mut self.pairs, probe)
+            .deepest(pieces, &mut self.deepest))
     }
 
-    /// Appends the pairs of one mesh's triangles that meet, other than in a vertex or an edge that they share. The tasks
-    /// `0..mesh.self_pair_tasks()` find each pair once, and may be shared among threads.
+    /// Appends the pairs of one mesh's triangles that meet, other than in a vertex or an edge that
+    /// they share. The tasks `0..mesh.self_pair_tasks()` find each pair once, and may be shared
+    /// among threads.
     #[inline]
-    pub fn self_pairs(&mut self, mesh: &Mesh, tasks: Range<usize>, probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    pub fn self_pairs(
+        &mut self,
+        mesh: &Mesh,
+        tasks: Range<usize>,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         let (side, vertices) = (mesh.surface(), mesh.leaf_vertices());
-        probe.erased(|counters| self_pairs::search(side, vertices, tasks, &mut self.scratch, counters, found));
+        probe.erased(|counters| {
+            self_pairs::search(side, vertices, tasks, &mut self.scratch, counters, found)
+        });
     }
 
-    /// Any two triangles that meet. Those of the last query are tried first, where they are remembered.
+    /// Any two triangles that meet. Those of the last query are tried first, where they are
+    /// remembered.
     #[inline]
-    fn contact(&mut self, placement: &Placement, probe: &mut impl Probe, goal: Goal) -> Option<[u32; 2]> {
-        let exists = |ids: &[u32; 2]| (0..2).all(|side| (ids[side] as usize) < placement.meshes[side].triangle_count());
+    fn contact(
+        &mut self,
+        placement: &Placement,
+        probe: &mut impl Probe,
+        goal: Goal,
+    ) -> Option<[u32; 2]> {
+        let exists = |ids: &[u32; 2]| {
+            (0..2).all(|side| (ids[side] as usize) < placement.meshes[side].triangle_count())
+        };
         let last = self.scratch.witness.filter(|ids| self.warm_start && exists(ids));
         let remembered = last.filter(|&ids| {
             probe.triangle_tests(1);
             placement.intersect(ids)
         });
         let is_kept = matches!(goal, Goal::FirstOrResume);
-        let found = remembered.or_else(|| overlap::search(placement, &mut self.scratch, probe, goal));
+        let found =
+            remembered.or_else(|| overlap::search(placement, &mut self.scratch, probe, goal));
         self.scratch.witness = found.or(last.filter(|_| is_kept));
         found
     }

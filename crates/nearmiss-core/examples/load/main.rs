@@ -1,7 +1,8 @@
 //! Measures how the time and the memory of loading a mesh grow with its size, in each format.
 //!
-//! `cargo run --release -p nearmiss-core --example load [TRIANGLES]...` prints a Markdown table. Each load
-//! has a process of its own, whose CPU time and peak resident memory it reports. That needs Linux.
+//! `cargo run --release -p nearmiss-core --example load [TRIANGLES]...` prints a Markdown table.
+//! Each load has a process of its own, whose CPU time and peak resident memory it reports. That
+//! needs Linux.
 
 mod write;
 
@@ -28,7 +29,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut rows = write::FORMATS.map(|(name, ..)| format!("| {name} |"));
     for &size in &sizes {
         let settings = [("triangles".to_owned(), Value::Integer(size))].into();
-        let torus = Params::read(&settings, |params| Shape::new("torus", params))?.0.ok_or("no torus")?.mesh(1)?;
+        let torus = Params::read(&settings, |params| Shape::new("torus", params))?
+            .0
+            .ok_or("no torus")?
+            .mesh(1)?;
         for ((_, extension, write), row) in write::FORMATS.iter().zip(&mut rows) {
             let path = folder.path().join("mesh").with_extension(extension);
             let mut file = BufWriter::new(File::create(&path)?);
@@ -41,7 +45,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     println!("Each cell: MB of file, ms of CPU time, MB of peak memory.\n");
-    println!("| format |{}", sizes.iter().map(|size| format!(" {size} triangles |")).collect::<String>());
+    println!(
+        "| format |{}",
+        sizes.iter().map(|size| format!(" {size} triangles |")).collect::<String>()
+    );
     println!("|---|{}\n{}", "---|".repeat(sizes.len()), rows.join("\n"));
     Ok(())
 }
@@ -49,14 +56,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn measure(path: &Path) -> Result<[f64; 2], Box<dyn Error>> {
     let output = Command::new(std::env::current_exe()?).arg("--file").arg(path).output()?;
     let text = String::from_utf8(output.stdout)?;
-    let (ms, peak) = text.trim().split_once(' ').ok_or_else(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
+    let (ms, peak) = text
+        .trim()
+        .split_once(' ')
+        .ok_or_else(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
     Ok([ms.parse()?, peak.parse()?])
 }
 
 /// Prints the milliseconds and the bytes that loading takes.
 fn load(path: &Path) -> Result<(), Box<dyn Error>> {
     let start = cpu_ms();
-    let mesh = parse_mesh(path, &FileKind::Mesh.read(path)?, &mut |buffer| FileKind::Buffer.read(buffer))?;
+    let mesh =
+        parse_mesh(path, &FileKind::Mesh.read(path)?, &mut |buffer| FileKind::Buffer.read(buffer))?;
     let ms = cpu_ms() - start;
     std::hint::black_box(mesh);
     let status = fs::read_to_string("/proc/self/status")?;

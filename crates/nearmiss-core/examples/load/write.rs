@@ -40,8 +40,14 @@ fn saws(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
     const CORNERS: usize = 10_000;
     for z in 0..mesh.triangle_count().div_ceil(CORNERS) {
         writeln!(out, "v 0 0 {z}\nv {CORNERS} 0 {z}")?;
-        (2..CORNERS).try_for_each(|k| writeln!(out, "v {} {} {z}", CORNERS - k, 100 + 100 * (k % 2) + k * k % 37))?;
-        writeln!(out, "f{}", (1..=CORNERS).rev().map(|back| format!(" -{back}")).collect::<String>())?;
+        (2..CORNERS).try_for_each(|k| {
+            writeln!(out, "v {} {} {z}", CORNERS - k, 100 + 100 * (k % 2) + k * k % 37)
+        })?;
+        writeln!(
+            out,
+            "f{}",
+            (1..=CORNERS).rev().map(|back| format!(" -{back}")).collect::<String>()
+        )?;
     }
     Ok(())
 }
@@ -58,7 +64,11 @@ fn off(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
 
 fn ply_header(mesh: &Mesh, format: &str, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "ply\nformat {format} 1.0\nelement vertex {}", mesh.vertices().len())?;
-    writeln!(out, "property float x\nproperty float y\nproperty float z\nelement face {}", mesh.triangle_count())?;
+    writeln!(
+        out,
+        "property float x\nproperty float y\nproperty float z\nelement face {}",
+        mesh.triangle_count()
+    )?;
     writeln!(out, "property list uchar uint vertex_indices\nend_header")
 }
 
@@ -69,14 +79,20 @@ fn text_ply(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
 
 fn binary_ply(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
     ply_header(mesh, "binary_little_endian", out)?;
-    let faces = mesh.indices().iter().flat_map(|face| [3].into_iter().chain(face.iter().flat_map(|i| i.to_le_bytes())));
+    let faces = mesh
+        .indices()
+        .iter()
+        .flat_map(|face| [3].into_iter().chain(face.iter().flat_map(|i| i.to_le_bytes())));
     out.write_all(&mesh.vertices().iter().flat_map(floats).chain(faces).collect::<Vec<u8>>())
 }
 
 fn text_stl(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "solid")?;
     for [a, b, c] in mesh.triangles().map(|triangle| triangle.each_ref().map(text)) {
-        writeln!(out, "facet normal 0 0 0\nouter loop\nvertex {a}\nvertex {b}\nvertex {c}\nendloop\nendfacet")?;
+        writeln!(
+            out,
+            "facet normal 0 0 0\nouter loop\nvertex {a}\nvertex {b}\nvertex {c}\nendloop\nendfacet"
+        )?;
     }
     writeln!(out, "endsolid")
 }
@@ -84,14 +100,20 @@ fn text_stl(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
 fn binary_stl(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
     out.write_all(&[&[0; 80][..], &(mesh.triangle_count() as u32).to_le_bytes()].concat())?;
     mesh.triangles().try_for_each(|[a, b, c]| {
-        out.write_all(&[Vec3::zeros(), a, b, c].iter().flat_map(floats).chain([0; 2]).collect::<Vec<u8>>())
+        out.write_all(
+            &[Vec3::zeros(), a, b, c].iter().flat_map(floats).chain([0; 2]).collect::<Vec<u8>>(),
+        )
     })
 }
 
 fn document(mesh: &Mesh) -> (Value, Vec<u8>) {
     let indices = mesh.indices().as_flattened();
-    let buffer: Vec<u8> =
-        mesh.vertices().iter().flat_map(floats).chain(indices.iter().flat_map(|i| i.to_le_bytes())).collect();
+    let buffer: Vec<u8> = mesh
+        .vertices()
+        .iter()
+        .flat_map(floats)
+        .chain(indices.iter().flat_map(|i| i.to_le_bytes()))
+        .collect();
     let (vertices, corners) = (mesh.vertices().len(), indices.len());
     let document = json!({
         "asset": {"version": "2.0"},
@@ -109,13 +131,18 @@ fn document(mesh: &Mesh) -> (Value, Vec<u8>) {
 
 fn gltf(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
     let (mut document, buffer) = document(mesh);
-    document["buffers"][0]["uri"] = format!("data:application/gltf-buffer;base64,{}", STANDARD.encode(buffer)).into();
+    document["buffers"][0]["uri"] =
+        format!("data:application/gltf-buffer;base64,{}", STANDARD.encode(buffer)).into();
     write!(out, "{document}")
 }
 
 fn glb(mesh: &Mesh, out: &mut dyn Write) -> Result<()> {
     let (document, buffer) = document(mesh);
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb = gltf::Glb { header, json: document.to_string().into_bytes().into(), bin: Some(buffer.into()) };
+    let glb = gltf::Glb {
+        header,
+        json: document.to_string().into_bytes().into(),
+        bin: Some(buffer.into()),
+    };
     glb.to_writer(out).map_err(std::io::Error::other)
 }

@@ -47,7 +47,8 @@ impl Pools {
 }
 
 impl Check {
-    /// Tells whether the backend has answered at all. One that does not promise to be exact may refuse.
+    /// Tells whether the backend has answered at all. One that does not promise to be exact may
+    /// refuse.
     pub fn run(
         &self,
         entry: &Entry,
@@ -56,7 +57,8 @@ impl Check {
         truth: &AnswerList,
         Pools { serial, parallel }: &Pools,
     ) -> Result<bool, Fault> {
-        let (backend, query) = (entry.configure(&self.settings).map_err(|error| error.message)?, self.query);
+        let (backend, query) =
+            (entry.configure(&self.settings).map_err(|error| error.message)?, self.query);
         // A promise to be exact on any scene is not kept by refusing the hard ones.
         let may_refuse = backend.guarantee(query, None) != Guarantee::Exact;
         let answer = || -> Result<_, Unsupported> {
@@ -77,7 +79,8 @@ impl Check {
         if backend.reads_the_clock() {
             return Ok(true);
         }
-        let differ = |others: Result<AnswerList, Unsupported>| !others.is_ok_and(|it| it == answers);
+        let differ =
+            |others: Result<AnswerList, Unsupported>| !others.is_ok_and(|it| it == answers);
         if differ(serial.install(|| built.answers())) {
             return Err("a second pass gives other answers".into());
         }
@@ -103,26 +106,43 @@ fn judge(
         return Err(format!("{} answers to {} samples", answers.count(), truth.count()).into());
     }
     let verdicts = question.judge(scene, answers, truth).verdicts;
-    let samples: Vec<usize> = (0..truth.count()).filter(|&index| verdicts[index].breaks(guarantee)).collect();
+    let samples: Vec<usize> =
+        (0..truth.count()).filter(|&index| verdicts[index].breaks(guarantee)).collect();
     if let Some(&first) = samples.first() {
-        let message = format!("sample {first} {}", verdicts[first].describe(question.headlines(lists, first)));
+        let message = format!(
+            "sample {first} {}",
+            verdicts[first].describe(question.headlines(lists, first))
+        );
         return Err(Fault { message, samples });
     }
-    question.fault(lists, guarantee).map_or(Ok(()), |(index, fault)| Err(format!("sample {index} {fault}").into()))
+    question
+        .fault(lists, guarantee)
+        .map_or(Ok(()), |(index, fault)| Err(format!("sample {index} {fault}").into()))
 }
 
 fn builds_as(one: &Configured, other: &Configured) -> bool {
-    one.params().iter().zip(other.params()).all(|(one, other)| one.query_time || one.value == other.value)
+    one.params()
+        .iter()
+        .zip(other.params())
+        .all(|(one, other)| one.query_time || one.value == other.value)
 }
 
 /// A parameter that is declared as read at query time must make no difference to the build.
-fn check_sharing(backend: &Configured, builder: &Configured, query: Query, scene: &Scene) -> Result<(), String> {
-    let (Ok(mut own), Ok(other)) = (backend.build(query, scene, 1), builder.build(query, scene, 1)) else {
+fn check_sharing(
+    backend: &Configured,
+    builder: &Configured,
+    query: Query,
+    scene: &Scene,
+) -> Result<(), String> {
+    let (Ok(mut own), Ok(other)) = (backend.build(query, scene, 1), builder.build(query, scene, 1))
+    else {
         return Ok(());
     };
     let Some(mut shared) = backend.reuse(&*other) else { return Ok(()) };
     if (shared.answers(), shared.counters()) != (own.answers(), own.counters()) {
-        return Err("the parameter is declared as read at query time, but the build depends on it".into());
+        return Err(
+            "the parameter is declared as read at query time, but the build depends on it".into()
+        );
     }
     Ok(())
 }

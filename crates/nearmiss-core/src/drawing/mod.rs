@@ -28,7 +28,9 @@ pub struct Sketch {
 pub(crate) fn camera(towards_eye: &Vec3, up: &Vec3) -> Option<Mat3> {
     let unit = |v: Vec3| (v / v.amax()).try_normalize(0.0).filter(|v| v.x.is_finite());
     let right = unit(unit(*up)?.cross(&unit(*towards_eye)?))?;
-    Some(Mat3::from_rows(&[right, unit(*towards_eye)?.cross(&right), unit(*towards_eye)?].map(|row| row.transpose())))
+    Some(Mat3::from_rows(
+        &[right, unit(*towards_eye)?.cross(&right), unit(*towards_eye)?].map(|row| row.transpose()),
+    ))
 }
 
 /// From above, in front and to the right, with y up.
@@ -43,7 +45,9 @@ impl Sketch {
     }
 
     /// An oblique view of each sketch, under its title.
-    pub(crate) fn portrait(sketches: impl Iterator<Item = Option<(String, Self)>>) -> Option<Portrait> {
+    pub(crate) fn portrait(
+        sketches: impl Iterator<Item = Option<(String, Self)>>,
+    ) -> Option<Portrait> {
         let (mut portrait, camera) =
             (Portrait { scene: String::new(), views: Vec::new(), keys: Vec::new() }, oblique());
         for titled in sketches {
@@ -56,15 +60,25 @@ impl Sketch {
 
     /// The legend, with its inks.
     pub fn keys(&self) -> Vec<(Ink, String)> {
-        [Ink::A, Ink::B, Ink::Mark].into_iter().zip(self.legend.iter().map(|&name| name.into())).collect()
+        [Ink::A, Ink::B, Ink::Mark]
+            .into_iter()
+            .zip(self.legend.iter().map(|&name| name.into()))
+            .collect()
     }
 
     /// The box around all of it, as the camera sees it.
     pub(crate) fn extent(&self, camera: &Mat3) -> Aabb {
-        let ends = self.lines.iter().flat_map(|(_, ends)| ends).chain(self.dots.iter().map(|(_, dot)| dot));
-        let around = Aabb::around(self.triangles.iter().flatten().flatten().chain(ends).map(|point| camera * point));
-        let hulls =
-            self.hulls.iter().map(|(_, points, radius)| Aabb::around(points.iter().map(|p| camera * p)).grown(*radius));
+        let ends = self
+            .lines
+            .iter()
+            .flat_map(|(_, ends)| ends)
+            .chain(self.dots.iter().map(|(_, dot)| dot));
+        let around = Aabb::around(
+            self.triangles.iter().flatten().flatten().chain(ends).map(|point| camera * point),
+        );
+        let hulls = self.hulls.iter().map(|(_, points, radius)| {
+            Aabb::around(points.iter().map(|p| camera * p)).grown(*radius)
+        });
         hulls.fold(around, |around, hull| around.union(&hull))
     }
 
@@ -85,26 +99,36 @@ impl Sketch {
         let mut view = View::default();
         view.title = title.into();
         if self.triangles.iter().map(Vec::len).sum::<usize>() > few {
-            let placed = self.triangles.each_ref().map(|own| own.iter().map(|corners| corners.each_ref().map(place)));
+            let placed = self
+                .triangles
+                .each_ref()
+                .map(|own| own.iter().map(|corners| corners.each_ref().map(place)));
             view.paint(&paint::shaded(placed));
         } else {
             for (ink, own) in [Ink::A, Ink::B].into_iter().zip(&self.triangles) {
-                view.shapes.extend(own.iter().map(|corners| (ink, corners.iter().map(flat).collect())));
+                view.shapes
+                    .extend(own.iter().map(|corners| (ink, corners.iter().map(flat).collect())));
             }
         }
         let outline = |(ink, points, radius): &(Ink, Vec<Vec3>, f64)| {
             (*ink, paint::hull(points.iter().map(flat), (radius / size) as f32))
         };
         view.shapes.extend(self.hulls.iter().map(outline));
-        view.lines = self.lines.iter().map(|(ink, ends)| (*ink, ends.each_ref().map(flat))).collect();
+        view.lines =
+            self.lines.iter().map(|(ink, ends)| (*ink, ends.each_ref().map(flat))).collect();
         view.dots = self.dots.iter().map(|(ink, dot)| (*ink, flat(dot))).collect();
         view
     }
 
     /// An oblique view, and two more: at A's first triangle and along it, or else along two axes.
     pub fn views(&self) -> Vec<View> {
-        let on_face =
-            self.triangles.iter().flatten().next().filter(|_| self.triangles[0].len() <= FEW).and_then(|[p, q, r]| {
+        let on_face = self
+            .triangles
+            .iter()
+            .flatten()
+            .next()
+            .filter(|_| self.triangles[0].len() <= FEW)
+            .and_then(|[p, q, r]| {
                 let (edge, other) = ((q - p) / (q - p).amax(), (r - p) / (r - p).amax());
                 let normal = edge.cross(&other);
                 Some([
@@ -112,8 +136,10 @@ impl Sketch {
                     ("along its plane", camera(&normal.cross(&edge), &normal)?),
                 ])
             });
-        let along_axes =
-            [("along z", Mat3::identity()), ("along y", Mat3::new(1.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 1.0, 0.0))];
+        let along_axes = [
+            ("along z", Mat3::identity()),
+            ("along y", Mat3::new(1.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 1.0, 0.0)),
+        ];
         let cameras = [("oblique", oblique())].into_iter().chain(on_face.unwrap_or(along_axes));
         cameras.map(|(title, camera)| self.view(title, &camera, &self.extent(&camera))).collect()
     }

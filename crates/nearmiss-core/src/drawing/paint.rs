@@ -3,7 +3,8 @@
 use nearmiss_geometry::{Triangle, Vec3};
 use nearmiss_results::View;
 
-/// The [`View::pixels`] of A's and B's triangles, whose x and y run from 0 to 1, and whose z rises towards the eye.
+/// The [`View::pixels`] of A's and B's triangles, whose x and y run from 0 to 1, and whose z rises
+/// towards the eye.
 pub(super) fn shaded(triangles: [impl Iterator<Item = Triangle>; 2]) -> Vec<u8> {
     let (mut pixels, mut nearest) =
         (vec![0; View::SIDE * View::SIDE], vec![f64::NEG_INFINITY; View::SIDE * View::SIDE]);
@@ -14,12 +15,14 @@ pub(super) fn shaded(triangles: [impl Iterator<Item = Triangle>; 2]) -> Vec<u8> 
             let lit = (normal.dot(&light) * normal.z.signum() / normal.norm()).max(0.0);
             let shade = darkest + (lit * f64::from(View::SHADES - 1)) as u8;
             let span = |axis: usize| {
-                let (low, high) = (p[axis].min(q[axis]).min(r[axis]), p[axis].max(q[axis]).max(r[axis]));
+                let (low, high) =
+                    (p[axis].min(q[axis]).min(r[axis]), p[axis].max(q[axis]).max(r[axis]));
                 (low - 0.5).ceil() as usize..((high + 0.5) as usize).min(View::SIDE)
             };
             for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
                 let centre = Vec3::new(x as f64 + 0.5, y as f64 + 0.5, 0.0);
-                let share = |from: &Vec3, to: &Vec3| (to - from).cross(&(centre - from)).z / normal.z;
+                let share =
+                    |from: &Vec3, to: &Vec3| (to - from).cross(&(centre - from)).z / normal.z;
                 let (u, v, w) = (share(&q, &r), share(&r, &p), share(&p, &q));
                 let (depth, at) = (u * p.z + v * q.z + w * r.z, y * View::SIDE + x);
                 if u.min(v).min(w) >= -1e-9 && depth > nearest[at] {
@@ -44,7 +47,8 @@ pub(super) fn hull(centres: impl Iterator<Item = [f32; 2]>, radius: f32) -> Vec<
     let chain = |points: &mut dyn Iterator<Item = &[f32; 2]>| {
         let mut chain: Vec<[f32; 2]> = Vec::new();
         for &c in points {
-            while matches!(chain[..], [.., a, b] if (b[0] - a[0]) * (c[1] - a[1]) <= (b[1] - a[1]) * (c[0] - a[0])) {
+            while matches!(chain[..], [.., a, b] if (b[0] - a[0]) * (c[1] - a[1]) <= (b[1] - a[1]) * (c[0] - a[0]))
+            {
                 chain.pop();
             }
             chain.push(c);

@@ -13,12 +13,14 @@ pub(crate) const VALID: &str = "the suite's own scenes are valid";
 
 /// What `reader` makes of these parameters.
 pub(crate) fn made<T>(values: &[(&str, Value)], reader: impl FnOnce(&mut Params) -> T) -> T {
-    let settings: Settings = values.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
+    let settings: Settings =
+        values.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
     Params::read(&settings, reader).expect(VALID).0
 }
 
 pub(crate) fn shape(name: &str, triangles: i64, seed: u64) -> Mesh {
-    let shape = made(&[("triangles", Value::Integer(triangles))], |params| Shape::new(name, params));
+    let shape =
+        made(&[("triangles", Value::Integer(triangles))], |params| Shape::new(name, params));
     shape.expect(VALID).mesh(seed).expect(VALID)
 }
 
@@ -38,10 +40,13 @@ pub(crate) fn cuboid(min: [f64; 3], max: [f64; 3], cuts: u32) -> Vec<Triangle> {
     for (axis, side) in [0, 1, 2].into_iter().flat_map(|axis| [(axis, 0), (axis, cuts)]) {
         let corner = |u: u32, v: u32| {
             let steps = if side == 0 { [side, v, u] } else { [side, u, v] };
-            Vec3::from_fn(|i, _| min[i] + (max[i] - min[i]) * f64::from(steps[(i + 3 - axis) % 3]) / f64::from(cuts))
+            Vec3::from_fn(|i, _| {
+                min[i] + (max[i] - min[i]) * f64::from(steps[(i + 3 - axis) % 3]) / f64::from(cuts)
+            })
         };
         for (u, v) in (0..cuts).flat_map(|u| (0..cuts).map(move |v| (u, v))) {
-            let [a, b, c, d] = [corner(u, v), corner(u + 1, v), corner(u + 1, v + 1), corner(u, v + 1)];
+            let [a, b, c, d] =
+                [corner(u, v), corner(u + 1, v), corner(u + 1, v + 1), corner(u, v + 1)];
             triangles.extend([[a, b, c], [a, c, d]]);
         }
     }
@@ -52,7 +57,8 @@ pub(crate) fn cuboid(min: [f64; 3], max: [f64; 3], cuts: u32) -> Vec<Triangle> {
 pub(crate) type Warp<'a> = &'a dyn Fn(Vec3) -> Vec3;
 
 pub(crate) fn animation(mesh: &Mesh, warps: &[Warp]) -> Arc<Animation> {
-    let frames = warps.iter().map(|warp| mesh.vertices().iter().map(|&vertex| warp(vertex)).collect());
+    let frames =
+        warps.iter().map(|warp| mesh.vertices().iter().map(|&vertex| warp(vertex)).collect());
     Arc::new(Animation::new(mesh.clone(), frames.collect()).expect(VALID))
 }
 

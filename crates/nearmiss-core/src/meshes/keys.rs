@@ -8,24 +8,35 @@ use nearmiss_geometry::{Animation, Mesh, Vec3};
 use super::animations::{AnimatedShape, animated_shape_names};
 use super::resize::{resize, resize_animation};
 use super::shapes::{Shape, shape_names};
-use crate::yaml::{Fields, Files, Form, InputError, Key, Kind, Map, Node, Place, file_name, settings};
+use crate::yaml::{
+    Fields, Files, Form, InputError, Key, Kind, Map, Node, Place, file_name, settings,
+};
 use crate::{Params, Value};
 
-const EXAMPLE: &str = "{file: part.obj}, {frames: \"cloth/*.ply\"} or {shape: torus, triangles: 5000}";
+const EXAMPLE: &str =
+    "{file: part.obj}, {frames: \"cloth/*.ply\"} or {shape: torus, triangles: 5000}";
 
 /// The form of a key whose value is a mesh.
 pub const MESH: Form = Form::Map(|| mesh_keys("mesh"));
 
-const FILE: Key = Key::new("file", Form::File, "An OBJ, STL, PLY, OFF, glTF or GLB file, relative to this one");
-const FRAMES: Key =
-    Key::new("frames", Form::Files, "A file for each frame, as paths or quoted patterns; or a shape's count");
+const FILE: Key =
+    Key::new("file", Form::File, "An OBJ, STL, PLY, OFF, glTF or GLB file, relative to this one");
+const FRAMES: Key = Key::new(
+    "frames",
+    Form::Files,
+    "A file for each frame, as paths or quoted patterns; or a shape's count",
+);
 const SHAPE: Key = Key::new(
     "shape",
     Form::Word(|| shape_names().chain(animated_shape_names()).collect()),
     "A generated shape, about 1 across",
 );
-const NORMALISE: Key =
-    Key::or("normalise", Form::Flag, Value::Flag(false), "Centres the mesh, and makes its diagonal 1");
+const NORMALISE: Key = Key::or(
+    "normalise",
+    Form::Flag,
+    Value::Flag(false),
+    "Centres the mesh, and makes its diagonal 1",
+);
 const SCALE: Key = Key::new(
     "scale",
     Form::Either(&[Form::Number, Form::Map(|| Map::new("scale", FACTORS))]),
@@ -47,14 +58,19 @@ pub fn mesh_keys(name: &'static str) -> Map {
 
 /// The same for one that must deform.
 pub(crate) fn animated_mesh_keys(name: &'static str) -> Map {
-    let shape = Key::new(SHAPE.name, Form::Word(|| animated_shape_names().collect()), "A generated shape that deforms");
+    let shape = Key::new(
+        SHAPE.name,
+        Form::Word(|| animated_shape_names().collect()),
+        "A generated shape that deforms",
+    );
     Map::new(name, [])
         .with_one_of([FRAMES, shape.clone()])
         .with([NORMALISE, SCALE])
         .with_variants(&shape, MeshSource::shape)
 }
 
-/// What a run takes for a mesh that is both A and B: the mesh, its encodings, the oracle's trees, and its picture.
+/// What a run takes for a mesh that is both A and B: the mesh, its encodings, the oracle's trees,
+/// and its picture.
 const BYTES_A_TRIANGLE: usize = 1200;
 
 /// A mesh as its keys describe it.
@@ -95,23 +111,33 @@ impl MeshSpec {
     pub fn among(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
         let node = fields.node();
         let (name, source) = match (fields.get(&FILE), fields.word(&SHAPE)?, fields.get(&FRAMES)) {
-            (Some(file), None, None) => (file_name(&file.path()?), MeshSource::File(files.mesh(file)?)),
-            (None, None, Some(Node { kind: Kind::Scalar(Value::Integer(_)), place })) => {
-                return Err(place.error("a number of frames needs a shape; add `shape: cloth`, or list files"));
+            (Some(file), None, None) => {
+                (file_name(&file.path()?), MeshSource::File(files.mesh(file)?))
             }
-            (None, None, Some(frames)) => files.animation(frames).map(|(name, all)| (name, MeshSource::Frames(all)))?,
-            (None, Some(name), frames) => match settings::read(node, |params| MeshSource::shape(name, params))? {
-                Some(MeshSource::Shape(_)) if frames.is_some() => {
-                    let choices = animated_shape_names().collect::<Vec<_>>().join(", ");
-                    let message = format!("`{name}` is rigid; remove `frames`, or use a shape that deforms: {choices}");
-                    return Err(fields.require(&SHAPE)?.place.error(message));
+            (None, None, Some(Node { kind: Kind::Scalar(Value::Integer(_)), place })) => {
+                return Err(place
+                    .error("a number of frames needs a shape; add `shape: cloth`, or list files"));
+            }
+            (None, None, Some(frames)) => {
+                files.animation(frames).map(|(name, all)| (name, MeshSource::Frames(all)))?
+            }
+            (None, Some(name), frames) => {
+                match settings::read(node, |params| MeshSource::shape(name, params))? {
+                    Some(MeshSource::Shape(_)) if frames.is_some() => {
+                        let choices = animated_shape_names().collect::<Vec<_>>().join(", ");
+                        let message = format!(
+                            "`{name}` is rigid; remove `frames`, or use a shape that deforms: \
+                             {choices}"
+                        );
+                        return Err(fields.require(&SHAPE)?.place.error(message));
+                    }
+                    source => (name.into(), source.ok_or_else(|| node.expected("a shape"))?),
                 }
-                source => (name.into(), source.ok_or_else(|| node.expected("a shape"))?),
-            },
+            }
             _ => {
-                return Err(node
-                    .place
-                    .error(format!("a mesh has one of `file`, `frames` and `shape`; write {EXAMPLE}")));
+                return Err(node.place.error(format!(
+                    "a mesh has one of `file`, `frames` and `shape`; write {EXAMPLE}"
+                )));
             }
         };
         if let MeshSource::AnimatedShape(shape) = &source {
@@ -143,9 +169,14 @@ impl MeshSpec {
             MeshSource::Frames(animation) => animation.first().triangle_count(),
             MeshSource::AnimatedShape(shape) => shape.triangles(),
         };
-        check_memory(triangles, "triangles", BYTES_A_TRIANGLE).map_err(|error| self.place.error(error))?;
-        let rigid = |mesh| resize(mesh, self.normalise, self.scale).map(|mesh| MadeMesh::Rigid(Arc::new(mesh)));
-        let deforming = |animation| resize_animation(animation, self.normalise, self.scale).map(MadeMesh::Deforming);
+        check_memory(triangles, "triangles", BYTES_A_TRIANGLE)
+            .map_err(|error| self.place.error(error))?;
+        let rigid = |mesh| {
+            resize(mesh, self.normalise, self.scale).map(|mesh| MadeMesh::Rigid(Arc::new(mesh)))
+        };
+        let deforming = |animation| {
+            resize_animation(animation, self.normalise, self.scale).map(MadeMesh::Deforming)
+        };
         let made = match &self.source {
             MeshSource::File(mesh) if !self.normalise && self.scale == Vec3::repeat(1.0) => {
                 Ok(MadeMesh::Rigid(mesh.clone()))
@@ -153,7 +184,9 @@ impl MeshSpec {
             MeshSource::File(mesh) => rigid(Mesh::clone(mesh)),
             MeshSource::Shape(shape) => shape.mesh(seed).and_then(rigid),
             MeshSource::Frames(animation) => deforming(animation.clone()),
-            MeshSource::AnimatedShape(shape) => shape.animate(seed).map(Arc::new).and_then(deforming),
+            MeshSource::AnimatedShape(shape) => {
+                shape.animate(seed).map(Arc::new).and_then(deforming)
+            }
         };
         made.map_err(|error| self.place.error(error))
     }
@@ -161,7 +194,9 @@ impl MeshSpec {
 
 impl MeshSource {
     fn shape(name: &str, params: &mut Params) -> Option<Self> {
-        Shape::new(name, params).map(Self::Shape).or_else(|| AnimatedShape::new(name, params).map(Self::AnimatedShape))
+        Shape::new(name, params)
+            .map(Self::Shape)
+            .or_else(|| AnimatedShape::new(name, params).map(Self::AnimatedShape))
     }
 }
 
@@ -183,8 +218,12 @@ impl MadeMesh {
 }
 
 fn read_scale(node: &Node) -> Result<Vec3, InputError> {
-    let factor =
-        |node: &Node| node.number().ok().filter(|&x| x != 0.0).ok_or_else(|| node.expected("a factor other than 0"));
+    let factor = |node: &Node| {
+        node.number()
+            .ok()
+            .filter(|&x| x != 0.0)
+            .ok_or_else(|| node.expected("a factor other than 0"))
+    };
     if !matches!(node.kind, Kind::Map(_)) {
         return Ok(Vec3::repeat(factor(node)?));
     }

@@ -1,7 +1,8 @@
-//! The meshes of any problem's scenes: their keys, and the shapes and animations that are generated.
+//! The meshes of any problem's scenes: their keys, and the shapes and animations that are
+//! generated.
 //!
-//! Whatever is generated depends only on its arguments: it is the same bit for bit on every platform and at any
-//! thread count.
+//! Whatever is generated depends only on its arguments: it is the same bit for bit on every
+//! platform and at any thread count.
 
 mod animations;
 pub(crate) mod cases;

@@ -6,8 +6,8 @@ use nearmiss_geometry::{Animation, Mesh, MeshError, Vec3};
 
 use nearmiss_formats::SceneError;
 
-/// Centres the bounding box on the origin and makes its diagonal 1, if `normalise`; then scales each
-/// axis about the origin.
+/// Centres the bounding box on the origin and makes its diagonal 1, if `normalise`; then scales
+/// each axis about the origin.
 ///
 /// A mirroring scale also reverses the triangles, so that they still face outward. With nothing to
 /// do, no bit changes.
@@ -19,8 +19,14 @@ pub fn resize(mesh: Mesh, normalise: bool, scale: Vec3) -> Result<Mesh, SceneErr
 }
 
 /// Applies to every frame the map that [`resize`] applies to the first, so that the motion is kept.
-pub fn resize_animation(animation: Arc<Animation>, normalise: bool, scale: Vec3) -> Result<Arc<Animation>, SceneError> {
-    let Some(resizing) = Resizing::of(animation.first(), normalise, scale)? else { return Ok(animation) };
+pub fn resize_animation(
+    animation: Arc<Animation>,
+    normalise: bool,
+    scale: Vec3,
+) -> Result<Arc<Animation>, SceneError> {
+    let Some(resizing) = Resizing::of(animation.first(), normalise, scale)? else {
+        return Ok(animation);
+    };
     let mut shown = animation.first().clone();
     let later = (1..animation.frames()).map(|frame| {
         animation.show(frame, &mut shown);
@@ -40,10 +46,15 @@ impl Resizing {
     /// `None` if there is nothing to do.
     fn of(mesh: &Mesh, normalise: bool, scale: Vec3) -> Result<Option<Self>, SceneError> {
         if let Some(factor) = scale.iter().find(|factor| !factor.is_finite() || **factor == 0.0) {
-            return Err(SceneError::new(format!("`scale` cannot be {factor}; use a finite number other than 0")));
+            return Err(SceneError::new(format!(
+                "`scale` cannot be {factor}; use a finite number other than 0"
+            )));
         }
-        let (centre, diagonal) =
-            if normalise { (mesh.bounds().centre(), mesh.diagonal()) } else { (Vec3::zeros(), 1.0) };
+        let (centre, diagonal) = if normalise {
+            (mesh.bounds().centre(), mesh.diagonal())
+        } else {
+            (Vec3::zeros(), 1.0)
+        };
         if diagonal == 0.0 {
             return Err(SceneError::new(
                 "the mesh is a single point, so it has no size to normalise; remove `normalise`",
@@ -61,7 +72,11 @@ impl Resizing {
 
     fn mesh(&self, mesh: &Mesh) -> Result<Mesh, SceneError> {
         let mirrors = self.scale.iter().filter(|factor| **factor < 0.0).count() % 2 == 1;
-        let indices = mesh.indices().iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }).collect();
+        let indices = mesh
+            .indices()
+            .iter()
+            .map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] })
+            .collect();
         Mesh::new(self.vertices(mesh), indices).map_err(out_of_range)
     }
 }

@@ -11,7 +11,8 @@ impl Params {
         self
     }
 
-    /// Another registered backend, which must answer `query`. There is none if the registry lacks the default.
+    /// Another registered backend, which must answer `query`. There is none if the registry lacks
+    /// the default.
     #[doc(hidden)]
     pub fn backend(
         &mut self,
@@ -27,24 +28,44 @@ impl Params {
         if let Some(Err(fault)) = &given {
             self.error.get_or_insert(ParamError { name: name.to_owned(), message: fault.clone() });
         }
-        let chosen = given.and_then(Result::ok).map_or_else(|| self.configure(default, &Settings::new(), query), Ok);
+        let chosen = given
+            .and_then(Result::ok)
+            .map_or_else(|| self.configure(default, &Settings::new(), query), Ok);
         let (value, inner) = match &chosen {
             Ok((value, backend)) => (value.clone(), backend.params().to_vec()),
             Err(_) => (Value::Backend(Box::new((default.into(), Settings::new()))), Vec::new()),
         };
         let domain = Domain::Backend(query);
-        self.declared.push(Param { name, help, domain, value, queries: None, query_time: false, inner });
+        self.declared.push(Param {
+            name,
+            help,
+            domain,
+            value,
+            queries: None,
+            query_time: false,
+            inner,
+        });
         chosen.map(|(_, backend)| backend).map_err(Unsupported::because)
     }
 
-    fn configure(&self, name: &str, settings: &Settings, query: Query) -> Result<(Value, Configured), String> {
-        let able = || self.peers.iter().filter(|entry| entry.can_be_inner && entry.queries().contains(&query));
+    fn configure(
+        &self,
+        name: &str,
+        settings: &Settings,
+        query: Query,
+    ) -> Result<(Value, Configured), String> {
+        let able = || {
+            self.peers.iter().filter(|entry| entry.can_be_inner && entry.queries().contains(&query))
+        };
         let Some(entry) = able().find(|entry| entry.about().name == name) else {
             let cure = suggest(name, able().map(|entry| entry.about().name));
-            return Err(format!("`{name}` is no backend of this program that answers {query}; {cure}"));
+            return Err(format!(
+                "`{name}` is no backend of this program that answers {query}; {cure}"
+            ));
         };
         let entry = entry.among(&self.peers);
-        let changed = entry.changes(&entry.configure(settings).map_err(|error| error.message)?, query);
+        let changed =
+            entry.changes(&entry.configure(settings).map_err(|error| error.message)?, query);
         let backend = entry.configure(&changed).map_err(|error| error.message)?;
         Ok((Value::Backend(Box::new((name.to_owned(), changed))), backend))
     }

@@ -43,7 +43,8 @@ pub struct ParamError {
     pub message: String,
 }
 
-/// Declares parameters, and gives their values. A bad value reads as the default, and is reported afterwards.
+/// Declares parameters, and gives their values. A bad value reads as the default, and is reported
+/// afterwards.
 pub struct Params {
     given: Settings,
     peers: Peers,
@@ -54,12 +55,23 @@ pub struct Params {
 impl Params {
     /// Runs `reader` on some settings. Gives what it made, and the parameters that it declared.
     #[doc(hidden)]
-    pub fn read<T>(given: &Settings, reader: impl FnOnce(&mut Self) -> T) -> Result<(T, Vec<Param>), ParamError> {
-        let mut params = Self { given: given.clone(), peers: Peers::default(), declared: Vec::new(), error: None };
+    pub fn read<T>(
+        given: &Settings,
+        reader: impl FnOnce(&mut Self) -> T,
+    ) -> Result<(T, Vec<Param>), ParamError> {
+        let mut params = Self {
+            given: given.clone(),
+            peers: Peers::default(),
+            declared: Vec::new(),
+            error: None,
+        };
         let made = reader(&mut params);
         if let Some((name, _)) = params.given.pop_first() {
             let cure = suggest(&name, params.declared.iter().map(|param| param.name));
-            return Err(ParamError { message: format!("unknown parameter `{name}`; {cure}"), name });
+            return Err(ParamError {
+                message: format!("unknown parameter `{name}`; {cure}"),
+                name,
+            });
         }
         params.error.map_or(Ok((made, params.declared)), Err)
     }
@@ -67,19 +79,30 @@ impl Params {
     /// The parameters that `reader` declares, each at its default.
     #[doc(hidden)]
     pub fn defaults<T>(reader: impl FnOnce(&mut Self) -> T) -> (T, Vec<Param>) {
-        let mut params = Self { given: Settings::new(), peers: Peers::default(), declared: Vec::new(), error: None };
+        let mut params = Self {
+            given: Settings::new(),
+            peers: Peers::default(),
+            declared: Vec::new(),
+            error: None,
+        };
         (reader(&mut params), params.declared)
     }
 
-    /// Declares parameters that bear on some queries only. A sweep over them adds no trials to the others.
-    pub fn only_for<T>(&mut self, queries: &'static [Query], reader: impl FnOnce(&mut Self) -> T) -> T {
+    /// Declares parameters that bear on some queries only. A sweep over them adds no trials to the
+    /// others.
+    pub fn only_for<T>(
+        &mut self,
+        queries: &'static [Query],
+        reader: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let first = self.declared.len();
         let made = reader(self);
         self.declared[first..].iter_mut().for_each(|param| param.queries = Some(queries));
         made
     }
 
-    /// Declares parameters that the build does not read. Trials that differ only in these share one structure.
+    /// Declares parameters that the build does not read. Trials that differ only in these share one
+    /// structure.
     pub fn at_query_time<T>(&mut self, reader: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.declared.len();
         let made = reader(self);
@@ -93,14 +116,29 @@ impl Params {
     }
 
     /// A whole number.
-    pub fn integer(&mut self, name: &'static str, default: u32, range: RangeInclusive<u32>, help: &'static str) -> u32 {
-        let value = self.declare(name, help, Domain::Integer(range), Value::Integer(default.into()));
+    pub fn integer(
+        &mut self,
+        name: &'static str,
+        default: u32,
+        range: RangeInclusive<u32>,
+        help: &'static str,
+    ) -> u32 {
+        let value =
+            self.declare(name, help, Domain::Integer(range), Value::Integer(default.into()));
         value.as_number().map_or(default, |x| x as u32)
     }
 
     /// A number.
-    pub fn number(&mut self, name: &'static str, default: f64, range: RangeInclusive<f64>, help: &'static str) -> f64 {
-        self.declare(name, help, Domain::Number(range), Value::Number(default)).as_number().unwrap_or(default)
+    pub fn number(
+        &mut self,
+        name: &'static str,
+        default: f64,
+        range: RangeInclusive<f64>,
+        help: &'static str,
+    ) -> f64 {
+        self.declare(name, help, Domain::Number(range), Value::Number(default))
+            .as_number()
+            .unwrap_or(default)
     }
 
     /// One of a few alternatives, each under its label. A label of digits is stored as a number.
@@ -114,9 +152,14 @@ impl Params {
         choices: &[(&str, T)],
         help: &'static str,
     ) -> T {
-        let labels: Vec<Value> =
-            choices.iter().map(|&(label, _)| label.parse().map_or(Value::Text(label.into()), Value::Integer)).collect();
-        let usual = choices.iter().position(|choice| choice.1 == default).expect("the default is one of the choices");
+        let labels: Vec<Value> = choices
+            .iter()
+            .map(|&(label, _)| label.parse().map_or(Value::Text(label.into()), Value::Integer))
+            .collect();
+        let usual = choices
+            .iter()
+            .position(|choice| choice.1 == default)
+            .expect("the default is one of the choices");
         let value = self.declare(name, help, Domain::Choice(labels.clone()), labels[usual].clone());
         labels.iter().position(|label| *label == value).map_or(default, |index| choices[index].1)
     }
@@ -127,17 +170,29 @@ impl Params {
         self.declare(name, "", Domain::Unchecked, Value::Text("default".into()));
     }
 
-    fn declare(&mut self, name: &'static str, help: &'static str, domain: Domain, default: Value) -> Value {
+    fn declare(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+        domain: Domain,
+        default: Value,
+    ) -> Value {
         let admitted = self.given.remove(name).and_then(|given| {
             let admitted = domain.admit(&given);
             if admitted.is_none() && self.error.is_none() {
                 let message = match (&domain, &given) {
                     (Domain::Choice(choices), Value::Text(word)) => {
                         let words: Vec<String> = choices.iter().map(Value::to_string).collect();
-                        format!("`{name}` cannot be `{word}`; {}", suggest(word, words.iter().map(String::as_str)))
+                        format!(
+                            "`{name}` cannot be `{word}`; {}",
+                            suggest(word, words.iter().map(String::as_str))
+                        )
                     }
                     (_, Value::Text(text)) if text.parse::<f64>().is_ok() => {
-                        format!("`{name}` must be {domain}, not the text \"{text}\"; write a number without quotes")
+                        format!(
+                            "`{name}` must be {domain}, not the text \"{text}\"; write a \
+                            number without quotes"
+                        )
                     }
                     _ => format!("`{name}` must be {domain}, not `{given}`"),
                 };
@@ -147,7 +202,15 @@ impl Params {
         });
         let value = admitted.unwrap_or(default);
         let (queries, inner) = (None, Vec::new());
-        self.declared.push(Param { name, help, domain, value: value.clone(), queries, query_time: false, inner });
+        self.declared.push(Param {
+            name,
+            help,
+            domain,
+            value: value.clone(),
+            queries,
+            query_time: false,
+            inner,
+        });
         value
     }
 }
@@ -157,10 +220,15 @@ mod tests {
     use super::*;
 
     fn read(settings: &[(&str, Value)]) -> Result<(u32, f64, u8), ParamError> {
-        let settings = settings.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
+        let settings =
+            settings.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         let reader = |params: &mut Params| {
             let leaf_size = params.integer("leaf_size", 2, 1..=64, "");
-            (leaf_size, params.number("error", 0.5, 0.0..=1.0, ""), params.choice("k", 6, &[("6", 6), ("18", 18)], ""))
+            (
+                leaf_size,
+                params.number("error", 0.5, 0.0..=1.0, ""),
+                params.choice("k", 6, &[("6", 6), ("18", 18)], ""),
+            )
         };
         Params::read(&settings, reader).map(|(made, _)| made)
     }
@@ -172,7 +240,10 @@ mod tests {
 
     #[test]
     fn whole_numbers_pass_in_either_type() {
-        assert_eq!(read(&[("leaf_size", Value::Number(8.0)), ("error", Value::Integer(1))]), Ok((8, 1.0, 6)));
+        assert_eq!(
+            read(&[("leaf_size", Value::Number(8.0)), ("error", Value::Integer(1))]),
+            Ok((8, 1.0, 6))
+        );
     }
 
     #[test]

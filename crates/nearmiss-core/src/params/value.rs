@@ -39,12 +39,15 @@ impl fmt::Display for Value {
         match self {
             Self::Flag(value) => value.fmt(f),
             Self::Integer(value) => value.fmt(f),
-            Self::Number(value) if *value == 0.0 || (1e-4..1e9).contains(&value.abs()) => value.fmt(f),
+            Self::Number(value) if *value == 0.0 || (1e-4..1e9).contains(&value.abs()) => {
+                value.fmt(f)
+            }
             Self::Number(value) => write!(f, "{value:e}"),
             Self::Text(value) => value.fmt(f),
             Self::Backend(backend) if backend.1.is_empty() => backend.0.fmt(f),
             Self::Backend(backend) => {
-                let settings: Vec<String> = backend.1.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                let settings: Vec<String> =
+                    backend.1.iter().map(|(name, value)| format!("{name}={value}")).collect();
                 write!(f, "{}({})", backend.0, settings.join(","))
             }
         }
@@ -79,10 +82,17 @@ impl Domain {
             Self::Flag => matches!(value, Value::Flag(_)).then(|| value.clone()),
             Self::Integer(range) => value
                 .as_number()
-                .filter(|x| x.fract() == 0.0 && (f64::from(*range.start())..=f64::from(*range.end())).contains(x))
+                .filter(|x| {
+                    x.fract() == 0.0
+                        && (f64::from(*range.start())..=f64::from(*range.end())).contains(x)
+                })
                 .map(|x| Value::Integer(x as i64)),
-            Self::Number(range) => value.as_number().filter(|x| range.contains(x)).map(Value::Number),
-            Self::Choice(choices) => choices.iter().find(|choice| choice.to_string() == value.to_string()).cloned(),
+            Self::Number(range) => {
+                value.as_number().filter(|x| range.contains(x)).map(Value::Number)
+            }
+            Self::Choice(choices) => {
+                choices.iter().find(|choice| choice.to_string() == value.to_string()).cloned()
+            }
             Self::Backend(_) => matches!(value, Value::Backend(_)).then(|| value.clone()),
         }
     }
@@ -93,12 +103,23 @@ impl fmt::Display for Domain {
         match self {
             Self::Unchecked => write!(f, "any value"),
             Self::Flag => write!(f, "true or false"),
-            Self::Integer(range) => write!(f, "a whole number from {} to {}", range.start(), range.end()),
+            Self::Integer(range) => {
+                write!(f, "a whole number from {} to {}", range.start(), range.end())
+            }
             Self::Number(range) => {
-                write!(f, "a number from {} to {}", Value::Number(*range.start()), Value::Number(*range.end()))
+                write!(
+                    f,
+                    "a number from {} to {}",
+                    Value::Number(*range.start()),
+                    Value::Number(*range.end())
+                )
             }
             Self::Choice(choices) => {
-                write!(f, "one of {}", choices.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+                write!(
+                    f,
+                    "one of {}",
+                    choices.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
+                )
             }
             Self::Backend(query) => write!(f, "a backend that answers {query}"),
         }

@@ -1,4 +1,5 @@
-//! The capability of finding the pairs within one changing thing: a mesh's triangles, or a crowd's boxes.
+//! The capability of finding the pairs within one changing thing: a mesh's triangles, or a crowd's
+//! boxes.
 
 use std::borrow::Borrow;
 use std::hint::black_box;
@@ -23,7 +24,8 @@ pub trait PairsWithin<G: ?Sized>: Backend {
     /// The heap bytes that the model holds.
     fn memory_bytes(&self, model: &Self::Model) -> usize;
 
-    /// Follows the geometry to another frame. The triangles' indices, or the number of boxes, stay the same.
+    /// Follows the geometry to another frame. The triangles' indices, or the number of boxes, stay
+    /// the same.
     fn update(&self, model: &mut Self::Model, frame: &G);
 
     /// Pushes each pair once, in either order. `found` starts empty.
@@ -61,7 +63,11 @@ struct Within<Q: Question<Scene: Recording>, B: PairsWithin<<Q::Scene as Recordi
     found: Vec<[u32; 2]>,
 }
 
-pub(super) fn build<R, Q, B>(backend: &B, recording: R, seed: u64) -> Result<Box<dyn Built>, Unsupported>
+pub(super) fn build<R, Q, B>(
+    backend: &B,
+    recording: R,
+    seed: u64,
+) -> Result<Box<dyn Built>, Unsupported>
 where
     R: Recording,
     Q: Question<Scene = R, Answer = Vec<[u32; 2]>>,
@@ -108,9 +114,20 @@ where
         Ok(())
     }
 
-    fn query(&mut self, model: &mut B::Model, _: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(
+        &mut self,
+        model: &mut B::Model,
+        _: usize,
+        probe: &mut impl Probe,
+    ) -> Result<(), Unsupported> {
         self.found.clear();
-        self.backend.pairs_within(model, self.frame.borrow(), &mut self.scratch, probe, &mut self.found);
+        self.backend.pairs_within(
+            model,
+            self.frame.borrow(),
+            &mut self.scratch,
+            probe,
+            &mut self.found,
+        );
         black_box(&self.found);
         Ok(())
     }

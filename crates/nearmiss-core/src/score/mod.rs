@@ -12,7 +12,8 @@ pub use verdict::Verdict;
 
 use nearmiss_geometry::Vec3;
 
-/// How far a length may be off between these points, which hold the largest coordinates of a sample.
+/// How far a length may be off between these points, which hold the largest coordinates of a
+/// sample.
 pub(crate) fn length_tolerance(corners: &[Vec3]) -> f64 {
     1e-12 * corners.iter().map(|corner| corner.amax()).fold(0.0, f64::max)
 }

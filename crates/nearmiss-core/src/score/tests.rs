@@ -7,26 +7,37 @@ use nearmiss_results::scores::{MEAN_ERROR, MEDIAN_ERROR, P99_ERROR, P99_NORMAL};
 use super::*;
 use crate::problem::Question;
 use crate::problems::moving::first_contact::{Bracket, FirstContactQuery};
-use crate::problems::pair::queries::{contacts::ContactsQuery, distance::DistanceQuery, intersect::IntersectQuery};
+use crate::problems::pair::queries::{
+    contacts::ContactsQuery, distance::DistanceQuery, intersect::IntersectQuery,
+};
 use crate::problems::pair::queries::{pairs::PairsQuery, volume::VolumeQuery};
 use crate::{Guarantee, MovingScene, PairScene, Touch};
 
 #[test]
 fn a_set_of_the_right_size_can_still_be_wrong() {
-    let verdict = Verdict::of_set(&[[0, 1], [0, 1], [5, 5]], &[[0, 1], [2, 2], [7, 0]], |it| format!("{it:?}"));
+    let verdict = Verdict::of_set(&[[0, 1], [0, 1], [5, 5]], &[[0, 1], [2, 2], [7, 0]], |it| {
+        format!("{it:?}")
+    });
     assert_eq!(verdict.invented, "[0, 1][5, 5]");
     assert_eq!(verdict.missed, "[2, 2][7, 0]");
 }
 
 #[test]
 fn each_guarantee_forbids_its_own_errors() {
-    let guarantees = [Guarantee::Exact, Guarantee::Conservative, Guarantee::Sound, Guarantee::Approximate];
+    let guarantees =
+        [Guarantee::Exact, Guarantee::Conservative, Guarantee::Sound, Guarantee::Approximate];
     let broken = |verdict: Verdict| guarantees.map(|guarantee| verdict.breaks(guarantee));
     assert_eq!(broken(Verdict::of_hit(true, true)), [false; 4]);
     assert_eq!(broken(Verdict::of_hit(false, true)), [true, true, false, false]);
     assert_eq!(broken(Verdict::of_hit(true, false)), [true, false, true, false]);
-    assert_eq!(broken(Verdict::of_length([2.0, 1.0], |x| x <= 0.0, 1e-12, 1.0)), [true, true, false, false]);
-    assert_eq!(broken(Verdict::of_length([f64::NAN, 1.0], |x| x <= 0.0, 1e-12, 1.0)), [true, true, true, false]);
+    assert_eq!(
+        broken(Verdict::of_length([2.0, 1.0], |x| x <= 0.0, 1e-12, 1.0)),
+        [true, true, false, false]
+    );
+    assert_eq!(
+        broken(Verdict::of_length([f64::NAN, 1.0], |x| x <= 0.0, 1e-12, 1.0)),
+        [true, true, true, false]
+    );
 }
 
 fn corner(size: f64) -> Mesh {
@@ -44,17 +55,24 @@ fn moving() -> MovingScene {
 
 #[test]
 fn an_error_of_volume_is_a_share_of_the_smaller_solid() {
-    let summary = |v: &Verdict| (v.error, v.false_positives, v.false_negatives, v.breaks(Guarantee::Sound));
+    let summary =
+        |v: &Verdict| (v.error, v.false_positives, v.false_negatives, v.breaks(Guarantee::Sound));
     let scores = VolumeQuery::judge(&pair(3), &[9.0, 0.0, 1e-13], &[0.0, 18.0, 0.0]);
     let found: Vec<_> = scores.verdicts.iter().map(summary).collect();
-    assert_eq!(found, [(Some(0.25), 1, 0, true), (Some(0.5), 0, 1, false), (Some(0.0), 0, 0, false)]);
+    assert_eq!(
+        found,
+        [(Some(0.25), 1, 0, true), (Some(0.5), 0, 1, false), (Some(0.0), 0, 0, false)]
+    );
 }
 
 #[test]
 fn a_time_is_early_late_missed_or_invented() {
     let never = f64::INFINITY;
     let judged = |said, is| {
-        let v = FirstContactQuery::judge(&moving(), &[Option::map(said, Touch::at)], &[Bracket(is)]).verdicts.remove(0);
+        let v =
+            FirstContactQuery::judge(&moving(), &[Option::map(said, Touch::at)], &[Bracket(is)])
+                .verdicts
+                .remove(0);
         ([v.too_close, v.too_far], [v.false_positives, v.false_negatives], v.error)
     };
     assert_eq!(judged(Some(0.5), [0.25, 0.5]), ([false; 2], [0, 0], Some(0.0)));
@@ -69,14 +87,16 @@ fn a_time_is_early_late_missed_or_invented() {
 #[test]
 fn a_contact_of_another_depth_is_wrong() {
     let sheet = |corners| nearmiss_geometry::Mesh::from_triangles(&[corners]).unwrap();
-    let (floor, blade) =
-        ([-Vec3::x(), Vec3::x(), Vec3::y()], [Vec3::new(0.0, 0.5, -0.2), Vec3::z(), Vec3::repeat(1.0)]);
+    let (floor, blade) = (
+        [-Vec3::x(), Vec3::x(), Vec3::y()],
+        [Vec3::new(0.0, 0.5, -0.2), Vec3::z(), Vec3::repeat(1.0)],
+    );
     let scene = PairScene::new(sheet(floor), sheet(blade), [nearmiss_geometry::Pose::IDENTITY]);
     let truth = <ContactsQuery>::truth(&scene, &|| ()).unwrap();
     let mut shallow = truth.clone();
     shallow[0][0].depth = 0.0125;
-    let [right, wrong] =
-        [&truth, &shallow].map(|answers| <ContactsQuery>::judge(&scene, answers, &truth).verdicts.remove(0));
+    let [right, wrong] = [&truth, &shallow]
+        .map(|answers| <ContactsQuery>::judge(&scene, answers, &truth).verdicts.remove(0));
     assert_eq!([right.breaks(Guarantee::Exact), wrong.breaks(Guarantee::Exact)], [false, true]);
     assert!(wrong.describe(["1".into(), "1".into()]).contains("a depth of 0.0125 for"));
 }
@@ -100,7 +120,9 @@ fn lopsided<Q: Question>(
 }
 
 fn no_constant_passes<Q: Question>(scene: &Q::Scene, constants: &[Q::Answer], truths: &[Q::Truth]) {
-    for (usual, rare) in (0..truths.len()).flat_map(|a| (0..truths.len()).map(move |b| (a, b))).filter(|(a, b)| a != b)
+    for (usual, rare) in (0..truths.len())
+        .flat_map(|a| (0..truths.len()).map(move |b| (a, b)))
+        .filter(|(a, b)| a != b)
     {
         for (index, constant) in constants.iter().enumerate() {
             let error = lopsided::<Q>(scene, |_| constant.clone(), [&truths[usual], &truths[rare]]);
@@ -134,9 +156,11 @@ fn where_the_truth_is_constant_an_error_is_a_share_of_it() {
 
 #[test]
 fn samples_without_a_depth_do_not_dilute_the_quantiles() {
-    let mut verdicts = vec![Verdict { error: Some(0.0), both_zero: true, ..Verdict::default() }; 999];
+    let mut verdicts =
+        vec![Verdict { error: Some(0.0), both_zero: true, ..Verdict::default() }; 999];
     verdicts.push(Verdict { error: Some(0.25), ..Verdict::default() });
-    let (few, all) = (Scores::of_sizes(verdicts[..9].into()).values, Scores::of_sizes(verdicts).values);
+    let (few, all) =
+        (Scores::of_sizes(verdicts[..9].into()).values, Scores::of_sizes(verdicts).values);
     assert_eq!((all[&*MEDIAN_ERROR.name], all[&*MEAN_ERROR.name]), (0.25, 0.00025));
     assert_eq!((few[&*P99_ERROR.name], few.get(&*P99_NORMAL.name)), (0.0, None));
 }

@@ -22,7 +22,9 @@ pub struct Scores {
 impl Scores {
     /// Of answers that are yes or no.
     pub fn of_hits(answers: &[bool], truths: &[bool]) -> Self {
-        Self::of_rates(answers.iter().zip(truths).map(|(&said, &is)| Verdict::of_hit(said, is)).collect())
+        Self::of_rates(
+            answers.iter().zip(truths).map(|(&said, &is)| Verdict::of_hit(said, is)).collect(),
+        )
     }
 
     /// The same from their verdicts.
@@ -32,10 +34,14 @@ impl Scores {
 
     /// Of sorted sets.
     pub fn of_sets<T: Member>(answers: &[Vec<T>], truths: &[Vec<T>]) -> Self {
-        let verdicts: Vec<_> =
-            answers.iter().zip(truths).map(|(said, is)| Verdict::of_set(said, is, T::spelled)).collect();
+        let verdicts: Vec<_> = answers
+            .iter()
+            .zip(truths)
+            .map(|(said, is)| Verdict::of_set(said, is, T::spelled))
+            .collect();
         let right = |wrong: fn(&Verdict) -> u64, all: fn(&Verdict) -> u64| {
-            let [wrong, all] = [wrong, all].map(|count| verdicts.iter().map(count).sum::<u64>() as f64);
+            let [wrong, all] =
+                [wrong, all].map(|count| verdicts.iter().map(count).sum::<u64>() as f64);
             (all > 0.0).then(|| 1.0 - wrong / all)
         };
         let precision = right(|it| it.false_positives, |it| it.suspects);
@@ -45,17 +51,23 @@ impl Scores {
             .with(&scores::RECALL, recall)
     }
 
-    /// Of lengths or volumes, from [`Verdict::of_length`]; with their points and normals, where those are judged.
+    /// Of lengths or volumes, from [`Verdict::of_length`]; with their points and normals, where
+    /// those are judged.
     pub fn of_sizes(verdicts: Vec<Verdict>) -> Self {
-        let errors =
-            |counts: fn(&&Verdict) -> bool| Sorted::new(verdicts.iter().filter(counts).filter_map(|it| it.error));
+        let errors = |counts: fn(&&Verdict) -> bool| {
+            Sorted::new(verdicts.iter().filter(counts).filter_map(|it| it.error))
+        };
         let (all, telling) = (errors(|_| true), errors(|it| !it.both_zero));
         let angles = Sorted::new(verdicts.iter().filter_map(|it| it.placement.normal_degrees));
-        let mut own = Self { scaled_error: Some(scaled::of_values(&verdicts)), verdicts, ..Self::default() }
-            .with(&scores::MEAN_ERROR, all.as_ref().map(Sorted::mean))
-            .with(&scores::MAX_ERROR, all.as_ref().map(|all| all.quantile(1.0)));
+        let mut own =
+            Self { scaled_error: Some(scaled::of_values(&verdicts)), verdicts, ..Self::default() }
+                .with(&scores::MEAN_ERROR, all.as_ref().map(Sorted::mean))
+                .with(&scores::MAX_ERROR, all.as_ref().map(|all| all.quantile(1.0)));
         for (values, quantiles) in [
-            (telling.as_ref().or(all.as_ref()), [scores::MEDIAN_ERROR, scores::P90_ERROR, scores::P99_ERROR]),
+            (
+                telling.as_ref().or(all.as_ref()),
+                [scores::MEDIAN_ERROR, scores::P90_ERROR, scores::P99_ERROR],
+            ),
             (angles.as_ref(), [scores::MEDIAN_NORMAL, scores::P90_NORMAL, scores::P99_NORMAL]),
         ] {
             for (score, share) in quantiles.iter().zip([0.5, 0.9, 0.99]) {
@@ -65,7 +77,11 @@ impl Scores {
         if own.verdicts.iter().any(|it| it.has_point) {
             own = own.counting(&scores::WRONG_POINTS, |it| it.placement.wrong_point);
         }
-        if angles.is_some() { own.counting(&scores::WRONG_NORMALS, |it| it.placement.wrong_normal) } else { own }
+        if angles.is_some() {
+            own.counting(&scores::WRONG_NORMALS, |it| it.placement.wrong_normal)
+        } else {
+            own
+        }
     }
 
     /// The same, where a miss or a false hit is an error of its own beside that of the size.

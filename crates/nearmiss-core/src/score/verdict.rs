@@ -16,15 +16,18 @@ pub struct Verdict {
     pub false_positives: u64,
     /// Missed hits, or members.
     pub false_negatives: u64,
-    /// It puts the meshes closer than they are: an invented hit, a distance too short or a contact too early.
+    /// It puts the meshes closer than they are: an invented hit, a distance too short or a contact
+    /// too early.
     pub too_close: bool,
     /// It puts them further apart: a missed hit, a distance too long or a contact too late.
     pub too_far: bool,
-    /// For a distance, the error as a fraction of the smaller diagonal, and for a volume of the smaller solid; zero within the tolerance.
+    /// For a distance, the error as a fraction of the smaller diagonal, and for a volume of the
+    /// smaller solid; zero within the tolerance.
     pub error: Option<f64>,
     /// For a length, whether answer and truth are both zero, which says nothing of its accuracy.
     pub both_zero: bool,
-    /// For a length, a volume or a time: the true value, and how far the answer is from it. Deeper is less.
+    /// For a length, a volume or a time: the true value, and how far the answer is from it. Deeper
+    /// is less.
     pub value: Option<[f64; 2]>,
     /// Whether the answer has a point.
     pub has_point: bool,
@@ -52,10 +55,13 @@ impl Verdict {
     /// What is wrong with an answer, from its headline and the truth's, as in "gives 0 for 1".
     pub fn describe(&self, headlines: [String; 2]) -> String {
         let some = |members: &str| match members.match_indices('(').nth(3) {
-            Some((end, _)) => format!("{} and {} more", &members[..end], members[end..].matches('(').count()),
+            Some((end, _)) => {
+                format!("{} and {} more", &members[..end], members[end..].matches('(').count())
+            }
             None => members.to_owned(),
         };
-        let [answer, truth] = headlines.map(|text| if text.is_empty() { "none".into() } else { text });
+        let [answer, truth] =
+            headlines.map(|text| if text.is_empty() { "none".into() } else { text });
         match (&*self.missed, &*self.invented) {
             _ if !self.is_wrong() => format!("gives {answer}, which is right"),
             _ if !self.too_close && !self.too_far => {
@@ -64,7 +70,9 @@ impl Verdict {
             ("", "") => format!("gives {answer} for {truth}"),
             (missed, "") => format!("misses {}", some(missed)),
             ("", invented) => format!("invents {}", some(invented)),
-            (missed, invented) => format!("misses {}, and invents {}", some(missed), some(invented)),
+            (missed, invented) => {
+                format!("misses {}, and invents {}", some(missed), some(invented))
+            }
         }
     }
 
@@ -72,7 +80,9 @@ impl Verdict {
         match (&self.misplaced, self.placement.normal_degrees) {
             (Some(fault), _) => fault.clone(),
             _ if self.placement.wrong_point => "at a wrong point".into(),
-            (_, Some(degrees)) if degrees >= 0.1 => format!("with a normal that is {degrees:.1}° off"),
+            (_, Some(degrees)) if degrees >= 0.1 => {
+                format!("with a normal that is {degrees:.1}° off")
+            }
             _ => "with a wrong normal".into(),
         }
     }
@@ -128,10 +138,17 @@ impl Verdict {
         }
     }
 
-    /// A right length is neither a false hit nor a miss, and NaN is wrong both ways. Less is closer, so a depth or a
-    /// volume is given below zero. `tolerance` is how far it may be off, and `unit` is what an error is a fraction of.
-    pub fn of_length([said, is]: [f64; 2], is_hit: fn(f64) -> bool, tolerance: f64, unit: f64) -> Self {
-        let (too_close, too_far) = (said.is_nan() || said < is - tolerance, said.is_nan() || said > is + tolerance);
+    /// A right length is neither a false hit nor a miss, and NaN is wrong both ways. Less is
+    /// closer, so a depth or a volume is given below zero. `tolerance` is how far it may be off,
+    /// and `unit` is what an error is a fraction of.
+    pub fn of_length(
+        [said, is]: [f64; 2],
+        is_hit: fn(f64) -> bool,
+        tolerance: f64,
+        unit: f64,
+    ) -> Self {
+        let (too_close, too_far) =
+            (said.is_nan() || said < is - tolerance, said.is_nan() || said > is + tolerance);
         let wrong = too_close || too_far;
         let error = if said.is_nan() { f64::INFINITY } else { (said - is).abs() / unit };
         let hit = Self::of_hit(is_hit(if wrong { said } else { is }), is_hit(is));

@@ -8,22 +8,30 @@ use crate::{Value, suggest};
 pub struct Fields<'a>(&'a Node);
 
 impl<'a> Fields<'a> {
-    /// Checks the keys before any is read, so that a misspelt key is reported as such, not as a missing one.
+    /// Checks the keys before any is read, so that a misspelt key is reported as such, not as a
+    /// missing one.
     pub fn of(node: &'a Node, map: &Map) -> Result<Self, InputError> {
         let mut known: Vec<&str> = map.keys.iter().map(|key| key.name).collect();
-        for key in map.keys.iter().filter(|key| map.variants.iter().any(|variant| variant.key == key.name)) {
+        for key in
+            map.keys.iter().filter(|key| map.variants.iter().any(|variant| variant.key == key.name))
+        {
             let word = Self(node).word(key)?;
-            let chosen = map.variants.iter().filter(|variant| variant.key == key.name && Some(variant.word) == word);
+            let chosen = map
+                .variants
+                .iter()
+                .filter(|variant| variant.key == key.name && Some(variant.word) == word);
             known.extend(chosen.flat_map(|variant| &variant.keys).map(|key| key.name));
         }
         for entry in node.entries()?.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
             let needs = |variant: &&Variant| {
-                node.get(variant.key).is_none() && variant.keys.iter().any(|it| it.name == entry.key)
+                node.get(variant.key).is_none()
+                    && variant.keys.iter().any(|it| it.name == entry.key)
             };
             if let Some(Variant { key, word, .. }) = map.variants.iter().find(needs) {
-                return Err(entry
-                    .place
-                    .error(format!("`{}` needs a {key}; add one such as `{key}: {word}`, or remove it", entry.key)));
+                return Err(entry.place.error(format!(
+                    "`{}` needs a {key}; add one such as `{key}: {word}`, or remove it",
+                    entry.key
+                )));
             }
         }
         Self::among(node, &known)
@@ -66,8 +74,12 @@ impl<'a> Fields<'a> {
 
     /// A key that must be there.
     pub fn require(&self, key: &Key) -> Result<&'a Node, InputError> {
-        let example = key.example.map_or(String::new(), |example| format!(", such as `{}: {example}`", key.name));
-        self.get(key).ok_or_else(|| self.0.place.error(format!("`{}` is missing; add one{example}", key.name)))
+        let example = key
+            .example
+            .map_or(String::new(), |example| format!(", such as `{}: {example}`", key.name));
+        self.get(key).ok_or_else(|| {
+            self.0.place.error(format!("`{}` is missing; add one{example}", key.name))
+        })
     }
 
     /// The keys of the map under a key that must be there.
@@ -75,13 +87,19 @@ impl<'a> Fields<'a> {
         key.map(self.require(key)?)
     }
 
-    /// The only one of a map's alternatives that is given, with its value. `rule` opens the message if there is no such.
+    /// The only one of a map's alternatives that is given, with its value. `rule` opens the message
+    /// if there is no such.
     pub fn one_of(&self, map: &Map, rule: &str) -> Result<(&'static str, &'a Node), InputError> {
-        let given: Vec<_> = map.one_of.iter().filter_map(|&name| Some((name, self.0.get(name)?))).collect();
+        let given: Vec<_> =
+            map.one_of.iter().filter_map(|&name| Some((name, self.0.get(name)?))).collect();
         let [only] = given[..] else {
             let names: Vec<String> = map.one_of.iter().map(|name| format!("`{name}`")).collect();
-            let (last, others) = names.split_last().map_or(("", &[][..]), |(last, others)| (last, others));
-            return Err(self.0.place.error(format!("{rule}; give one of {} and {last}", others.join(", "))));
+            let (last, others) =
+                names.split_last().map_or(("", &[][..]), |(last, others)| (last, others));
+            return Err(self
+                .0
+                .place
+                .error(format!("{rule}; give one of {} and {last}", others.join(", "))));
         };
         Ok(only)
     }
@@ -95,10 +113,16 @@ impl<'a> Fields<'a> {
     }
 
     /// The value as `read` takes it, or else the default as that does.
-    pub fn or_default<T>(&self, key: &Key, read: impl Fn(&Node) -> Result<T, InputError>) -> Result<T, InputError> {
+    pub fn or_default<T>(
+        &self,
+        key: &Key,
+        read: impl Fn(&Node) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
         match (self.read(key, &read)?, &key.default) {
             (Some(value), _) => Ok(value),
-            (None, Some(default)) => read(&Node { kind: Kind::Scalar(Value::clone(default)), place: self.place() }),
+            (None, Some(default)) => {
+                read(&Node { kind: Kind::Scalar(Value::clone(default)), place: self.place() })
+            }
             (None, None) => read(self.require(key)?),
         }
     }
@@ -115,7 +139,9 @@ impl<'a> Fields<'a> {
 
     /// One number, or a list of them.
     pub fn numbers(&self, key: &Key) -> Result<Vec<f64>, InputError> {
-        self.or_default(key, |list| list.one_or_more()?.iter().map(|node| key.number(node)).collect())
+        self.or_default(key, |list| {
+            list.one_or_more()?.iter().map(|node| key.number(node)).collect()
+        })
     }
 
     /// A whole number.
@@ -136,7 +162,9 @@ impl Key {
         if parts.iter().any(|part| matches!(part, Form::Positive)) {
             return node.positive();
         }
-        let least = parts.iter().find_map(|part| if let Form::AtLeast(least) = part { Some(*least) } else { None });
+        let least = parts
+            .iter()
+            .find_map(|part| if let Form::AtLeast(least) = part { Some(*least) } else { None });
         let Some(least) = least else { return node.number() };
         node.number()
             .ok()
@@ -146,15 +174,22 @@ impl Key {
 
     /// Reads a whole number within the range of its form.
     pub fn whole(&self, node: &Node) -> Result<u64, InputError> {
-        let range = |part: &Form| if let Form::Whole(least, most) = *part { Some(least..=most) } else { None };
+        let range = |part: &Form| {
+            if let Form::Whole(least, most) = *part { Some(least..=most) } else { None }
+        };
         node.whole(self.form.parts().into_iter().find_map(range).unwrap_or(0..=u64::MAX))
     }
 
     /// Reads one of its words.
     pub fn word(&self, node: &Node) -> Result<&'static str, InputError> {
         let (text, words) = (node.text()?, self.form.words());
-        let unknown =
-            || node.place.error(format!("unknown {} `{text}`; {}", self.name, suggest(&text, words.iter().copied())));
+        let unknown = || {
+            node.place.error(format!(
+                "unknown {} `{text}`; {}",
+                self.name,
+                suggest(&text, words.iter().copied())
+            ))
+        };
         words.iter().copied().find(|word| word.eq_ignore_ascii_case(&text)).ok_or_else(unknown)
     }
 

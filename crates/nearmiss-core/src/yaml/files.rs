@@ -40,7 +40,12 @@ impl Files {
     }
 
     /// A file that the experiment itself names.
-    fn read_named(&mut self, path: &Path, kind: FileKind, named_at: &Place) -> Result<Vec<u8>, InputError> {
+    fn read_named(
+        &mut self,
+        path: &Path,
+        kind: FileKind,
+        named_at: &Place,
+    ) -> Result<Vec<u8>, InputError> {
         self.read(path, kind).map_err(|error| match error.kind() {
             io::ErrorKind::InvalidInput => named_at.error(format!("{}: {error}", path.display())),
             _ => named_at.error(format!("{}: {error}; {WHERE_PATHS_START}", path.display())),
@@ -91,7 +96,9 @@ impl Files {
         path: &Node,
         parse: fn(&Path, &[u8]) -> Result<T, SceneError>,
     ) -> Result<Arc<T>, InputError> {
-        self.parsed((&path.path()?, &path.place), (FileKind::Table, ""), |path, bytes, _| parse(path, bytes))
+        self.parsed((&path.path()?, &path.place), (FileKind::Table, ""), |path, bytes, _| {
+            parse(path, bytes)
+        })
     }
 
     /// The mesh that a node names.
@@ -104,28 +111,38 @@ impl Files {
     /// The animation that `frames` lists, and a name for it.
     pub fn animation(&mut self, frames: &Node) -> Result<(String, Arc<Animation>), InputError> {
         let files = frames.files()?;
-        let [(first, place), later @ ..] = &files[..] else { return Err(frames.expected("a file for each frame")) };
+        let [(first, place), later @ ..] = &files[..] else {
+            return Err(frames.expected("a file for each frame"));
+        };
         let name = match later.last() {
             Some((last, _)) => format!("{} to {}", file_name(first), file_name(last)),
             None => file_name(first),
         };
-        let animation = self.once("", files.iter().map(|(path, _)| path.clone()).collect(), |own| {
-            let read = |own: &mut Self, path: &Path, place: &Place| {
-                if path.is_dir() {
-                    let (folder, pattern) = (path.display(), "\"cloth/*.ply\"");
-                    return Err(
-                        place.error(format!("{folder} is a folder; name its files by a pattern, such as {pattern}"))
-                    );
-                }
-                own.read_named(path, FileKind::Mesh, place)
-            };
-            let mut reader = FrameReader::new(first, &read(own, first, place)?, files.len(), &mut own.linked())
+        let animation =
+            self.once("", files.iter().map(|(path, _)| path.clone()).collect(), |own| {
+                let read = |own: &mut Self, path: &Path, place: &Place| {
+                    if path.is_dir() {
+                        let (folder, pattern) = (path.display(), "\"cloth/*.ply\"");
+                        return Err(place.error(format!(
+                            "{folder} is a folder; name its files by a pattern, such as {pattern}"
+                        )));
+                    }
+                    own.read_named(path, FileKind::Mesh, place)
+                };
+                let mut reader = FrameReader::new(
+                    first,
+                    &read(own, first, place)?,
+                    files.len(),
+                    &mut own.linked(),
+                )
                 .map_err(|error| place.error(error))?;
-            for (path, place) in later {
-                reader.add(path, &read(own, path, place)?, &mut own.linked()).map_err(|error| place.error(error))?;
-            }
-            reader.finish().map_err(|error| frames.place.error(error))
-        })?;
+                for (path, place) in later {
+                    reader
+                        .add(path, &read(own, path, place)?, &mut own.linked())
+                        .map_err(|error| place.error(error))?;
+                }
+                reader.finish().map_err(|error| frames.place.error(error))
+            })?;
         Ok((name, animation))
     }
 

@@ -1,4 +1,5 @@
-//! The declaration of a key. Checking it, sweeping it, its JSON Schema and its line in the reference all follow from that.
+//! The declaration of a key. Checking it, sweeping it, its JSON Schema and its line in the
+//! reference all follow from that.
 
 use crate::{Domain, Param, Params, Value};
 
@@ -68,7 +69,12 @@ impl Key {
     }
 
     /// One that must be there. `example` is a value to suggest.
-    pub const fn required(name: &'static str, form: Form, example: &'static str, help: &'static str) -> Self {
+    pub const fn required(
+        name: &'static str,
+        form: Form,
+        example: &'static str,
+        help: &'static str,
+    ) -> Self {
         Self { name, form, help, default: None, example: Some(example) }
     }
 
@@ -130,7 +136,11 @@ impl Map {
 
     /// Adds, for each word of a key, the parameters that `reader` declares for it.
     pub fn with_variants<T>(mut self, key: &Key, reader: impl Fn(&str, &mut Params) -> T) -> Self {
-        let variant = |word| Variant { key: key.name, word, keys: Key::of_params(|params| reader(word, params)) };
+        let variant = |word| Variant {
+            key: key.name,
+            word,
+            keys: Key::of_params(|params| reader(word, params)),
+        };
         self.variants.extend(key.form.words().into_iter().map(variant));
         self
     }
@@ -152,7 +162,11 @@ impl Map {
 impl Form {
     /// Itself, or its alternatives; and for a list or a map by name, those of an item too.
     pub fn parts(&self) -> Vec<&Self> {
-        let inner = if let Self::List(item) | Self::ByName(item) = self { item.parts() } else { Vec::new() };
+        let inner = if let Self::List(item) | Self::ByName(item) = self {
+            item.parts()
+        } else {
+            Vec::new()
+        };
         if let Self::Either(forms) = self {
             forms.iter().flat_map(Self::parts).collect()
         } else {
@@ -162,7 +176,10 @@ impl Form {
 
     /// The maps that it may be, or hold.
     pub fn maps(&self) -> Vec<Map> {
-        self.parts().into_iter().filter_map(|part| if let Self::Map(map) = part { Some(map()) } else { None }).collect()
+        self.parts()
+            .into_iter()
+            .filter_map(|part| if let Self::Map(map) = part { Some(map()) } else { None })
+            .collect()
     }
 
     /// The words that it may be.

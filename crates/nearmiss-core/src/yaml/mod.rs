@@ -1,4 +1,5 @@
-//! An experiment as a tree of values, each of which knows where it was written, and the keys that may be in it.
+//! An experiment as a tree of values, each of which knows where it was written, and the keys that
+//! may be in it.
 //!
 //! Includes, `--set` and sweeps all rearrange this tree, so an error found after them still points
 //! at the right line of the right file.

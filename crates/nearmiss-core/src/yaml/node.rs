@@ -61,7 +61,9 @@ impl Node {
 
     /// A name, which is not empty.
     pub fn text(&self) -> Result<String, InputError> {
-        Some(self.scalar("a name")?.to_string()).filter(|text| !text.is_empty()).ok_or_else(|| self.expected("a name"))
+        Some(self.scalar("a name")?.to_string())
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| self.expected("a name"))
     }
 
     /// A finite number.
@@ -75,14 +77,19 @@ impl Node {
 
     /// A number above 0.
     pub fn positive(&self) -> Result<f64, InputError> {
-        self.number().ok().filter(|&value| value > 0.0).ok_or_else(|| self.expected("a number above 0"))
+        self.number()
+            .ok()
+            .filter(|&value| value > 0.0)
+            .ok_or_else(|| self.expected("a number above 0"))
     }
 
     /// A whole number in a range.
     pub fn whole(&self, range: std::ops::RangeInclusive<u64>) -> Result<u64, InputError> {
         let value = match self.kind {
             Kind::Scalar(Value::Integer(value)) => u64::try_from(value).ok(),
-            Kind::Scalar(Value::Number(value)) if value >= 0.0 && value.fract() == 0.0 => Some(value as u64),
+            Kind::Scalar(Value::Number(value)) if value >= 0.0 && value.fract() == 0.0 => {
+                Some(value as u64)
+            }
             _ => None,
         };
         let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
@@ -100,7 +107,9 @@ impl Node {
     /// The items of a list that is not empty. Anything else stands for a list of one.
     pub fn one_or_more(&self) -> Result<&[Self], InputError> {
         match &self.kind {
-            Kind::List(items) if items.is_empty() => Err(self.place.error("this list is empty; give it an item")),
+            Kind::List(items) if items.is_empty() => {
+                Err(self.place.error("this list is empty; give it an item"))
+            }
             Kind::List(items) => Ok(items),
             _ => Ok(std::slice::from_ref(self)),
         }
@@ -137,7 +146,9 @@ impl Node {
             Kind::Null => serde_json::Value::Null,
             Kind::Scalar(value) => json_value(value),
             Kind::List(items) => items.iter().map(Self::to_json).collect(),
-            Kind::Map(entries) => entries.iter().map(|entry| (entry.key.clone(), entry.value.to_json())).collect(),
+            Kind::Map(entries) => {
+                entries.iter().map(|entry| (entry.key.clone(), entry.value.to_json())).collect()
+            }
         }
     }
 
@@ -152,11 +163,13 @@ impl Node {
         let kind = match json {
             Json::Null => Kind::Null,
             Json::Bool(flag) => Kind::Scalar(Value::Flag(*flag)),
-            Json::Number(it) => {
-                Kind::Scalar(it.as_i64().map_or(Value::Number(it.as_f64().unwrap_or(f64::NAN)), Value::Integer))
-            }
+            Json::Number(it) => Kind::Scalar(
+                it.as_i64().map_or(Value::Number(it.as_f64().unwrap_or(f64::NAN)), Value::Integer),
+            ),
             Json::String(text) => Kind::Scalar(Value::Text(text.clone())),
-            Json::Array(items) => Kind::List(items.iter().map(|item| Self::from_json(item, place)).collect()),
+            Json::Array(items) => {
+                Kind::List(items.iter().map(|item| Self::from_json(item, place)).collect())
+            }
             Json::Object(entries) => Kind::Map(entries.iter().map(entry).collect()),
         };
         Self { kind, place: place.clone() }
@@ -170,7 +183,8 @@ pub fn json_value(value: &Value) -> serde_json::Value {
         Value::Integer(value) => value.into(),
         Value::Number(value) => value.into(),
         Value::Backend(ref backend) if !backend.1.is_empty() => {
-            let settings: serde_json::Value = backend.1.iter().map(|(name, value)| (name, json_value(value))).collect();
+            let settings: serde_json::Value =
+                backend.1.iter().map(|(name, value)| (name, json_value(value))).collect();
             [(&backend.0, settings)].into_iter().collect()
         }
         _ => value.to_string().into(),

@@ -22,27 +22,34 @@ impl Node {
     /// Each part of the path is a pattern only where nothing has that very name, so a folder called
     /// `take [2]` needs no escaping. A path without wildcards is given whether it exists or not.
     fn paths(&self) -> Result<Vec<PathBuf>, InputError> {
-        let written = self.text().map_err(|_| self.expected("a path, or a pattern such as \"cloth/*.ply\""))?;
+        let written = self
+            .text()
+            .map_err(|_| self.expected("a path, or a pattern such as \"cloth/*.ply\""))?;
         let literal = self.place.resolve(&written);
         if literal.exists() || !has_wildcard(&written) {
             return Ok(vec![literal]);
         }
         let mut paths = vec![self.place.resolve("")];
         for part in Path::new(&written).iter().map(|part| part.to_string_lossy()) {
-            let found = paths.iter().map(|folder| matches_in(folder, &part)).collect::<Result<Vec<_>, _>>();
-            paths = found.map_err(|problem| self.place.error(format!("`{written}` {problem}")))?.concat();
+            let found =
+                paths.iter().map(|folder| matches_in(folder, &part)).collect::<Result<Vec<_>, _>>();
+            paths = found
+                .map_err(|problem| self.place.error(format!("`{written}` {problem}")))?
+                .concat();
         }
         paths.retain(|path| !path.is_dir());
         if paths.is_empty() {
-            return Err(self.place.error(format!("no file matches {}; {WHERE_PATHS_START}", literal.display())));
+            return Err(self
+                .place
+                .error(format!("no file matches {}; {WHERE_PATHS_START}", literal.display())));
         }
         Ok(paths)
     }
 }
 
 /// The cure for a file that is not found.
-pub const WHERE_PATHS_START: &str =
-    "a path starts from the folder of the file that names it, or for --set from the working directory";
+pub const WHERE_PATHS_START: &str = "a path starts from the folder of the file that names it, or \
+    for --set from the working directory";
 
 fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])
@@ -59,14 +66,18 @@ fn matches_in(folder: &Path, part: &str) -> Result<Vec<PathBuf>, String> {
         return Ok(Vec::new());
     }
     if part.contains("**") {
-        return Err("has `**`, which is not supported; write one `*` for each level of folders".into());
+        return Err(
+            "has `**`, which is not supported; write one `*` for each level of folders".into()
+        );
     }
-    let pattern =
-        Pattern::new(part).map_err(|_| "has a `[` without its `]`; close it, or write `[[]` for a bracket")?;
+    let pattern = Pattern::new(part)
+        .map_err(|_| "has a `[` without its `]`; close it, or write `[[]` for a bracket")?;
     // Hidden files stay out, such as the `._frame-1.ply` that macOS leaves beside a frame.
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
-    let names = fs::read_dir(&listed).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    let mut names: Vec<_> = names.map_err(|error| format!("cannot be matched in {}: {error}", folder.display()))?;
+    let names = fs::read_dir(&listed)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<_> =
+        names.map_err(|error| format!("cannot be matched in {}: {error}", folder.display()))?;
     names.retain(|name| pattern.matches_with(&name.to_string_lossy(), options));
     natural::sort(&mut names);
     Ok(names.into_iter().map(|name| folder.join(name)).collect())

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A fault in an experiment or in a file that it names. The message gives the file, the place and the cure.
+/// A fault in an experiment or in a file that it names. The message gives the file, the place and
+/// the cure.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct InputError(pub String);
@@ -30,10 +31,17 @@ impl Source {
         }
         let skipped = column.saturating_sub(70);
         let text = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        let shown: String =
-            text.chars().skip(skipped).take(100).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let shown: String = text
+            .chars()
+            .skip(skipped)
+            .take(100)
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
         let caret = column - skipped;
-        InputError(format!("{}, line {line}: {message}\n{line:>5} | {shown}\n      | {:>caret$}", self.name, "^"))
+        InputError(format!(
+            "{}, line {line}: {message}\n{line:>5} | {shown}\n      | {:>caret$}",
+            self.name, "^"
+        ))
     }
 }
 

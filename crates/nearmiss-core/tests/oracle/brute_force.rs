@@ -3,42 +3,60 @@
 use crate::shapes::truth;
 use nearmiss_core::problem::AnswerList;
 use nearmiss_core::{Crowd, Query, Scene};
-use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3, triangle_distance, triangles_intersect};
+use nearmiss_geometry::{
+    Animation, Mesh, Pose, Triangle, Vec3, triangle_distance, triangles_intersect,
+};
 use nearmiss_oracle::PairOracle;
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn soup(coordinate: impl Strategy<Value = f64> + Clone, spread: f64) -> impl Strategy<Value = Mesh> {
+fn soup(
+    coordinate: impl Strategy<Value = f64> + Clone,
+    spread: f64,
+) -> impl Strategy<Value = Mesh> {
     let triangle = uniform4(uniform3(coordinate).prop_map(Vec3::from))
         .prop_map(move |[centre, p, q, r]| [p, q, r].map(|corner| centre * spread + corner));
     vec(triangle, 1..40).prop_map(|triangles| Mesh::from_triangles(&triangles).unwrap())
 }
 
 fn general() -> impl Strategy<Value = ([Mesh; 2], Pose)> {
-    let pose = (uniform3(-6.0..6.0), uniform4(-1.0..1.0)).prop_map(|(t, q)| Pose::new(t.into(), q).unwrap());
+    let pose = (uniform3(-6.0..6.0), uniform4(-1.0..1.0))
+        .prop_map(|(t, q)| Pose::new(t.into(), q).unwrap());
     (uniform2(soup(-1.0..1.0, 3.0)), pose)
 }
 
 /// Touching, coplanar and zero-area triangles, at a tiny, an ordinary or a huge scale.
 fn on_lattice() -> impl Strategy<Value = ([Mesh; 2], Pose)> {
     let whole = || (-1..=1).prop_map(f64::from);
-    let turn = prop::sample::select(vec![[0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0], [1.0, 1.0, -1.0, 1.0]]);
-    (uniform2(soup(whole(), 2.0)), uniform3(whole()), turn, -1..=1).prop_map(|(meshes, shift, turn, size)| {
-        let scale = 2_f64.powi(150 * size);
-        let scaled = meshes.map(|mesh| mesh.map_vertices(|p| p * scale).unwrap());
-        (scaled, Pose::new(Vec3::from(shift) * 3.0 * scale, turn).unwrap())
-    })
+    let turn = prop::sample::select(vec![
+        [0.0, 0.0, 0.0, 1.0],
+        [1.0, 0.0, 0.0, 1.0],
+        [1.0, 1.0, -1.0, 1.0],
+    ]);
+    (uniform2(soup(whole(), 2.0)), uniform3(whole()), turn, -1..=1).prop_map(
+        |(meshes, shift, turn, size)| {
+            let scale = 2_f64.powi(150 * size);
+            let scaled = meshes.map(|mesh| mesh.map_vertices(|p| p * scale).unwrap());
+            (scaled, Pose::new(Vec3::from(shift) * 3.0 * scale, turn).unwrap())
+        },
+    )
 }
 
 fn all_pairs(a: &Mesh, b: &Mesh, pose: &Pose) -> Vec<([u32; 2], Triangle, Triangle)> {
     let posed = b.triangles().map(|triangle| pose.apply_triangle(&triangle)).zip(0..);
-    a.triangles().zip(0..).flat_map(|(a, i)| posed.clone().map(move |(b, j)| ([i, j], a, b))).collect()
+    a.triangles()
+        .zip(0..)
+        .flat_map(|(a, i)| posed.clone().map(move |(b, j)| ([i, j], a, b)))
+        .collect()
 }
 
 fn distance(a: &Mesh, b: &Mesh, pose: &Pose) -> f64 {
-    all_pairs(a, b, pose).iter().map(|(_, a, b)| triangle_distance(a, b).distance).fold(f64::INFINITY, f64::min)
+    all_pairs(a, b, pose)
+        .iter()
+        .map(|(_, a, b)| triangle_distance(a, b).distance)
+        .fold(f64::INFINITY, f64::min)
 }
 
 proptest! {

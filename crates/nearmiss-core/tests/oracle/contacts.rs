@@ -13,7 +13,8 @@ fn contacts(a: &[Triangle], b: &[Triangle], pose: Pose) -> Vec<ContactPoint> {
 
 #[track_caller]
 fn assert_all(found: &[ContactPoint], normal: Vec3, depth: f64) {
-    let is_right = |it: &&ContactPoint| (it.normal - normal).norm() < 1e-9 && (it.depth - depth).abs() < 1e-12;
+    let is_right =
+        |it: &&ContactPoint| (it.normal - normal).norm() < 1e-9 && (it.depth - depth).abs() < 1e-12;
     assert!(!found.is_empty());
     assert_eq!(found.iter().find(|it| !is_right(it)), None, "for {depth} along {normal:?}");
 }
@@ -24,7 +25,11 @@ fn a_depth_does_not_depend_on_the_size_of_the_triangles() {
         for [y, z] in [[0.0, 0.0], [0.3, 0.0], [0.3, 0.4], [0.33, -0.21]] {
             let (a, b, by) = (fine(&UNIT, cuts), fine(&UNIT, other_cuts), shift(0.8, y, z));
             assert_all(&contacts(&a, &b, by), -Vec3::x(), 0.2);
-            assert_all(&contacts(&posed(&a, &askew()), &b, askew().after(&by)), askew().rotate(&-Vec3::x()), 0.2);
+            assert_all(
+                &contacts(&posed(&a, &askew()), &b, askew().after(&by)),
+                askew().rotate(&-Vec3::x()),
+                0.2,
+            );
         }
     }
 }
@@ -41,27 +46,41 @@ fn a_box_that_rests_or_has_sunk_gets_the_normal_of_the_floor() {
 
 #[test]
 fn a_slanted_pin_must_come_out_all_the_way() {
-    let (floor, pin) =
-        (fine(&[[-2.0, 2.0], [-2.0, 2.0], [-2.0, 0.0]], 16), fine(&[[0.0, 0.1], [0.0, 0.1], [0.0, 2.0]], 9));
+    let (floor, pin) = (
+        fine(&[[-2.0, 2.0], [-2.0, 2.0], [-2.0, 0.0]], 16),
+        fine(&[[0.0, 0.1], [0.0, 0.1], [0.0, 2.0]], 9),
+    );
     let pose = Pose::new(Vec3::new(-0.4, 0.03, -0.7), [0.0, 0.3, 0.0, 1.0]).unwrap();
-    assert_all(&contacts(&floor, &pin, pose), -Vec3::z(), -mesh(&posed(&pin, &pose)).bounds().min.z);
+    assert_all(
+        &contacts(&floor, &pin, pose),
+        -Vec3::z(),
+        -mesh(&posed(&pin, &pose)).bounds().min.z,
+    );
 }
 
 #[test]
 fn what_pokes_through_goes_back_the_short_way() {
-    let (plate, peg) =
-        (fine(&[[-2.0, 2.0], [-2.0, 2.0], [-0.02, 0.0]], 3), fine(&[[0.0, 0.2], [0.0, 0.2], [0.0, 3.0]], 4));
+    let (plate, peg) = (
+        fine(&[[-2.0, 2.0], [-2.0, 2.0], [-0.02, 0.0]], 3),
+        fine(&[[0.0, 0.2], [0.0, 0.2], [0.0, 3.0]], 4),
+    );
     assert_all(&contacts(&plate, &peg, shift(0.1, 0.2, -0.021)), -Vec3::z(), 0.021);
     assert_all(&contacts(&faces(&UNIT), &peg, shift(0.79, 0.4, -1.0)), -Vec3::x(), 0.21);
 }
 
 #[test]
 fn a_box_in_the_corner_of_a_room_is_not_deep() {
-    let room =
-        [faces(&[[-3.0, 3.0], [-3.0, 3.0], [-1.0, 0.0]]), faces(&[[-1.0, 0.0], [-3.0, 3.0], [-0.5, 3.0]])].concat();
+    let room = [
+        faces(&[[-3.0, 3.0], [-3.0, 3.0], [-1.0, 0.0]]),
+        faces(&[[-1.0, 0.0], [-3.0, 3.0], [-0.5, 3.0]]),
+    ]
+    .concat();
     for by in [shift(-0.01, 0.0, -0.01), shift(0.0, 0.0, -0.01), Pose::IDENTITY] {
         let found = contacts(&room, &fine(&UNIT, 3), by);
-        assert!(found.iter().all(|it| it.depth < 0.02 && it.normal.x <= 0.0 && it.normal.z <= 0.0), "{found:?}");
+        assert!(
+            found.iter().all(|it| it.depth < 0.02 && it.normal.x <= 0.0 && it.normal.z <= 0.0),
+            "{found:?}"
+        );
     }
 }
 

@@ -6,7 +6,9 @@ use crate::shapes::question;
 
 #[test]
 fn only_a_set_within_one_thing_has_no_sides() {
-    let set = |query| question(query).parse(&["7 2 0 1".into()]).unwrap().decode::<Vec<[u32; 2]>>().remove(0);
+    let set = |query| {
+        question(query).parse(&["7 2 0 1".into()]).unwrap().decode::<Vec<[u32; 2]>>().remove(0)
+    };
     assert_eq!([set(Query::Pairs), set(Query::BroadPhase)], [[[0, 1], [7, 2]], [[0, 1], [2, 7]]]);
 }
 

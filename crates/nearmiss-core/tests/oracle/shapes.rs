@@ -14,7 +14,12 @@ pub(crate) type Cuboid = [[f64; 2]; 3];
 pub(crate) const UNIT: Cuboid = [[0.0, 1.0]; 3];
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 /// One of a box's six faces, as so many squares each way. The last is the top.
@@ -27,8 +32,12 @@ pub(crate) fn face(sides: &Cuboid, index: usize, cuts: u32) -> Vec<Triangle> {
             step => sides[k][0] + (sides[k][1] - sides[k][0]) * f64::from(step) / f64::from(cuts),
         })
     };
-    let halves = |(i, j)| [[(i, j), (i + 1, j), (i + 1, j + 1)], [(i, j), (i + 1, j + 1), (i, j + 1)]];
-    (0..cuts * cuts).flat_map(|square| halves((square / cuts, square % cuts))).map(|it| it.map(corner)).collect()
+    let halves =
+        |(i, j)| [[(i, j), (i + 1, j), (i + 1, j + 1)], [(i, j), (i + 1, j + 1), (i, j + 1)]];
+    (0..cuts * cuts)
+        .flat_map(|square| halves((square / cuts, square % cuts)))
+        .map(|it| it.map(corner))
+        .collect()
 }
 
 pub(crate) fn fine(sides: &Cuboid, cuts: u32) -> Vec<Triangle> {
@@ -42,16 +51,22 @@ pub(crate) fn faces(sides: &Cuboid) -> Vec<Triangle> {
 /// The side of a prism along z, from 0 to 1, on a regular polygon.
 pub(crate) fn tube(radius: f64, corners: u32) -> Vec<Triangle> {
     let at = |corner: u32, z: f64| {
-        let (sin, cos) = (f64::from(corner % corners) * std::f64::consts::TAU / f64::from(corners)).sin_cos();
+        let (sin, cos) =
+            (f64::from(corner % corners) * std::f64::consts::TAU / f64::from(corners)).sin_cos();
         Vec3::new(radius * cos, radius * sin, z)
     };
-    let halves = |k| [[at(k, 0.0), at(k + 1, 0.0), at(k + 1, 1.0)], [at(k, 0.0), at(k + 1, 1.0), at(k, 1.0)]];
+    let halves = |k| {
+        [[at(k, 0.0), at(k + 1, 0.0), at(k + 1, 1.0)], [at(k, 0.0), at(k + 1, 1.0), at(k, 1.0)]]
+    };
     (0..corners).flat_map(halves).collect()
 }
 
 /// A box whose corners are pushed out to a sphere.
 pub(crate) fn ball(radius: f64, cuts: u32) -> Vec<Triangle> {
-    fine(&[[-1.0, 1.0]; 3], cuts).iter().map(|it| it.map(|corner| corner.normalize() * radius)).collect()
+    fine(&[[-1.0, 1.0]; 3], cuts)
+        .iter()
+        .map(|it| it.map(|corner| corner.normalize() * radius))
+        .collect()
 }
 
 pub(crate) fn reversed(triangles: Vec<Triangle>) -> Vec<Triangle> {
@@ -81,7 +96,8 @@ pub(crate) fn any_pose(reach: f64) -> impl Strategy<Value = Pose> {
 
 /// One to three boxes on a lattice, which overlap, abut and coincide.
 pub(crate) fn cuboids() -> impl Strategy<Value = Vec<Cuboid>> {
-    let side = (0..3, 1..4).prop_map(|(low, length): (i32, i32)| [low, low + length].map(f64::from));
+    let side =
+        (0..3, 1..4).prop_map(|(low, length): (i32, i32)| [low, low + length].map(f64::from));
     proptest::collection::vec(uniform3(side), 1..4)
 }
 
@@ -109,5 +125,10 @@ pub(crate) fn ask<A: Answer>(a: &[Triangle], b: &[Triangle], pose: Pose, query: 
 
 pub(crate) fn signed_distances(solid: &[Triangle], points: &[Vec3]) -> Vec<f64> {
     let scene = Scene::Points(PointsScene::new(mesh(solid), points));
-    truth(&scene, Query::SignedDistance).unwrap().decode::<Reading>().iter().map(|reading| reading.value).collect()
+    truth(&scene, Query::SignedDistance)
+        .unwrap()
+        .decode::<Reading>()
+        .iter()
+        .map(|reading| reading.value)
+        .collect()
 }

@@ -15,7 +15,9 @@ fn volume(a: &[Triangle], b: &[Triangle], pose: Pose) -> f64 {
 #[test]
 fn resting_contact_has_no_volume_and_the_least_overlap_has_its_own() {
     let tiny = 0.5_f64.powi(30);
-    for (scale, axis) in [-150, 0, 150].into_iter().flat_map(|power| [0, 1, 2].map(|axis| (2_f64.powi(power), axis))) {
+    for (scale, axis) in
+        [-150, 0, 150].into_iter().flat_map(|power| [0, 1, 2].map(|axis| (2_f64.powi(power), axis)))
+    {
         for gap in [tiny, 0.0, -tiny] {
             let (unit, mut next) = ([[0.0, scale]; 3], [[0.0, scale]; 3]);
             next[axis] = [(1.0 + gap) * scale, 2.0 * scale];
@@ -41,13 +43,16 @@ fn a_solid_within_another_shares_all_its_volume_unless_in_a_cavity() {
 
 #[test]
 fn a_mesh_with_a_hole_has_the_volume_under_its_cap() {
-    assert!((volume(&faces(&UNIT), &faces(&UNIT)[..10], shift(0.5, 0.0, -0.25)) - 0.375).abs() < 1e-14);
+    assert!(
+        (volume(&faces(&UNIT), &faces(&UNIT)[..10], shift(0.5, 0.0, -0.25)) - 0.375).abs() < 1e-14
+    );
 }
 
 proptest! {
     #![proptest_config(seeded(400))]
 
-    /// The boxes of one mesh overlap and coincide, and those of both are coplanar: exactly, or up to a turn's rounding.
+    /// The boxes of one mesh overlap and coincide, and those of both are coplanar: exactly, or up
+    /// to a turn's rounding.
     #[test]
     fn unions_of_boxes_on_a_lattice_share_whole_cells(a in cuboids(), b in cuboids(), turn in uniform4(0.1..1.0)) {
         let holds = |boxes: &[Cuboid], cell: [f64; 3]| boxes.iter().any(|sides| (0..3).all(|k| sides[k][0] <= cell[k] && cell[k] < sides[k][1]));

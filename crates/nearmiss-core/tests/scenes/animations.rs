@@ -9,20 +9,27 @@ use crate::{animation, on_threads, shape, try_animation};
 
 /// Whether a triangle of `a` meets one of `b`, among the pairs that `counts`.
 fn meet(a: &Mesh, b: &Mesh, counts: impl Fn(usize, usize) -> bool) -> bool {
-    let boxed = |mesh: &Mesh| -> Vec<(Aabb, Triangle)> { mesh.triangles().map(|t| (Aabb::around(t), t)).collect() };
+    let boxed = |mesh: &Mesh| -> Vec<(Aabb, Triangle)> {
+        mesh.triangles().map(|t| (Aabb::around(t), t)).collect()
+    };
     let b = boxed(b);
     boxed(a).iter().enumerate().any(|(i, (near, s))| {
-        b.iter().enumerate().any(|(j, (far, t))| near.overlaps(far) && counts(i, j) && triangles_intersect(s, t))
+        b.iter()
+            .enumerate()
+            .any(|(j, (far, t))| near.overlaps(far) && counts(i, j) && triangles_intersect(s, t))
     })
 }
 
 fn crosses_itself(mesh: &Mesh) -> bool {
-    meet(mesh, mesh, |i, j| !mesh.indices()[i].iter().any(|vertex| mesh.indices()[j].contains(vertex)))
+    meet(mesh, mesh, |i, j| {
+        !mesh.indices()[i].iter().any(|vertex| mesh.indices()[j].contains(vertex))
+    })
 }
 
 #[test]
 fn each_starts_free_of_itself_and_ends_crossing_itself() {
-    let cases = ["cloth", "rod", "rod turns=0.5", "rod turns=6", "sheet", "sheet folds=1", "sheet folds=5"];
+    let cases =
+        ["cloth", "rod", "rod turns=0.5", "rod turns=6", "sheet", "sheet folds=1", "sheet folds=5"];
     for (seed, case) in (1..).zip(cases.into_iter().chain(["cloth"; 2])) {
         let animation = try_animation(&format!("{case} frames=6"), seed).unwrap();
         let crossed = [0, 1, 2, 4, 5].map(|frame| crosses_itself(&animation.frame(frame)));
@@ -65,32 +72,49 @@ fn the_sheet_starts_as_an_exactly_flat_square_of_any_triangle_count() {
 fn the_rod_is_closed_and_faces_outward() {
     for (asked, made) in [(1, 192), (501, 500), (2000, 2000)] {
         let rod = animation(&format!("rod triangles={asked} frames=3")).frame(1);
-        assert!(rod.triangle_count() == made && inspect(&rod).defects.is_empty() && rod.signed_volume() > 0.0);
+        assert!(
+            rod.triangle_count() == made
+                && inspect(&rod).defects.is_empty()
+                && rod.signed_volume() > 0.0
+        );
     }
 }
 
 #[test]
 fn more_frames_only_fill_in_between() {
     for name in animated_shape_names() {
-        let [few, many] = [4, 10].map(|frames| animation(&format!("{name} triangles=200 frames={frames}")));
+        let [few, many] =
+            [4, 10].map(|frames| animation(&format!("{name} triangles=200 frames={frames}")));
         assert!((0..4).all(|frame| few.frame(frame) == many.frame(3 * frame)), "{name}");
     }
 }
 
 #[test]
 fn more_triangles_only_fill_in_between() {
-    let last = |name: &str, triangles: usize| animation(&format!("{name} triangles={triangles} frames=2")).frame(1);
+    let last = |name: &str, triangles: usize| {
+        animation(&format!("{name} triangles={triangles} frames=2")).frame(1)
+    };
     for name in ["cloth", "sheet"] {
-        let points = |mesh: Mesh| -> HashSet<_> { mesh.vertices().iter().map(|v| v.map(f64::to_bits)).collect() };
+        let points = |mesh: Mesh| -> HashSet<_> {
+            mesh.vertices().iter().map(|v| v.map(f64::to_bits)).collect()
+        };
         assert!(points(last(name, 200)).is_subset(&points(last(name, 1800))), "{name}");
     }
     let (coarse, fine) = (last("rod", 500), last("rod", 20_000));
-    assert!(coarse.vertices().iter().all(|near| fine.vertices().iter().any(|far| (near - far).norm() < 0.015)));
+    assert!(
+        coarse
+            .vertices()
+            .iter()
+            .all(|near| fine.vertices().iter().any(|far| (near - far).norm() < 0.015))
+    );
 }
 
 #[test]
 fn the_thread_count_changes_no_bit() {
-    assert_eq!(on_threads(1, || animation("cloth frames=5")), on_threads(3, || animation("cloth frames=5")));
+    assert_eq!(
+        on_threads(1, || animation("cloth frames=5")),
+        on_threads(3, || animation("cloth frames=5"))
+    );
 }
 
 #[test]

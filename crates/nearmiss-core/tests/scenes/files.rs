@@ -29,13 +29,16 @@ fn a_file_beyond_its_limit_is_refused() {
     assert!(refusal(FileKind::Mesh, "m.obj", b"v", (4 << 30) + 1).contains("4 GiB"));
     assert!(refusal(FileKind::Table, "p.csv", b"x", (2 << 30) + 1).contains("2 GiB"));
     assert!(refusal(FileKind::Experiment, "e.yaml", b"a", (4 << 20) + 1).contains("4 MiB"));
-    assert!(FileKind::Experiment.read_from(io::repeat(b' ')).unwrap_err().to_string().contains("4 MiB"));
+    assert!(
+        FileKind::Experiment.read_from(io::repeat(b' ')).unwrap_err().to_string().contains("4 MiB")
+    );
 }
 
 #[test]
 fn a_large_mesh_is_refused_by_its_header() {
     let stl = [&[b' '; 80][..], &50_000_001_u32.to_le_bytes()].concat();
-    let ply = b"ply\nformat binary_little_endian 1.0\nelement vertex 150000001\nproperty float x\nend_header\n";
+    let ply = b"ply\nformat binary_little_endian 1.0\nelement vertex 150000001\nproperty float \
+        x\nend_header\n";
     for (name, head, cause) in [
         ("m.stl", &stl[..], "limit of 50000000 triangles"),
         ("m.off", b"OFF\n9 50000001 0\n", "limit of 50000000 triangles"),

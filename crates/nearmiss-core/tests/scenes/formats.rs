@@ -5,17 +5,18 @@ use nearmiss_geometry::{Mesh, Vec3};
 
 use crate::{damaged, no_file, obj, resaved};
 
-const CORNERS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 1.0, 0.0], [0.0, 1.0, -0.5]];
+const CORNERS: [[f32; 3]; 4] =
+    [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 1.0, 0.0], [0.0, 1.0, -0.5]];
 const FACES: [[u32; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
 const OBJ: &str = "# sheet\nv 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 -.5\nf 1 2 3\nf 1 3 4\n";
 const OFF: &str = "OFF\n4 2 0\n0 0 0\n2 0 0\n2 1 0\n0 1 -.5\n3 0 1 2\n3 0 2 3\n";
-const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
-    element face 2\nproperty list uchar int vertex_indices\nend_header\n\
-    0 0 0\n2 0 0\n2 1 0\n0 1 -.5\n3 0 1 2\n3 0 2 3\n";
-const STL: &str = "solid a sheet\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 2 1 0\nendloop\n\
-    endfacet\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 1 0\nvertex 0 1 -.5\nendloop\n\
-    endfacet\nendsolid\n";
+const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float \
+    y\nproperty float z\nelement face 2\nproperty list uchar int vertex_indices\nend_header\n0 0 \
+    0\n2 0 0\n2 1 0\n0 1 -.5\n3 0 1 2\n3 0 2 3\n";
+const STL: &str = "solid a sheet\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 \
+    0\nvertex 2 1 0\nendloop\nendfacet\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 1 \
+    0\nvertex 0 1 -.5\nendloop\nendfacet\nendsolid\n";
 const TEXTS: [(&str, &str); 4] = [("m.obj", OBJ), ("m.off", OFF), ("m.ply", PLY), ("m.stl", STL)];
 
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Mesh, SceneError> {
@@ -24,21 +25,31 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Mesh, SceneError> {
 
 #[track_caller]
 fn assert_sheet(name: &str, bytes: impl AsRef<[u8]>) {
-    let expected = FACES.map(|face| face.map(|corner| Vec3::from(CORNERS[corner as usize].map(f64::from))));
-    assert_eq!(read(name, bytes).map(|mesh| mesh.triangles().collect()), Ok(expected.to_vec()), "{name}");
+    let expected =
+        FACES.map(|face| face.map(|corner| Vec3::from(CORNERS[corner as usize].map(f64::from))));
+    assert_eq!(
+        read(name, bytes).map(|mesh| mesh.triangles().collect()),
+        Ok(expected.to_vec()),
+        "{name}"
+    );
 }
 
 #[track_caller]
 fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, place: &str, cause: &str) {
     let message = read(name, bytes).expect_err(cause).to_string();
-    assert!(message.starts_with(&format!("{name}{place}: ")) && message.contains(cause), "{message}");
+    assert!(
+        message.starts_with(&format!("{name}{place}: ")) && message.contains(cause),
+        "{message}"
+    );
 }
 
 fn binary_stl(title: &str) -> Vec<u8> {
     let mut file = [format!("{title:80}").as_bytes(), &2_u32.to_le_bytes()].concat();
     for face in FACES {
         file.extend([0; 12]);
-        file.extend(face.iter().flat_map(|&corner| CORNERS[corner as usize]).flat_map(f32::to_le_bytes));
+        file.extend(
+            face.iter().flat_map(|&corner| CORNERS[corner as usize]).flat_map(f32::to_le_bytes),
+        );
         file.extend([0; 2]);
     }
     file
@@ -47,8 +58,10 @@ fn binary_stl(title: &str) -> Vec<u8> {
 fn binary_ply(endian: &str, newline: &str) -> Vec<u8> {
     let header = PLY.split_inclusive("end_header\n").next().unwrap_or_default();
     let header = header.replace("ascii", &format!("binary_{endian}_endian"));
-    let mut file =
-        header.replace("property float x", "property uchar red\nproperty float x").replace('\n', newline).into_bytes();
+    let mut file = header
+        .replace("property float x", "property uchar red\nproperty float x")
+        .replace('\n', newline)
+        .into_bytes();
     let order = if endian == "big" { u32::to_be_bytes } else { u32::to_le_bytes };
     for corner in CORNERS {
         file.push(b'\n');
@@ -117,15 +130,20 @@ fn off_is_read_as_exporters_write_it() {
 fn text_stl_is_read_as_exporters_write_it() {
     assert_sheet("m.stl", STL.to_uppercase());
     let spaced = STL.replace("end", "end ").replace("end solid", "end solid a sheet");
-    for text in
-        [&spaced, &spaced.replace('\n', " "), &STL.replace("solid a ", "solid").replace("endsolid", "ENDSOLIDsheet")]
-    {
+    for text in [
+        &spaced,
+        &spaced.replace('\n', " "),
+        &STL.replace("solid a ", "solid").replace("endsolid", "ENDSOLIDsheet"),
+    ] {
         assert_sheet("m.stl", text);
     }
     assert_sheet("m.stl", STL.replace("outer loop", "outerloop") + "\x1A");
     assert_sheet("m.stl", STL.replace('\n', " "));
     assert_sheet("m.stl", STL.replace("normal 0 0 1", "normal -1.#IND nan 0"));
-    assert_sheet("m.stl", STL.replace("endfacet\nfacet", "endfacet\nendsolid a\nsolid\nendsolid\nsolid facet\nfacet"));
+    assert_sheet(
+        "m.stl",
+        STL.replace("endfacet\nfacet", "endfacet\nendsolid a\nsolid\nendsolid\nsolid facet\nfacet"),
+    );
 }
 
 #[test]
@@ -139,20 +157,28 @@ fn a_binary_stl_may_start_with_solid_and_end_with_padding() {
 #[test]
 fn binary_ply_is_read_in_both_orders_after_any_line_end() {
     for endian in ["big", "little"] {
-        ["\n", "\r\n", "\r"].into_iter().for_each(|newline| assert_sheet("m.ply", binary_ply(endian, newline)));
+        ["\n", "\r\n", "\r"]
+            .into_iter()
+            .for_each(|newline| assert_sheet("m.ply", binary_ply(endian, newline)));
     }
 }
 
 #[test]
 fn other_ply_elements_are_skipped() {
-    let extra = "element nothing 99999999999999\nelement edge 1\nproperty list uchar float ends\nend_header";
+    let extra = "element nothing 99999999999999\nelement edge 1\nproperty list uchar float \
+        ends\nend_header";
     assert_sheet("m.ply", PLY.replace("end_header", extra) + "2 0.5 7\n");
 }
 
 #[test]
 fn strips_alternate_and_restart() {
-    let strips = PLY.replace("face 2", "tristrips 1").replace("3 0 1 2\n3 0 2 3", "10 1 2 0 3 1 -1 0 1 2 -1");
-    assert_eq!(read("m.ply", strips).unwrap().indices(), [[1, 2, 0], [0, 2, 3], [0, 3, 1], [0, 1, 2]]);
+    let strips = PLY
+        .replace("face 2", "tristrips 1")
+        .replace("3 0 1 2\n3 0 2 3", "10 1 2 0 3 1 -1 0 1 2 -1");
+    assert_eq!(
+        read("m.ply", strips).unwrap().indices(),
+        [[1, 2, 0], [0, 2, 3], [0, 3, 1], [0, 1, 2]]
+    );
 }
 
 #[test]
@@ -199,7 +225,12 @@ fn a_fault_in_binary_names_its_byte() {
     }
     assert_refused("m.stl", patched(150, f32::NAN.to_le_bytes()), ", byte 134", "triangle 1");
     let ply = binary_ply("big", "\n");
-    assert_refused("m.ply", &ply[..ply.len() - 1], &format!(", byte {}", ply.len() - 4), "`face` 1 of 2");
+    assert_refused(
+        "m.ply",
+        &ply[..ply.len() - 1],
+        &format!(", byte {}", ply.len() - 4),
+        "`face` 1 of 2",
+    );
 }
 
 #[test]
@@ -214,15 +245,20 @@ fn what_is_no_readable_mesh_says_what_to_do() {
 #[test]
 fn a_truncated_file_is_refused_in_every_format_that_can_tell() {
     let texts = TEXTS[1..].iter().map(|&(name, text)| (name, text.trim_end().as_bytes().to_vec()));
-    for (name, file) in texts.chain([("m.stl", binary_stl("solid")), ("m.ply", binary_ply("little", "\n"))]) {
-        (0..file.len()).for_each(|length| assert!(read(name, &file[..length]).is_err(), "{name} at {length}"));
+    for (name, file) in
+        texts.chain([("m.stl", binary_stl("solid")), ("m.ply", binary_ply("little", "\n"))])
+    {
+        (0..file.len())
+            .for_each(|length| assert!(read(name, &file[..length]).is_err(), "{name} at {length}"));
     }
 }
 
 #[test]
 fn damage_never_causes_a_panic() {
     let texts = TEXTS.map(|(name, text)| (name, text.as_bytes().to_vec()));
-    for (name, file) in texts.into_iter().chain([("m.stl", binary_stl("")), ("m.ply", binary_ply("big", "\n"))]) {
+    for (name, file) in
+        texts.into_iter().chain([("m.stl", binary_stl("")), ("m.ply", binary_ply("big", "\n"))])
+    {
         for error in damaged(&file).filter_map(|copy| read(name, copy).err()) {
             assert!(error.to_string().starts_with(name));
         }

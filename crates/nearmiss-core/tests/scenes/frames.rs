@@ -9,7 +9,8 @@ use crate::{animation, no_file, obj, shape};
 const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
 
 fn read(files: &[(&str, &str)]) -> Result<Animation, SceneError> {
-    let mut reader = FrameReader::new(Path::new(files[0].0), files[0].1.as_bytes(), files.len(), &mut no_file)?;
+    let mut reader =
+        FrameReader::new(Path::new(files[0].0), files[0].1.as_bytes(), files.len(), &mut no_file)?;
     for (name, text) in &files[1..] {
         reader.add(Path::new(name), text.as_bytes(), &mut no_file)?;
     }
@@ -18,12 +19,17 @@ fn read(files: &[(&str, &str)]) -> Result<Animation, SceneError> {
 
 #[test]
 fn a_face_that_turns_concave_keeps_its_first_triangles() {
-    let (convex, concave) =
-        (format!("{SQUARE}f 1 2 3 4"), format!("{}f 1 2 3 4", SQUARE.replace("1 0 0", "0.4 0.6 0")));
+    let (convex, concave) = (
+        format!("{SQUARE}f 1 2 3 4"),
+        format!("{}f 1 2 3 4", SQUARE.replace("1 0 0", "0.4 0.6 0")),
+    );
     assert_ne!(obj(&convex).indices(), obj(&concave).indices());
     for [first, second] in [[&convex, &concave], [&concave, &convex]] {
         let frame = read(&[("0.obj", first), ("1.obj", second)]).unwrap().frame(1);
-        assert_eq!((frame.indices(), frame.vertices()), (obj(first).indices(), obj(second).vertices()));
+        assert_eq!(
+            (frame.indices(), frame.vertices()),
+            (obj(first).indices(), obj(second).vertices())
+        );
     }
 }
 
@@ -37,8 +43,9 @@ fn a_face_may_start_at_another_corner_and_be_in_another_format() {
 #[test]
 fn the_loose_facets_of_stl_frames_are_welded() {
     let hinge = |z: u8| {
-        let facet =
-            |corners: [&str; 3]| format!("facet outer loop vertex {} endloop endfacet\n", corners.join(" vertex "));
+        let facet = |corners: [&str; 3]| {
+            format!("facet outer loop vertex {} endloop endfacet\n", corners.join(" vertex "))
+        };
         format!(
             "solid\n{}{}endsolid",
             facet(["0 0 0", "1 0 0", "0 1 0"]),
@@ -55,19 +62,29 @@ fn a_frame_of_another_mesh_is_named() {
     for (bad, fault) in [
         (format!("{first}\nv 2 2 2"), "bad.obj: it has 5 vertices, and the first frame 4"),
         (format!("{SQUARE}f 1 2 3"), "bad.obj: it has 1 faces, and the first frame 2"),
-        (format!("{SQUARE}f 1 2 3\nf 1 4 3"), "bad.obj: face 1 (counting from 0) has other corners than in 0.obj"),
+        (
+            format!("{SQUARE}f 1 2 3\nf 1 4 3"),
+            "bad.obj: face 1 (counting from 0) has other corners than in 0.obj",
+        ),
         (first.replace("1 1 0", "1 nan 0"), "bad.obj, line 3"),
         (SQUARE.replace('1', "1e-70") + "f 1 2 3\nf 1 3 4", "bad.obj: every coordinate"),
     ] {
-        let error = read(&[("0.obj", &first), ("1.obj", &first), ("bad.obj", &bad), ("3.obj", &first)]).unwrap_err();
+        let error =
+            read(&[("0.obj", &first), ("1.obj", &first), ("bad.obj", &bad), ("3.obj", &first)])
+                .unwrap_err();
         assert!(error.to_string().starts_with(fault), "{error}");
     }
 }
 
 #[test]
 fn too_many_frames_are_refused_at_the_first() {
-    let error =
-        FrameReader::new(Path::new("0.obj"), format!("{SQUARE}f 1 2 3").as_bytes(), 1 << 30, &mut no_file).unwrap_err();
+    let error = FrameReader::new(
+        Path::new("0.obj"),
+        format!("{SQUARE}f 1 2 3").as_bytes(),
+        1 << 30,
+        &mut no_file,
+    )
+    .unwrap_err();
     assert!(error.to_string().contains("above the limit of 3 GiB"), "{error}");
 }
 
@@ -81,7 +98,9 @@ fn stl(facets: impl IntoIterator<Item = Triangle>) -> String {
 
 fn second_frame(first: &[Triangle], second: &[Triangle]) -> Result<Vec<Triangle>, String> {
     let animation = read(&[("0.stl", &stl(first.to_vec())), ("1.stl", &stl(second.to_vec()))]);
-    animation.map(|animation| animation.frame(1).triangles().collect()).map_err(|error| error.to_string())
+    animation
+        .map(|animation| animation.frame(1).triangles().collect())
+        .map_err(|error| error.to_string())
 }
 
 fn moved(facets: &[Triangle], map: impl Fn(Vec3) -> Vec3) -> Vec<Triangle> {
@@ -90,7 +109,8 @@ fn moved(facets: &[Triangle], map: impl Fn(Vec3) -> Vec3) -> Vec<Triangle> {
 
 #[test]
 fn reordered_stl_facets_are_matched_with_those_of_the_frame_before() {
-    let two_boxes = [0.0, 3.0].map(|x| moved(&shape("box", 12).triangles().collect::<Vec<_>>(), |p| p + Vec3::x() * x));
+    let two_boxes = [0.0, 3.0]
+        .map(|x| moved(&shape("box", 12).triangles().collect::<Vec<_>>(), |p| p + Vec3::x() * x));
     let sheet = animation("sheet triangles=200 frames=2").first().triangles().collect();
     for first in [shape("torus", 600).triangles().collect(), two_boxes.concat(), sheet] {
         let second = moved(&first, |p| p + Vec3::new(0.002, 0.0, 0.01 * p.x * p.y));
@@ -110,9 +130,11 @@ fn stl_frames_in_order_may_turn_far_tear_and_come_apart() {
     let mut torn = cube.clone();
     torn[0] = torn[0].map(|p| p * 2.0);
     let beside = |x: f64| [cube.clone(), moved(&cube, |p| p + Vec3::x() * x)].concat();
-    for (first, second) in
-        [(&cube, moved(&cube, |p| Vec3::new(-p.y, p.x, p.z))), (&cube, torn), (&beside(1.0), beside(1.5))]
-    {
+    for (first, second) in [
+        (&cube, moved(&cube, |p| Vec3::new(-p.y, p.x, p.z))),
+        (&cube, torn),
+        (&beside(1.0), beside(1.5)),
+    ] {
         assert_eq!(second_frame(first, &second), Ok(second));
     }
 }
@@ -125,7 +147,8 @@ fn reordered_stl_facets_that_match_in_several_ways_or_none_are_refused() {
     far.swap(0, 3);
     let mut holed = far.clone();
     holed[2] = holed[2].map(|p| p * 2.0);
-    let loose = [0.0, 5.0].map(|z| [Vec3::z() * z, Vec3::x() + Vec3::z() * z, Vec3::y() + Vec3::z() * z]);
+    let loose =
+        [0.0, 5.0].map(|z| [Vec3::z() * z, Vec3::x() + Vec3::z() * z, Vec3::y() + Vec3::z() * z]);
     let exchanged = moved(&[loose[1], loose[0]], |p| p * 0.99);
     for (first, second, cause) in [
         (&tetrahedron[..], far, "several ways"),
@@ -133,6 +156,9 @@ fn reordered_stl_facets_that_match_in_several_ways_or_none_are_refused() {
         (&loose, exchanged, "another order"),
     ] {
         let message = second_frame(first, &second).unwrap_err();
-        assert!(message.starts_with("1.stl: ") && message.contains(cause) && message.contains("PLY"), "{message}");
+        assert!(
+            message.starts_with("1.stl: ") && message.contains(cause) && message.contains("PLY"),
+            "{message}"
+        );
     }
 }

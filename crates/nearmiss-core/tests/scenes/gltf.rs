@@ -13,11 +13,16 @@ use crate::{damaged, no_file, resaved};
 const CORNERS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]];
 const FACES: [[u32; 3]; 4] = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
 
-/// The corners with a stride of 16; from byte 64 the faces, a byte an index; and from byte 76 three shorts.
+/// The corners with a stride of 16; from byte 64 the faces, a byte an index; and from byte 76 three
+/// shorts.
 fn buffer() -> Vec<u8> {
-    let corners = CORNERS.iter().flat_map(|&[x, y, z]| [x, y, z, f32::NAN]).flat_map(f32::to_le_bytes);
+    let corners =
+        CORNERS.iter().flat_map(|&[x, y, z]| [x, y, z, f32::NAN]).flat_map(f32::to_le_bytes);
     let faces = FACES.as_flattened().iter().map(|&index| index as u8);
-    corners.chain(faces).chain([i16::MIN, 0, i16::MAX, 0].into_iter().flat_map(i16::to_le_bytes)).collect()
+    corners
+        .chain(faces)
+        .chain([i16::MIN, 0, i16::MAX, 0].into_iter().flat_map(i16::to_le_bytes))
+        .collect()
 }
 
 /// A tetrahedron of volume 1. Each change is a JSON pointer and a value, and null removes a key.
@@ -41,7 +46,11 @@ fn document(changes: Value) -> Value {
     for (pointer, value) in changes.as_object().unwrap() {
         let (parent, key) = pointer.rsplit_once('/').unwrap();
         let parent = document.pointer_mut(parent).unwrap().as_object_mut().unwrap();
-        drop(if value.is_null() { parent.remove(key) } else { parent.insert(key.into(), value.clone()) });
+        drop(if value.is_null() {
+            parent.remove(key)
+        } else {
+            parent.insert(key.into(), value.clone())
+        });
     }
     document
 }
@@ -66,14 +75,16 @@ fn tetrahedron() -> Mesh {
 
 #[test]
 fn a_buffer_may_be_embedded_in_a_chunk_or_beside_the_file() {
-    for bytes in
-        resaved(&format!("{:#}\n", document(json!({})))).into_iter().chain([glb(), [glb(), vec![0; 3]].concat()])
+    for bytes in resaved(&format!("{:#}\n", document(json!({}))))
+        .into_iter()
+        .chain([glb(), [glb(), vec![0; 3]].concat()])
     {
         assert_eq!(parse(bytes), Ok(tetrahedron()));
     }
     let same = json!({"byteLength": 84, "uri": "data/my%20caf%C3%A9.bin"});
     let unused = json!({"byteLength": 1, "uri": "absent.bin"});
-    let text = document(json!({"/buffers": [same, same, unused], "/bufferViews/1/buffer": 1})).to_string();
+    let text =
+        document(json!({"/buffers": [same, same, unused], "/bufferViews/1/buffer": 1})).to_string();
     let mut asked = Vec::new();
     let read = parse_mesh(Path::new("parts/m.gltf"), text.as_bytes(), &mut |path| {
         asked.push(path.to_owned());
@@ -118,7 +129,8 @@ fn every_instance_faces_outward_however_often_it_is_mirrored() {
 
 #[test]
 fn the_instancing_extension_places_a_copy_for_each_element() {
-    let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "_ID": 1}}});
+    let instancing =
+        json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0, "_ID": 1}}});
     let copies = mesh(json!({"/nodes/0/extensions": instancing, "/nodes/0/scale": [2, 2, 2]}));
     assert_eq!((copies.triangle_count(), copies.vertices()[13]), (16, Vec3::new(2.0, 0.0, 6.0)));
 }
@@ -126,7 +138,10 @@ fn the_instancing_extension_places_a_copy_for_each_element() {
 #[test]
 fn strips_and_fans_keep_their_winding_and_lines_are_skipped() {
     let parts = [5, 1, 6, 0].map(|mode| json!({"attributes": {"POSITION": 0}, "mode": mode}));
-    assert_eq!(mesh(json!({"/meshes/0/primitives": parts})).indices(), [[0, 1, 2], [1, 3, 2], [5, 6, 4], [6, 7, 4]]);
+    assert_eq!(
+        mesh(json!({"/meshes/0/primitives": parts})).indices(),
+        [[0, 1, 2], [1, 3, 2], [5, 6, 4], [6, 7, 4]]
+    );
     let loose = mesh(json!({"/meshes/0/primitives/0/indices": null, "/accessors/0/count": 3}));
     assert_eq!(loose.indices(), [[0, 1, 2]]);
 }
@@ -140,9 +155,13 @@ fn a_small_part_of_a_shared_array_takes_only_its_own_vertices() {
 #[test]
 fn sparse_elements_replace_dense_ones_or_zeros() {
     let indices = json!({"bufferView": 1, "byteOffset": 1, "componentType": 5121});
-    let sparse = json!({"count": 1, "indices": indices, "values": {"bufferView": 0, "byteOffset": 48}});
+    let sparse =
+        json!({"count": 1, "indices": indices, "values": {"bufferView": 0, "byteOffset": 48}});
     let (zero, top) = (Vec3::zeros(), Vec3::z() * 3.0);
-    assert_eq!(mesh(json!({"/accessors/0/sparse": sparse})).vertices(), [zero, Vec3::x(), top, top]);
+    assert_eq!(
+        mesh(json!({"/accessors/0/sparse": sparse})).vertices(),
+        [zero, Vec3::x(), top, top]
+    );
     let alone = mesh(json!({"/accessors/0/sparse": sparse, "/accessors/0/bufferView": null}));
     assert_eq!(alone.vertices(), [zero, zero, top, zero]);
 }
@@ -188,7 +207,10 @@ fn a_fault_names_its_item() {
         (json!({"/scene": 1}), "no `scenes[1]`"),
         (json!({"/nodes/0/mesh": 1}), "`nodes[0]`: there is no `meshes[1]`"),
         (json!({"/nodes/0/rotation": [0, 0, 0, 0]}), "`nodes[0]`: its rotation"),
-        (json!({"/nodes/0/matrix": [1, 0, 0, 4, 0, 1, 0, 5, 0, 0, 1, 6, 0, 0, 0, 1]}), "column by column"),
+        (
+            json!({"/nodes/0/matrix": [1, 0, 0, 4, 0, 1, 0, 5, 0, 0, 1, 6, 0, 0, 0, 1]}),
+            "column by column",
+        ),
         (json!({"/nodes": [{"children": [1]}, {"children": [0]}]}), "cycle"),
         (json!({"/nodes": [{"children": [1, 1]}, {"mesh": 0}]}), "one parent"),
         (bomb, "place 1000000000 triangles"),
@@ -200,7 +222,12 @@ fn a_fault_names_its_item() {
 
 #[test]
 fn a_fault_in_the_json_has_its_line_or_byte() {
-    assert!(parse("{\n\"nodes\": [{\"mesh\": -1}]}").unwrap_err().to_string().starts_with("m.gltf, line 2: "));
+    assert!(
+        parse("{\n\"nodes\": [{\"mesh\": -1}]}")
+            .unwrap_err()
+            .to_string()
+            .starts_with("m.gltf, line 2: ")
+    );
     let mut file = glb();
     file[28] = b'?';
     assert!(parse(file).unwrap_err().to_string().starts_with("m.gltf, byte 28: "));
@@ -208,7 +235,8 @@ fn a_fault_in_the_json_has_its_line_or_byte() {
 
 #[test]
 fn a_deep_hierarchy_does_not_overflow_the_stack() {
-    let nodes: Value = (1..=100_000).map(|next| json!({"children": [next]})).chain([json!({"mesh": 0})]).collect();
+    let nodes: Value =
+        (1..=100_000).map(|next| json!({"children": [next]})).chain([json!({"mesh": 0})]).collect();
     assert_eq!(mesh(json!({"/nodes": nodes})), tetrahedron());
 }
 
@@ -216,7 +244,11 @@ fn a_deep_hierarchy_does_not_overflow_the_stack() {
 fn a_truncated_file_is_refused_and_damage_never_causes_a_panic() {
     for file in [glb(), document(json!({})).to_string().into_bytes()] {
         (0..file.len()).for_each(|length| assert!(parse(&file[..length]).is_err(), "{length}"));
-        damaged(&file).filter_map(|copy| parse(copy).err()).for_each(|e| assert!(e.to_string().starts_with("m.gltf")));
+        damaged(&file)
+            .filter_map(|copy| parse(copy).err())
+            .for_each(|e| assert!(e.to_string().starts_with("m.gltf")));
     }
-    assert!(parse(b"glTF\x02\0\0\0\x03\0\0\0").unwrap_err().to_string().contains("declares 3 bytes"));
+    assert!(
+        parse(b"glTF\x02\0\0\0\x03\0\0\0").unwrap_err().to_string().contains("declares 3 bytes")
+    );
 }

@@ -26,7 +26,10 @@ fn one_reversed_face_leaves_a_mesh_closed() {
 #[test]
 fn a_missing_face_is_a_hole() {
     let facts = tetrahedron(&OUTWARD.replace("f 1 3 2", ""));
-    assert_eq!((facts.closed, facts.holes, facts.boundary_edges, facts.volume), (false, 1, 3, Some(1.0)));
+    assert_eq!(
+        (facts.closed, facts.holes, facts.boundary_edges, facts.volume),
+        (false, 1, 3, Some(1.0))
+    );
 }
 
 #[test]
@@ -43,7 +46,9 @@ fn a_fin_makes_a_non_manifold_edge() {
 
 #[test]
 fn coincident_vertices_are_welded_for_topology_only() {
-    let facts = inspect(&Mesh::from_triangles(&shape("torus", 100).triangles().collect::<Vec<_>>()).unwrap());
+    let facts = inspect(
+        &Mesh::from_triangles(&shape("torus", 100).triangles().collect::<Vec<_>>()).unwrap(),
+    );
     assert_eq!((facts.closed, facts.components, facts.vertices), (true, 1, 300));
     assert!(tetrahedron(&format!("v -0 0 -0\n{}", OUTWARD.replace("1 3 2", "5 3 2"))).closed);
 }
@@ -62,7 +67,10 @@ fn each_triangle_of_a_soup_is_a_component() {
 
 /// A ball of this diameter at this x, facing outward unless the diameter is negative.
 fn ball(x: f64, diameter: f64) -> Vec<Triangle> {
-    shape("sphere", 400).triangles().map(|triangle| triangle.map(|corner| corner * diameter + Vec3::x() * x)).collect()
+    shape("sphere", 400)
+        .triangles()
+        .map(|triangle| triangle.map(|corner| corner * diameter + Vec3::x() * x))
+        .collect()
 }
 
 /// The reversed pieces, whether all is inside out, and the cavities.
@@ -83,14 +91,18 @@ fn a_piece_that_faces_inward_is_reversed_unless_it_is_a_cavity() {
         (&[(0.0, 9.0), (0.0, -5.0), (0.0, 1.0)], (0, false, 1)),
         (&[(0.0, 9.0), (0.0, -5.0), (0.0, -1.0)], (1, false, 1)),
     ] {
-        let triangles: Vec<Triangle> = balls.iter().flat_map(|&(x, diameter)| ball(x, diameter)).collect();
+        let triangles: Vec<Triangle> =
+            balls.iter().flat_map(|&(x, diameter)| ball(x, diameter)).collect();
         assert_eq!(facing(&triangles), expected, "{balls:?}");
     }
 }
 
 #[test]
 fn a_piece_in_the_hole_of_a_ring_is_no_cavity() {
-    assert_eq!(facing(&[shape("torus", 400).triangles().collect(), ball(0.0, -0.1)].concat()), (1, false, 0));
+    assert_eq!(
+        facing(&[shape("torus", 400).triangles().collect(), ball(0.0, -0.1)].concat()),
+        (1, false, 0)
+    );
 }
 
 #[test]
@@ -117,7 +129,10 @@ fn each_defect_is_told_with_a_triangle() {
         (format!("{OUTWARD}f 1 2 2\nf 3 3 3"), "2 zero-area triangles, one at triangle 4"),
         (format!("{OUTWARD}v 0 -1 -1\nf 1 2 5"), "1 non-manifold edge, at triangle 0"),
         (OUTWARD.replace("2 3 4", "2 4 3"), "3 misoriented edges, one at triangle 0"),
-        ("f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3".to_owned(), "reversed orientation: the whole mesh is inside out"),
+        (
+            "f 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3".to_owned(),
+            "reversed orientation: the whole mesh is inside out",
+        ),
     ] {
         let defects = tetrahedron(&faces).defects;
         assert!(defects.iter().any(|defect| defect.starts_with(told)), "{defects:?}");

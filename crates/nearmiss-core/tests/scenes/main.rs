@@ -29,8 +29,10 @@ use nearmiss_geometry::{Animation, Mesh};
 use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 fn try_shape(name: &str, settings: &[(&str, f64)], seed: u64) -> Result<Mesh, SceneError> {
-    let settings = settings.iter().map(|&(key, value)| (key.to_owned(), Value::Number(value))).collect();
-    let (shape, _) = Params::read(&settings, |params| Shape::new(name, params)).expect("the settings are valid");
+    let settings =
+        settings.iter().map(|&(key, value)| (key.to_owned(), Value::Number(value))).collect();
+    let (shape, _) =
+        Params::read(&settings, |params| Shape::new(name, params)).expect("the settings are valid");
     shape.expect("the name is known").mesh(seed)
 }
 
@@ -41,16 +43,23 @@ fn shape(name: &str, triangles: u32) -> Mesh {
 /// The settings among some words, each written `key=value`.
 fn settings(words: &str) -> Settings {
     let value = |text: &str| {
-        text.parse().map(Value::Number).or(text.parse().map(Value::Flag)).unwrap_or(Value::Text(text.into()))
+        text.parse()
+            .map(Value::Number)
+            .or(text.parse().map(Value::Flag))
+            .unwrap_or(Value::Text(text.into()))
     };
-    words.split(' ').filter_map(|word| word.split_once('=')).map(|(key, text)| (key.to_owned(), value(text))).collect()
+    words
+        .split(' ')
+        .filter_map(|word| word.split_once('='))
+        .map(|(key, text)| (key.to_owned(), value(text)))
+        .collect()
 }
 
 /// `words` are a name, and then settings.
 fn try_animation(words: &str, seed: u64) -> Result<Animation, SceneError> {
     let name = words.split(' ').next().unwrap_or_default();
-    let (shape, _) =
-        Params::read(&settings(words), |params| AnimatedShape::new(name, params)).expect("the settings are valid");
+    let (shape, _) = Params::read(&settings(words), |params| AnimatedShape::new(name, params))
+        .expect("the settings are valid");
     shape.expect("the name is known").animate(seed)
 }
 
@@ -59,7 +68,10 @@ fn animation(words: &str) -> Animation {
 }
 
 fn try_crowd(words: &str) -> Result<Crowd, SceneError> {
-    Params::read(&settings(words), CrowdRecipe::new).expect("the settings are valid").0.simulate(1, &|| ())
+    Params::read(&settings(words), CrowdRecipe::new)
+        .expect("the settings are valid")
+        .0
+        .simulate(1, &|| ())
 }
 
 fn crowd(words: &str) -> Crowd {
@@ -67,7 +79,11 @@ fn crowd(words: &str) -> Crowd {
 }
 
 fn on_threads<T: Send>(threads: usize, make: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started").install(make)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .expect("threads can be started")
+        .install(make)
 }
 
 fn no_file(_: &Path) -> io::Result<Vec<u8>> {
@@ -81,7 +97,8 @@ fn obj(text: &str) -> Mesh {
 /// One text as different systems save it.
 fn resaved(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{FEFF}{text}");
-    let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    let utf16 =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
     vec![
         text.into(),
         text.trim_end().into(),
@@ -101,7 +118,8 @@ fn damaged(file: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     (0..3000).map(move |_| {
         let mut copy = file.to_vec();
         for _ in 0..rng.random_range(1..4) {
-            let (at, byte) = (rng.random_range(0..copy.len()), TELLING[rng.random_range(0..TELLING.len())]);
+            let (at, byte) =
+                (rng.random_range(0..copy.len()), TELLING[rng.random_range(0..TELLING.len())]);
             match rng.random_range(0..4) {
                 0 => copy[at] = rng.random(),
                 1 => copy[at] = byte,

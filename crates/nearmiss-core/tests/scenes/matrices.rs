@@ -34,7 +34,8 @@ fn every_shape_and_naming_of_a_matrix_gives_the_same_pose() {
             format!("{},take12\n{ROW},a", names(3, 4, name)),
             format!("take12,{}\na,{ROW},0,0,0,1", names(4, 4, name)),
             format!("{},tz,ty,tx,take12\n0,-1,0,1,0,0,0,0,1,6,5,4,a", names(3, 3, name)),
-            format!("Title\nx,y,z,take12,{}\n4,5,6,a,0,-1,0,1,0,0,0,0,1", names(3, 3, name)).replace(',', "\t"),
+            format!("Title\nx,y,z,take12,{}\n4,5,6,a,0,-1,0,1,0,0,0,0,1", names(3, 3, name))
+                .replace(',', "\t"),
         ] {
             let table = read(&text).expect(&text);
             assert_eq!((table.poses, table.labels.len()), (vec![expected], 1), "{text}");
@@ -48,11 +49,16 @@ fn any_rotation_survives_to_the_digits_that_were_written() {
     for round in 0..2000 {
         let [x, y, z, w] = std::array::from_fn(|_| rng.random_range(-1.0..1.0));
         // Half turns are where the trace alone fails.
-        let rotation = *Pose::new(Vec3::zeros(), [x, y, z, w * f64::from(round % 2)]).unwrap().rotation();
+        let rotation =
+            *Pose::new(Vec3::zeros(), [x, y, z, w * f64::from(round % 2)]).unwrap().rotation();
         for (digits, error) in [(17, 1e-14), (3, 2e-3)] {
-            let row =
-                names(3, 4, |r, c| format!("{:.digits$}", rotation.get((r, c)).filter(|_| c < 3).unwrap_or(&0.0)));
-            assert!((read(&format!("{NAMES}\n{row}")).unwrap().poses[0].rotation() - rotation).amax() < error);
+            let row = names(3, 4, |r, c| {
+                format!("{:.digits$}", rotation.get((r, c)).filter(|_| c < 3).unwrap_or(&0.0))
+            });
+            assert!(
+                (read(&format!("{NAMES}\n{row}")).unwrap().poses[0].rotation() - rotation).amax()
+                    < error
+            );
         }
     }
 }
@@ -67,7 +73,9 @@ fn a_matrix_that_is_no_pose_is_refused_with_the_cause() {
         ("1,0,0,0,0,1,0,0,0,0,1,0,4,5,6,1", "transposed"),
         ("1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,2", "last row"),
     ] {
-        let message = read(&format!("{NAMES},m41,m42,m43,m44\n{ROW},0,0,0,1\n{row}")).unwrap_err().to_string();
+        let message = read(&format!("{NAMES},m41,m42,m43,m44\n{ROW},0,0,0,1\n{row}"))
+            .unwrap_err()
+            .to_string();
         assert!(message.starts_with("p.csv, line 3: ") && message.contains(cause), "{message}");
     }
 }
@@ -76,7 +84,10 @@ fn a_matrix_that_is_no_pose_is_refused_with_the_cause() {
 fn an_ambiguous_header_is_refused_with_the_cause() {
     for (header, cause) in [
         (names(4, 4, |r, c| format!("m{}", 4 * r + c)), "by rows or by columns"),
-        (names(3, 4, |r, c| format!("T{:02}", 4 * r + c)).replace("T0", "T"), "by rows or by columns"),
+        (
+            names(3, 4, |r, c| format!("T{:02}", 4 * r + c)).replace("T0", "T"),
+            "by rows or by columns",
+        ),
         ("tx,ty,tz,q0,q1,q2,q3".into(), "first or last"),
         ("x,y,z,roll,pitch,yaw".into(), "order, axes or unit"),
         (format!("{NAMES},tx,ty,tz"), "both the matrix and tx,ty,tz"),
@@ -87,7 +98,10 @@ fn an_ambiguous_header_is_refused_with_the_cause() {
         (ROW.into(), "no header"),
     ] {
         let message = read(&format!("{header}\n{ROW}")).unwrap_err().to_string();
-        assert!(message.starts_with("p.csv, line 1: ") && message.contains(cause), "{header}: {message}");
+        assert!(
+            message.starts_with("p.csv, line 1: ") && message.contains(cause),
+            "{header}: {message}"
+        );
     }
 }
 

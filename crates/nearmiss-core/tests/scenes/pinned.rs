@@ -1,4 +1,5 @@
-//! Hashes of what a seed generates. If one changes, published results no longer describe the same scene.
+//! Hashes of what a seed generates. If one changes, published results no longer describe the same
+//! scene.
 
 use nearmiss_core::meshes::{animated_shape_names, shape_names};
 use nearmiss_core::problems::pair::poses::{gap_poses, path_poses, uniform_poses};
@@ -11,7 +12,12 @@ fn hash(numbers: impl Iterator<Item = f64>) -> String {
 }
 
 fn hash_poses(poses: &[Pose], round: impl Fn(f64) -> f64) -> String {
-    hash(poses.iter().flat_map(|pose| pose.rotation().iter().chain(pose.translation())).map(|&x| round(x)))
+    hash(
+        poses
+            .iter()
+            .flat_map(|pose| pose.rotation().iter().chain(pose.translation()))
+            .map(|&x| round(x)),
+    )
 }
 
 #[test]
@@ -53,8 +59,10 @@ fn poses_keep_their_bits() {
 fn animations_keep_their_bits() {
     let hashes = animated_shape_names().map(|name| {
         let animation = animation(&format!("{name} frames=4"));
-        let indices = animation.first().indices().as_flattened().iter().map(|&index| f64::from(index));
-        let vertices: Vec<_> = (0..4).flat_map(|frame| animation.frame(frame).vertices().to_vec()).collect();
+        let indices =
+            animation.first().indices().as_flattened().iter().map(|&index| f64::from(index));
+        let vertices: Vec<_> =
+            (0..4).flat_map(|frame| animation.frame(frame).vertices().to_vec()).collect();
         format!("{name} {}", hash(vertices.iter().flatten().copied().chain(indices)))
     });
     assert_eq!(
@@ -67,9 +75,14 @@ fn animations_keep_their_bits() {
 fn crowds_keep_their_bits() {
     let hashes = ["brownian", "fall", "turning"].map(|motion| {
         let crowd = crowd(&format!("bodies=500 sizes=mixed motion={motion}"));
-        let corners: Vec<_> =
-            (0..20).flat_map(|frame| crowd.boxes(frame)).flat_map(|body| [body.min, body.max]).collect();
+        let corners: Vec<_> = (0..20)
+            .flat_map(|frame| crowd.boxes(frame))
+            .flat_map(|body| [body.min, body.max])
+            .collect();
         format!("{motion} {}", hash(corners.iter().flatten().copied()))
     });
-    assert_eq!(hashes, ["brownian 598982302c0143c2", "fall 144519f86618a573", "turning 9ad9dada28b369a7"]);
+    assert_eq!(
+        hashes,
+        ["brownian 598982302c0143c2", "fall 144519f86618a573", "turning 9ad9dada28b369a7"]
+    );
 }

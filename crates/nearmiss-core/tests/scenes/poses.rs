@@ -10,7 +10,8 @@ use crate::{obj, shape};
 const GAPS: [f64; 6] = [0.1, 1e-3, 1e-9, 0.0, -1e-6, -0.1];
 
 fn moved(mesh: Mesh, scale: f64, shift: f64) -> Mesh {
-    mesh.map_vertices(|vertex| vertex * scale + Vec3::repeat(shift)).expect("the mesh stays in range")
+    mesh.map_vertices(|vertex| vertex * scale + Vec3::repeat(shift))
+        .expect("the mesh stays in range")
 }
 
 /// Alike, off centre, a speck and a hoop either way round, and two lone triangles.
@@ -31,7 +32,8 @@ fn uniform_rotations_favour_no_axis() {
     let poses = uniform_poses(&mesh, &mesh, 20_000, None, 1).unwrap().poses;
     // Each entry of a uniform rotation is uniform in [−1, 1]. Euler angles fail the second moment.
     for (power, moment) in [(1, 0.0), (2, 1.0 / 3.0), (4, 0.2)] {
-        let mean = poses.iter().map(|pose| pose.rotation().map(|x| x.powi(power))).sum::<Mat3>() / 20_000.0;
+        let mean = poses.iter().map(|pose| pose.rotation().map(|x| x.powi(power))).sum::<Mat3>()
+            / 20_000.0;
         assert!((mean - Mat3::repeat(moment)).amax() < 0.015);
     }
 }
@@ -50,7 +52,12 @@ fn without_a_region_hits_and_misses_are_both_common() {
     for name in ["sphere", "box", "torus-knot", "gear"] {
         let (a, b) = (moved(shape(name, 300), 1.0, 9.0), moved(shape(name, 300), 1.0, -5.0));
         let oracle = PairOracle::new(&a, &b);
-        let hits = uniform_poses(&a, &b, 200, None, 1).unwrap().poses.iter().filter(|p| oracle.intersect(p)).count();
+        let hits = uniform_poses(&a, &b, 200, None, 1)
+            .unwrap()
+            .poses
+            .iter()
+            .filter(|p| oracle.intersect(p))
+            .count();
         assert!((40..=160).contains(&hits), "{name}: {hits}");
     }
 }
@@ -62,7 +69,10 @@ fn a_path_takes_even_steps_in_and_out_of_contact() {
         let (oracle, path) = (PairOracle::new(&a, &b), path_poses(&a, &b, 500, 0.01, 1).unwrap());
         assert!(path.sequence && path.poses.len() == 500);
         for frames in path.poses.windows(2) {
-            let moves = b.vertices().iter().map(|vertex| (frames[1].apply(vertex) - frames[0].apply(vertex)).norm());
+            let moves = b
+                .vertices()
+                .iter()
+                .map(|vertex| (frames[1].apply(vertex) - frames[0].apply(vertex)).norm());
             let mean = moves.sum::<f64>() / b.vertices().len() as f64;
             assert!((0.3..2.0).contains(&(mean / step)), "{}", mean / step);
         }
@@ -76,7 +86,9 @@ fn a_path_tumbles_without_jerks() {
     let (a, b) = (shape("blob", 500), shape("gear", 500));
     let poses = path_poses(&a, &b, 5000, 0.001, 1).unwrap().poses;
     let track: Vec<Vec3> = poses.iter().map(|pose| pose.apply(&b.vertices()[0])).collect();
-    assert!(track.windows(3).all(|p| (p[2] - p[1] * 2.0 + p[0]).norm() < 0.25 * 0.001 * b.diagonal()));
+    assert!(
+        track.windows(3).all(|p| (p[2] - p[1] * 2.0 + p[0]).norm() < 0.25 * 0.001 * b.diagonal())
+    );
     assert!(poses.iter().any(|pose| (pose.rotation() - poses[0].rotation()).norm() > 2.0));
 }
 
@@ -84,8 +96,13 @@ fn a_path_tumbles_without_jerks() {
 fn gaps_are_met_and_interleaved() {
     for (a, b) in pairs() {
         let finished = AtomicUsize::new(0);
-        let made = gap_poses(&a, &b, &GAPS, 10, 1, &|| _ = finished.fetch_add(1, Ordering::Relaxed)).unwrap();
-        assert_eq!((finished.into_inner(), made.gaps, made.sequence), (60, Some(GAPS.repeat(10)), false));
+        let made =
+            gap_poses(&a, &b, &GAPS, 10, 1, &|| _ = finished.fetch_add(1, Ordering::Relaxed))
+                .unwrap();
+        assert_eq!(
+            (finished.into_inner(), made.gaps, made.sequence),
+            (60, Some(GAPS.repeat(10)), false)
+        );
         assert_eq!(made.labels[0].values[6..12], ["0.1", "0.001", "1e-9", "0", "-1e-6", "-0.1"]);
         let (oracle, unit) = (PairOracle::new(&a, &b), a.diagonal().min(b.diagonal()));
         for (pose, gap) in made.poses.iter().zip(GAPS.repeat(10)) {
@@ -103,13 +120,17 @@ fn touching_is_within_rounding_of_first_contact_and_a_negative_gap_travels_on() 
     for (touching, pushed) in at(0.0).iter().zip(at(-0.01)) {
         let travel = pushed.translation() - touching.translation();
         assert!((travel.norm() / b.diagonal() - 0.01).abs() < 1e-10);
-        assert!(!oracle.intersect(&touching.with_translation(touching.translation() - travel * 1e-8).unwrap()));
+        assert!(!oracle.intersect(
+            &touching.with_translation(touching.translation() - travel * 1e-8).unwrap()
+        ));
     }
 }
 
 #[test]
 fn finer_meshes_get_the_same_rotations_and_nearly_the_same_places() {
-    let at = |count| gap_poses(&shape("blob", count), &shape("gear", count), &GAPS, 5, 1, &|| ()).unwrap().poses;
+    let at = |count| {
+        gap_poses(&shape("blob", count), &shape("gear", count), &GAPS, 5, 1, &|| ()).unwrap().poses
+    };
     for (coarse, fine) in at(1000).iter().zip(at(8000)) {
         assert_eq!(coarse.rotation(), fine.rotation());
         assert!((coarse.translation() - fine.translation()).norm() < 0.05);

@@ -13,9 +13,14 @@ fn solids() -> impl Iterator<Item = &'static str> {
 #[track_caller]
 fn assert_outward_manifold(mesh: &Mesh, case: &str) {
     let facts = inspect(mesh);
-    let defects =
-        facts.non_manifold_edges + facts.misoriented_edges + facts.zero_area_triangles + facts.unused_vertices;
-    assert!(facts.closed && mesh.signed_volume() > 0.0 && facts.components == 1 && defects == 0, "{case}: {facts:?}");
+    let defects = facts.non_manifold_edges
+        + facts.misoriented_edges
+        + facts.zero_area_triangles
+        + facts.unused_vertices;
+    assert!(
+        facts.closed && mesh.signed_volume() > 0.0 && facts.components == 1 && defects == 0,
+        "{case}: {facts:?}"
+    );
 }
 
 fn crosses_itself(mesh: &Mesh) -> bool {
@@ -72,9 +77,11 @@ fn solids_stay_sound_at_the_ends_of_each_range() {
                 Domain::Integer(range) => [*range.start(), range.end() - 1].map(f64::from),
                 other => panic!("{other} is no range"),
             };
-            for (value, count) in ends.into_iter().flat_map(|value| [(value, 1.0), (value, 1000.0)]) {
+            for (value, count) in ends.into_iter().flat_map(|value| [(value, 1.0), (value, 1000.0)])
+            {
                 let case = format!("{name} of {count} with {} = {value}", param.name);
-                let mesh = try_shape(name, &[("triangles", count), (param.name, value)], 1).unwrap();
+                let mesh =
+                    try_shape(name, &[("triangles", count), (param.name, value)], 1).unwrap();
                 assert_outward_manifold(&mesh, &case);
                 assert!(name == "torus-knot" || !crosses_itself(&mesh), "{case}");
             }
@@ -86,15 +93,19 @@ fn solids_stay_sound_at_the_ends_of_each_range() {
 fn shapes_are_centred_and_about_one_across() {
     for name in shape_names() {
         let bounds = *shape(name, 2000).bounds();
-        assert!(bounds.centre().amax() < 0.05 && (bounds.size().max() - 1.0).abs() < 0.1, "{name}: {bounds:?}");
+        assert!(
+            bounds.centre().amax() < 0.05 && (bounds.size().max() - 1.0).abs() < 0.1,
+            "{name}: {bounds:?}"
+        );
     }
 }
 
 #[test]
 fn triangles_are_well_shaped() {
     for name in shape_names() {
-        let sharpest =
-            |[a, b, c]: Triangle| (b - a).angle(&(c - a)).min((c - b).angle(&(a - b))).min((a - c).angle(&(b - c)));
+        let sharpest = |[a, b, c]: Triangle| {
+            (b - a).angle(&(c - a)).min((c - b).angle(&(a - b))).min((a - c).angle(&(b - c)))
+        };
         let mut angles: Vec<f64> = shape(name, 5000).triangles().map(sharpest).collect();
         angles.sort_by(f64::total_cmp);
         assert!(angles[0].to_degrees() > 10.0 && angles[2500].to_degrees() > 35.0, "{name}");
@@ -107,7 +118,9 @@ fn a_coarse_mesh_has_its_vertices_on_the_fine_one() {
         let fine = shape(name, 30_000);
         let tolerance = if matches!(name, "box" | "gear") { 1e-15 } else { 1e-3 };
         for vertex in shape(name, 600).vertices().iter().step_by(15) {
-            let near = |triangle| (closest_point_on_triangle(&triangle, vertex) - vertex).norm() < tolerance;
+            let near = |triangle| {
+                (closest_point_on_triangle(&triangle, vertex) - vertex).norm() < tolerance
+            };
             assert!(fine.triangles().any(near), "{name}: {vertex}");
         }
     }
@@ -124,11 +137,17 @@ fn the_sphere_is_convex() {
 
 #[test]
 fn only_the_blob_and_the_soup_depend_on_the_seed() {
-    let seeded: Vec<_> = shape_names().filter(|name| try_shape(name, &[], 1) != try_shape(name, &[], 2)).collect();
+    let seeded: Vec<_> =
+        shape_names().filter(|name| try_shape(name, &[], 1) != try_shape(name, &[], 2)).collect();
     assert_eq!(seeded, ["blob", "soup"]);
 }
 
 #[test]
 fn a_knot_that_would_retrace_itself_is_refused() {
-    assert!(try_shape("torus-knot", &[("p", 4.0), ("q", 6.0)], 1).unwrap_err().to_string().contains("common factor"));
+    assert!(
+        try_shape("torus-knot", &[("p", 4.0), ("q", 6.0)], 1)
+            .unwrap_err()
+            .to_string()
+            .contains("common factor")
+    );
 }

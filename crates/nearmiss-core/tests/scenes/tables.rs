@@ -15,8 +15,10 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Poses, SceneError> {
 #[track_caller]
 fn assert_same_poses(bytes: impl AsRef<[u8]>) -> Poses {
     let poses = read(bytes).expect("the table is valid");
-    let expected =
-        [Pose::new(Vec3::new(1.5, -2.0, 3.0), [0.0, 0.0, 0.0, 1.0]), Pose::new(Vec3::new(4.0, 5.0, 6.0), [0.5; 4])];
+    let expected = [
+        Pose::new(Vec3::new(1.5, -2.0, 3.0), [0.0, 0.0, 0.0, 1.0]),
+        Pose::new(Vec3::new(4.0, 5.0, 6.0), [0.5; 4]),
+    ];
     assert_eq!(poses.poses.iter().copied().map(Ok).collect::<Vec<_>>(), expected);
     assert_eq!((poses.gaps.as_deref(), poses.sequence), (Some(&[0.1, -0.01][..]), false));
     poses
@@ -25,13 +27,16 @@ fn assert_same_poses(bytes: impl AsRef<[u8]>) -> Poses {
 #[test]
 fn encodings_line_ends_and_separators_change_nothing() {
     for separator in [",", ";", "\t", "|", "   ", " , "] {
-        resaved(&TABLE.replace(',', separator)).iter().for_each(|bytes| drop(assert_same_poses(bytes)));
+        resaved(&TABLE.replace(',', separator))
+            .iter()
+            .for_each(|bytes| drop(assert_same_poses(bytes)));
     }
 }
 
 #[test]
 fn tables_are_read_as_spreadsheets_and_scripts_save_them() {
-    let quoted: String = TABLE.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\", \""))).collect();
+    let quoted: String =
+        TABLE.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\", \""))).collect();
     for text in [
         TABLE.to_uppercase(),
         TABLE.replace("tx,ty,tz", "tx (mm),ty (mm),tz [mm]"),
@@ -42,7 +47,10 @@ fn tables_are_read_as_spreadsheets_and_scripts_save_them() {
         TABLE.replace(',', ";").replace('.', ","),
         TABLE.replace('-', "\u{2212}"),
         TABLE.replace('\n', ",,\n,,,\n"),
-        TABLE.replace("\n4", "\n# a, b, c, d, e, f, g, h\n#7,7,7,0,0,0,1,0\ntx,ty,tz,qx,qy,qz,qw,gap\n4"),
+        TABLE.replace(
+            "\n4",
+            "\n# a, b, c, d, e, f, g, h\n#7,7,7,0,0,0,1,0\ntx,ty,tz,qx,qy,qz,qw,gap\n4",
+        ),
         format!("sep=,\n\"Poses, second run\n\n{TABLE}"),
         format!("# {}", TABLE.replace(',', " ")),
         quoted.replace(", ", ",").replace('.', ","),
@@ -56,9 +64,13 @@ fn tables_are_read_as_spreadsheets_and_scripts_save_them() {
 
 #[test]
 fn columns_come_in_any_order_and_the_others_are_labels() {
-    let text =
-        "Name,qw,qz,qy,qx,,gap,tz,ty,tx\n\"a, \"\"b\"\"\nc\",1,0,0,0,0,0.1,3,-2,1.5\n\"#é€\",1,1,1,1,1,-0.01,6,5,4";
-    let labels: Vec<_> = assert_same_poses(text).labels.iter().map(|l| [l.name.clone(), l.values.join("|")]).collect();
+    let text = "Name,qw,qz,qy,qx,,gap,tz,ty,tx\n\"a, \
+        \"\"b\"\"\nc\",1,0,0,0,0,0.1,3,-2,1.5\n\"#é€\",1,1,1,1,1,-0.01,6,5,4";
+    let labels: Vec<_> = assert_same_poses(text)
+        .labels
+        .iter()
+        .map(|l| [l.name.clone(), l.values.join("|")])
+        .collect();
     assert_eq!(labels, [["Name", "a, \"b\"\nc|#é€"], ["column 6", "0|1"], ["gap", "0.1|-0.01"]]);
 }
 
@@ -87,7 +99,10 @@ fn a_fault_names_its_line() {
         ("\n4", "\n\n\n\"4,5\"", 5, "decimal points throughout"),
     ] {
         let message = read(TABLE.replace(good, bad)).unwrap_err().to_string();
-        assert!(message.starts_with(&format!("p.csv, line {line}: ")) && message.contains(cause), "{message}");
+        assert!(
+            message.starts_with(&format!("p.csv, line {line}: ")) && message.contains(cause),
+            "{message}"
+        );
     }
 }
 
@@ -119,7 +134,9 @@ fn damage_never_causes_a_panic() {
 
 #[test]
 fn a_hash_before_a_label_is_a_comment_only_with_a_blank() {
-    let table = |second: &str| format!("id,tx,ty,tz,qx,qy,qz,qw\n#1,0,0,0,0,0,0,1\n{second},1,0,0,0,0,0,1\n");
+    let table = |second: &str| {
+        format!("id,tx,ty,tz,qx,qy,qz,qw\n#1,0,0,0,0,0,0,1\n{second},1,0,0,0,0,0,1\n")
+    };
     assert_eq!(["#2", "# 2"].map(|second| read(table(second)).unwrap().poses.len()), [2, 1]);
     assert!(read(table("2")).unwrap_err().to_string().contains("line 2: this may be a comment"));
 }

@@ -9,9 +9,10 @@ use nearmiss_geometry::{Pose, Vec3};
 
 use crate::resaved;
 
-const EUROC: &str = "#timestamp, p_RS_R_x [m], p_RS_R_y [m], p_RS_R_z [m], q_RS_w [], q_RS_x [], q_RS_y [], q_RS_z [], \
-    v_RS_R_x [m s^-1], v_RS_R_y [m s^-1], v_RS_R_z [m s^-1], b_w_RS_S_x [rad s^-1], b_w_RS_S_y [rad s^-1], \
-    b_w_RS_S_z [rad s^-1]\n1403636580838555648,4,5,6,1,0,0,1,7,8,9,0.1,0.2,0.3\n";
+const EUROC: &str = "#timestamp, p_RS_R_x [m], p_RS_R_y [m], p_RS_R_z [m], q_RS_w [], q_RS_x [], \
+    q_RS_y [], q_RS_z [], v_RS_R_x [m s^-1], v_RS_R_y [m s^-1], v_RS_R_z [m s^-1], b_w_RS_S_x [rad \
+    s^-1], b_w_RS_S_y [rad s^-1], b_w_RS_S_z [rad \
+    s^-1]\n1403636580838555648,4,5,6,1,0,0,1,7,8,9,0.1,0.2,0.3\n";
 
 fn read(text: impl AsRef<[u8]>, layout: Option<Layout>) -> Result<Poses, String> {
     parse_poses(Path::new("p.txt"), text.as_ref(), layout).map_err(|error| error.to_string())
@@ -36,28 +37,43 @@ fn the_messages_of_ros_are_poses() {
         ["pos_", "quat_"],
         ["p", "q"],
     ] {
-        let (pose, twist) =
-            ([fields(position, "xyz"), fields(orientation, "xyzw")], fields("field.twist.linear.", "xyz"));
+        let (pose, twist) = (
+            [fields(position, "xyz"), fields(orientation, "xyzw")],
+            fields("field.twist.linear.", "xyz"),
+        );
         let text = format!(
             "%time,field.header.frame_id,{},{twist}\n1700000000123456789,map,4,5,6,0,0,1,1,7,8,9",
             pose.join(",")
         );
         let table = read(text, None).unwrap();
-        assert_eq!((table.poses, &*table.labels[0].values[0]), (vec![expected()], "1700000000123456789"));
+        assert_eq!(
+            (table.poses, &*table.labels[0].values[0]),
+            (vec![expected()], "1700000000123456789")
+        );
     }
-    let points =
-        parse_points(Path::new("p.csv"), format!("%time,{}\n1,4,5,6", fields("field.point.", "xyz")).as_bytes());
+    let points = parse_points(
+        Path::new("p.csv"),
+        format!("%time,{}\n1,4,5,6", fields("field.point.", "xyz")).as_bytes(),
+    );
     assert_eq!(points.unwrap().points, [*expected().translation()]);
 }
 
 #[test]
 fn a_message_with_two_poses_is_refused() {
     let pose = |k| {
-        [fields(&format!("field.pose{k}.position."), "xyz"), fields(&format!("field.pose{k}.orientation."), "xyzw")]
+        [
+            fields(&format!("field.pose{k}.position."), "xyz"),
+            fields(&format!("field.pose{k}.orientation."), "xyzw"),
+        ]
     };
     let message =
-        read(format!("{}\n{}", [pose(0), pose(1)].concat().join(","), ["1"; 14].join(",")), None).unwrap_err();
-    assert!(message.starts_with("p.txt, line 1: both `field.pose0.") && message.contains("field.pose1."), "{message}");
+        read(format!("{}\n{}", [pose(0), pose(1)].concat().join(","), ["1"; 14].join(",")), None)
+            .unwrap_err();
+    assert!(
+        message.starts_with("p.txt, line 1: both `field.pose0.")
+            && message.contains("field.pose1."),
+        "{message}"
+    );
 }
 
 #[test]

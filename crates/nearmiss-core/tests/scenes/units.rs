@@ -19,22 +19,36 @@ fn motions([tx, ty, vx, wz]: [&str; 4]) -> Vec<Result<Motion, String>> {
         format!("{names}\n{units}\n{row}\n{names}\n{units}\n"),
         format!("{names}\n# {units}\n{row}"),
     ];
-    let read = |text: &String| parse_motions(Path::new("m.csv"), text.as_bytes()).map_err(|error| error.to_string());
+    let read = |text: &String| {
+        parse_motions(Path::new("m.csv"), text.as_bytes()).map_err(|error| error.to_string())
+    };
     tables.iter().map(|text| Ok(read(text)?.motions.remove(0))).collect()
 }
 
 #[test]
 fn a_spin_is_never_taken_for_labels() {
     let spin = |names: &str| {
-        let text = format!("x_mm,y_mm,z_mm,qx,qy,qz,qw,vx,vy,vz,{names}\n1,2,0,0,0,0,1,3,0,0,0,0,90");
-        parse_motions(Path::new("m.csv"), text.as_bytes()).map(|read| read.motions[0].first_spin().z)
+        let text =
+            format!("x_mm,y_mm,z_mm,qx,qy,qz,qw,vx,vy,vz,{names}\n1,2,0,0,0,0,1,3,0,0,0,0,90");
+        parse_motions(Path::new("m.csv"), text.as_bytes())
+            .map(|read| read.motions[0].first_spin().z)
     };
     for unit in ["_deg", " deg/s", "_deg_s", "/(deg/s)", "_deg_per_s"] {
         assert_eq!(spin(&format!("wx{unit},wy{unit},wz{unit}")).unwrap(), PI / 2.0, "{unit}");
     }
-    assert_eq!([spin("omega_x,omega_y,omega_z").unwrap(), spin("a,b,weight").unwrap()], [90.0, 0.0]);
-    for unclear in ["wx_body,wy_body,wz_body", "twist.angular.x,twist.angular.y,twist.angular.z", "a,b,omega_z"] {
-        assert!(spin(unclear).unwrap_err().to_string().contains("name the columns wx,wy,wz"), "{unclear}");
+    assert_eq!(
+        [spin("omega_x,omega_y,omega_z").unwrap(), spin("a,b,weight").unwrap()],
+        [90.0, 0.0]
+    );
+    for unclear in [
+        "wx_body,wy_body,wz_body",
+        "twist.angular.x,twist.angular.y,twist.angular.z",
+        "a,b,omega_z",
+    ] {
+        assert!(
+            spin(unclear).unwrap_err().to_string().contains("name the columns wx,wy,wz"),
+            "{unclear}"
+        );
     }
 }
 
@@ -52,7 +66,9 @@ fn angles_become_radians_and_velocities_take_the_unit_of_the_positions() {
         for motion in motions(units).into_iter().map(Result::unwrap) {
             assert_eq!(*motion.start().translation(), Vec3::new(1.0, 2.0, 0.0));
             assert!(
-                (motion.velocity().x / speed - 1.0).abs() + (motion.first_spin().z / spin - 1.0).abs() < 1e-15,
+                (motion.velocity().x / speed - 1.0).abs()
+                    + (motion.first_spin().z / spin - 1.0).abs()
+                    < 1e-15,
                 "{units:?}"
             );
         }
@@ -72,21 +88,30 @@ fn units_that_cannot_be_reconciled_are_refused() {
             assert!(message.starts_with("m.csv, line 1: ") && message.contains(fault), "{message}");
         }
     }
-    let points = |text: &str| parse_points(Path::new("p.csv"), text.as_bytes()).unwrap_err().to_string();
+    let points =
+        |text: &str| parse_points(Path::new("p.csv"), text.as_bytes()).unwrap_err().to_string();
     assert!(points("x (m),y (m),z (mm)\n1,2,3").contains("but `z` is in `mm`"));
-    assert!(points("x (m),y,z\nmm,mm,mm\n1,2,3").contains("line 2: `x (m)` has the unit `mm` below it"));
+    assert!(
+        points("x (m),y,z\nmm,mm,mm\n1,2,3").contains("line 2: `x (m)` has the unit `mm` below it")
+    );
     assert!(points("x,y,z\nNaN,NaN,NaN\n1,2,3").contains("line 2: `x` is `NaN`"));
 }
 
 #[test]
 fn the_extents_of_boxes_take_the_unit_of_their_centres() {
-    let crowd = parse_crowd(Path::new("c.csv"), b"frame,x,y,z,hx,hy,hz\n,m,m,m,mm,cm,m\n0,1,2,3,500,25,2").unwrap();
+    let crowd =
+        parse_crowd(Path::new("c.csv"), b"frame,x,y,z,hx,hy,hz\n,m,m,m,mm,cm,m\n0,1,2,3,500,25,2")
+            .unwrap();
     assert_eq!(crowd.frame(0)[1], [Vec3::new(0.5, 0.25, 2.0)]);
 }
 
 #[test]
 fn a_gap_with_a_unit_is_no_fraction_of_the_diagonal() {
-    let table =
-        parse_poses(Path::new("p.csv"), b"x,y,z,qx,qy,qz,qw,gap\nmm,mm,mm,,,,,mm\n1,2,3,0,0,0,1,5", None).unwrap();
+    let table = parse_poses(
+        Path::new("p.csv"),
+        b"x,y,z,qx,qy,qz,qw,gap\nmm,mm,mm,,,,,mm\n1,2,3,0,0,0,1,5",
+        None,
+    )
+    .unwrap();
     assert_eq!((table.gaps, &*table.labels[0].name), (None, "gap (mm)"));
 }

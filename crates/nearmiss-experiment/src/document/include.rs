@@ -1,7 +1,7 @@
 //! Reading experiment files, and the parts that they include.
 //!
-//! `include: FILE` in a map adds the file's keys, under those written beside it. Alone, it stands for
-//! the whole file; in a list, an included list is spliced in.
+//! `include: FILE` in a map adds the file's keys, under those written beside it. Alone, it stands
+//! for the whole file; in a list, an included list is spliced in.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -73,7 +73,9 @@ impl<'a> Loader<'a> {
         let bytes = bytes.map_err(unreadable)?;
         self.bytes += bytes.len();
         if self.files > MOST_FILES || self.open.len() > MOST_LEVELS || self.bytes > MOST_BYTES {
-            return Err(refuse(format!("over {MOST_FILES} includes, {MOST_LEVELS} levels or 16 MiB; include less")));
+            return Err(refuse(format!(
+                "over {MOST_FILES} includes, {MOST_LEVELS} levels or 16 MiB; include less"
+            )));
         }
         InputRecord::note(self.inputs, path, &bytes);
         let source = Source {
@@ -136,9 +138,10 @@ impl<'a> Loader<'a> {
                     Node { kind: Kind::List(first), place: place.clone() }
                 }
                 _ => {
-                    return Err(
-                        place.error("a list cannot be merged with keys; put this `include` in an item of its own")
-                    );
+                    return Err(place.error(
+                        "a list cannot be merged with keys; put this `include` in an \
+                            item of its own",
+                    ));
                 }
             };
         }
@@ -151,11 +154,13 @@ impl<'a> Loader<'a> {
 
 fn keep_last_of_each_key(entries: &mut Vec<Entry>) {
     let mut seen = HashSet::new();
-    let mut is_last: Vec<bool> = entries.iter().rev().map(|entry| seen.insert(entry.key.as_str())).collect();
+    let mut is_last: Vec<bool> =
+        entries.iter().rev().map(|entry| seen.insert(entry.key.as_str())).collect();
     entries.retain(|_| is_last.pop() == Some(true));
 }
 
-/// Whether a shell feeds this path, as in `nearmiss run <(generate)`. Any other pipe may never get a writer.
+/// Whether a shell feeds this path, as in `nearmiss run <(generate)`. Any other pipe may never get
+/// a writer.
 fn is_piped(path: &Path) -> bool {
     ["/dev/stdin", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
 }

@@ -9,13 +9,24 @@ use nearmiss_core::yaml::InputError;
 use nearmiss_core::yaml::{Entry, Kind, Node, Place, Source};
 use nearmiss_results::InputRecord;
 
-/// Puts a YAML value at a dotted path. An item of a list is named by its index, by its `name`, or by its backend.
-pub(crate) fn apply_override(root: &mut Node, setting: &str, inputs: &mut Vec<InputRecord>) -> Result<(), InputError> {
+/// Puts a YAML value at a dotted path. An item of a list is named by its index, by its `name`, or
+/// by its backend.
+pub(crate) fn apply_override(
+    root: &mut Node,
+    setting: &str,
+    inputs: &mut Vec<InputRecord>,
+) -> Result<(), InputError> {
     let name = format!("--set {setting}");
-    let Some((path, text)) = setting.split_once('=').filter(|(path, _)| !path.trim().is_empty()) else {
-        return Err(InputError(format!("{name}: write it as KEY=VALUE, such as measure.repeats=3")));
+    let Some((path, text)) = setting.split_once('=').filter(|(path, _)| !path.trim().is_empty())
+    else {
+        return Err(InputError(format!(
+            "{name}: write it as KEY=VALUE, such as measure.repeats=3"
+        )));
     };
-    let value = load_text(Source { name, text: text.to_owned(), folder: PathBuf::new(), has_lines: false }, inputs)?;
+    let value = load_text(
+        Source { name, text: text.to_owned(), folder: PathBuf::new(), has_lines: false },
+        inputs,
+    )?;
     let path: Vec<&str> = path.trim().split('.').collect();
     if path.len() > 32 {
         return Err(value.place.error("no key lies this deep; write it as in measure.repeats=3"));
@@ -53,19 +64,32 @@ fn put_below(node: &mut Node, step: &str, rest: &[&str], value: &Node) -> Result
             *node = Node { kind: Kind::Map(Vec::new()), place: place.clone() };
             put_below(node, step, rest, value)
         }
-        Kind::Scalar(old) => Err(place.error(format!("`{old}` has no `{step}` in it; set the whole value instead"))),
+        Kind::Scalar(old) => {
+            Err(place.error(format!("`{old}` has no `{step}` in it; set the whole value instead")))
+        }
     }
 }
 
-fn put_in_list(items: &mut [Node], step: &str, rest: &[&str], value: &Node) -> Result<(), InputError> {
+fn put_in_list(
+    items: &mut [Node],
+    step: &str,
+    rest: &[&str],
+    value: &Node,
+) -> Result<(), InputError> {
     let names: Vec<Option<String>> = items.iter().map(name_of).collect();
     if !names.iter().flatten().any(|name| name == step) {
         return match step.parse().ok().and_then(|index: usize| items.get_mut(index)) {
             Some(item) => put(item, rest, value),
             None => {
-                let indices: Vec<String> = (0..names.len()).map(|index| index.to_string()).collect();
-                let valid = names.iter().zip(&indices).map(|(name, index)| name.as_ref().unwrap_or(index).as_str());
-                Err(value.place.error(format!("the list has no item `{step}`; {}", suggest(step, valid))))
+                let indices: Vec<String> =
+                    (0..names.len()).map(|index| index.to_string()).collect();
+                let valid = names
+                    .iter()
+                    .zip(&indices)
+                    .map(|(name, index)| name.as_ref().unwrap_or(index).as_str());
+                Err(value
+                    .place
+                    .error(format!("the list has no item `{step}`; {}", suggest(step, valid))))
             }
         };
     }
@@ -86,11 +110,17 @@ fn put_in_list(items: &mut [Node], step: &str, rest: &[&str], value: &Node) -> R
 fn name_of(item: &Node) -> Option<String> {
     match &item.kind {
         Kind::Scalar(nearmiss_core::Value::Text(name)) => Some(name.clone()),
-        Kind::Map(entries) if entries.len() == 1 && entries[0].key != "name" => Some(entries[0].key.clone()),
+        Kind::Map(entries) if entries.len() == 1 && entries[0].key != "name" => {
+            Some(entries[0].key.clone())
+        }
         _ => item.get("name")?.text().ok(),
     }
 }
 
 fn empty_entry(key: &str, place: &Place) -> Entry {
-    Entry { key: key.to_owned(), place: place.clone(), value: Node { kind: Kind::Null, place: place.clone() } }
+    Entry {
+        key: key.to_owned(),
+        place: place.clone(),
+        value: Node { kind: Kind::Null, place: place.clone() },
+    }
 }

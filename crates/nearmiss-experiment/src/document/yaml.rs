@@ -1,6 +1,7 @@
 //! YAML text to nodes and back. The only module that knows the YAML crates.
 //!
-//! An alias is expanded by reading its anchor's events again, so one count bounds the file and all its repetitions.
+//! An alias is expanded by reading its anchor's events again, so one count bounds the file and all
+//! its repetitions.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -37,20 +38,26 @@ pub(super) fn parse(source: &Arc<Source>, size: &mut Size) -> Result<Node, Input
         if events.len() > 2 * MOST_NODES {
             return Err(too_large(&place));
         }
-        if event.is_node() || matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
+        if event.is_node() || matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. })
+        {
             anchors.extend(event.anchor_id().map(|id| (id, events.len())));
             events.push((event, place));
         }
     }
-    let (mut reader, mut next, mut documents) = (Reader { events: &events, anchors, size }, 0, Vec::new());
+    let (mut reader, mut next, mut documents) =
+        (Reader { events: &events, anchors, size }, 0, Vec::new());
     while next < events.len() {
         documents.push(reader.node(&mut next, 0)?);
     }
     let mut documents = documents.into_iter().filter(|node| !matches!(node.kind, Kind::Null));
     match (documents.next(), documents.next()) {
-        (_, Some(second)) => Err(second.place.error("a second document starts here; remove the `---` above it")),
+        (_, Some(second)) => {
+            Err(second.place.error("a second document starts here; remove the `---` above it"))
+        }
         (Some(only), None) => Ok(only),
-        (None, None) => Ok(Node { kind: Kind::Null, place: Place { source: source.clone(), position: (1, 1) } }),
+        (None, None) => {
+            Ok(Node { kind: Kind::Null, place: Place { source: source.clone(), position: (1, 1) } })
+        }
     }
 }
 
@@ -60,34 +67,46 @@ fn position(marker: &Marker) -> (usize, usize) {
 
 fn too_large(place: &Place) -> InputError {
     place.error(format!(
-        "the experiment expands to over {MOST_NODES} values or 32 MiB; use fewer aliases and includes, and \
-         `linspace`, a pattern or a table for a long list"
+        "the experiment expands to over {MOST_NODES} values or 32 MiB; use fewer aliases and \
+         includes, and `linspace`, a pattern or a table for a long list"
     ))
 }
 
 fn explain(source: &Source, error: &ScanError) -> InputError {
     let message = match error.kind() {
         ErrorKind::UnknownAnchor | ErrorKind::MissingAnchorOrAliasName => {
-            "YAML reads a leading `*` as an alias, and no `&` above defines this one; put a pattern in quotes".into()
+            "YAML reads a leading `*` as an alias, and no `&` above defines this one; put a \
+             pattern in quotes"
+                .into()
         }
         ErrorKind::RecursionLimitExceeded => {
-            format!("over {MOST_OPEN_BRACKETS} brackets or {MOST_LEVELS} levels are open here; close them")
+            format!(
+                "over {MOST_OPEN_BRACKETS} brackets or {MOST_LEVELS} levels are open here; \
+                close them"
+            )
         }
         _ => format!("{}; {}", error.info(), cure(&source.text)),
     };
     source.error(position(error.marker()), message)
 }
 
-/// The likeliest cure for text that is not YAML. The first three faults come with pasting, and are hard to see.
+/// The likeliest cure for text that is not YAML. The first three faults come with pasting, and are
+/// hard to see.
 fn cure(text: &str) -> String {
     type Fault = fn(&str) -> bool;
     let faults: [(Fault, &str); 3] = [
         (|line| line.starts_with("```"), "remove the Markdown fence"),
-        (|line| line.trim_start_matches(' ').starts_with('\t'), "indent with spaces instead of the tab"),
+        (
+            |line| line.trim_start_matches(' ').starts_with('\t'),
+            "indent with spaces instead of the tab",
+        ),
         (|line| line.contains('\u{a0}'), "type a plain space instead of the no-break space"),
     ];
-    let found = faults.iter().find_map(|(fault, cure)| Some((cure, text.lines().position(fault)? + 1)));
-    found.map_or("check the indentation, brackets and quotes".into(), |(cure, line)| format!("{cure} on line {line}"))
+    let found =
+        faults.iter().find_map(|(fault, cure)| Some((cure, text.lines().position(fault)? + 1)));
+    found.map_or("check the indentation, brackets and quotes".into(), |(cure, line)| {
+        format!("{cure} on line {line}")
+    })
 }
 
 struct Reader<'a> {
@@ -104,7 +123,9 @@ impl Reader<'_> {
         let (event, place) = &self.events[*next];
         *next += 1;
         if level > MOST_LEVELS {
-            return Err(place.error("the YAML nests too much, or an alias holds itself; use fewer aliases and levels"));
+            return Err(place.error(
+                "the YAML nests too much, or an alias holds itself; use fewer aliases and levels",
+            ));
         }
         if let Some(anchor) = event.alias_id() {
             return self.node(&mut self.anchors[&anchor].clone(), level + 1);
@@ -121,7 +142,9 @@ impl Reader<'_> {
             (Some((text, ScalarStyle::Plain { .. })), None)
             | (Some((text, _)), Some("int" | "float" | "bool" | "null")) => resolve(text),
             (Some((text, _)), _) => Kind::Scalar(Value::Text(text.to_owned())),
-            _ if matches!(event, Event::MappingStart { .. }) => Kind::Map(self.entries(next, level + 1)?),
+            _ if matches!(event, Event::MappingStart { .. }) => {
+                Kind::Map(self.entries(next, level + 1)?)
+            }
             _ => {
                 let mut items = Vec::new();
                 while !self.ends(next) {
@@ -144,11 +167,17 @@ impl Reader<'_> {
         let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         while !self.ends(next) {
             // A key is its text as written, even where that would be a number.
-            let written = self.events[*next].0.alias_id().map_or(*next, |anchor| self.anchors[&anchor]);
+            let written =
+                self.events[*next].0.alias_id().map_or(*next, |anchor| self.anchors[&anchor]);
             let Node { place, .. } = self.node(next, level)?;
-            let key = self.events[written].0.scalar().ok_or_else(|| place.error("expected a word as a key"))?.0;
+            let key = self.events[written]
+                .0
+                .scalar()
+                .ok_or_else(|| place.error("expected a word as a key"))?
+                .0;
             if !seen.insert(key.to_owned()) {
-                return Err(place.error(format!("`{key}` is given twice; remove one, or make them one list")));
+                return Err(place
+                    .error(format!("`{key}` is given twice; remove one, or make them one list")));
             }
             let value = self.node(next, level)?;
             if key != "<<" {
@@ -157,7 +186,8 @@ impl Reader<'_> {
             }
             for part in if let Kind::List(parts) = value.kind { parts } else { vec![value] } {
                 let Kind::Map(part) = part.kind else {
-                    return Err(place.error("`<<` merges maps; give it the alias of one, or a list of them"));
+                    return Err(place
+                        .error("`<<` merges maps; give it the alias of one, or a list of them"));
                 };
                 merged.extend(part);
             }
@@ -171,7 +201,10 @@ impl Reader<'_> {
 fn resolve(text: &str) -> Kind {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let prefixed = |(prefix, radix)| i64::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
-    let integer = text.parse().ok().or_else(|| [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(prefixed));
+    let integer = text
+        .parse()
+        .ok()
+        .or_else(|| [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(prefixed));
     let number = match digits {
         ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN" => text.replace('.', "").parse().ok(),
         _ => text.parse().ok().filter(|number: &f64| number.is_finite()),
@@ -181,10 +214,16 @@ fn resolve(text: &str) -> Kind {
         "true" | "True" | "TRUE" => Value::Flag(true),
         "false" | "False" | "FALSE" => Value::Flag(false),
         // YAML 1.1 reads `010` as 8, and YAML 1.2 as 10.
-        _ if digits.len() > 1 && digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+        _ if digits.len() > 1
+            && digits.starts_with('0')
+            && digits.bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
             Value::Text(text.to_owned())
         }
-        _ => integer.map(Value::Integer).or(number.map(Value::Number)).unwrap_or_else(|| Value::Text(text.to_owned())),
+        _ => integer
+            .map(Value::Integer)
+            .or(number.map(Value::Number))
+            .unwrap_or_else(|| Value::Text(text.to_owned())),
     })
 }
 
@@ -200,8 +239,11 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<serde_json::Value, String> {
-        let source = Source { name: "e.yaml".into(), text: text.into(), folder: "".into(), has_lines: true };
-        parse(&Arc::new(source), &mut Size::default()).map(|node| node.to_json()).map_err(|error| error.0)
+        let source =
+            Source { name: "e.yaml".into(), text: text.into(), folder: "".into(), has_lines: true };
+        parse(&Arc::new(source), &mut Size::default())
+            .map(|node| node.to_json())
+            .map_err(|error| error.0)
     }
 
     #[test]
@@ -215,7 +257,8 @@ mod tests {
 
     #[test]
     fn scalars_follow_the_core_schema_and_survive_being_written() {
-        let expected = json!([1, -2.5, 1e-3, 31, "007", "1", "1", 2.0, null, true, "no", "inf", "a b"]);
+        let expected =
+            json!([1, -2.5, 1e-3, 31, "007", "1", "1", 2.0, null, true, "no", "inf", "a b"]);
         assert_eq!(
             read("[+1, -2.5, 1e-3, 0x1F, 007, '1', !!str 1, 2., ~, True, no, inf, a b]").as_ref(),
             Ok(&expected)
@@ -225,7 +268,10 @@ mod tests {
 
     #[test]
     fn brackets_need_no_indentation_and_an_empty_document_may_follow() {
-        assert_eq!(read("---\na:\n  b: [1,\n  2\n  ]\n  c:\n---\n"), Ok(json!({"a": {"b": [1, 2], "c": null}})));
+        assert_eq!(
+            read("---\na:\n  b: [1,\n  2\n  ]\n  c:\n---\n"),
+            Ok(json!({"a": {"b": [1, 2], "c": null}}))
+        );
     }
 
     #[test]

@@ -37,17 +37,29 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// Plans the whole experiment, or one shard of it.
-    pub fn new(experiment: &'a Experiment, build: Build, shard: Option<Shard>) -> Result<Self, InputError> {
-        let unreadable =
-            |error| InputError(format!("the nearmiss program cannot read its own file: {error}; make it readable"));
+    pub fn new(
+        experiment: &'a Experiment,
+        build: Build,
+        shard: Option<Shard>,
+    ) -> Result<Self, InputError> {
+        let unreadable = |error| {
+            InputError(format!(
+                "the nearmiss program cannot read its own file: {error}; make it readable"
+            ))
+        };
         let manifest = manifest(experiment, build, machine::code_hash().map_err(unreadable)?);
         let mut plan = Self { experiment, tasks: Vec::new(), manifest };
         let mut whole = blake3::Hasher::new();
         for (position, (scene, query, trial)) in experiment.trials().enumerate() {
             let id = trial.id(&scene.name, query);
             let code = trial.plugin.as_ref().map_or("", |plugin| &plugin.code);
-            let key =
-                hash(&[&plan.scene_key(scene), &id, &trial.params(), code, &experiment.measure.repeats.to_string()]);
+            let key = hash(&[
+                &plan.scene_key(scene),
+                &id,
+                &trial.params(),
+                code,
+                &experiment.measure.repeats.to_string(),
+            ]);
             whole.update(key.as_bytes());
             let question = experiment
                 .available
@@ -58,7 +70,10 @@ impl<'a> Plan<'a> {
         }
         if let Some(shard) = shard {
             let owners = shard::deal(&plan.tasks, shard.count);
-            plan.tasks.iter_mut().zip(owners).for_each(|(task, owner)| task.ours = owner == shard.index);
+            plan.tasks
+                .iter_mut()
+                .zip(owners)
+                .for_each(|(task, owner)| task.ours = owner == shard.index);
         }
         plan.manifest.plan = whole.finalize().to_string();
         plan.manifest.planned_trials = plan.tasks.len();
@@ -71,7 +86,8 @@ impl<'a> Plan<'a> {
         self.tasks.len()
     }
 
-    /// The most shards that the experiment can have without parting the trials of any scene and query.
+    /// The most shards that the experiment can have without parting the trials of any scene and
+    /// query.
     pub fn blocks(&self) -> usize {
         self.tasks.chunk_by(Task::has_block_of).count()
     }
@@ -88,7 +104,11 @@ impl<'a> Plan<'a> {
 
     /// The experiment's name, made safe for the name of a file or a job.
     pub fn slug(&self) -> String {
-        let words = self.manifest.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words = self
+            .manifest
+            .name
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
         let slug: String = words.collect::<Vec<_>>().join("-").chars().take(50).collect();
         if slug.is_empty() { "unnamed".into() } else { slug }
     }
@@ -116,11 +136,18 @@ fn hash(parts: &[&str]) -> String {
 
 fn manifest(experiment: &Experiment, build: Build, code: String) -> Manifest {
     let (available, registry) = (&experiment.available, &experiment.available.registry);
-    // A backend's place in this list decides its colour, so those that can be installed have theirs in every run.
-    let mut all: Vec<&About> =
-        registry.entries().iter().map(|entry| entry.about()).filter(|it| available.plugin(it.name).is_none()).collect();
-    let installable =
-        registry.absent().iter().map(|it| registry.get(it.about.name).map_or(&it.about, |entry| entry.about()));
+    // A backend's place in this list decides its colour, so those that can be installed have theirs
+    // in every run.
+    let mut all: Vec<&About> = registry
+        .entries()
+        .iter()
+        .map(|entry| entry.about())
+        .filter(|it| available.plugin(it.name).is_none())
+        .collect();
+    let installable = registry
+        .absent()
+        .iter()
+        .map(|it| registry.get(it.about.name).map_or(&it.about, |entry| entry.about()));
     for about in installable.chain(registry.entries().iter().map(|entry| entry.about())) {
         if !all.iter().any(|known| known.name == about.name) {
             all.push(about);

@@ -22,7 +22,9 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         match numbers {
             Some((index, count @ 1..=Self::MOST)) if index < count => Ok(Self { index, count }),
             Some((_, count @ 1..=Self::MOST)) => {
@@ -33,17 +35,20 @@ impl FromStr for Shard {
     }
 }
 
-/// The shard of each task. It depends on nothing but the plan, so shards need not talk to each other.
+/// The shard of each task. It depends on nothing but the plan, so shards need not talk to each
+/// other.
 ///
-/// Whole scenes are dealt if there are enough of them, since each is then made once. Else whole blocks are.
+/// Whole scenes are dealt if there are enough of them, since each is then made once. Else whole
+/// blocks are.
 pub(super) fn deal(tasks: &[Task], shards: usize) -> Vec<usize> {
     let scenes: Vec<_> = tasks.chunk_by(Task::has_scene_of).collect();
     let blocks: Vec<_> = tasks.chunk_by(Task::has_block_of).collect();
     if blocks.len() >= shards {
         return deal_whole(if scenes.len() >= shards { &scenes } else { &blocks }, shards);
     }
-    let of_block =
-        |(first, block): (usize, &&[Task])| split(block, &(first..shards).step_by(blocks.len()).collect::<Vec<_>>());
+    let of_block = |(first, block): (usize, &&[Task])| {
+        split(block, &(first..shards).step_by(blocks.len()).collect::<Vec<_>>())
+    };
     blocks.iter().enumerate().flat_map(of_block).collect()
 }
 
@@ -61,7 +66,11 @@ fn deal_whole(parts: &[&[Task]], shards: usize) -> Vec<usize> {
             least.0.0 += weights[part];
         }
     }
-    parts.iter().zip(owners).flat_map(|(part, owner)| std::iter::repeat_n(owner, part.len())).collect()
+    parts
+        .iter()
+        .zip(owners)
+        .flat_map(|(part, owner)| std::iter::repeat_n(owner, part.len()))
+        .collect()
 }
 
 /// Deals a block's structures in turn, so that each shard gets some of every backend that is swept.
@@ -72,7 +81,8 @@ fn split(block: &[Task], shards: &[usize]) -> Vec<usize> {
         let next = turns.len();
         turns.entry(task.trial.structure).or_insert(next);
     }
-    let turn =
-        |(index, task): (usize, &Task)| if turns.len() >= shards.len() { turns[&task.trial.structure] } else { index };
+    let turn = |(index, task): (usize, &Task)| {
+        if turns.len() >= shards.len() { turns[&task.trial.structure] } else { index }
+    };
     block.iter().enumerate().map(|task| shards[turn(task) % shards.len()]).collect()
 }

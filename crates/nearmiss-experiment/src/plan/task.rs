@@ -18,7 +18,8 @@ pub struct Task<'a> {
     pub trial: &'a Trial,
     /// The same in every run and shard.
     pub id: String,
-    /// A hash of all that the result depends on: the code, the scene with its files, and the settings.
+    /// A hash of all that the result depends on: the code, the scene with its files, and the
+    /// settings.
     pub key: String,
     /// Its index in the plan.
     pub position: usize,

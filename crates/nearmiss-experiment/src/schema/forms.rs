@@ -56,25 +56,42 @@ impl Schemas {
     pub(super) fn new() -> Self {
         let path = json!({"type": "string", "minLength": 1});
         let alone = |key: &str, value: Value| json!({"type": "object", "properties": {key: value}, "required": [key], "additionalProperties": false});
-        let ends =
-            json!([{"type": "number"}, {"type": "number"}, {"type": "integer", "minimum": 1, "maximum": MOST_POINTS}]);
+        let ends = json!([{"type": "number"}, {"type": "number"}, {"type": "integer", "minimum": 1, "maximum": MOST_POINTS}]);
         let spaced = |key, help| {
-            alone(key, described(json!({"type": "array", "items": ends, "minItems": 3, "maxItems": 3}), help))
+            alone(
+                key,
+                described(
+                    json!({"type": "array", "items": ends, "minItems": 3, "maxItems": 3}),
+                    help,
+                ),
+            )
         };
         let paths = any_of([path.clone(), json!({"type": "array", "items": path, "minItems": 1})]);
         let definitions = [
             ("include", described(paths, "Other YAML files, relative to this one")),
-            ("part", described(alone("include", reference("include")), "The content of other YAML files")),
+            (
+                "part",
+                described(
+                    alone("include", reference("include")),
+                    "The content of other YAML files",
+                ),
+            ),
             (
                 "spaced",
                 any_of([
                     spaced("linspace", "[first, last, count], in equal steps"),
-                    spaced("logspace", "[first, last, count], in equal ratios. The ends are values, not exponents"),
+                    spaced(
+                        "logspace",
+                        "[first, last, count], in equal ratios. The ends are values, not exponents",
+                    ),
                 ]),
             ),
         ];
         Self {
-            definitions: definitions.into_iter().map(|(name, schema)| (name.into(), schema)).collect(),
+            definitions: definitions
+                .into_iter()
+                .map(|(name, schema)| (name.into(), schema))
+                .collect(),
             sweeps: false,
         }
     }
@@ -82,25 +99,32 @@ impl Schemas {
     /// A map with no keys but its own. A required one may come from an included file.
     pub(super) fn map(&mut self, map: &Map) -> Value {
         // What a variant's key may be depends on the variant, and is left to the rule for that.
-        let mut properties: Named = map.all_keys().map(|key| (key.name.into(), json!({}))).collect();
+        let mut properties: Named =
+            map.all_keys().map(|key| (key.name.into(), json!({}))).collect();
         properties.extend(self.keys(&map.keys));
         properties.insert("include".into(), reference("include"));
         let general = || map.keys.iter().map(|key| key.name).chain(["include"]);
-        let required: Vec<&str> = map.keys.iter().filter(|key| key.example.is_some()).map(|key| key.name).collect();
+        let required: Vec<&str> =
+            map.keys.iter().filter(|key| key.example.is_some()).map(|key| key.name).collect();
         let mut rules = Vec::new();
         for variant in &map.variants {
-            let others = general().filter(|name| *name == variant.key || !map.one_of.contains(name));
+            let others =
+                general().filter(|name| *name == variant.key || !map.one_of.contains(name));
             let names = words(others.chain(variant.keys.iter().map(|key| key.name)));
             let own = json!({"properties": self.keys(&variant.keys), "propertyNames": names});
             rules.push(json!({"if": has_value(variant.key, variant.word), "then": own}));
         }
         if !map.one_of.is_empty() {
-            let deciding = map.one_of.iter().filter(|name| map.variants.iter().any(|variant| variant.key == **name));
+            let deciding = map
+                .one_of
+                .iter()
+                .filter(|name| map.variants.iter().any(|variant| variant.key == **name));
             let plain = json!({"oneOf": map.one_of.iter().map(|key| has(key)).collect::<Value>(), "propertyNames": words(general())});
             rules.push(json!({"if": {"not": any_of(deciding.chain(&["include"]).map(|key| has(key)))}, "then": plain}));
         }
         rules.extend(
-            (!required.is_empty()).then(|| json!({"if": {"not": has("include")}, "then": {"required": required}})),
+            (!required.is_empty())
+                .then(|| json!({"if": {"not": has("include")}, "then": {"required": required}})),
         );
         let mut schema = json!({"type": ["object", "null"], "properties": properties, "additionalProperties": false});
         if !rules.is_empty() {
@@ -111,7 +135,11 @@ impl Schemas {
 
     pub(super) fn keys(&mut self, keys: &[Key]) -> Named {
         let schema = |key: &Key| {
-            let help = if let Form::Param(domain) = &key.form { &format!("{} ({domain})", key.help) } else { key.help };
+            let help = if let Form::Param(domain) = &key.form {
+                &format!("{} ({domain})", key.help)
+            } else {
+                key.help
+            };
             let mut schema = described(self.value(&key.form), help);
             key.default.iter().for_each(|default| schema["default"] = json_value(default));
             (key.name.to_owned(), schema)
@@ -145,7 +173,9 @@ impl Schemas {
             Form::Number => json!({"type": "number"}),
             Form::Positive => json!({"type": "number", "exclusiveMinimum": 0}),
             Form::AtLeast(least) => json!({"type": "number", "minimum": least}),
-            Form::Whole(least, most) => json!({"type": "integer", "minimum": least, "maximum": most}),
+            Form::Whole(least, most) => {
+                json!({"type": "integer", "minimum": least, "maximum": most})
+            }
             Form::Word(all) => words(all()),
             Form::Param(Domain::Integer(range)) => {
                 self.one(&Form::Whole((*range.start()).into(), (*range.end()).into()))
@@ -154,10 +184,14 @@ impl Schemas {
             Form::Param(Domain::Number(range)) => {
                 json!({"type": "number", "minimum": range.start().max(f64::MIN), "maximum": range.end().min(f64::MAX)})
             }
-            Form::Param(Domain::Choice(choices)) => json!({"enum": choices.iter().map(json_value).collect::<Value>()}),
+            Form::Param(Domain::Choice(choices)) => {
+                json!({"enum": choices.iter().map(json_value).collect::<Value>()})
+            }
             Form::Param(Domain::Backend(_)) => reference("backend"),
             Form::List(item) => self.several(item),
-            Form::Vector => json!({"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 3}),
+            Form::Vector => {
+                json!({"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 3})
+            }
             Form::Map(keys) => {
                 let map = keys();
                 if !self.definitions.contains_key(map.name) {
@@ -169,7 +203,9 @@ impl Schemas {
             Form::ByName(item) => {
                 json!({"type": "object", "properties": {"include": reference("include")}, "additionalProperties": self.value(item)})
             }
-            Form::Either(forms) => any_of(forms.iter().map(|form| self.one(form)).collect::<Vec<_>>()),
+            Form::Either(forms) => {
+                any_of(forms.iter().map(|form| self.one(form)).collect::<Vec<_>>())
+            }
             Form::Nothing => json!({"enum": [null, []]}),
             Form::Registered(name) => reference(name),
         }

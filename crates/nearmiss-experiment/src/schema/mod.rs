@@ -1,6 +1,8 @@
-//! The JSON Schema of an experiment, by which editors complete, explain and check one, and the reference of its keys.
+//! The JSON Schema of an experiment, by which editors complete, explain and check one, and the
+//! reference of its keys.
 //!
-//! Both follow from the keys' declarations and from the registry. The schema is draft 7, which every editor reads.
+//! Both follow from the keys' declarations and from the registry. The schema is draft 7, which
+//! every editor reads.
 
 mod forms;
 mod reference;
@@ -9,7 +11,9 @@ use nearmiss_core::yaml::{Key, Map};
 use nearmiss_core::{About, Entry, Registry};
 use serde_json::{Value, json};
 
-use self::forms::{Schemas, any_of, described, has, has_value, one_or_more, reference as refer_to, words};
+use self::forms::{
+    Schemas, any_of, described, has, has_value, one_or_more, reference as refer_to, words,
+};
 pub use self::reference::reference;
 use crate::document::sweep::SWEEP;
 use crate::exclusions::EXCLUDE;
@@ -25,7 +29,8 @@ pub fn schema(registry: &Registry) -> Value {
     let (anything, mut known) = (json!({"type": ["string", "object", "array", "null"]}), json!({}));
     for key in [BACKENDS, EXCLUDE] {
         known[key.name] = schema["properties"][key.name].take();
-        schema["properties"][key.name] = described(any_of([known[key.name].clone(), anything.clone()]), key.help);
+        schema["properties"][key.name] =
+            described(any_of([known[key.name].clone(), anything.clone()]), key.help);
     }
     let rule = json!({"if": {"not": has(PLUGINS.name)}, "then": {"properties": known}});
     schema["allOf"].as_array_mut().into_iter().for_each(|rules| rules.push(rule.clone()));
@@ -34,7 +39,9 @@ pub fn schema(registry: &Registry) -> Value {
     schemas.sweeps = true;
     define_scenes(&mut schemas, registry, &unswept);
     define_backends(&mut schemas, registry, &unswept[SWEEP.name]);
-    schemas.definitions.insert("query".into(), words(registry.queries().iter().map(|query| query.name())));
+    schemas
+        .definitions
+        .insert("query".into(), words(registry.queries().iter().map(|query| query.name())));
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "nearmiss experiment".into();
     schema["definitions"] = schemas.definitions.into();
@@ -60,14 +67,18 @@ fn define_scenes(schemas: &mut Schemas, registry: &Registry, unswept: &forms::Na
         unswept.iter().for_each(|(name, own)| schema["properties"][name] = own.clone());
         schemas.definitions.insert(format!("{kind}-scene"), schema);
     }
-    let mut rules: Vec<Value> =
-        kinds().map(|kind| json!({"if": has_value(KIND.name, kind), "then": of_kind(kind)})).collect();
+    let mut rules: Vec<Value> = kinds()
+        .map(|kind| json!({"if": has_value(KIND.name, kind), "then": of_kind(kind)}))
+        .collect();
     // An included file may give the kind.
     let unnamed = json!({"if": has("include"), "then": any_of(kinds().map(of_kind)), "else": any_of(kinds().take(1).map(of_kind))});
     rules.push(json!({"if": {"not": has(KIND.name)}, "then": unnamed}));
     let definitions = [
         ("kind", words(kinds())),
-        ("scene", json!({"type": "object", "properties": {KIND.name: refer_to("kind")}, "allOf": rules})),
+        (
+            "scene",
+            json!({"type": "object", "properties": {KIND.name: refer_to("kind")}, "allOf": rules}),
+        ),
         ("scene-path", paths_from(all_keys.iter().flat_map(Map::all_keys).map(|key| key.name))),
         ("scene-values", values_under("scene-path")),
     ];
@@ -76,8 +87,11 @@ fn define_scenes(schemas: &mut Schemas, registry: &Registry, unswept: &forms::Na
 
 fn define_backends(schemas: &mut Schemas, registry: &Registry, sweep: &Value) {
     // Those that can be installed, and are not, may have any parameters.
-    let absent =
-        registry.absent().iter().map(|absent| &absent.about).filter(|about| registry.get(about.name).is_none());
+    let absent = registry
+        .absent()
+        .iter()
+        .map(|absent| &absent.about)
+        .filter(|about| registry.get(about.name).is_none());
     let all: Vec<&About> = registry.entries().iter().map(Entry::about).chain(absent).collect();
     let mut with_settings = json!({"include": refer_to("include")});
     all.iter().for_each(|about| with_settings[about.name] = described(json!({}), about.summary));
@@ -87,14 +101,14 @@ fn define_backends(schemas: &mut Schemas, registry: &Registry, sweep: &Value) {
         params.extend(own.iter().map(|key| key.name));
         let (mut schema, name) = (schemas.map(&Map::new("", own)), settings_name(entry));
         schema["properties"][SWEEP.name] = sweep.clone();
-        with_settings[entry.about().name] = described(one_or_more(refer_to(&name)), entry.about().summary);
+        with_settings[entry.about().name] =
+            described(one_or_more(refer_to(&name)), entry.about().summary);
         schemas.definitions.insert(name, schema);
     }
     params.sort_unstable();
     params.dedup();
     let alone = all.iter().map(|about| described(json!({"const": about.name}), about.summary));
-    let with_settings =
-        json!({"type": "object", "properties": with_settings, "additionalProperties": false, "minProperties": 1});
+    let with_settings = json!({"type": "object", "properties": with_settings, "additionalProperties": false, "minProperties": 1});
     let definitions = [
         ("backend", any_of(alone.chain([with_settings]))),
         ("backend-name", words(all.iter().map(|about| about.name))),
@@ -109,7 +123,12 @@ fn define_backends(schemas: &mut Schemas, registry: &Registry, sweep: &Value) {
 
 /// A backend's name may hold characters that a reference cannot.
 fn settings_name(entry: &Entry) -> String {
-    let plain =
-        |c: char| if c.is_ascii_alphanumeric() || c == '-' { c.to_string() } else { format!("_{:x}_", c as u32) };
+    let plain = |c: char| {
+        if c.is_ascii_alphanumeric() || c == '-' {
+            c.to_string()
+        } else {
+            format!("_{:x}_", c as u32)
+        }
+    };
     format!("backend-{}", entry.about().name.chars().map(plain).collect::<String>())
 }

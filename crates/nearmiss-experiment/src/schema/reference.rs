@@ -10,26 +10,42 @@ use crate::{kind, top_keys};
 
 /// A table for each map: the experiment's, each kind of scene's, and those below them.
 pub fn reference(registry: &Registry) -> String {
-    let scenes = registry.problems().iter().map(|problem| (format!("kind: {}", problem.kind), (problem.keys)()));
+    let scenes = registry
+        .problems()
+        .iter()
+        .map(|problem| (format!("kind: {}", problem.kind), (problem.keys)()));
     let any_scene = ("scene".into(), Map::new("scene", [kind::SCENE_NAME, kind::KIND, SWEEP]));
     let mut waiting: VecDeque<(String, Map)> =
         [("experiment".into(), top_keys::top()), any_scene].into_iter().chain(scenes).collect();
     let (mut lines, mut seen, mut variants) = (Vec::new(), Vec::new(), Vec::new());
     while let Some((title, map)) = waiting.pop_front() {
         lines.push(format!("## {title}\n"));
-        lines.extend((map.one_of.len() > 1).then(|| format!("It has one of {}.\n", quoted(&map.one_of))));
+        lines.extend(
+            (map.one_of.len() > 1).then(|| format!("It has one of {}.\n", quoted(&map.one_of))),
+        );
         lines.push("| key | value | default | meaning |\n|---|---|---|---|".into());
         lines.extend(map.keys.iter().map(|key| row(&format!("`{}`", key.name), key)));
         let mut has_repeats = false;
-        for (variant, key) in map.variants.iter().flat_map(|variant| variant.keys.iter().map(move |key| (variant, key)))
+        for (variant, key) in map
+            .variants
+            .iter()
+            .flat_map(|variant| variant.keys.iter().map(move |key| (variant, key)))
         {
             let row = row(&format!("`{}`, for `{}`", key.name, variant.word), key);
             // Each of a mesh's would stand four times.
-            if variants.contains(&row) { has_repeats = true } else { lines.push(variants.push_mut(row).clone()) }
+            if variants.contains(&row) {
+                has_repeats = true
+            } else {
+                lines.push(variants.push_mut(row).clone())
+            }
         }
         lines.push(
-            if has_repeats { "\nShapes and primitives also have the parameters that are listed above.\n" } else { "" }
-                .into(),
+            if has_repeats {
+                "\nShapes and primitives also have the parameters that are listed above.\n"
+            } else {
+                ""
+            }
+            .into(),
         );
         for below in map.keys.iter().flat_map(|key| key.form.maps()) {
             if !seen.contains(&below.name) {
@@ -41,7 +57,11 @@ pub fn reference(registry: &Registry) -> String {
 }
 
 fn row(name: &str, key: &Key) -> String {
-    let default = key.default.as_ref().map(|value| format!("`{value}`")).or(key.example.map(|_| "required".into()));
+    let default = key
+        .default
+        .as_ref()
+        .map(|value| format!("`{value}`"))
+        .or(key.example.map(|_| "required".into()));
     format!("| {name} | {} | {} | {} |", spelled(&key.form), default.unwrap_or_default(), key.help)
 }
 
@@ -65,7 +85,9 @@ fn spelled(form: &Form) -> String {
         Form::Vector => "a vector".into(),
         Form::Map(map) => format!("[{0}](#{0})", map().name),
         Form::ByName(item) => format!("by name: {}", spelled(item)),
-        Form::Either(forms) => forms.iter().map(spelled).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", or "),
+        Form::Either(forms) => {
+            forms.iter().map(spelled).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", or ")
+        }
         Form::Nothing => String::new(),
         Form::Registered(name) => name.replace('-', " "),
     }

@@ -26,7 +26,8 @@ pub struct MeshFacts {
     pub min: [f64; 3],
     /// The greatest coordinate on each axis.
     pub max: [f64; 3],
-    /// Whether the surface parts an inside from an outside: an even number of triangles meet at every edge.
+    /// Whether the surface parts an inside from an outside: an even number of triangles meet at
+    /// every edge.
     pub closed: bool,
     /// The pieces that share no vertex with each other.
     pub components: usize,
@@ -40,7 +41,8 @@ pub struct MeshFacts {
     pub misoriented_edges: usize,
     /// The triangles whose corners are exactly collinear.
     pub zero_area_triangles: usize,
-    /// The pieces, joined by edges, that are inside out. One with wide holes has no inside, and is not counted.
+    /// The pieces, joined by edges, that are inside out. One with wide holes has no inside, and is
+    /// not counted.
     pub reversed_pieces: usize,
     /// Whether every piece that has an inside is reversed, and those are most of the triangles.
     pub inside_out: bool,
@@ -89,7 +91,8 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
     let sides = sorted_sides(faces);
 
     let [mut holes, mut non_manifold, mut misoriented, mut zero_area] = [Tally::default(); 4];
-    let (mut closed, mut boundary_edges, mut rims) = (!sides.is_empty(), 0, DisjointSets::new(vertices));
+    let (mut closed, mut boundary_edges, mut rims) =
+        (!sides.is_empty(), 0, DisjointSets::new(vertices));
     for edge in edges(&sides) {
         closed &= edge.len() % 2 == 0;
         if edge.len() > 2 {
@@ -106,7 +109,10 @@ pub fn inspect(mesh: &Mesh) -> MeshFacts {
             }
         }
     }
-    mesh.triangles().zip(0..).filter(|(triangle, _)| is_collinear(triangle)).for_each(|(_, id)| zero_area.add(id));
+    mesh.triangles()
+        .zip(0..)
+        .filter(|(triangle, _)| is_collinear(triangle))
+        .for_each(|(_, id)| zero_area.add(id));
 
     let Facing { reversed, inside_out, cavities } = Facing::of(mesh, &sides);
     let defects = [
@@ -150,15 +156,23 @@ fn count_used(faces: &[[u32; 3]], vertices: usize) -> usize {
 
 fn components(faces: &[[u32; 3]], vertices: usize) -> usize {
     let mut pieces = DisjointSets::new(vertices);
-    let joins = faces.iter().map(|&[a, b, c]| usize::from(pieces.join(a, b)) + usize::from(pieces.join(a, c)));
+    let joins = faces
+        .iter()
+        .map(|&[a, b, c]| usize::from(pieces.join(a, b)) + usize::from(pieces.join(a, c)));
     count_used(faces, vertices) - joins.sum::<usize>()
 }
 
 fn sorted_sides(faces: Vec<[u32; 3]>) -> Vec<Side> {
     let mut sides = Vec::with_capacity(3 * faces.len());
     // A triangle that has collapsed to an edge or a point neither opens nor closes anything.
-    for ([a, b, c], triangle) in faces.into_iter().zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a) {
-        let side = |(from, to): (u32, u32)| Side { ends: [from.min(to), from.max(to)], triangle, forward: from < to };
+    for ([a, b, c], triangle) in
+        faces.into_iter().zip(0..).filter(|([a, b, c], _)| a != b && b != c && c != a)
+    {
+        let side = |(from, to): (u32, u32)| Side {
+            ends: [from.min(to), from.max(to)],
+            triangle,
+            forward: from < to,
+        };
         sides.extend([(a, b), (b, c), (c, a)].map(side));
     }
     sides.par_sort_unstable();
@@ -175,5 +189,7 @@ fn surplus(edge: &[Side]) -> isize {
 }
 
 fn is_collinear([a, b, c]: &Triangle) -> bool {
-    [(0, 1), (1, 2), (2, 0)].iter().all(|&(u, v)| orient2d([a[u], a[v]], [b[u], b[v]], [c[u], c[v]]) == 0)
+    [(0, 1), (1, 2), (2, 0)]
+        .iter()
+        .all(|&(u, v)| orient2d([a[u], a[v]], [b[u], b[v]], [c[u], c[v]]) == 0)
 }

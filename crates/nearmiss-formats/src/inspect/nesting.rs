@@ -1,7 +1,8 @@
 //! How often the other shells of a mesh wind around each shell.
 //!
-//! Rays go straight up from a few spots on every shell. The spots lie in a k-d tree, so each triangle
-//! finds the rays that it may cross, and thousands of loose parts cost little more than one.
+//! Rays go straight up from a few spots on every shell. The spots lie in a k-d tree, so each
+//! triangle finds the rays that it may cross, and thousands of loose parts cost little more than
+//! one.
 
 use std::ops::RangeInclusive;
 
@@ -17,8 +18,8 @@ struct Spot {
     winding: i32,
 }
 
-/// For each shell, the least and the greatest winding number of the others at its outermost triangles.
-/// They differ if it sticks out of one.
+/// For each shell, the least and the greatest winding number of the others at its outermost
+/// triangles. They differ if it sticks out of one.
 pub(super) fn windings(mesh: &Mesh, shells: &[Shell<'_>]) -> Vec<RangeInclusive<i32>> {
     let mut spots = Vec::with_capacity(6 * shells.len());
     for (shell, Shell { triangles, .. }) in shells.iter().enumerate() {
@@ -33,7 +34,8 @@ pub(super) fn windings(mesh: &Mesh, shells: &[Shell<'_>]) -> Vec<RangeInclusive<
             let mut shadow = Aabb::of(&triangle);
             shadow.min.z = floor;
             visit(&mut spots, 0, &shadow, &mut |spot| {
-                spot.winding += if spot.shell == shell { 0 } else { upward_crossing(&triangle, &spot.point) };
+                spot.winding +=
+                    if spot.shell == shell { 0 } else { upward_crossing(&triangle, &spot.point) };
             });
         }
     }
@@ -62,8 +64,9 @@ fn outermost(mesh: &Mesh, triangles: &[u32]) -> [Vec3; 6] {
 /// Puts the median along `axis` in the middle, and does so in both halves along the next.
 fn arrange(spots: &mut [Spot], axis: usize) {
     if spots.len() > 1 {
-        let (low, _, high) =
-            spots.select_nth_unstable_by(spots.len() / 2, |a, b| a.point[axis].total_cmp(&b.point[axis]));
+        let (low, _, high) = spots.select_nth_unstable_by(spots.len() / 2, |a, b| {
+            a.point[axis].total_cmp(&b.point[axis])
+        });
         arrange(low, (axis + 1) % 3);
         arrange(high, (axis + 1) % 3);
     }

@@ -1,17 +1,20 @@
 //! Which way the pieces of a mesh face.
 //!
 //! A shell is a piece whose triangles are joined by edges. With its holes capped, the sign of its
-//! volume tells whether it faces inward. That is right for a cavity, which the other shells wind around.
+//! volume tells whether it faces inward. That is right for a cavity, which the other shells wind
+//! around.
 
 use nearmiss_geometry::{DisjointSets, Mesh, Triangle, Vec3};
 
 use super::nesting::windings;
 use super::{Side, Tally, edges, surplus};
 
-/// The caps of a shell that has an inside are at most this share of its area. A box without a lid has a fifth.
+/// The caps of a shell that has an inside are at most this share of its area. A box without a lid
+/// has a fifth.
 const MOST_OPEN: f64 = 0.25;
 
-/// A flat shell has only rounding for a volume. One that has an inside has this much, over its area to the power 3/2.
+/// A flat shell has only rounding for a volume. One that has an inside has this much, over its area
+/// to the power 3/2.
 const THINNEST: f64 = 1e-10;
 
 #[derive(Default)]
@@ -42,17 +45,21 @@ impl Facing {
         for edge in edges(sides) {
             edge[1..].iter().for_each(|side| _ = joined.join(edge[0].triangle, side.triangle));
         }
-        let shell_of: Vec<u32> = (0..mesh.triangle_count() as u32).map(|id| joined.root(id)).collect();
+        let shell_of: Vec<u32> =
+            (0..mesh.triangle_count() as u32).map(|id| joined.root(id)).collect();
         let mut order: Vec<u32> = (0..mesh.triangle_count() as u32).collect();
         order.sort_by_key(|&id| shell_of[id as usize]);
         let rim = rim(sides, &shell_of);
 
         let mut rest = rim.as_slice();
-        let shells = order.chunk_by(|&a, &b| shell_of[a as usize] == shell_of[b as usize]).filter_map(|triangles| {
-            let own;
-            (own, rest) = rest.split_at(rest.iter().take_while(|edge| edge.shell == triangles[0]).count());
-            Shell::new(mesh, triangles, own)
-        });
+        let shells = order
+            .chunk_by(|&a, &b| shell_of[a as usize] == shell_of[b as usize])
+            .filter_map(|triangles| {
+                let own;
+                (own, rest) = rest
+                    .split_at(rest.iter().take_while(|edge| edge.shell == triangles[0]).count());
+                Shell::new(mesh, triangles, own)
+            });
         Self::judge(mesh, &shells.collect::<Vec<_>>())
     }
 
@@ -71,7 +78,8 @@ impl Facing {
                 facing.cavities += usize::from(shell.inward);
             }
         }
-        facing.inside_out = facing.reversed.count == shells.len() && 2 * reversed_triangles > mesh.triangle_count();
+        facing.inside_out =
+            facing.reversed.count == shells.len() && 2 * reversed_triangles > mesh.triangle_count();
         facing
     }
 }
@@ -81,7 +89,11 @@ fn rim(sides: &[Side], shell_of: &[u32]) -> Vec<RimEdge> {
     let uncancelled = |edge: &[Side]| {
         let (Side { ends: [low, high], triangle, .. }, surplus) = (edge[0], surplus(edge));
         let ends = if surplus > 0 { [low, high] } else { [high, low] };
-        (surplus != 0).then(|| RimEdge { shell: shell_of[triangle as usize], ends, misoriented: surplus.abs() > 1 })
+        (surplus != 0).then(|| RimEdge {
+            shell: shell_of[triangle as usize],
+            ends,
+            misoriented: surplus.abs() > 1,
+        })
     };
     let mut rim: Vec<RimEdge> = edges(sides).filter_map(uncancelled).collect();
     rim.sort_unstable_by_key(|edge| (edge.shell, edge.ends));
@@ -109,7 +121,8 @@ impl<'a> Shell<'a> {
 fn caps(mesh: &Mesh, rim: &[RimEdge]) -> impl Iterator<Item = Triangle> {
     let starting_at = |vertex: u32| rim.partition_point(|edge| edge.ends[0] < vertex) as u32;
     let mut holes = DisjointSets::new(rim.len());
-    rim.iter().for_each(|edge| _ = holes.join(starting_at(edge.ends[0]), starting_at(edge.ends[1])));
+    rim.iter()
+        .for_each(|edge| _ = holes.join(starting_at(edge.ends[0]), starting_at(edge.ends[1])));
     rim.iter().map(move |&RimEdge { ends: [from, to], .. }| {
         let apex = rim[holes.root(starting_at(from)) as usize].ends[0];
         [apex, to, from].map(|vertex| mesh.vertices()[vertex as usize])

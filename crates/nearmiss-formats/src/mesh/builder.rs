@@ -8,7 +8,8 @@ use super::polygon::Triangulator;
 use crate::SceneError;
 use crate::error::quoted;
 
-/// Ear clipping is worse than linear in the corners of a face, so only a limit keeps reading linear.
+/// Ear clipping is worse than linear in the corners of a face, so only a limit keeps reading
+/// linear.
 const MOST_CORNERS: usize = 10_000;
 
 /// As many as the finest generated shape has.
@@ -37,7 +38,8 @@ impl MeshBuilder {
     pub(super) fn add_vertex(&mut self, point: [f64; 3]) -> Result<(), String> {
         if let Some(x) = point.iter().find(|x| x.is_nan() || x.abs() > LARGEST_COORDINATE) {
             return Err(format!(
-                "a coordinate is {x:e}, but must be finite and at most {LARGEST_COORDINATE:e}; repair the vertex"
+                "a coordinate is {x:e}, but must be finite and at most {LARGEST_COORDINATE:e}; \
+                 repair the vertex"
             ));
         }
         check_counts(self.vertices.len() + 1, 0)?;
@@ -46,25 +48,34 @@ impl MeshBuilder {
     }
 
     /// Adds the vertex that the next three words give.
-    pub(super) fn parse_vertex<'a>(&mut self, words: &mut impl Iterator<Item = &'a str>) -> Result<(), String> {
-        let mut coordinate = || number(words.next().ok_or("a vertex needs three coordinates; complete it")?);
+    pub(super) fn parse_vertex<'a>(
+        &mut self,
+        words: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<(), String> {
+        let mut coordinate =
+            || number(words.next().ok_or("a vertex needs three coordinates; complete it")?);
         self.add_vertex([coordinate()?, coordinate()?, coordinate()?])
     }
 
     /// The reader must check, before [`finish`](Self::finish), that every corner names a vertex.
     pub(super) fn add_face(&mut self, corners: &[u32]) -> Result<(), String> {
         match corners.len() {
-            count @ ..3 => Err(format!("a face needs at least three corners, not {count}; complete or remove it")),
+            count @ ..3 => Err(format!(
+                "a face needs at least three corners, not {count}; complete or remove it"
+            )),
             count @ ..=MOST_CORNERS => {
                 self.corners.extend_from_slice(corners);
                 self.face_sizes.push(count as u16);
                 check_counts(0, self.triangle_count())
             }
-            count => Err(format!("a face has {count} corners, above the limit of {MOST_CORNERS}; export triangles")),
+            count => Err(format!(
+                "a face has {count} corners, above the limit of {MOST_CORNERS}; export triangles"
+            )),
         }
     }
 
-    /// For formats that store points and lines as faces of one and two corners. Those are no part of a surface.
+    /// For formats that store points and lines as faces of one and two corners. Those are no part
+    /// of a surface.
     pub(super) fn add_face_or_line(&mut self, corners: &[u32]) -> Result<(), String> {
         if matches!(corners.len(), 1 | 2) { Ok(()) } else { self.add_face(corners) }
     }
@@ -87,7 +98,8 @@ impl MeshBuilder {
     pub(super) fn finish(self) -> Result<Mesh, SceneError> {
         let mut triangles = Vec::with_capacity(self.triangle_count());
         let mut triangulator = Triangulator::default();
-        self.faces().for_each(|face| triangulator.triangulate(&self.vertices, face, &mut triangles));
+        self.faces()
+            .for_each(|face| triangulator.triangulate(&self.vertices, face, &mut triangles));
         Ok(Mesh::new(self.into_vertices(), triangles)?)
     }
 }
@@ -103,7 +115,11 @@ pub(super) fn check_counts(vertices: usize, triangles: usize) -> Result<(), Stri
 
 pub(super) fn number(word: &str) -> Result<f64, String> {
     word.parse().map_err(|_| {
-        let cure = if word.contains(',') { "use decimal points, and spaces between numbers" } else { "correct it" };
+        let cure = if word.contains(',') {
+            "use decimal points, and spaces between numbers"
+        } else {
+            "correct it"
+        };
         format!("{} is not a number; {cure}", quoted(word))
     })
 }
@@ -113,6 +129,9 @@ pub(super) fn vertex_index(index: f64, vertex_count: usize) -> Result<u32, Strin
     if (0.0..vertex_count as f64).contains(&index) && f64::from(index as u32) == index {
         Ok(index as u32)
     } else {
-        Err(format!("there is no vertex {index} among the {vertex_count}, which count from 0; correct the index"))
+        Err(format!(
+            "there is no vertex {index} among the {vertex_count}, which count from 0; correct the \
+             index"
+        ))
     }
 }

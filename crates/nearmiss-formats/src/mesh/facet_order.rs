@@ -1,22 +1,25 @@
 //! Which facet of an STL frame is which of the frame before it.
 //!
-//! STL numbers no vertex, and some exporters write the facets of each frame in another order. That shows in which
-//! facets share an edge. One pair of matching edges then fixes the match of a whole piece, neighbour by neighbour.
-//! Corner `3 f + k` is corner `k` of facet `f`, and also stands for the edge that starts there.
+//! STL numbers no vertex, and some exporters write the facets of each frame in another order. That
+//! shows in which facets share an edge. One pair of matching edges then fixes the match of a whole
+//! piece, neighbour by neighbour. Corner `3 f + k` is corner `k` of facet `f`, and also stands for
+//! the edge that starts there.
 
 use std::collections::HashMap;
 
 use nearmiss_geometry::Vec3;
 
-/// Of two matches that both fit, one is taken only if its sum of squared displacements is so many times smaller.
+/// Of two matches that both fit, one is taken only if its sum of squared displacements is so many
+/// times smaller.
 const CLEARLY_NEARER: f64 = 4.0;
 
 /// Separate pieces are held against each other up to this many.
 const MOST_PIECES: usize = 2000;
 
-const AMBIGUOUS: &str = "its facets seem to be in another order than in the frame before, and can be matched with \
-     those in several ways";
-const UNMATCHED: &str = "its facets are joined otherwise than in the frame before, in whatever order they are taken";
+const AMBIGUOUS: &str = "its facets seem to be in another order than in the frame before, and can \
+    be matched with those in several ways";
+const UNMATCHED: &str =
+    "its facets are joined otherwise than in the frame before, in whatever order they are taken";
 
 /// The corners of a frame in the order of the one before.
 pub(super) fn in_order_of(before: &[Vec3], now: Vec<Vec3>) -> Result<Vec<Vec3>, &'static str> {
@@ -26,8 +29,12 @@ pub(super) fn in_order_of(before: &[Vec3], now: Vec<Vec3>) -> Result<Vec<Vec3>, 
     if !(old.parts_in(&new) && new.parts_in(&old)) {
         return if have_changed_places(&pieces, before, &now) { Err(AMBIGUOUS) } else { Ok(now) };
     }
-    let mut search =
-        Search { old: &old, new: &new, steps: 200 * now.len() + 200_000_000, images: vec![None; now.len() / 3] };
+    let mut search = Search {
+        old: &old,
+        new: &new,
+        steps: 200 * now.len() + 200_000_000,
+        images: vec![None; now.len() / 3],
+    };
     let (mut order, mut is_taken) = (vec![0; now.len()], vec![false; now.len()]);
     for piece in &pieces {
         for (facet, image) in search.best_match(3 * piece[0])? {
@@ -59,11 +66,16 @@ impl<'a> Surface<'a> {
     fn of(corners: &'a [Vec3]) -> Self {
         let mut first = HashMap::new();
         // Adding zero turns −0 into +0.
-        let weld = |(corner, point): (usize, &Vec3)| *first.entry(point.map(|x| (x + 0.0).to_bits())).or_insert(corner);
+        let weld = |(corner, point): (usize, &Vec3)| {
+            *first.entry(point.map(|x| (x + 0.0).to_bits())).or_insert(corner)
+        };
         let welded: Vec<usize> = corners.iter().enumerate().map(weld).collect();
         let sorted = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
-        let ends: Vec<_> = (0..corners.len()).map(|edge| sorted([welded[edge], welded[turned(edge, 1)]])).collect();
-        let (mut edges, mut twins): (Vec<usize>, _) = ((0..ends.len()).collect(), vec![None; ends.len()]);
+        let ends: Vec<_> = (0..corners.len())
+            .map(|edge| sorted([welded[edge], welded[turned(edge, 1)]]))
+            .collect();
+        let (mut edges, mut twins): (Vec<usize>, _) =
+            ((0..ends.len()).collect(), vec![None; ends.len()]);
         edges.sort_unstable_by_key(|&edge| ends[edge]);
         for same in edges.chunk_by(|&a, &b| ends[a] == ends[b]) {
             if let &[a, b] = same {
@@ -75,7 +87,10 @@ impl<'a> Surface<'a> {
 
     /// Whether two edges that are one here lie apart in the other frame, as it is written.
     fn parts_in(&self, other: &Self) -> bool {
-        self.twins.iter().enumerate().any(|(edge, twin)| twin.is_some_and(|twin| other.ends[edge] != other.ends[twin]))
+        self.twins
+            .iter()
+            .enumerate()
+            .any(|(edge, twin)| twin.is_some_and(|twin| other.ends[edge] != other.ends[twin]))
     }
 
     /// The facets that edges join.
@@ -86,7 +101,8 @@ impl<'a> Surface<'a> {
             while let Some(facet) = pending.pop() {
                 if !std::mem::replace(&mut seen[facet], true) {
                     piece.push(facet);
-                    pending.extend(self.twins[3 * facet..][..3].iter().flatten().map(|twin| twin / 3));
+                    pending
+                        .extend(self.twins[3 * facet..][..3].iter().flatten().map(|twin| twin / 3));
                 }
             }
             pieces.extend((!piece.is_empty()).then_some(piece));
@@ -95,21 +111,25 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// Whether some pieces lie clearly nearer to where each other were than to where they were themselves.
+/// Whether some pieces lie clearly nearer to where each other were than to where they were
+/// themselves.
 fn have_changed_places(pieces: &[Vec<usize>], before: &[Vec3], now: &[Vec3]) -> bool {
     if pieces.len() > MOST_PIECES {
         return false;
     }
     let centre = |piece: &Vec<usize>, corners: &[Vec3]| {
-        piece.iter().flat_map(|facet| &corners[3 * facet..][..3]).sum::<Vec3>() / (3 * piece.len()) as f64
+        piece.iter().flat_map(|facet| &corners[3 * facet..][..3]).sum::<Vec3>()
+            / (3 * piece.len()) as f64
     };
-    let [old, new] = [before, now].map(|corners| pieces.iter().map(|piece| centre(piece, corners)).collect::<Vec<_>>());
+    let [old, new] = [before, now]
+        .map(|corners| pieces.iter().map(|piece| centre(piece, corners)).collect::<Vec<_>>());
     let mut is_taken = vec![false; pieces.len()];
     let (mut as_written, mut matched) = (0.0, 0.0);
     for (own, piece) in pieces.iter().enumerate() {
         let distance = |other: usize| (old[other] - new[own]).norm_squared();
         let alike = (0..pieces.len()).filter(|&other| pieces[other].len() == piece.len());
-        let nearest = alike.fold(own, |best, other| if distance(other) < distance(best) { other } else { best });
+        let nearest = alike
+            .fold(own, |best, other| if distance(other) < distance(best) { other } else { best });
         if std::mem::replace(&mut is_taken[nearest], true) {
             return false;
         }
@@ -136,10 +156,13 @@ impl Search<'_> {
     /// The one match of the piece at a corner that fits, or the one that is clearly nearest.
     fn best_match(&mut self, seed: usize) -> Result<Match, &'static str> {
         let corners = self.new.corners.len();
-        let nearest = (0..corners).min_by(|&a, &b| self.cost(seed / 3, a).total_cmp(&self.cost(seed / 3, b)));
+        let nearest =
+            (0..corners).min_by(|&a, &b| self.cost(seed / 3, a).total_cmp(&self.cost(seed / 3, b)));
         let (mut best, mut costs) = (Vec::new(), [f64::INFINITY; 2]);
         // A good match that comes first cuts the others short.
-        for image in nearest.into_iter().chain((0..corners).filter(|&corner| Some(corner) != nearest)) {
+        for image in
+            nearest.into_iter().chain((0..corners).filter(|&corner| Some(corner) != nearest))
+        {
             let mut tried = vec![(seed / 3, image)];
             let cost = self.grow(&mut tried, CLEARLY_NEARER * costs[0]);
             tried.iter().for_each(|&(facet, _)| self.images[facet] = None);
@@ -158,10 +181,16 @@ impl Search<'_> {
     }
 
     fn cost(&self, facet: usize, image: usize) -> f64 {
-        (0..3).map(|k| (self.old.corners[3 * facet + k] - self.new.corners[turned(image, k)]).norm_squared()).sum()
+        (0..3)
+            .map(|k| {
+                (self.old.corners[3 * facet + k] - self.new.corners[turned(image, k)])
+                    .norm_squared()
+            })
+            .sum()
     }
 
-    /// Extends a match of one facet over its piece. Gives its cost, unless it does not fit or costs over `most`.
+    /// Extends a match of one facet over its piece. Gives its cost, unless it does not fit or costs
+    /// over `most`.
     fn grow(&mut self, tried: &mut Match, most: f64) -> Option<f64> {
         self.images[tried[0].0] = Some(tried[0].1);
         let (mut cost, mut done) = (0.0, 0);
@@ -171,11 +200,12 @@ impl Search<'_> {
                 return None;
             }
             for edge in 0..3 {
-                let (twin, its_image) = match (self.old.twins[3 * facet + edge], self.new.twins[turned(image, edge)]) {
-                    (Some(twin), Some(other)) => (twin, turned(other, 3 - twin % 3)),
-                    (None, None) => continue,
-                    _ => return None,
-                };
+                let (twin, its_image) =
+                    match (self.old.twins[3 * facet + edge], self.new.twins[turned(image, edge)]) {
+                        (Some(twin), Some(other)) => (twin, turned(other, 3 - twin % 3)),
+                        (None, None) => continue,
+                        _ => return None,
+                    };
                 match self.images[twin / 3].replace(its_image) {
                     None => tried.push((twin / 3, its_image)),
                     Some(earlier) if earlier != its_image => return None,

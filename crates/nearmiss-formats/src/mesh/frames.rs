@@ -24,7 +24,12 @@ pub struct FrameReader {
 
 impl FrameReader {
     /// Reads the first file, and checks that `frames` of its size can be kept.
-    pub fn new(path: &Path, bytes: &[u8], frames: usize, linked: &mut Linked<'_>) -> Result<Self, SceneError> {
+    pub fn new(
+        path: &Path,
+        bytes: &[u8],
+        frames: usize,
+        linked: &mut Linked<'_>,
+    ) -> Result<Self, SceneError> {
         let mut read = || {
             let as_written = parse(path, bytes, linked)?;
             check_storage(as_written.vertex_count(), frames, "a coarser mesh")?;
@@ -38,12 +43,19 @@ impl FrameReader {
         read().map_err(|error: SceneError| error.in_file(path))
     }
 
-    /// Reads the next file. It must have as many vertices as the first, and the same faces in the same order.
-    /// Only the facets of an STL file may come in another order.
-    pub fn add(&mut self, path: &Path, bytes: &[u8], linked: &mut Linked<'_>) -> Result<(), SceneError> {
-        let frame =
-            parse(path, bytes, linked).and_then(|frame| self.check(frame)).map_err(|error| error.in_file(path))?;
-        let is_loose = matches!(Format::of(path, bytes), Ok(Format::Stl)) && frame.faces().all(|face| face.len() == 3);
+    /// Reads the next file. It must have as many vertices as the first, and the same faces in the
+    /// same order. Only the facets of an STL file may come in another order.
+    pub fn add(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        linked: &mut Linked<'_>,
+    ) -> Result<(), SceneError> {
+        let frame = parse(path, bytes, linked)
+            .and_then(|frame| self.check(frame))
+            .map_err(|error| error.in_file(path))?;
+        let is_loose = matches!(Format::of(path, bytes), Ok(Format::Stl))
+            && frame.faces().all(|face| face.len() == 3);
         let mut vertices = frame.into_vertices();
         if is_loose {
             let before = self.later.last().map_or(self.first.vertices(), Vec::as_slice);
@@ -69,15 +81,25 @@ impl FrameReader {
             return Err(MeshError::OtherVertexCount { found, expected }.into());
         }
         let (found, expected) = (frame.faces().len(), self.as_written.faces().len());
-        let changed = frame.faces().zip(self.as_written.faces()).position(|(face, first)| !is_same_loop(face, first));
+        let changed = frame
+            .faces()
+            .zip(self.as_written.faces())
+            .position(|(face, first)| !is_same_loop(face, first));
         let fault = match changed {
-            _ if found != expected => format!("it has {found} faces, and the first frame {expected}"),
+            _ if found != expected => {
+                format!("it has {found} faces, and the first frame {expected}")
+            }
             Some(face) => {
-                format!("face {face} (counting from 0) has other corners than in {}", self.paths[0].display())
+                format!(
+                    "face {face} (counting from 0) has other corners than in {}",
+                    self.paths[0].display()
+                )
             }
             None => return Ok(frame),
         };
-        Err(SceneError::new(format!("{fault}; export every frame from the same mesh, without cutting it anew")))
+        Err(SceneError::new(format!(
+            "{fault}; export every frame from the same mesh, without cutting it anew"
+        )))
     }
 }
 

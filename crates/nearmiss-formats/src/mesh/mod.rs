@@ -34,11 +34,19 @@ pub fn parse_mesh(path: &Path, bytes: &[u8], linked: &mut Linked<'_>) -> Result<
     parse(path, bytes, linked).and_then(MeshBuilder::finish).map_err(|error| error.in_file(path))
 }
 
-/// Reads the bones, the skin and the clips of a glTF or GLB file. `None` if it is of another format, or has neither
-/// a skin nor an animation.
-pub fn parse_rig(path: &Path, bytes: &[u8], linked: &mut Linked<'_>) -> Result<Option<Rig>, SceneError> {
+/// Reads the bones, the skin and the clips of a glTF or GLB file. `None` if it is of another
+/// format, or has neither a skin nor an animation.
+pub fn parse_rig(
+    path: &Path,
+    bytes: &[u8],
+    linked: &mut Linked<'_>,
+) -> Result<Option<Rig>, SceneError> {
     let is_gltf = matches!(Format::of(path, bytes), Ok(Format::Gltf));
-    if is_gltf { gltf::parse_rig(path, bytes, linked).map_err(|error| error.in_file(path)) } else { Ok(None) }
+    if is_gltf {
+        gltf::parse_rig(path, bytes, linked).map_err(|error| error.in_file(path))
+    } else {
+        Ok(None)
+    }
 }
 
 fn parse(path: &Path, bytes: &[u8], linked: &mut Linked<'_>) -> Result<MeshBuilder, SceneError> {
@@ -60,8 +68,9 @@ pub(crate) fn check_head(path: &Path, head: &[u8], length: u64) -> Result<(), St
         Format::Obj | Format::Gltf => None,
     };
     let [vertices, faces] = declared.unwrap_or_default();
-    check_counts(vertices, faces)
-        .map_err(|fault| format!("its header declares {vertices} vertices and {faces} faces, so {fault}"))
+    check_counts(vertices, faces).map_err(|fault| {
+        format!("its header declares {vertices} vertices and {faces} faces, so {fault}")
+    })
 }
 
 enum Format {
@@ -81,16 +90,21 @@ impl Format {
             _ if head.starts_with(b"version https://git-lfs") => {
                 Err("this is a Git LFS pointer, not the mesh; run `git lfs pull`".into())
             }
-            _ if head.starts_with(b"\x1F\x8B\x08") || head.starts_with(b"PK\x03\x04") => {
-                Err(format!("this is a compressed archive; unpack it, or export the mesh as {KNOWN}"))
-            }
+            _ if head.starts_with(b"\x1F\x8B\x08") || head.starts_with(b"PK\x03\x04") => Err(
+                format!("this is a compressed archive; unpack it, or export the mesh as {KNOWN}"),
+            ),
             "obj" => Ok(Self::Obj),
             "off" => Ok(Self::Off),
             "ply" => Ok(Self::Ply),
             "stl" => Ok(Self::Stl),
             "gltf" | "glb" => Ok(Self::Gltf),
-            "" => Err("the name has no extension to tell the format; end it in .obj, .off, .ply, .stl or .glb".into()),
-            _ => Err(format!("the format {} is not supported; convert it to {KNOWN}", quoted(extension))),
+            "" => Err("the name has no extension to tell the format; end it in .obj, .off, .ply, \
+                .stl or .glb"
+                .into()),
+            _ => Err(format!(
+                "the format {} is not supported; convert it to {KNOWN}",
+                quoted(extension)
+            )),
         }
     }
 }

@@ -13,20 +13,29 @@ pub(super) fn declared(head: &[u8]) -> Option<[usize; 2]> {
 }
 
 fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    Lines::new(text).map(|(line, text)| (line, uncommented(text))).filter(|(_, text)| !text.is_empty())
+    Lines::new(text)
+        .map(|(line, text)| (line, uncommented(text)))
+        .filter(|(_, text)| !text.is_empty())
 }
 
 /// The line of the counts, and the counts.
-fn read_header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<(usize, [usize; 2]), SceneError> {
-    let no_counts = || SceneError::new("the counts of vertices and faces are missing; export the file again");
+fn read_header<'a>(
+    lines: &mut impl Iterator<Item = (usize, &'a str)>,
+) -> Result<(usize, [usize; 2]), SceneError> {
+    let no_counts =
+        || SceneError::new("the counts of vertices and faces are missing; export the file again");
     let (mut header, first) = lines.next().ok_or_else(no_counts)?;
-    let mut counts = after_keyword(first).map_err(|message| SceneError::on_line(header, message))?;
+    let mut counts =
+        after_keyword(first).map_err(|message| SceneError::on_line(header, message))?;
     if counts.is_empty() {
         (header, counts) = lines.next().ok_or_else(no_counts)?;
     }
     let mut values = counts.split_whitespace().map(str::parse::<usize>);
     let (Some(Ok(vertices)), Some(Ok(faces))) = (values.next(), values.next()) else {
-        let message = format!("{} is not the counts of vertices and faces; correct the header", quoted(counts));
+        let message = format!(
+            "{} is not the counts of vertices and faces; correct the header",
+            quoted(counts)
+        );
         return Err(SceneError::on_line(header, message));
     };
     Ok((header, [vertices, faces]))
@@ -41,30 +50,39 @@ pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let mut corners = Vec::new();
     for read in 0..vertices.saturating_add(faces) {
         let (line, text) = lines.next().ok_or_else(|| {
-            let message =
-                format!("{claim}, but only {read} lines follow; correct the counts, or export the file again");
+            let message = format!(
+                "{claim}, but only {read} lines follow; correct the counts, or export the \
+                    file again"
+            );
             SceneError::on_line(header, message)
         })?;
         let mut values = text.split_whitespace();
         let added = if read < vertices {
             mesh.parse_vertex(&mut values)
         } else {
-            read_corners(values, vertices, &mut corners).and_then(|()| mesh.add_face_or_line(&corners))
+            read_corners(values, vertices, &mut corners)
+                .and_then(|()| mesh.add_face_or_line(&corners))
         };
         added.map_err(|message| SceneError::on_line(line, message))?;
     }
     match lines.next() {
-        Some((line, _)) => Err(SceneError::on_line(line, format!("{claim}, but more follows; correct the counts"))),
+        Some((line, _)) => {
+            Err(SceneError::on_line(line, format!("{claim}, but more follows; correct the counts")))
+        }
         None => Ok(mesh),
     }
 }
 
-/// What follows the optional keyword `[ST][C][N]OFF`. Some exporters put no space before the counts.
+/// What follows the optional keyword `[ST][C][N]OFF`. Some exporters put no space before the
+/// counts.
 fn after_keyword(line: &str) -> Result<&str, String> {
     let Some(start) = line.to_ascii_uppercase().find("OFF") else { return Ok(line) };
     let rest = line[start + 3..].trim_start();
     if !line[..start].chars().all(|c| "STCNstc".contains(c)) {
-        Err(format!("{} is not supported; export a three-dimensional OFF file", quoted(&line[..start + 3])))
+        Err(format!(
+            "{} is not supported; export a three-dimensional OFF file",
+            quoted(&line[..start + 3])
+        ))
     } else if rest.eq_ignore_ascii_case("BINARY") {
         Err("binary OFF is not supported; export it as text, or as PLY".to_owned())
     } else {
@@ -79,14 +97,20 @@ fn read_corners<'a>(
 ) -> Result<(), String> {
     let first = values.next().unwrap_or_default();
     let count: usize = first.parse().map_err(|_| {
-        format!("a face starts with its number of corners, not {}; correct it, or the header's counts", quoted(first))
+        format!(
+            "a face starts with its number of corners, not {}; correct it, or the header's counts",
+            quoted(first)
+        )
     })?;
     corners.clear();
     for value in values.take(count) {
         corners.push(vertex_index(number(value)?, vertex_count)?);
     }
     if corners.len() < count {
-        return Err(format!("a face declares {count} corners, but lists {}; complete it", corners.len()));
+        return Err(format!(
+            "a face declares {count} corners, but lists {}; complete it",
+            corners.len()
+        ));
     }
     Ok(())
 }

@@ -15,21 +15,30 @@ pub(super) struct Triangulator {
 }
 
 impl Triangulator {
-    pub(super) fn triangulate(&mut self, vertices: &[Vec3], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
+    pub(super) fn triangulate(
+        &mut self,
+        vertices: &[Vec3],
+        face: &[u32],
+        triangles: &mut Vec<[u32; 3]>,
+    ) {
         if let &[a, b, c] = face {
             return triangles.push([a, b, c]);
         }
         self.project(vertices, face);
         let corners = |triangle: [usize; 3]| triangle.map(|corner| face[corner]);
-        let fan = |apex: usize| (1..face.len() - 1).map(move |k| [0, k, k + 1].map(|i| (apex + i) % face.len()));
-        // The fan from the first corner is what other readers give, so it is kept wherever it is right.
-        // The fan from the second settles every other quadrilateral that does not cross itself.
+        let fan = |apex: usize| {
+            (1..face.len() - 1).map(move |k| [0, k, k + 1].map(|i| (apex + i) % face.len()))
+        };
+        // The fan from the first corner is what other readers give, so it is kept wherever it is
+        // right. The fan from the second settles every other quadrilateral that does not cross
+        // itself.
         if let Some(apex) = (0..2).find(|&apex| fan(apex).all(|triangle| self.turn(triangle) > 0)) {
             triangles.extend(fan(apex).map(corners));
         } else if let Some(ears) = self.clip_ears() {
             triangles.extend(ears.into_iter().map(corners));
         } else {
-            // An outline that is flat or crosses itself has no inside. A fan at least keeps all its edges.
+            // An outline that is flat or crosses itself has no inside. A fan at least keeps all its
+            // edges.
             triangles.extend(fan(0).map(corners));
         }
     }
@@ -68,23 +77,28 @@ impl Triangulator {
         ((covered - whole).abs() < 0.01 * whole).then(|| self.restore_straight_corners(ears))
     }
 
-    /// Ear clipping may skip a corner that lies on a straight edge. The neighbouring face still uses
-    /// that corner, so the mesh would seem to have a crack. This splits the ear that passes over it.
+    /// Ear clipping may skip a corner that lies on a straight edge. The neighbouring face still
+    /// uses that corner, so the mesh would seem to have a crack. This splits the ear that passes
+    /// over it.
     fn restore_straight_corners(&self, mut ears: Vec<[usize; 3]>) -> Vec<[usize; 3]> {
         let count = self.outline.len();
         if ears.len() == count - 2 {
             return ears;
         }
-        let edges: HashSet<_> = ears.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        let edges: HashSet<_> =
+            ears.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
         let mut shortcuts = edges.clone();
         shortcuts.retain(|&(from, to)| (from + 1) % count != to && !edges.contains(&(to, from)));
         let mut done = Vec::new();
         while let Some([a, b, c]) = ears.pop() {
-            let split = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find_map(|[from, to, apex]| {
-                let pieces =
-                    (from..from + (to + count - from) % count).map(move |k| [k % count, (k + 1) % count, apex]);
-                (shortcuts.remove(&(from, to)) && pieces.clone().all(|piece| self.turn(piece) >= 0)).then_some(pieces)
-            });
+            let split =
+                [[a, b, c], [b, c, a], [c, a, b]].into_iter().find_map(|[from, to, apex]| {
+                    let pieces = (from..from + (to + count - from) % count)
+                        .map(move |k| [k % count, (k + 1) % count, apex]);
+                    (shortcuts.remove(&(from, to))
+                        && pieces.clone().all(|piece| self.turn(piece) >= 0))
+                    .then_some(pieces)
+                });
             match split {
                 Some(pieces) => ears.extend(pieces),
                 None => done.push([a, b, c]),

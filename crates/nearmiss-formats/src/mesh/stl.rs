@@ -19,7 +19,10 @@ pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
             if fits || !is_text(bytes) { parse_binary(count, body) } else { parse_text(bytes) }
         }
         None if is_text(bytes) => parse_text(bytes),
-        None => Err(SceneError::at(Place::Byte(bytes.len()), "the file ends inside its header; export it again")),
+        None => Err(SceneError::at(
+            Place::Byte(bytes.len()),
+            "the file ends inside its header; export it again",
+        )),
     }
 }
 
@@ -33,16 +36,22 @@ pub(super) fn declared(head: &[u8], length: u64) -> Option<[usize; 2]> {
 /// The count and the spare bytes of a binary file all but always hold control characters.
 fn is_text(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(512)];
-    !decode(start).trim_end_matches(END_MARKS).chars().any(|c| c.is_ascii_control() && !c.is_whitespace())
+    !decode(start)
+        .trim_end_matches(END_MARKS)
+        .chars()
+        .any(|c| c.is_ascii_control() && !c.is_whitespace())
         && !start.ends_with(&[0; 4])
 }
 
 fn parse_binary(count: usize, body: &[u8]) -> Result<MeshBuilder, SceneError> {
     let facets = body.as_chunks::<FACET_BYTES>().0;
-    let is_padding = |extra: &[[u8; FACET_BYTES]]| extra.as_flattened().iter().all(|&byte| byte == 0);
+    let is_padding =
+        |extra: &[[u8; FACET_BYTES]]| extra.as_flattened().iter().all(|&byte| byte == 0);
     if !facets.get(count..).is_some_and(is_padding) {
         let held = facets.len();
-        let message = format!("the header declares {count} triangles, but the file holds {held}; export it again");
+        let message = format!(
+            "the header declares {count} triangles, but the file holds {held}; export it again"
+        );
         return Err(SceneError::at(Place::Byte(HEADER_BYTES - 4), message));
     }
     let mut mesh = MeshBuilder::default();
@@ -62,7 +71,11 @@ fn parse_binary(count: usize, body: &[u8]) -> Result<MeshBuilder, SceneError> {
 
 fn parse_text(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let text = decode(bytes);
-    let mut reader = TextReader { words: Words::new(Lines::new(&text)), mesh: MeshBuilder::default(), corners: vec![] };
+    let mut reader = TextReader {
+        words: Words::new(Lines::new(&text)),
+        mesh: MeshBuilder::default(),
+        corners: vec![],
+    };
     reader.solids().map_err(|message| SceneError::on_line(reader.words.line(), message))?;
     Ok(reader.mesh)
 }
@@ -105,9 +118,11 @@ impl TextReader<'_> {
     fn skip_name(&mut self) {
         loop {
             let mut ahead = self.words.clone();
-            let mut next = std::iter::from_fn(|| ahead.next_on_line()).take(3).collect::<Vec<_>>().into_iter();
+            let mut next =
+                std::iter::from_fn(|| ahead.next_on_line()).take(3).collect::<Vec<_>>().into_iter();
             if spells(&mut next.clone(), "endsolid")
-                || spells(&mut next, "facet") && (spells(&mut next.clone(), "normal") || spells(&mut next, "outerloop"))
+                || spells(&mut next, "facet")
+                    && (spells(&mut next.clone(), "normal") || spells(&mut next, "outerloop"))
                 || self.words.next_on_line().is_none()
             {
                 return;
@@ -125,13 +140,16 @@ impl TextReader<'_> {
         }
         let wanted = keywords.join("` or `").replace("outerloop", "outer loop");
         Err(match self.words.next() {
-            Some(word) => format!("expected `{wanted}`, not {}; correct it, or export it again", quoted(word)),
+            Some(word) => {
+                format!("expected `{wanted}`, not {}; correct it, or export it again", quoted(word))
+            }
             None => format!("the file ends where `{wanted}` should follow; export it again"),
         })
     }
 }
 
-/// Takes the words that spell a keyword. Exporters split one, as in `end loop`, and join a solid's name to one.
+/// Takes the words that spell a keyword. Exporters split one, as in `end loop`, and join a solid's
+/// name to one.
 fn spells<'a>(words: &mut impl Iterator<Item = &'a str>, keyword: &str) -> bool {
     let mut rest = keyword.as_bytes();
     for word in words.map(str::as_bytes) {

@@ -1,4 +1,5 @@
-//! Tables of numbers, as people and spreadsheets save them. Columns that are not asked for are labels.
+//! Tables of numbers, as people and spreadsheets save them. Columns that are not asked for are
+//! labels.
 
 mod header;
 mod labels;
@@ -45,7 +46,8 @@ impl Table {
         Header::find(&decode(bytes), usual, choose).and_then(Self::read)
     }
 
-    /// For a file without a header. `layout` is a name, and the names of its columns with blanks between them.
+    /// For a file without a header. `layout` is a name, and the names of its columns with blanks
+    /// between them.
     pub fn parse_layout(
         bytes: &[u8],
         layout: (&'static str, &str),
@@ -55,8 +57,10 @@ impl Table {
     }
 
     fn read((header, mut rows): (Header, Rows<'_>)) -> Result<Self, SceneError> {
-        let mut labels: Vec<_> =
-            (0..header.names.len()).filter(|i| !header.positions.contains(i)).map(|i| (i, vec![])).collect();
+        let mut labels: Vec<_> = (0..header.names.len())
+            .filter(|i| !header.positions.contains(i))
+            .map(|i| (i, vec![]))
+            .collect();
         let (mut lines, mut values, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
         // The first row that starts with `#`, and whether some other does not.
         let (mut marked, mut has_plain) = (None, false);
@@ -79,7 +83,10 @@ impl Table {
                 ));
             }
             if lines.len() == MOST_ROWS {
-                return Err(SceneError::on_line(row.line, format!("a table may have {MOST_ROWS} rows; split it")));
+                return Err(SceneError::on_line(
+                    row.line,
+                    format!("a table may have {MOST_ROWS} rows; split it"),
+                ));
             }
             for &position in &header.positions {
                 let (name, cell) = (&header.names[position], &row.cells[position]);
@@ -87,31 +94,45 @@ impl Table {
                     let found = if cell.is_empty() { "empty".to_owned() } else { quoted(cell) };
                     SceneError::on_line(
                         row.line,
-                        format!("`{name}` is {found}; write a plain, finite number, such as -1250.5"),
+                        format!(
+                            "`{name}` is {found}; write a plain, finite number, such as -1250.5"
+                        ),
                     )
                 })?);
             }
             lines.push(row.line);
-            labels.iter_mut().for_each(|(position, values)| values.push(row.cells[*position].clone()));
+            labels
+                .iter_mut()
+                .for_each(|(position, values)| values.push(row.cells[*position].clone()));
         }
         numbers.check()?;
         let Some(&last) = lines.last() else {
-            return Err(SceneError::on_line(header.line, "no rows follow the header; add at least one"));
+            return Err(SceneError::on_line(
+                header.line,
+                "no rows follow the header; add at least one",
+            ));
         };
         if let Some((_, values)) = labels.iter().find(|(_, values)| ends_in_total(values)) {
             let label = quoted(&values[values.len() - 1]);
-            return Err(SceneError::on_line(last, format!("{label} may head a row of sums; remove or rename it")));
+            return Err(SceneError::on_line(
+                last,
+                format!("{label} may head a row of sums; remove or rename it"),
+            ));
         }
-        let labels = labels.into_iter().filter_map(|(position, values)| match &*header.names[position] {
-            "" if values.iter().all(String::is_empty) => None,
-            "" => Some(LabelColumn { name: format!("column {}", position + 1), values }),
-            name => match header.name_and_unit(position).1 {
-                unit if split_unit(name).1.is_empty() && unit != "1" && Unit::of(unit).is_known() => {
-                    Some(LabelColumn { name: format!("{name} ({unit})"), values })
-                }
-                _ => Some(LabelColumn { name: name.to_owned(), values }),
-            },
-        });
+        let labels =
+            labels.into_iter().filter_map(|(position, values)| match &*header.names[position] {
+                "" if values.iter().all(String::is_empty) => None,
+                "" => Some(LabelColumn { name: format!("column {}", position + 1), values }),
+                name => match header.name_and_unit(position).1 {
+                    unit if split_unit(name).1.is_empty()
+                        && unit != "1"
+                        && Unit::of(unit).is_known() =>
+                    {
+                        Some(LabelColumn { name: format!("{name} ({unit})"), values })
+                    }
+                    _ => Some(LabelColumn { name: name.to_owned(), values }),
+                },
+            });
         Ok(Self { labels: labels.collect(), header, lines, values })
     }
 
@@ -122,17 +143,28 @@ impl Table {
 
     /// Applies the header's units. `quantity` tells what each of a row's numbers measures.
     pub fn in_units(mut self, quantity: impl Fn(usize) -> Quantity) -> Result<Self, SceneError> {
-        let named = self.header.positions.iter().map(|&position| self.header.name_and_unit(position));
-        let columns: Vec<_> = named.enumerate().map(|(index, (name, unit))| (name, unit, quantity(index))).collect();
-        let factors = units::factors(&columns).map_err(|fault| SceneError::on_line(self.header.line, fault))?;
-        self.values.iter_mut().zip(factors.iter().cycle()).for_each(|(value, factor)| *value *= factor);
+        let named =
+            self.header.positions.iter().map(|&position| self.header.name_and_unit(position));
+        let columns: Vec<_> =
+            named.enumerate().map(|(index, (name, unit))| (name, unit, quantity(index))).collect();
+        let factors = units::factors(&columns)
+            .map_err(|fault| SceneError::on_line(self.header.line, fault))?;
+        self.values
+            .iter_mut()
+            .zip(factors.iter().cycle())
+            .for_each(|(value, factor)| *value *= factor);
         Ok(self)
     }
 
-    /// What `make` makes of each row's numbers, which are in the order asked for. A fault gets the row's line.
-    pub fn convert<T>(&self, make: impl Fn(&[f64]) -> Result<T, String>) -> Result<Vec<T>, SceneError> {
+    /// What `make` makes of each row's numbers, which are in the order asked for. A fault gets the
+    /// row's line.
+    pub fn convert<T>(
+        &self,
+        make: impl Fn(&[f64]) -> Result<T, String>,
+    ) -> Result<Vec<T>, SceneError> {
         let rows = self.values.chunks_exact(self.width()).zip(&self.lines);
-        rows.map(|(values, &line)| make(values).map_err(|fault| SceneError::on_line(line, fault))).collect()
+        rows.map(|(values, &line)| make(values).map_err(|fault| SceneError::on_line(line, fault)))
+            .collect()
     }
 
     /// The line of the file on which a row begins.

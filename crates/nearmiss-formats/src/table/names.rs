@@ -29,13 +29,17 @@ pub struct Vector {
 }
 
 /// The long names of a position.
-pub const POSITION: Vector =
-    Vector { words: &["position", "translation", "location", "pos", "trans", "point"], symbol: "p", axes: "xyz" };
+pub const POSITION: Vector = Vector {
+    words: &["position", "translation", "location", "pos", "trans", "point"],
+    symbol: "p",
+    axes: "xyz",
+};
 
 impl Names {
     pub(super) fn of(cells: &[String]) -> Self {
         let written: Vec<String> = cells.iter().map(|cell| split_unit(cell).0.to_owned()).collect();
-        let plain = |name: &String| name.to_lowercase().replace(['_', '.', '[', ']', '(', ')', ' '], "");
+        let plain =
+            |name: &String| name.to_lowercase().replace(['_', '.', '[', ']', '(', ')', ' '], "");
         Self { plain: written.iter().map(plain).collect(), written }
     }
 
@@ -46,7 +50,8 @@ impl Names {
 
     /// Where each of these columns is.
     pub fn positions(&self, columns: &[&str]) -> Result<Vec<usize>, Mismatch> {
-        let missing: Vec<&str> = columns.iter().copied().filter(|column| self.position(column).is_none()).collect();
+        let missing: Vec<&str> =
+            columns.iter().copied().filter(|column| self.position(column).is_none()).collect();
         if missing.is_empty() {
             return Ok(columns.iter().filter_map(|column| self.position(column)).collect());
         }
@@ -58,7 +63,8 @@ impl Names {
         Err(Mismatch { likeness: columns.len() - missing.len(), fault })
     }
 
-    /// Where these columns are, or if the header has none of them, the one vector that stands for them.
+    /// Where these columns are, or if the header has none of them, the one vector that stands for
+    /// them.
     pub fn positions_or(&self, columns: &[&str], vector: &Vector) -> Result<Vec<usize>, Mismatch> {
         let mismatch = match self.positions(columns) {
             Err(mismatch) if mismatch.likeness == 0 => mismatch,
@@ -66,9 +72,14 @@ impl Names {
         };
         let mut found = self.plain.iter().zip(&self.written).filter_map(|(plain, written)| {
             let stem = plain.strip_suffix('x')?;
-            let is_named = vector.words.iter().any(|word| stem.trim_end_matches(['/', '-', ':']).ends_with(word))
+            let is_named = vector
+                .words
+                .iter()
+                .any(|word| stem.trim_end_matches(['/', '-', ':']).ends_with(word))
                 || stem == vector.symbol
-                || written.split_once('_').is_some_and(|(first, _)| first.eq_ignore_ascii_case(vector.symbol));
+                || written
+                    .split_once('_')
+                    .is_some_and(|(first, _)| first.eq_ignore_ascii_case(vector.symbol));
             let axes = vector.axes.chars().map(|axis| self.position(&format!("{stem}{axis}")));
             Some((written, is_named.then(|| axes.collect::<Option<Vec<_>>>())??))
         });
@@ -87,8 +98,12 @@ impl Names {
     }
 }
 
-/// The columns of two parts of a row, or the likelier fault, which counts what was found of the other.
-pub fn both(first: Result<Vec<usize>, Mismatch>, second: Result<Vec<usize>, Mismatch>) -> Result<Vec<usize>, Mismatch> {
+/// The columns of two parts of a row, or the likelier fault, which counts what was found of the
+/// other.
+pub fn both(
+    first: Result<Vec<usize>, Mismatch>,
+    second: Result<Vec<usize>, Mismatch>,
+) -> Result<Vec<usize>, Mismatch> {
     let (mismatch, found) = match (first, second) {
         (Ok(first), Ok(second)) => return Ok([first, second].concat()),
         (Err(mismatch), Ok(other)) | (Ok(other), Err(mismatch)) => (mismatch, other.len()),

@@ -1,7 +1,7 @@
 //! Numbers with a decimal point or a decimal comma.
 //!
-//! Either mark groups thousands somewhere, so a table must keep to one, and a comma is believed only
-//! if some cell shows that it cannot be grouping.
+//! Either mark groups thousands somewhere, so a table must keep to one, and a comma is believed
+//! only if some cell shows that it cannot be grouping.
 
 use crate::SceneError;
 use crate::error::quoted;
@@ -32,11 +32,17 @@ impl Numbers {
         match (&self.comma, &self.point) {
             (Some((line, comma)), Some((other, point))) => Err(SceneError::on_line(
                 *line,
-                format!("{comma} has a comma, but {point} on line {other} has a point; use decimal points throughout"),
+                format!(
+                    "{comma} has a comma, but {point} on line {other} has a point; use decimal \
+                     points throughout"
+                ),
             )),
             (Some((line, comma)), None) if !self.comma_is_decimal => Err(SceneError::on_line(
                 *line,
-                format!("the comma in {comma} could mark decimals or thousands; use decimal points, and no grouping"),
+                format!(
+                    "the comma in {comma} could mark decimals or thousands; use decimal points, \
+                     and no grouping"
+                ),
             )),
             _ => Ok(()),
         }
@@ -45,7 +51,8 @@ impl Numbers {
 
 /// A finite number, with either decimal mark and either minus sign.
 pub(super) fn lenient(cell: &str) -> Option<f64> {
-    let value: f64 = cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()?;
+    let value: f64 =
+        cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()?;
     value.is_finite().then_some(value)
 }
 

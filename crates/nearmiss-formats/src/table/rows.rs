@@ -1,4 +1,5 @@
-//! Lines to rows of cells. The `csv` crate splits them; this knows the line of each row, and notices a stray quote.
+//! Lines to rows of cells. The `csv` crate splits them; this knows the line of each row, and
+//! notices a stray quote.
 
 use std::io::{Cursor, SeekFrom};
 
@@ -33,25 +34,32 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(super) fn new(lines: Lines<'a>, separator: u8) -> Self {
         let text = lines.rest();
-        let reader =
-            ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(Cursor::new(text));
+        let reader = ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator)
+            .from_reader(Cursor::new(text));
         Self { lines, text, separator, reader, record: StringRecord::new() }
     }
 
-    /// For a table without a header: the rows from the first line of numbers on, by the separator that finds most.
+    /// For a table without a header: the rows from the first line of numbers on, by the separator
+    /// that finds most.
     pub fn of_numbers(text: &'a str) -> Option<Self> {
         let is_number = |cell: &String| cell.replacen(',', ".", 1).parse::<f64>().is_ok();
         let mut lines = Lines::new(text);
         for _ in 0..super::TITLE_LINES {
             let start = lines.clone();
-            let line = lines.find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))?;
+            let line = lines
+                .find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))?;
             let numbers = |separator| {
                 let cells = Self::new(Lines::new(line.1), separator).next()?.ok()?.cells;
                 let count = cells.iter().filter(|cell| is_number(cell)).count();
                 // A title may hold a number or two.
                 (is_number(&cells[0]) || count > 3).then_some((count, separator))
             };
-            if let Some((_, separator)) = SEPARATORS.into_iter().rev().filter_map(numbers).max_by_key(|found| found.0) {
+            if let Some((_, separator)) =
+                SEPARATORS.into_iter().rev().filter_map(numbers).max_by_key(|found| found.0)
+            {
                 return Some(Self::new(start, separator));
             }
         }
@@ -88,21 +96,29 @@ impl<'a> Rows<'a> {
         if !skipped.is_some_and(|text| text.trim_matches(['\r', '\n']).is_empty()) {
             let mut position = Position::new();
             position.set_byte(start as u64);
-            self.reader.seek_raw(SeekFrom::Start(start as u64), position).map_err(|error| error.to_string())?;
+            self.reader
+                .seek_raw(SeekFrom::Start(start as u64), position)
+                .map_err(|error| error.to_string())?;
         }
         self.reader.read_record(&mut self.record).map_err(|error| error.to_string())?;
         let end = self.reader.position().byte() as usize;
         while self.text.len() - self.lines.rest().len() < end && self.lines.next().is_some() {}
 
         // The crate lets a stray quote swallow the rows below it.
-        let is_closed = |cell: &str| self.text[start..end].contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        let is_closed = |cell: &str| {
+            self.text[start..end].contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+        };
         if !self.record.iter().filter(|cell| cell.contains(['\n', '\r'])).all(is_closed) {
             return Err("a quote is never closed; close it, or remove it".into());
         }
         let mut cells: Vec<String> = match self.separator {
-            b' ' => {
-                self.record.iter().flat_map(|cell| cell.split('\t')).filter(|it| !it.is_empty()).map(bare).collect()
-            }
+            b' ' => self
+                .record
+                .iter()
+                .flat_map(|cell| cell.split('\t'))
+                .filter(|it| !it.is_empty())
+                .map(bare)
+                .collect(),
             _ => self.record.iter().map(bare).collect(),
         };
         cells.resize(cells.len().max(1), String::new());

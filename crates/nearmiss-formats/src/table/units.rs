@@ -1,5 +1,5 @@
-//! The units that a header gives. Angles become radians, rates are made per second, and every length takes the unit of
-//! the positions, which is taken to be that of the meshes.
+//! The units that a header gives. Angles become radians, rates are made per second, and every
+//! length takes the unit of the positions, which is taken to be that of the meshes.
 
 use std::f64::consts::{PI, TAU};
 
@@ -20,16 +20,19 @@ pub enum Quantity {
     Spin,
 }
 
-/// The name and the unit of `x (mm)`, `x [m/s]` or `wz_deg_s`. In `q[x]` and `T[0][3]` the brackets are part of the name.
+/// The name and the unit of `x (mm)`, `x [m/s]` or `wz_deg_s`. In `q[x]` and `T[0][3]` the brackets
+/// are part of the name.
 pub(super) fn split_unit(cell: &str) -> (&str, &str) {
     let is_unit = |inside: &str| {
         !inside.chars().all(|c| c.is_ascii_digit() || c == ',')
             && !["x", "y", "z", "w"].contains(&&*inside.to_lowercase())
     };
     // Without brackets, only a unit that is known is one.
-    let is_known =
-        |text: &str| !text.starts_with('1') && Unit::of(text).is_known() && Unit::of(text).seconds().is_some();
-    let mut cuts = cell.match_indices(['_', ' ', '/']).map(|(at, _)| (&cell[..at], &cell[at + 1..]));
+    let is_known = |text: &str| {
+        !text.starts_with('1') && Unit::of(text).is_known() && Unit::of(text).seconds().is_some()
+    };
+    let mut cuts =
+        cell.match_indices(['_', ' ', '/']).map(|(at, _)| (&cell[..at], &cell[at + 1..]));
     let bare = || cuts.find(|(name, unit)| !name.is_empty() && is_known(unit));
     let parts = cell.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '[']));
     let parts = parts.map(|(name, inside)| (name.trim_end_matches([' ', '/']), inside.trim()));
@@ -50,7 +53,8 @@ impl Unit {
     pub(super) fn of(text: &str) -> Self {
         let text = text.trim_matches(['(', ')', '[', ']', ' ']).to_lowercase().replace('_', "/");
         let text = text.replace(" per ", "/").replace("/per/", "/");
-        let inverse = ["^-1", "^{-1}", "**-1", "-1", "⁻¹"].iter().find_map(|power| text.strip_suffix(power));
+        let inverse =
+            ["^-1", "^{-1}", "**-1", "-1", "⁻¹"].iter().find_map(|power| text.strip_suffix(power));
         let (amount, time) = match (&*text, inverse) {
             ("-" | "–" | "—" | "1" | "none" | "n/a", _) => ("", ""),
             ("rpm", _) => ("rev", "min"),
@@ -59,7 +63,9 @@ impl Unit {
             ("mps", _) => ("m", "s"),
             ("kph", _) => ("km", "h"),
             ("mph", _) => ("mi", "h"),
-            (_, Some(product)) => product.rsplit_once([' ', '*', '.', '·', '⋅']).unwrap_or(("1", product)),
+            (_, Some(product)) => {
+                product.rsplit_once([' ', '*', '.', '·', '⋅']).unwrap_or(("1", product))
+            }
             (text, None) => text.split_once('/').unwrap_or((text, "")),
         };
         Self { amount: amount.trim().into(), time: time.trim().into() }
@@ -122,25 +128,33 @@ fn singular(word: &str) -> &str {
     word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word)
 }
 
-/// What to multiply each column by. A column is its name, its unit as written, and what it measures.
+/// What to multiply each column by. A column is its name, its unit as written, and what it
+/// measures.
 pub(super) fn factors(columns: &[(&str, &str, Quantity)]) -> Result<Vec<f64>, String> {
     let units: Vec<Unit> = columns.iter().map(|column| Unit::of(column.1)).collect();
-    let first = |test: &dyn Fn(Quantity, &Unit) -> bool| (0..units.len()).find(|&i| test(columns[i].2, &units[i]));
+    let first = |test: &dyn Fn(Quantity, &Unit) -> bool| {
+        (0..units.len()).find(|&i| test(columns[i].2, &units[i]))
+    };
     let described = |i: usize| format!("`{}` is in {}", columns[i].0, quoted(columns[i].1));
     let differ = |i, j, cure: &str| format!("{}, but {}; {cure}", described(i), described(j));
 
-    let is_rate =
-        |quantity, unit: &Unit| matches!(quantity, Quantity::Velocity | Quantity::Spin) && !unit.time.is_empty();
-    let [stepped, timed] = [true, false].map(|kind| first(&|it, unit| is_rate(it, unit) && unit.is_per_step() == kind));
+    let is_rate = |quantity, unit: &Unit| {
+        matches!(quantity, Quantity::Velocity | Quantity::Spin) && !unit.time.is_empty()
+    };
+    let [stepped, timed] = [true, false]
+        .map(|kind| first(&|it, unit| is_rate(it, unit) && unit.is_per_step() == kind));
     if let Some((stepped, timed)) = stepped.zip(timed) {
         return Err(differ(stepped, timed, "give every rate for the same span of time"));
     }
-    let is_length = |quantity| matches!(quantity, Quantity::Position | Quantity::Length | Quantity::Velocity);
+    let is_length =
+        |quantity| matches!(quantity, Quantity::Position | Quantity::Length | Quantity::Velocity);
     let reference = first(&|it, unit| it == Quantity::Position && unit.nanometres().is_some())
         .or_else(|| first(&|it, unit| is_length(it) && unit.nanometres().is_some()));
     let factor = |i: usize| {
         let (unit, quantity) = (&units[i], columns[i].2);
-        let unknown = |example| format!("{}, which is no unit that is known for it; use {example}", described(i));
+        let unknown = |example| {
+            format!("{}, which is no unit that is known for it; use {example}", described(i))
+        };
         let amount = match (quantity, reference) {
             _ if unit.is_absent() || quantity == Quantity::Number => return Ok(1.0),
             (Quantity::Spin, _) => unit.radians().ok_or_else(|| unknown("rad/s, deg/s or rpm"))?,
@@ -148,7 +162,8 @@ pub(super) fn factors(columns: &[(&str, &str, Quantity)]) -> Result<Vec<f64>, St
             (_, None) if unit.radians().is_none() || unit.amount == "1" => 1.0,
             (_, None) => return Err(unknown("a length such as mm")),
             (_, Some(reference)) => {
-                let is_converted = quantity != Quantity::Position && columns[reference].2 == Quantity::Position;
+                let is_converted =
+                    quantity != Quantity::Position && columns[reference].2 == Quantity::Position;
                 match unit.nanometres().zip(units[reference].nanometres()) {
                     Some((own, wanted)) if own == wanted || is_converted => own / wanted,
                     _ => return Err(differ(reference, i, "give both in the unit of the meshes")),
@@ -156,7 +171,9 @@ pub(super) fn factors(columns: &[(&str, &str, Quantity)]) -> Result<Vec<f64>, St
             }
         };
         match quantity {
-            Quantity::Velocity | Quantity::Spin => Ok(amount / unit.seconds().ok_or_else(|| unknown("a rate per s"))?),
+            Quantity::Velocity | Quantity::Spin => {
+                Ok(amount / unit.seconds().ok_or_else(|| unknown("a rate per s"))?)
+            }
             _ if unit.is_known() && !unit.time.is_empty() => Err(unknown("a length such as mm")),
             _ => Ok(amount),
         }

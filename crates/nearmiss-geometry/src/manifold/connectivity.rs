@@ -19,13 +19,19 @@ impl Connectivity {
     /// Takes time n·log n.
     pub fn of(mesh: &Mesh) -> Self {
         let shells = Shells::of(mesh).ok();
-        let (mesh, count) = shells.as_ref().map_or((mesh, mesh.triangle_count()), |it| (&it.mesh, it.starts[1]));
+        let (mesh, count) =
+            shells.as_ref().map_or((mesh, mesh.triangle_count()), |it| (&it.mesh, it.starts[1]));
         let edges = Edges::of(&mesh.welded_indices()[..count]);
         let next = |side: u32| {
             let around = edges.around(side);
-            around.get(around.partition_point(|&other| other <= side)).or(around.first()).unwrap_or(&side) / 3
+            around
+                .get(around.partition_point(|&other| other <= side))
+                .or(around.first())
+                .unwrap_or(&side)
+                / 3
         };
-        let neighbours = (0..count as u32).map(|face| [0, 1, 2].map(|corner| next(3 * face + corner))).collect();
+        let neighbours =
+            (0..count as u32).map(|face| [0, 1, 2].map(|corner| next(3 * face + corner))).collect();
         Self { faces: mesh.indices()[..count].to_vec(), neighbours, is_sheet: shells.is_none() }
     }
 

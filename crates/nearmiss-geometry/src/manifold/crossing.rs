@@ -22,14 +22,16 @@ impl Crossing {
             (normal, triangles[1 - side].map(|corner| (corner - p).dot(&normal)))
         });
         let line = outward_a.cross(&outward_b);
-        let segment = match [cut(&triangles[0], a_over_b, &line), cut(&triangles[1], b_over_a, &line)] {
-            // Faces that lie in one plane but for rounding have no line to order the ends along.
-            [Some([a0, a1]), Some([b0, b1])] if line.norm() > 1e-4 => [
-                if a0.dot(&line) > b0.dot(&line) { a0 } else { b0 },
-                if a1.dot(&line) < b1.dot(&line) { a1 } else { b1 },
-            ],
-            _ => [triangle_distance(&triangles[0], &triangles[1]).on_a; 2],
-        };
+        let segment =
+            match [cut(&triangles[0], a_over_b, &line), cut(&triangles[1], b_over_a, &line)] {
+                // Faces that lie in one plane but for rounding have no line to order the ends
+                // along.
+                [Some([a0, a1]), Some([b0, b1])] if line.norm() > 1e-4 => [
+                    if a0.dot(&line) > b0.dot(&line) { a0 } else { b0 },
+                    if a1.dot(&line) < b1.dot(&line) { a1 } else { b1 },
+                ],
+                _ => [triangle_distance(&triangles[0], &triangles[1]).on_a; 2],
+            };
         Self { pair, triangles, ways: [-outward_a, outward_b], segment }
     }
 
@@ -41,9 +43,10 @@ impl Crossing {
 /// Where a triangle passes through a plane, in order along `line`.
 fn cut(corners: &Triangle, heights: [f64; 3], line: &Vec3) -> Option<[Vec3; 2]> {
     let edges = [(0, 1), (1, 2), (2, 0), (1, 0), (2, 1), (0, 2)].into_iter();
-    let mut points = edges
-        .filter(|&(up, down)| heights[up] > 0.0 && heights[down] <= 0.0)
-        .map(|(up, down)| corners[up].lerp(&corners[down], heights[up] / (heights[up] - heights[down])));
+    let mut points =
+        edges.filter(|&(up, down)| heights[up] > 0.0 && heights[down] <= 0.0).map(|(up, down)| {
+            corners[up].lerp(&corners[down], heights[up] / (heights[up] - heights[down]))
+        });
     let (first, second) = points.next().zip(points.next())?;
     Some(if first.dot(line) <= second.dot(line) { [first, second] } else { [second, first] })
 }

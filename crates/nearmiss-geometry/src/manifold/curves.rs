@@ -29,7 +29,10 @@ impl Curves {
         self.join_ends(crossings);
         let Self { sets, patches, open, .. } = self;
         open.clear();
-        open.extend((0..crossings.len() as u32).filter(|&index| patches[sets.root(index) as usize].normal().is_none()));
+        open.extend(
+            (0..crossings.len() as u32)
+                .filter(|&index| patches[sets.root(index) as usize].normal().is_none()),
+        );
         for side in 0..2 {
             let triangle = |index: &u32| crossings[*index as usize].pair[side];
             open.sort_unstable_by_key(triangle);
@@ -52,11 +55,17 @@ impl Curves {
         self.patches[first].normal()
     }
 
-    /// An edge crosses a triangle at the same bits from either of its sides, so equal ends join two segments.
+    /// An edge crosses a triangle at the same bits from either of its sides, so equal ends join two
+    /// segments.
     fn join_ends(&mut self, crossings: &[Crossing]) {
         self.ends.clear();
         let bits = |point: Vec3| [point.x, point.y, point.z].map(|x| (x + 0.0).to_bits());
-        self.ends.extend(crossings.iter().zip(0..).flat_map(|(it, index)| it.segment.map(|end| (bits(end), index))));
+        self.ends.extend(
+            crossings
+                .iter()
+                .zip(0..)
+                .flat_map(|(it, index)| it.segment.map(|end| (bits(end), index))),
+        );
         self.ends.sort_unstable();
         self.sets.reset(crossings.len());
         for pair in self.ends.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
@@ -66,7 +75,8 @@ impl Curves {
         self.patches.resize(crossings.len(), Patch::default());
         for (index, Crossing { segment: [from, to], ways, .. }) in crossings.iter().enumerate() {
             let root = self.sets.root(index as u32) as usize;
-            let (patch, origin, length) = (&mut self.patches[root], crossings[root].segment[0], (to - from).norm());
+            let (patch, origin, length) =
+                (&mut self.patches[root], crossings[root].segment[0], (to - from).norm());
             patch.area += (from - origin).cross(&(to - origin));
             patch.opening += to - from;
             patch.ways += (ways[0] + ways[1]) * length;
@@ -79,7 +89,8 @@ impl Patch {
     /// The rim of a hole in a patch winds the other way, so the faces decide the sign.
     fn normal(&self) -> Option<Vec3> {
         let is_closed = self.opening.norm() <= 1e-9 * self.length;
-        let area = self.area.try_normalize(1e-12 * self.length * self.length).filter(|_| is_closed)?;
+        let area =
+            self.area.try_normalize(1e-12 * self.length * self.length).filter(|_| is_closed)?;
         Some(area * 1.0_f64.copysign(area.dot(&self.ways)))
     }
 }

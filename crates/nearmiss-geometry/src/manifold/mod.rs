@@ -1,12 +1,14 @@
 //! Points, normals and depths, from the pairs of triangles in which two meshes meet.
 //!
-//! Each pair crosses in a segment, and the segments join into curves. All contacts of a curve share a normal and a depth,
-//! which is how far A must move along that normal until the curve is gone. Of a few directions, the one with the least
-//! depth is the normal: the normals of the faces along the curve, the line of the bodies' centres, and for a closed curve its vector area, along which the
-//! common volume shrinks fastest. That is right for a corner on a face and for crossed edges alike, and none of it depends
-//! on how a face is cut into triangles.
+//! Each pair crosses in a segment, and the segments join into curves. All contacts of a curve share
+//! a normal and a depth, which is how far A must move along that normal until the curve is gone. Of
+//! a few directions, the one with the least depth is the normal: the normals of the faces along the
+//! curve, the line of the bodies' centres, and for a closed curve its vector area, along which the
+//! common volume shrinks fastest. That is right for a corner on a face and for crossed edges alike,
+//! and none of it depends on how a face is cut into triangles.
 //!
-//! A curve is open where a mesh is, where a pair was not found, where sides lie flush, or where the meshes only touch.
+//! A curve is open where a mesh is, where a pair was not found, where sides lie flush, or where the
+//! meshes only touch.
 
 mod connectivity;
 mod crossing;
@@ -38,7 +40,8 @@ pub struct ContactPoint {
     pub point: Vec3,
     /// A unit vector from B towards A. Zero if neither has a face there.
     pub normal: Vec3,
-    /// How far A must move along it until this contact, and all that hang together with it, are gone.
+    /// How far A must move along it until this contact, and all that hang together with it, are
+    /// gone.
     pub depth: f64,
     /// The triangle of A and that of B, if it comes from a pair.
     pub triangles: Option<[u32; 2]>,
@@ -93,14 +96,19 @@ impl Manifold {
         pairs: &[[u32; 2]],
         contacts: &mut Vec<ContactPoint>,
     ) {
-        let tolerance = rounding_slack(meshes[0].reach() + meshes[1].reach() + pose.translation().norm());
-        let (surfaces, first) = (Surfaces { meshes, connectivity, pose, tolerance }, contacts.len());
+        let tolerance =
+            rounding_slack(meshes[0].reach() + meshes[1].reach() + pose.translation().norm());
+        let (surfaces, first) =
+            (Surfaces { meshes, connectivity, pose, tolerance }, contacts.len());
         self.crossings.clear();
-        self.crossings.extend(pairs.iter().map(|&pair| Crossing::of(pair, surfaces.triangles(pair))));
-        contacts.extend(self.crossings.iter().map(|&Crossing { segment: [from, to], pair, .. }| ContactPoint {
-            triangles: Some(pair),
-            ..ContactPoint::new((from + to) / 2.0, Vec3::zeros(), 0.0)
-        }));
+        self.crossings
+            .extend(pairs.iter().map(|&pair| Crossing::of(pair, surfaces.triangles(pair))));
+        contacts.extend(self.crossings.iter().map(
+            |&Crossing { segment: [from, to], pair, .. }| ContactPoint {
+                triangles: Some(pair),
+                ..ContactPoint::new((from + to) / 2.0, Vec3::zeros(), 0.0)
+            },
+        ));
         self.curves.join(&self.crossings);
         self.members.clear();
         self.members.extend((0..pairs.len()).map(|index| (self.curves.first_of(index), index)));
@@ -118,34 +126,51 @@ impl Manifold {
         }
     }
 
-    /// The best of each curve's own directions. Their opposites are tried on a sheet, and where none parts the bodies.
+    /// The best of each curve's own directions. Their opposites are tried on a sheet, and where
+    /// none parts the bodies.
     fn find_exits(&mut self, surfaces: &Surfaces) {
         let mut start = 0;
         for members in self.members.chunk_by(|a, b| a.0 == b.0) {
-            let (curve, area) = (members.iter().map(|it| &self.crossings[it.1]), self.curves.area(members[0].0));
+            let (curve, area) =
+                (members.iter().map(|it| &self.crossings[it.1]), self.curves.area(members[0].0));
             let directions = self.directions.of(curve.clone(), area, surfaces);
-            let (normal, members) = (directions.first().copied().unwrap_or_default(), start..start + members.len());
+            let (normal, members) =
+                (directions.first().copied().unwrap_or_default(), start..start + members.len());
             start = members.end;
-            let exit = self.exits.push_mut(Exit { members, is_closed: area.is_some(), normal, depth: f64::INFINITY });
-            directions.iter().for_each(|way| exit.offer(way, curve.clone(), &mut self.walk, surfaces));
+            let exit = self.exits.push_mut(Exit {
+                members,
+                is_closed: area.is_some(),
+                normal,
+                depth: f64::INFINITY,
+            });
+            directions
+                .iter()
+                .for_each(|way| exit.offer(way, curve.clone(), &mut self.walk, surfaces));
             if surfaces.has_sheet() || exit.depth.is_infinite() {
-                directions.iter().for_each(|way| exit.offer(&-way, curve.clone(), &mut self.walk, surfaces));
+                directions
+                    .iter()
+                    .for_each(|way| exit.offer(&-way, curve.clone(), &mut self.walk, surfaces));
             }
         }
     }
 
-    /// Two curves may be one overlap, as where a pin passes through a plate. The better way out of one then serves both.
+    /// Two curves may be one overlap, as where a pin passes through a plate. The better way out of
+    /// one then serves both.
     fn share_exits(&mut self, surfaces: &Surfaces) {
         self.exits.sort_unstable_by(|a, b| a.depth.total_cmp(&b.depth));
         for shallow in 0..self.exits.len().min(MOST_SHARED) {
             let Exit { normal, depth, .. } = self.exits[shallow];
-            for exit in self.exits.iter_mut().filter(|exit| (exit.normal - normal).norm() > SAME_WAY) {
-                let curve = self.members[exit.members.clone()].iter().map(|it| &self.crossings[it.1]);
-                // The pin's tip goes back into the plate on the way. And where sides lie flush, rounding lets them cross in
-                // curves of their own, which hold nothing back.
+            for exit in
+                self.exits.iter_mut().filter(|exit| (exit.normal - normal).norm() > SAME_WAY)
+            {
+                let curve =
+                    self.members[exit.members.clone()].iter().map(|it| &self.crossings[it.1]);
+                // The pin's tip goes back into the plate on the way. And where sides lie flush,
+                // rounding lets them cross in curves of their own, which hold nothing back.
                 let mut pairs = curve.clone().map(|it| it.pair);
                 if depth < exit.depth
-                    && (self.walk.follow(surfaces, pairs.clone(), &normal, (depth, false)) == Some(End::Swallowed)
+                    && (self.walk.follow(surfaces, pairs.clone(), &normal, (depth, false))
+                        == Some(End::Swallowed)
                         || pairs.all(|pair| surfaces.slide_along(pair, &normal)))
                 {
                     (exit.normal, exit.depth) = (normal, depth);
@@ -156,13 +181,21 @@ impl Manifold {
         }
     }
 
-    /// Where bodies only touch, one curve may need several normals, as that of a box in the corner of a room does.
-    fn part_touching(&mut self, members: Range<usize>, surfaces: &Surfaces, contacts: &mut [ContactPoint]) {
+    /// Where bodies only touch, one curve may need several normals, as that of a box in the corner
+    /// of a room does.
+    fn part_touching(
+        &mut self,
+        members: Range<usize>,
+        surfaces: &Surfaces,
+        contacts: &mut [ContactPoint],
+    ) {
         let mut left = &mut self.members[members];
         for _ in 0..MOST_WAYS {
             let crossings = left.iter().map(|it| &self.crossings[it.1]);
             let Some(normal) = self.directions.parting(crossings, surfaces) else { return };
-            let is_left = |it: &(usize, usize)| !parts(&self.crossings[it.1].triangles, &normal, surfaces.tolerance);
+            let is_left = |it: &(usize, usize)| {
+                !parts(&self.crossings[it.1].triangles, &normal, surfaces.tolerance)
+            };
             left.sort_unstable_by_key(|it| (is_left(it), it.1));
             let parted;
             (parted, left) = left.split_at_mut(left.partition_point(|it| !is_left(it)));
@@ -181,8 +214,12 @@ impl Exit {
     ) {
         if self.depth > surfaces.tolerance
             && *way != Vec3::zeros()
-            && let Some(End::Parted(depth)) =
-                walk.follow(surfaces, curve.map(|it| it.pair), way, (self.depth - surfaces.tolerance, self.is_closed))
+            && let Some(End::Parted(depth)) = walk.follow(
+                surfaces,
+                curve.map(|it| it.pair),
+                way,
+                (self.depth - surfaces.tolerance, self.is_closed),
+            )
         {
             (self.normal, self.depth) = (way.add_scalar(0.0), depth);
         }

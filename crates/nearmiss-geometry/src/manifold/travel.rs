@@ -1,9 +1,10 @@
 //! How far A must move along a direction until a contact is gone.
 //!
-//! Seen along that direction, a triangle of A and one of B overlap in a polygon, over which the travel at which they meet is
-//! linear. As A moves, the curve in which the meshes cross passes from such a polygon to its neighbours. The walk follows it
-//! from the pairs that meet now, through all with a travel above zero. The greatest travel is the depth, if
-//! the last two faces look at each other. If they do not, the curve ends because one body has swallowed the other.
+//! Seen along that direction, a triangle of A and one of B overlap in a polygon, over which the
+//! travel at which they meet is linear. As A moves, the curve in which the meshes cross passes from
+//! such a polygon to its neighbours. The walk follows it from the pairs that meet now, through all
+//! with a travel above zero. The greatest travel is the depth, if the last two faces look at each
+//! other. If they do not, the curve ends because one body has swallowed the other.
 
 use std::collections::HashSet;
 
@@ -37,7 +38,8 @@ impl Surfaces<'_> {
     /// In A's frame.
     #[inline]
     pub(super) fn triangles(&self, pair: [u32; 2]) -> [Triangle; 2] {
-        let [a, b] = [0, 1].map(|side| self.connectivity[side].triangle(self.meshes[side], pair[side]));
+        let [a, b] =
+            [0, 1].map(|side| self.connectivity[side].triangle(self.meshes[side], pair[side]));
         [a, self.pose.apply_triangle(&b)]
     }
 }
@@ -51,7 +53,8 @@ pub(super) enum End {
     Swallowed,
 }
 
-/// A corner of a polygon, and the edge that leaves it: that of A or of B which starts at a corner of its triangle.
+/// A corner of a polygon, and the edge that leaves it: that of A or of B which starts at a corner
+/// of its triangle.
 type Corner = (Vec3, Option<(usize, usize)>);
 
 #[derive(Debug, Default)]
@@ -63,7 +66,8 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    /// `None` unless the curve ends within `limit`. If it is closed, it must not slide that far either.
+    /// `None` unless the curve ends within `limit`. If it is closed, it must not slide that far
+    /// either.
     pub(super) fn follow(
         &mut self,
         surfaces: &Surfaces,
@@ -72,26 +76,33 @@ impl Walk {
         (limit, is_closed): (f64, bool),
     ) -> Option<End> {
         let right = perpendicular(direction);
-        let view = Mat3::from_rows(&[right, direction.cross(&right), *direction].map(|axis| axis.transpose()));
+        let view = Mat3::from_rows(
+            &[right, direction.cross(&right), *direction].map(|axis| axis.transpose()),
+        );
         self.waiting.clear();
         self.waiting.extend(seeds);
         self.seen.clear();
         self.seen.extend(&self.waiting);
-        // Sides that only slide along each other hold nothing back. They count only where there is nothing else, as on a blade.
+        // Sides that only slide along each other hold nothing back. They count only where there is
+        // nothing else, as on a blade.
         let [mut parting, mut swallowing, mut sliding] = [None::<f64>; 3];
         while let Some(pair) = self.waiting.pop() {
             let triangles = surfaces.triangles(pair).map(|it| it.map(|corner| view * corner));
             let normals = triangles.map(|[p, q, r]| (q - p).cross(&(r - p)));
             self.overlap(triangles, normals, surfaces.tolerance);
-            let Some(most) = self.polygon.iter().map(|(corner, _)| corner.z).reduce(f64::max) else { continue };
-            let [a, b] = surfaces.connectivity;
-            let greatest = match (a.is_sheet || normals[0].z < 0.0) && (b.is_sheet || normals[1].z > 0.0) {
-                _ if is_closed && most >= limit => return None,
-                _ if !self.has_area(surfaces.tolerance) => &mut sliding,
-                _ if most >= limit => return None,
-                true => &mut parting,
-                false => &mut swallowing,
+            let Some(most) = self.polygon.iter().map(|(corner, _)| corner.z).reduce(f64::max)
+            else {
+                continue;
             };
+            let [a, b] = surfaces.connectivity;
+            let greatest =
+                match (a.is_sheet || normals[0].z < 0.0) && (b.is_sheet || normals[1].z > 0.0) {
+                    _ if is_closed && most >= limit => return None,
+                    _ if !self.has_area(surfaces.tolerance) => &mut sliding,
+                    _ if most >= limit => return None,
+                    true => &mut parting,
+                    false => &mut swallowing,
+                };
             *greatest = Some(greatest.map_or(most, |known| known.max(most)));
             for (side, corner) in self.polygon.iter().filter_map(|&(_, edge)| edge) {
                 let mut next = pair;
@@ -100,12 +111,15 @@ impl Walk {
             }
         }
         match swallowing {
-            Some(last) if parting.is_none_or(|depth| last > depth + surfaces.tolerance) => Some(End::Swallowed),
+            Some(last) if parting.is_none_or(|depth| last > depth + surfaces.tolerance) => {
+                Some(End::Swallowed)
+            }
             _ => parting.or(sliding).filter(|&depth| depth < limit).map(End::Parted),
         }
     }
 
-    /// Leaves in `polygon` where two triangles overlap along z with B's ahead, and as z the travel at which they meet.
+    /// Leaves in `polygon` where two triangles overlap along z with B's ahead, and as z the travel
+    /// at which they meet.
     fn overlap(&mut self, triangles: [Triangle; 2], normals: [Vec3; 2], tolerance: f64) {
         let cosines = normals.map(|normal| normal.z.abs() / normal.norm().max(f64::MIN_POSITIVE));
         let flat = usize::from(cosines[1] > cosines[0]);
@@ -114,14 +128,17 @@ impl Walk {
             return;
         }
         let (corners, normal) = (triangles[flat], normals[flat]);
-        self.polygon.extend((0..3).map(|corner| (triangles[1 - flat][corner], Some((1 - flat, corner)))));
+        self.polygon
+            .extend((0..3).map(|corner| (triangles[1 - flat][corner], Some((1 - flat, corner)))));
         for (corner, (from, to)) in sides(&corners).enumerate() {
             let outward = Vec3::new(to.y - from.y, from.x - to.x, 0.0) * normal.z.signum();
             let growth = tolerance / 4.0 * outward.norm();
             self.clip(|point| outward.dot(&(point - from)) - growth, Some((flat, corner)));
         }
         let per_height = if flat == 0 { normal.z.recip() } else { -normal.z.recip() };
-        self.polygon.iter_mut().for_each(|(point, _)| point.z = normal.dot(&(*point - corners[0])) * per_height);
+        self.polygon
+            .iter_mut()
+            .for_each(|(point, _)| point.z = normal.dot(&(*point - corners[0])) * per_height);
         self.clip(|point| -point.z - tolerance, None);
     }
 
@@ -131,7 +148,10 @@ impl Walk {
             let (here, there) = (height(&from), height(to));
             self.spare.extend((here <= 0.0).then_some((from, own)));
             if (here <= 0.0) != (there <= 0.0) {
-                self.spare.push((from + (to - from) * (here / (here - there)), if here <= 0.0 { edge } else { own }));
+                self.spare.push((
+                    from + (to - from) * (here / (here - there)),
+                    if here <= 0.0 { edge } else { own },
+                ));
             }
         }
         std::mem::swap(&mut self.polygon, &mut self.spare);

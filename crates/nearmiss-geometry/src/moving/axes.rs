@@ -1,8 +1,9 @@
 //! The directions along which two polytopes are compared.
 //!
-//! Any direction may be tried, since a gap along it proves that the shapes are apart. So an axis that
-//! rounding has spoilt can only fail to separate. The quick axes rule out nearly all pairs that miss,
-//! and the thorough ones, which hold up for slivers and for parallel edges, decide the rest.
+//! Any direction may be tried, since a gap along it proves that the shapes are apart. So an axis
+//! that rounding has spoilt can only fail to separate. The quick axes rule out nearly all pairs
+//! that miss, and the thorough ones, which hold up for slivers and for parallel edges, decide the
+//! rest.
 
 use crate::volume::Obb;
 use crate::{Triangle, Vec3};
@@ -55,7 +56,8 @@ impl Convex for Triangle {
 impl Convex for Obb {
     #[inline(always)]
     fn span(&self, axis: &Vec3) -> [f64; 2] {
-        let (centre, radius) = (axis.dot(&self.centre), self.axes.tr_mul(axis).abs().dot(&self.half));
+        let (centre, radius) =
+            (axis.dot(&self.centre), self.axes.tr_mul(axis).abs().dot(&self.half));
         [centre - radius, centre + radius]
     }
 
@@ -84,30 +86,44 @@ impl Convex for Obb {
     }
 }
 
-/// Whether `test` holds for each textbook axis: the face normals, and the cross products of an edge of each.
-/// That is 15 for two boxes, 13 for a box and a triangle, and 11 for two triangles.
+/// Whether `test` holds for each textbook axis: the face normals, and the cross products of an edge
+/// of each. That is 15 for two boxes, 13 for a box and a triangle, and 11 for two triangles.
 #[inline(always)]
-pub(super) fn all_quick(a: &impl Convex, b: &impl Convex, mut test: impl FnMut(&Vec3) -> bool) -> bool {
+pub(super) fn all_quick(
+    a: &impl Convex,
+    b: &impl Convex,
+    mut test: impl FnMut(&Vec3) -> bool,
+) -> bool {
     let (edges_a, edges_b) = (a.edges(), b.edges());
     a.normals().all(|normal| test(&normal))
         && b.normals().all(|normal| test(&normal))
         && edges_a.iter().all(|e| edges_b.iter().all(|f| test(&e.cross(f))))
 }
 
-/// Unit axes that include every face normal of the sum of all `edges`, even if that is flat, a segment or a point.
+/// Unit axes that include every face normal of the sum of all `edges`, even if that is flat, a
+/// segment or a point.
 ///
-/// With the edges of two shapes, these are the axes of a test at rest. With the shift as one more edge,
-/// they are those of the swept shape.
+/// With the edges of two shapes, these are the axes of a test at rest. With the shift as one more
+/// edge, they are those of the swept shape.
 pub(super) fn thorough(edges: &[Vec3]) -> Vec<Vec3> {
     let units: Vec<Vec3> = edges.iter().filter_map(unit).collect();
     let Some(first) = units.first() else { return vec![Vec3::x(), Vec3::y(), Vec3::z()] };
-    let pairs = || units.iter().enumerate().flat_map(|(i, e)| units[..i].iter().map(move |f| (e, f)));
+    let pairs =
+        || units.iter().enumerate().flat_map(|(i, e)| units[..i].iter().map(move |f| (e, f)));
     let mut axes: Vec<Vec3> = pairs().filter_map(|(e, f)| across(e, f)).collect();
     // Where all is in one plane, its edges have normals in that plane.
-    let widest = pairs().map(|(e, f)| (e.cross(f).norm_squared(), e, f)).max_by(|a, b| a.0.total_cmp(&b.0));
-    let plane = widest.and_then(|(_, e, f)| across(e, f)).or_else(|| across(first, &Vec3::ith(first.iamin(), 1.0)));
-    axes.extend(plane.into_iter().flat_map(|plane| units.iter().filter_map(move |e| across(&plane, e)).chain([plane])));
-    // The edges themselves cut off the tips of slivers, which the allowance for rounding would draw out.
+    let widest =
+        pairs().map(|(e, f)| (e.cross(f).norm_squared(), e, f)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let plane = widest
+        .and_then(|(_, e, f)| across(e, f))
+        .or_else(|| across(first, &Vec3::ith(first.iamin(), 1.0)));
+    axes.extend(
+        plane
+            .into_iter()
+            .flat_map(|plane| units.iter().filter_map(move |e| across(&plane, e)).chain([plane])),
+    );
+    // The edges themselves cut off the tips of slivers, which the allowance for rounding would draw
+    // out.
     axes.extend(units);
     axes
 }
@@ -117,8 +133,9 @@ fn unit(v: &Vec3) -> Option<Vec3> {
     Some(v.amax()).filter(|&largest| largest > 0.0).map(|largest| (v / largest).normalize())
 }
 
-/// The unit normal of two unit vectors. The plain cross product tilts by ε over their angle. Their difference
-/// is all but exact, so with that in the place of one, the normal is square to both within ε.
+/// The unit normal of two unit vectors. The plain cross product tilts by ε over their angle. Their
+/// difference is all but exact, so with that in the place of one, the normal is square to both
+/// within ε.
 fn across(e: &Vec3, f: &Vec3) -> Option<Vec3> {
     let apart = if e.dot(f) < 0.0 { f + e } else { f - e };
     let normal = unit(&e.cross(&apart))?;

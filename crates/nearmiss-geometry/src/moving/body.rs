@@ -22,8 +22,8 @@ pub enum Primitive {
 
 /// The points within a radius of some triangles. For a mesh that radius is zero.
 ///
-/// Every primitive has this form too, so a method for meshes needs no case for each. A box is then its
-/// six faces, and does not touch what lies wholly inside it.
+/// Every primitive has this form too, so a method for meshes needs no case for each. A box is then
+/// its six faces, and does not touch what lies wholly inside it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     core: Arc<Mesh>,

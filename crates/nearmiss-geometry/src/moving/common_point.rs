@@ -1,7 +1,7 @@
 //! Where two polytopes touch.
 //!
-//! The faces of one are clipped by the slabs that bound the other. What is left is the patch of contact,
-//! whichever corners, edges and faces make it, so no case needs code of its own.
+//! The faces of one are clipped by the slabs that bound the other. What is left is the patch of
+//! contact, whichever corners, edges and faces make it, so no case needs code of its own.
 
 use super::axes::{Convex, thorough};
 use crate::Vec3;
@@ -9,9 +9,12 @@ use crate::polygon::clip;
 
 /// A point in the middle of what two shapes have in common. They must meet, within `rounding`.
 pub(super) fn common_point(a: &impl Convex, b: &impl Convex, rounding: f64) -> Vec3 {
-    // A box that holds the other shape has no face in it. An edge that slides past a corner may need more room.
+    // A box that holds the other shape has no face in it. An edge that slides past a corner may
+    // need more room.
     let growths = std::iter::successors(Some(rounding), |growth| Some(growth * 8.0));
-    let point = growths.take(20).find_map(|growth| middle_within(b, a, growth).or_else(|| middle_within(a, b, growth)));
+    let point = growths
+        .take(20)
+        .find_map(|growth| middle_within(b, a, growth).or_else(|| middle_within(a, b, growth)));
     point.unwrap_or_else(Vec3::zeros)
 }
 

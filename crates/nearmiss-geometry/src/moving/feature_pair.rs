@@ -26,7 +26,9 @@ impl FeaturePair {
     /// Four vertices of a mesh, from two of its frames.
     #[inline]
     pub fn among(from: &[Vec3], to: &[Vec3], [i, j, k, l]: [u32; 4]) -> Self {
-        let pick = |frame: &[Vec3]| [frame[i as usize], frame[j as usize], frame[k as usize], frame[l as usize]];
+        let pick = |frame: &[Vec3]| {
+            [frame[i as usize], frame[j as usize], frame[k as usize], frame[l as usize]]
+        };
         Self { from: pick(from), to: pick(to) }
     }
 }

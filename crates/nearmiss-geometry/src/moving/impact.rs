@@ -41,6 +41,10 @@ impl Impact {
 impl fmt::Display for Impact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [i, j, k, l] = self.vertices;
-        write!(f, "{} {i} {j} {k} {l}", if self.pairing == Pairing::VertexFace { "vf" } else { "ee" })
+        write!(
+            f,
+            "{} {i} {j} {k} {l}",
+            if self.pairing == Pairing::VertexFace { "vf" } else { "ee" }
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Shapes in motion, and when they first touch (Eberly, 3D Game Engine Design, 2001).
 //!
-//! Time runs from 0 to 1. A stands still, and B moves by `shift` in that time. Where both move, `shift`
-//! is B's velocity less A's, and a contact's point is where it would be had A stayed.
+//! Time runs from 0 to 1. A stands still, and B moves by `shift` in that time. Where both move,
+//! `shift` is B's velocity less A's, and a contact's point is where it would be had A stayed.
 //!
 //! ```
 //! use nearmiss_geometry::Vec3;
@@ -37,8 +37,10 @@ use crate::Vec3;
 pub struct Contact {
     /// From 0 to 1. It is 0 for shapes that meet from the start.
     pub time: f64,
-    /// A point of both shapes at that time. Where they touch along an edge or a face, it is inside that patch.
+    /// A point of both shapes at that time. Where they touch along an edge or a face, it is inside
+    /// that patch.
     pub point: Vec3,
-    /// A unit vector from B towards A. It is zero if the cores of rounded shapes meet from the start.
+    /// A unit vector from B towards A. It is zero if the cores of rounded shapes meet from the
+    /// start.
     pub normal: Vec3,
 }

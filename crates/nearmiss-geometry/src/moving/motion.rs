@@ -18,9 +18,10 @@ pub enum Solver {
 
 /// B's origin moves along a straight line, and B turns about it.
 ///
-/// The step is cut into equal legs, in each of which the angular velocity is constant. A motion in closed
-/// form has one. An integrated one has a leg for each step of its solver, which joins two of the solver's
-/// orientations by the shortest turn. [`pose_at`](Self::pose_at) defines the motion for every backend alike.
+/// The step is cut into equal legs, in each of which the angular velocity is constant. A motion in
+/// closed form has one. An integrated one has a leg for each step of its solver, which joins two of
+/// the solver's orientations by the shortest turn. [`pose_at`](Self::pose_at) defines the motion
+/// for every backend alike.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
     start: Pose,
@@ -40,16 +41,26 @@ impl Motion {
     /// The fastest angular velocity, in radians for the whole step.
     pub const MOST_SPIN: f64 = 1e4;
 
-    /// At time t, B's origin has moved by t·`velocity`, and B has turned about it by the rotation vector t·`spin`.
-    /// Both vectors are in A's frame.
+    /// At time t, B's origin has moved by t·`velocity`, and B has turned about it by the rotation
+    /// vector t·`spin`. Both vectors are in A's frame.
     pub fn new(start: Pose, velocity: Vec3, spin: Vec3) -> Result<Self, PoseError> {
         if !(start.translation().abs() + velocity.abs()).iter().all(|&x| x <= LARGEST_COORDINATE) {
             return Err(PoseError::Translation);
         }
-        Self::along(start, velocity, spin, vec![Leg { orientation: quaternion(start.rotation()), spin }])
+        Self::along(
+            start,
+            velocity,
+            spin,
+            vec![Leg { orientation: quaternion(start.rotation()), spin }],
+        )
     }
 
-    fn along(start: Pose, velocity: Vec3, first_spin: Vec3, legs: Vec<Leg>) -> Result<Self, PoseError> {
+    fn along(
+        start: Pose,
+        velocity: Vec3,
+        first_spin: Vec3,
+        legs: Vec<Leg>,
+    ) -> Result<Self, PoseError> {
         if !legs.iter().all(|leg| leg.spin.norm() <= Self::MOST_SPIN) {
             return Err(PoseError::Spin);
         }
@@ -62,18 +73,28 @@ impl Motion {
         })
     }
 
-    /// The same start, with the orientation R taken from `steps` steps on R′ = ω × R, and made orthonormal after each.
+    /// The same start, with the orientation R taken from `steps` steps on R′ = ω × R, and made
+    /// orthonormal after each.
     ///
-    /// Without `inertia`, ω is constant. With B's principal moments about its own axes, B tumbles freely:
-    /// its angular momentum is constant, and ω follows from that.
-    pub fn integrated(&self, solver: Solver, steps: usize, inertia: Option<Vec3>) -> Result<Self, PoseError> {
+    /// Without `inertia`, ω is constant. With B's principal moments about its own axes, B tumbles
+    /// freely: its angular momentum is constant, and ω follows from that.
+    pub fn integrated(
+        &self,
+        solver: Solver,
+        steps: usize,
+        inertia: Option<Vec3>,
+    ) -> Result<Self, PoseError> {
         if self.fastest_spin == 0.0 || steps == 0 {
             return Ok(self.clone());
         }
-        let (mut rotation, spin, step) = (*self.start.rotation(), self.first_spin, 1.0 / steps as f64);
-        let momentum = inertia.map(|moments| (rotation * rotation.tr_mul(&spin).component_mul(&moments), moments));
+        let (mut rotation, spin, step) =
+            (*self.start.rotation(), self.first_spin, 1.0 / steps as f64);
+        let momentum = inertia
+            .map(|moments| (rotation * rotation.tr_mul(&spin).component_mul(&moments), moments));
         let slope = |r: Mat3| {
-            let spin = momentum.map_or(spin, |(momentum, moments)| r * r.tr_mul(&momentum).component_div(&moments));
+            let spin = momentum.map_or(spin, |(momentum, moments)| {
+                r * r.tr_mul(&momentum).component_div(&moments)
+            });
             spin.cross_matrix() * r
         };
         let leg = |_| {
@@ -87,7 +108,10 @@ impl Motion {
                 }
             };
             rotation = gram_schmidt(&(rotation + change * step));
-            Leg { orientation, spin: rotation_vector(quaternion(&rotation) * orientation.conjugate()) / step }
+            Leg {
+                orientation,
+                spin: rotation_vector(quaternion(&rotation) * orientation.conjugate()) / step,
+            }
         };
         Self::along(self.start, self.velocity, spin, (0..steps).map(leg).collect())
     }
@@ -138,14 +162,19 @@ impl Motion {
         let turn = spin * (time - self.start_of(index));
         let angle = turn.norm();
         let (sine, cosine) = libm::sincos(angle / 2.0);
-        let turned = Quaternion::from_parts(cosine, turn * if angle > 0.0 { sine / angle } else { 0.0 }) * orientation;
+        let turned =
+            Quaternion::from_parts(cosine, turn * if angle > 0.0 { sine / angle } else { 0.0 })
+                * orientation;
         Pose::turned(translation, turned.coords.into())
     }
 
-    /// The size of the numbers that go into a point of a body B, for [`rounding_slack`](crate::rounding_slack).
-    /// A rounded time or angle moves a point too, so the length of its path counts.
+    /// The size of the numbers that go into a point of a body B, for
+    /// [`rounding_slack`](crate::rounding_slack). A rounded time or angle moves a point too, so the
+    /// length of its path counts.
     pub fn reach(&self, reach_of_b: f64) -> f64 {
-        self.start.translation().norm() + self.velocity.norm() + reach_of_b * (1.0 + self.fastest_spin)
+        self.start.translation().norm()
+            + self.velocity.norm()
+            + reach_of_b * (1.0 + self.fastest_spin)
     }
 
     #[inline]

@@ -27,7 +27,8 @@ pub enum Interpolation {
     Step,
     /// A straight line, or for a rotation the shortest turn at a constant rate.
     Linear,
-    /// A Hermite spline. Each keyframe has three values: the tangent in, the value and the tangent out.
+    /// A Hermite spline. Each keyframe has three values: the tangent in, the value and the tangent
+    /// out.
     Cubic,
 }
 
@@ -52,22 +53,34 @@ impl Channel {
     ) -> Result<Self, RigError> {
         let each = if interpolation == Interpolation::Cubic { 3 } else { 1 };
         if times.is_empty() || values.len() != each * times.len() {
-            return Err(RigError(format!("it has {} values for {} times", values.len(), times.len())));
+            return Err(RigError(format!(
+                "it has {} values for {} times",
+                values.len(),
+                times.len()
+            )));
         }
         if !times.is_sorted() || !times.iter().chain(values.as_flattened()).all(|x| x.is_finite()) {
             return Err(RigError("its times do not rise, or a number is not finite".into()));
         }
-        Ok(Self { subject, target, interpolation, times, values: values.into_iter().map(Vector4::from).collect() })
+        Ok(Self {
+            subject,
+            target,
+            interpolation,
+            times,
+            values: values.into_iter().map(Vector4::from).collect(),
+        })
     }
 
     fn at(&self, time: f64) -> Vector4<f64> {
         let next = self.times.partition_point(|&key| key <= time);
-        let value =
-            |key: usize| self.values[if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key }];
+        let value = |key: usize| {
+            self.values[if self.interpolation == Interpolation::Cubic { 3 * key + 1 } else { key }]
+        };
         if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
             return value(next.saturating_sub(1));
         }
-        let (from, to, span) = (value(next - 1), value(next), self.times[next] - self.times[next - 1]);
+        let (from, to, span) =
+            (value(next - 1), value(next), self.times[next] - self.times[next - 1]);
         let t = (time - self.times[next - 1]) / span;
         match (self.interpolation, self.target) {
             (Interpolation::Cubic, _) => {
@@ -100,7 +113,8 @@ impl Clip {
     /// It lasts until its last keyframe.
     pub fn new(name: String, mut channels: Vec<Channel>) -> Self {
         channels.sort_by_key(|channel| channel.subject);
-        let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max);
+        let duration =
+            channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max);
         Self { name, channels, duration }
     }
 
@@ -120,7 +134,10 @@ impl Clip {
     }
 
     pub(super) fn bones(&self) -> impl Iterator<Item = usize> {
-        self.channels.iter().filter(|channel| channel.target != Target::Weight).map(|channel| channel.subject)
+        self.channels
+            .iter()
+            .filter(|channel| channel.target != Target::Weight)
+            .map(|channel| channel.subject)
     }
 
     fn within(&self, time: f64) -> f64 {

@@ -18,8 +18,10 @@ pub struct Affine {
 
 impl Affine {
     /// The map that moves nothing.
-    pub const IDENTITY: Self =
-        Self { linear: Mat3::new(1., 0., 0., 0., 1., 0., 0., 0., 1.), shift: Vec3::new(0., 0., 0.) };
+    pub const IDENTITY: Self = Self {
+        linear: Mat3::new(1., 0., 0., 0., 1., 0., 0., 0., 1.),
+        shift: Vec3::new(0., 0., 0.),
+    };
 
     /// The map that applies `inner` first.
     #[inline]
@@ -70,7 +72,10 @@ impl Placement {
     /// As one map. A quaternion of zero turns nothing.
     pub fn affine(&self) -> Affine {
         let turn = Pose::new(Vec3::zeros(), self.rotation).unwrap_or(Pose::IDENTITY);
-        Affine { linear: turn.rotation() * Mat3::from_diagonal(&self.scale), shift: self.translation }
+        Affine {
+            linear: turn.rotation() * Mat3::from_diagonal(&self.scale),
+            shift: self.translation,
+        }
     }
 }
 
@@ -131,15 +136,27 @@ impl Rig {
         mut weights: Vec<Vec<(u32, f64)>>,
         clips: Vec<Clip>,
     ) -> Result<Self, RigError> {
-        let check = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(RigError(fault.into())) };
-        check(bones.iter().enumerate().all(|(i, bone)| bone.parent < Some(i)), "a bone comes before its parent")?;
+        let check =
+            |holds: bool, fault: &str| if holds { Ok(()) } else { Err(RigError(fault.into())) };
+        check(
+            bones.iter().enumerate().all(|(i, bone)| bone.parent < Some(i)),
+            "a bone comes before its parent",
+        )?;
         let named = joints.iter().map(|joint| joint.bone).chain(clips.iter().flat_map(Clip::bones));
-        check(named.max() < Some(bones.len()), "a joint or a keyframe names a bone that does not exist")?;
-        check(weights.len() == mesh.vertices().len(), "the weights are not as many as the vertices")?;
+        check(
+            named.max() < Some(bones.len()),
+            "a joint or a keyframe names a bone that does not exist",
+        )?;
+        check(
+            weights.len() == mesh.vertices().len(),
+            "the weights are not as many as the vertices",
+        )?;
         for (vertex, own) in weights.iter_mut().enumerate() {
             own.retain(|&(_, weight)| weight != 0.0);
             let total: f64 = own.iter().map(|(_, weight)| weight).sum();
-            if own.iter().any(|&(joint, weight)| joint as usize >= joints.len() || weight < 0.0) || !total.is_normal() {
+            if own.iter().any(|&(joint, weight)| joint as usize >= joints.len() || weight < 0.0)
+                || !total.is_normal()
+            {
                 return Err(RigError(format!(
                     "vertex {vertex} (counting from 0) has no positive weights on joints that exist"
                 )));
@@ -152,17 +169,24 @@ impl Rig {
 
     /// The same rig with the morphs whose weights its clips set.
     pub fn with_morphs(self, morphs: Vec<Morph>) -> Result<Self, RigError> {
-        let is_valid = |(vertex, by): &(u32, Vec3)| (*vertex as usize) < self.weights.len() && by.sum().is_finite();
+        let is_valid = |(vertex, by): &(u32, Vec3)| {
+            (*vertex as usize) < self.weights.len() && by.sum().is_finite()
+        };
         match morphs.iter().all(|morph| morph.displacements.iter().all(is_valid)) {
             true => Ok(Self { morphs, ..self }),
-            false => Err(RigError("a morph target moves a vertex that does not exist, or by no finite length".into())),
+            false => Err(RigError(
+                "a morph target moves a vertex that does not exist, or by no finite length".into(),
+            )),
         }
     }
 
     /// The same rig, so many times as large.
     pub fn scaled(mut self, factor: f64) -> Self {
         let scale = Affine { linear: Mat3::identity() * factor, ..Affine::IDENTITY };
-        self.bones.iter_mut().filter(|bone| bone.parent.is_none()).for_each(|root| root.base = scale.after(&root.base));
+        self.bones
+            .iter_mut()
+            .filter(|bone| bone.parent.is_none())
+            .for_each(|root| root.base = scale.after(&root.base));
         self
     }
 
@@ -195,7 +219,8 @@ impl Rig {
     pub fn pose(&self, root: &Pose, moment: Option<(&Clip, f64)>, frames: &mut Vec<Affine>) {
         frames.clear();
         for (index, bone) in self.bones.iter().enumerate() {
-            let placement = moment.map_or(bone.rest, |(clip, time)| clip.placement(index, bone.rest, time));
+            let placement =
+                moment.map_or(bone.rest, |(clip, time)| clip.placement(index, bone.rest, time));
             let parent = bone.parent.map_or_else(|| root.into(), |parent| frames[parent]);
             frames.push(parent.after(&bone.base).after(&placement.affine()));
         }
@@ -206,17 +231,22 @@ impl Rig {
         self.joints.iter().map(|joint| frames[joint.bone].after(&joint.inverse_bind))
     }
 
-    /// The mesh with its morphs at a time of a clip, and then skinned by the bones at `frames`: each vertex goes to the
-    /// weighted mean of where its joints take it.
+    /// The mesh with its morphs at a time of a clip, and then skinned by the bones at `frames`:
+    /// each vertex goes to the weighted mean of where its joints take it.
     pub fn skin(&self, frames: &[Affine], moment: Option<(&Clip, f64)>) -> Result<Mesh, MeshError> {
         let mut vertices = self.mesh.vertices().to_vec();
         for (morph, weight) in moment.into_iter().flat_map(|(clip, time)| clip.weights(time)) {
             let Some(Morph { rest, displacements }) = self.morphs.get(morph) else { continue };
-            displacements.iter().for_each(|&(vertex, by)| vertices[vertex as usize] += by * (weight - rest));
+            displacements
+                .iter()
+                .for_each(|&(vertex, by)| vertices[vertex as usize] += by * (weight - rest));
         }
         let maps: Vec<Affine> = self.joint_maps(frames).collect();
         for (vertex, weights) in vertices.iter_mut().zip(&self.weights) {
-            *vertex = weights.iter().map(|&(joint, weight)| maps[joint as usize].apply(vertex) * weight).sum();
+            *vertex = weights
+                .iter()
+                .map(|&(joint, weight)| maps[joint as usize].apply(vertex) * weight)
+                .sum();
         }
         Mesh::new(vertices, self.mesh.indices().to_vec())
     }

@@ -1,7 +1,8 @@
 //! The boundary of the union of some shells.
 //!
-//! Triangles are cut where others meet them. What is inside is then the same all over either side of a piece, so one ray
-//! tells both. A piece with solid on both sides is dropped. Of pieces that lie on each other, the first triangle's is kept.
+//! Triangles are cut where others meet them. What is inside is then the same all over either side
+//! of a piece, so one ray tells both. A piece with solid on both sides is dropped. Of pieces that
+//! lie on each other, the first triangle's is kept.
 
 use std::borrow::Cow;
 
@@ -16,7 +17,8 @@ use crate::polygon::{Prism, centre, fan};
 use crate::volume::Aabb;
 use crate::{Mesh, Triangle, Vec3, rounding_slack};
 
-/// Faces that were drawn on each other part by up to this share of their coordinates once they are saved as `f32`.
+/// Faces that were drawn on each other part by up to this share of their coordinates once they are
+/// saved as `f32`.
 const SINGLE_ROUNDING: f64 = 1.0 / 524_288.0;
 
 /// No rounding of a file is taken to be more than this share of the diagonal.
@@ -28,8 +30,8 @@ const MOST_ROUNDING: f64 = 1.0 / 8192.0;
 pub struct Solid {
     /// They tell what is inside.
     pub shells: Shells,
-    /// `None` if it is the shells as they are. Its faces point outward, and its sheets come last. Where it was cut, it is
-    /// closed only up to rounding.
+    /// `None` if it is the shells as they are. Its faces point outward, and its sheets come last.
+    /// Where it was cut, it is closed only up to rounding.
     pub cut: Option<Mesh>,
     /// The triangles of the boundary that have solid behind them.
     faces: usize,
@@ -50,11 +52,13 @@ impl Solid {
         Self::around(Shells::of(mesh)?)
     }
 
-    /// The surface of a mesh that need not bound a solid. If it is nearly closed, that is the boundary, without inner faces.
+    /// The surface of a mesh that need not bound a solid. If it is nearly closed, that is the
+    /// boundary, without inner faces.
     pub fn surface(mesh: &Mesh) -> Cow<'_, Mesh> {
         let shells = Shells::of(mesh).ok().filter(Shells::is_nearly_closed);
         let solid = shells.and_then(|shells| Self::around(shells).ok());
-        solid.map_or(Cow::Borrowed(mesh), |solid| Cow::Owned(solid.cut.unwrap_or(solid.shells.mesh)))
+        solid
+            .map_or(Cow::Borrowed(mesh), |solid| Cow::Owned(solid.cut.unwrap_or(solid.shells.mesh)))
     }
 
     /// What distances and depths are measured to.
@@ -78,8 +82,10 @@ impl Solid {
         let (mesh, count) = (&shells.mesh, shells.mesh.triangle_count());
         let (cutter, met) = Cutter::new(&shells);
         let mut roles = cutter.roles_of_unmet(&met);
-        let pieces: Vec<_> = met.par_iter().map(|(id, knives)| cutter.pieces(*id, knives)).collect();
-        let (mut vertices, mut faces, mut sheets) = (mesh.vertices().to_vec(), Vec::new(), Vec::new());
+        let pieces: Vec<_> =
+            met.par_iter().map(|(id, knives)| cutter.pieces(*id, knives)).collect();
+        let (mut vertices, mut faces, mut sheets) =
+            (mesh.vertices().to_vec(), Vec::new(), Vec::new());
         let mut keep = |[a, b, c]: [u32; 3], role| match role {
             Role::Outward => faces.push([a, b, c]),
             Role::Inward => faces.push([a, c, b]),
@@ -102,17 +108,24 @@ impl Solid {
         }
         mesh.indices().iter().zip(roles).for_each(|(&face, role)| keep(face, role));
         vertices.shrink_to_fit();
-        let cut = Mesh::new(vertices, [&faces[..], &sheets].concat()).ok().filter(|_| !faces.is_empty());
+        let cut =
+            Mesh::new(vertices, [&faces[..], &sheets].concat()).ok().filter(|_| !faces.is_empty());
         Ok(Self { shells, cut: Some(cut.ok_or(Defect::Flat)?), faces: faces.len() })
     }
 }
 
-/// How far the file may have parted two faces: by `f32`, or by twice the last decimal place that its coordinates use.
+/// How far the file may have parted two faces: by `f32`, or by twice the last decimal place that
+/// its coordinates use.
 fn file_rounding(mesh: &Mesh) -> f64 {
     let is_whole = |x: f64| (x - x.round()).abs() < 1e-4;
-    let has_places = |&scale: &f64| mesh.triangles().flatten().all(|it| it.iter().all(|x| is_whole(x * scale)));
-    let (decimal, most) = ((0..=9).map(|places| 10_f64.powi(places)).find(has_places), MOST_ROUNDING * mesh.diagonal());
-    let decimal = decimal.map(|scale| 2.0 / scale).filter(|&rounding| rounding <= most).unwrap_or(0.0);
+    let has_places =
+        |&scale: &f64| mesh.triangles().flatten().all(|it| it.iter().all(|x| is_whole(x * scale)));
+    let (decimal, most) = (
+        (0..=9).map(|places| 10_f64.powi(places)).find(has_places),
+        MOST_ROUNDING * mesh.diagonal(),
+    );
+    let decimal =
+        decimal.map(|scale| 2.0 / scale).filter(|&rounding| rounding <= most).unwrap_or(0.0);
     (SINGLE_ROUNDING * mesh.reach()).min(most / 8.0).max(decimal)
 }
 
@@ -126,12 +139,17 @@ struct Cutter<'a> {
 }
 
 impl<'a> Cutter<'a> {
-    /// The tolerance is that of `f64`, unless faces that abut were parted by the file's rounding. Then it is the file's.
+    /// The tolerance is that of `f64`, unless faces that abut were parted by the file's rounding.
+    /// Then it is the file's.
     fn new(shells: &'a Shells) -> (Self, Vec<Met>) {
         let (mesh, tight) = (&shells.mesh, rounding_slack(shells.mesh.reach()));
         let tolerance = file_rounding(mesh).max(tight);
-        let mut cutter = Self { shells, tree: BoxTree::over(mesh.triangles().map(Aabb::around)), tolerance };
-        let met: Vec<Met> = (0..mesh.triangle_count() as u32).into_par_iter().filter_map(|id| cutter.met(id)).collect();
+        let mut cutter =
+            Self { shells, tree: BoxTree::over(mesh.triangles().map(Aabb::around)), tolerance };
+        let met: Vec<Met> = (0..mesh.triangle_count() as u32)
+            .into_par_iter()
+            .filter_map(|id| cutter.met(id))
+            .collect();
         if met.par_iter().any(|met| cutter.faces_a_slit(met, tight)) {
             return (cutter, met);
         }
@@ -147,7 +165,10 @@ impl<'a> Cutter<'a> {
     fn met(&self, id: u32) -> Option<Met> {
         let (target, mut knives) = (self.target(id), Vec::new());
         self.tree.visit(&Aabb::of(&target.corners).grown(self.tolerance), |other| {
-            knives.extend((other != id && target.is_met_by(&self.shells.mesh.triangle(other))).then_some(other));
+            knives.extend(
+                (other != id && target.is_met_by(&self.shells.mesh.triangle(other)))
+                    .then_some(other),
+            );
         });
         knives.sort_unstable();
         (!knives.is_empty()).then_some((id, knives))
@@ -160,20 +181,27 @@ impl<'a> Cutter<'a> {
             let (prism, plane) = (Prism::of(&knife), &target.prism.plane);
             // Faces along the axes round alike, so a slit between those was drawn.
             prism.plane.normal.dot(&plane.normal) < 0.0
-                && (plane.normal.amax() < 1.0 || plane.height(&knife[0]) < SINGLE_ROUNDING * self.shells.mesh.reach())
+                && (plane.normal.amax() < 1.0
+                    || plane.height(&knife[0]) < SINGLE_ROUNDING * self.shells.mesh.reach())
                 && target.is_level_with(&knife, &prism)
                 && prism.width > 64.0 * self.tolerance
-                && target.trace(&knife, &prism, -32.0 * self.tolerance).iter().any(|it| plane.height(it) > tight)
+                && target
+                    .trace(&knife, &prism, -32.0 * self.tolerance)
+                    .iter()
+                    .any(|it| plane.height(it) > tight)
         })
     }
 
-    /// Neighbours that nothing meets have one role, which is read on the widest of them. The others' is left as dropped.
+    /// Neighbours that nothing meets have one role, which is read on the widest of them. The
+    /// others' is left as dropped.
     fn roles_of_unmet(&self, met: &[Met]) -> Vec<Role> {
         let mesh = &self.shells.mesh;
         let mut is_met = vec![false; mesh.triangle_count()];
         met.iter().for_each(|&(id, _)| is_met[id as usize] = true);
-        let joins = |edge: &[u32]| edge.len() == 2 && edge.iter().all(|&side| !is_met[side as usize / 3]);
-        let (region_of, mut widest) = (Edges::of(&mesh.welded_indices()).pieces(joins), vec![(0.0, 0); is_met.len()]);
+        let joins =
+            |edge: &[u32]| edge.len() == 2 && edge.iter().all(|&side| !is_met[side as usize / 3]);
+        let (region_of, mut widest) =
+            (Edges::of(&mesh.welded_indices()).pieces(joins), vec![(0.0, 0); is_met.len()]);
         for (([a, b, c], id), &region) in mesh.triangles().zip(0..).zip(&region_of) {
             let width = (b - a).cross(&(c - a)).norm() / ((b - a).norm() + (c - a).norm());
             if !is_met[id as usize] && width > widest[region as usize].0 {
@@ -181,7 +209,10 @@ impl<'a> Cutter<'a> {
             }
         }
         let role = |&(width, id): &(f64, u32)| {
-            (width > 0.0).then(|| self.pieces(id, &[]).pop()).flatten().map_or(Role::Dropped, |piece| piece.1)
+            (width > 0.0)
+                .then(|| self.pieces(id, &[]).pop())
+                .flatten()
+                .map_or(Role::Dropped, |piece| piece.1)
         };
         let roles: Vec<Role> = widest.par_iter().map(role).collect();
         region_of.iter().map(|&region| roles[region as usize]).collect()
@@ -189,7 +220,8 @@ impl<'a> Cutter<'a> {
 
     fn pieces(&self, id: u32, knives: &[u32]) -> Vec<(Vec<Vec3>, Role)> {
         let target = self.target(id);
-        let cuts = knives.iter().flat_map(|&other| target.cuts_by(&self.shells.mesh.triangle(other)));
+        let cuts =
+            knives.iter().flat_map(|&other| target.cuts_by(&self.shells.mesh.triangle(other)));
         let with_role = |piece: Vec<Vec3>| {
             let role = self.role(id, &target, &centre(&piece));
             (piece, role)
@@ -197,24 +229,31 @@ impl<'a> Cutter<'a> {
         target.pieces(cuts.collect()).into_iter().map(with_role).collect()
     }
 
-    /// A ray leaves the spot along the axis nearest to the normal. From just behind, it also crosses all that lies on the spot.
+    /// A ray leaves the spot along the axis nearest to the normal. From just behind, it also
+    /// crosses all that lies on the spot.
     fn role(&self, id: u32, target: &Target, spot: &Vec3) -> Role {
         let axis = target.prism.plane.normal.iamax();
-        let upright = |point: &Vec3| Vec3::new(point[(axis + 1) % 3], point[(axis + 2) % 3], point[axis]);
+        let upright =
+            |point: &Vec3| Vec3::new(point[(axis + 1) % 3], point[(axis + 2) % 3], point[axis]);
         let (mut ahead, mut level) = (Vec::new(), Vec::new());
-        self.tree.visit(&ray_bounds(&(spot - Vec3::ith(axis, 4.0 * self.tolerance)), axis), |other| {
-            let corners = self.shells.mesh.triangle(other);
-            let (seen, spot) = (corners.each_ref().map(upright), upright(spot));
-            match covering(&seen, &spot) {
-                0 => {}
-                turn if other == id || target.is_level_with(&corners, &Prism::of(&corners)) => {
-                    level.push((other, turn.into()));
+        self.tree.visit(
+            &ray_bounds(&(spot - Vec3::ith(axis, 4.0 * self.tolerance)), axis),
+            |other| {
+                let corners = self.shells.mesh.triangle(other);
+                let (seen, spot) = (corners.each_ref().map(upright), upright(spot));
+                match covering(&seen, &spot) {
+                    0 => {}
+                    turn if other == id || target.is_level_with(&corners, &Prism::of(&corners)) => {
+                        level.push((other, turn.into()));
+                    }
+                    _ => ahead.push((other, upward_crossing(&seen, &spot))),
                 }
-                _ => ahead.push((other, upward_crossing(&seen, &spot))),
-            }
-        });
+            },
+        );
         let is_inside = |more: &[(u32, i32)]| {
-            self.shells.interior.encloses(|found| ahead.iter().chain(more).for_each(|&(id, turn)| found(id, turn)))
+            self.shells
+                .interior
+                .encloses(|found| ahead.iter().chain(more).for_each(|&(id, turn)| found(id, turn)))
         };
         match (is_inside(&level), is_inside(&[])) {
             _ if level.iter().any(|&(other, _)| other < id) => Role::Dropped,

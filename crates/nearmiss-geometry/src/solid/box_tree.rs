@@ -30,13 +30,21 @@ impl BoxTree {
         self.root.visit(&self.items, &|bounds| bounds.overlaps(query), &mut found);
     }
 
-    /// The same for each box that a segment may come within `reach` of. The box around a long one would hold far more.
-    pub(super) fn visit_along(&self, [from, to]: [Vec3; 2], reach: f64, mut found: impl FnMut(u32)) {
+    /// The same for each box that a segment may come within `reach` of. The box around a long one
+    /// would hold far more.
+    pub(super) fn visit_along(
+        &self,
+        [from, to]: [Vec3; 2],
+        reach: f64,
+        mut found: impl FnMut(u32),
+    ) {
         let (around, along) = (Aabb::around([from, to]).grown(reach), to - from);
         let is_near = |bounds: &Aabb| {
-            let (aside, half) = (along.cross(&(bounds.centre() - from)), (bounds.size() / 2.0).add_scalar(reach));
-            let within =
-                |i: usize, j: usize, k: usize| aside[i].abs() <= half[j] * along[k].abs() + half[k] * along[j].abs();
+            let (aside, half) =
+                (along.cross(&(bounds.centre() - from)), (bounds.size() / 2.0).add_scalar(reach));
+            let within = |i: usize, j: usize, k: usize| {
+                aside[i].abs() <= half[j] * along[k].abs() + half[k] * along[j].abs()
+            };
             bounds.overlaps(&around) && within(0, 1, 2) && within(1, 2, 0) && within(2, 0, 1)
         };
         self.root.visit(&self.items, &is_near, &mut found);
@@ -46,9 +54,13 @@ impl BoxTree {
 impl Node {
     fn over(items: &mut [(Aabb, u32)]) -> Self {
         if items.len() <= LEAF {
-            return Self { bounds: items.iter().fold(Aabb::EMPTY, |all, item| all.union(&item.0)), halves: None };
+            return Self {
+                bounds: items.iter().fold(Aabb::EMPTY, |all, item| all.union(&item.0)),
+                halves: None,
+            };
         }
-        let (axis, middle) = (Aabb::around(items.iter().map(|item| item.0.centre())).size().imax(), items.len() / 2);
+        let (axis, middle) =
+            (Aabb::around(items.iter().map(|item| item.0.centre())).size().imax(), items.len() / 2);
         let key = |(bounds, _): &(Aabb, u32)| bounds.min[axis] + bounds.max[axis];
         items.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
         let (low, high) = items.split_at_mut(middle);
@@ -60,7 +72,12 @@ impl Node {
         Self { bounds: low.bounds.union(&high.bounds), halves: Some(Box::new([low, high])) }
     }
 
-    fn visit(&self, items: &[(Aabb, u32)], meets: &impl Fn(&Aabb) -> bool, found: &mut impl FnMut(u32)) {
+    fn visit(
+        &self,
+        items: &[(Aabb, u32)],
+        meets: &impl Fn(&Aabb) -> bool,
+        found: &mut impl FnMut(u32),
+    ) {
         let Some(halves) = &self.halves else {
             return items.iter().filter(|item| meets(&item.0)).for_each(|item| found(item.1));
         };

@@ -1,4 +1,5 @@
-//! Which shells are cavities: those that lie wholly within others, and face the other way from them.
+//! Which shells are cavities: those that lie wholly within others, and face the other way from
+//! them.
 //!
 //! Any other shell is a solid, whichever way it faces. A mirrored part often faces inward.
 
@@ -19,8 +20,13 @@ pub(super) fn find(mesh: &Mesh, shell_of: &[u32], volumes: &[f64]) -> Vec<bool> 
         return is_cavity;
     }
     let mut members = vec![Vec::new(); volumes.len()];
-    shell_of.iter().zip(0..).filter(|(shell, _)| **shell != SHEET).for_each(|(&it, id)| members[it as usize].push(id));
-    let (tree, step) = (BoxTree::over(mesh.triangles().map(Aabb::around)), 4.0 * rounding_slack(mesh.reach()));
+    shell_of
+        .iter()
+        .zip(0..)
+        .filter(|(shell, _)| **shell != SHEET)
+        .for_each(|(&it, id)| members[it as usize].push(id));
+    let (tree, step) =
+        (BoxTree::over(mesh.triangles().map(Aabb::around)), 4.0 * rounding_slack(mesh.reach()));
     let mut order: Vec<usize> = (0..volumes.len()).collect();
     order.sort_by(|&a, &b| volumes[b].abs().total_cmp(&volumes[a].abs()));
     for shell in order {

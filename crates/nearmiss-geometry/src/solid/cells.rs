@@ -24,7 +24,11 @@ pub(super) struct Cell {
 
 impl Cells {
     /// Forgets all parts, and gives a whole triangle.
-    pub(super) fn start(&mut self, triangle: &Triangle, crossing: impl Iterator<Item = Triangle>) -> Cell {
+    pub(super) fn start(
+        &mut self,
+        triangle: &Triangle,
+        crossing: impl Iterator<Item = Triangle>,
+    ) -> Cell {
         self.corners.clear();
         self.corners.extend(triangle);
         self.triangles.clear();
@@ -41,7 +45,14 @@ impl Cells {
     /// The mean of the corners, and how far the furthest is from it.
     pub(super) fn ball(&self, cell: &Cell) -> (Vec3, f64) {
         let middle = centre(self.corners(cell));
-        (middle, self.corners(cell).iter().map(|corner| (corner - middle).norm_squared()).fold(0.0, f64::max).sqrt())
+        (
+            middle,
+            self.corners(cell)
+                .iter()
+                .map(|corner| (corner - middle).norm_squared())
+                .fold(0.0, f64::max)
+                .sqrt(),
+        )
     }
 
     /// Takes one of the triangles that may pass through a cell off its list.
@@ -50,8 +61,10 @@ impl Cells {
     }
 
     pub(super) fn meets(&mut self, cell: &Cell, region: &[HalfSpace]) -> bool {
-        let (stored, bare) = (self.corners.len(), Cell { corners: cell.corners.clone(), crossing: 0..0 });
-        let meets = !region.iter().fold(bare, |left, bound| self.within(&left, bound)).corners.is_empty();
+        let (stored, bare) =
+            (self.corners.len(), Cell { corners: cell.corners.clone(), crossing: 0..0 });
+        let meets =
+            !region.iter().fold(bare, |left, bound| self.within(&left, bound)).corners.is_empty();
         self.corners.truncate(stored);
         meets
     }
@@ -60,7 +73,9 @@ impl Cells {
     pub(super) fn halve(&mut self, cell: &Cell, parts: &mut Vec<Cell>) {
         let middle = centre(self.corners(cell));
         let spokes = self.corners(cell).iter().map(|corner| corner - middle);
-        if let Some(normal) = spokes.max_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared())).and_then(unit) {
+        if let Some(normal) =
+            spokes.max_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared())).and_then(unit)
+        {
             let cut = HalfSpace { origin: middle, normal, offset: 0.0 };
             parts.extend([cut, cut.opposite()].map(|side| self.within(cell, &side)));
         }
@@ -82,7 +97,9 @@ impl Cells {
         self.corners.extend(&self.clipped);
         for index in cell.crossing.clone() {
             let id = self.crossing[index];
-            self.crossing.extend(self.triangles[id as usize].iter().any(|it| bound.height(it) <= 0.0).then_some(id));
+            self.crossing.extend(
+                self.triangles[id as usize].iter().any(|it| bound.height(it) <= 0.0).then_some(id),
+            );
         }
         Cell { corners: starts.0..self.corners.len(), crossing: starts.1..self.crossing.len() }
     }

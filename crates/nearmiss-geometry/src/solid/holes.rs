@@ -1,7 +1,8 @@
 //! Capping holes.
 //!
-//! Each loop of a rim is triangulated as it is seen along its vector area. A loop that lies flat within another and runs
-//! the other way is a hole in that cap, so the missing end of a pipe becomes a ring.
+//! Each loop of a rim is triangulated as it is seen along its vector area. A loop that lies flat
+//! within another and runs the other way is a hole in that cap, so the missing end of a pipe
+//! becomes a ring.
 
 use std::collections::BTreeMap;
 
@@ -12,14 +13,20 @@ use crate::polygon::{fan, perpendicular, sides, unit, vector_area};
 use crate::volume::Aabb;
 use crate::{DisjointSets, Vec3};
 
-/// Two loops lie in one plane if no corner is further from it than this share of the larger one's size.
+/// Two loops lie in one plane if no corner is further from it than this share of the larger one's
+/// size.
 const FLAT: f64 = 1e-3;
 
 /// With more loops than this, as in a soup, no hole is looked for in a loop of three corners.
 const MOST_TRIANGLES: usize = 64;
 
-/// The triangles that close `rims`, each after its shell. Shells that one cap closes together are joined in `shells`.
-pub(super) fn cap(vertices: &[Vec3], rims: &[(u32, [u32; 2])], shells: &mut DisjointSets) -> Vec<(u32, [u32; 3])> {
+/// The triangles that close `rims`, each after its shell. Shells that one cap closes together are
+/// joined in `shells`.
+pub(super) fn cap(
+    vertices: &[Vec3],
+    rims: &[(u32, [u32; 2])],
+    shells: &mut DisjointSets,
+) -> Vec<(u32, [u32; 3])> {
     let of_shell = |rim: &[(u32, [u32; 2])]| {
         let (shell, edges) = (rim[0].0, rim.iter().map(|&(_, [from, to])| [to, from]));
         loops(edges).into_iter().map(move |corners| Outline::new(vertices, shell, corners))
@@ -66,19 +73,31 @@ struct Outline {
 impl Outline {
     fn new(vertices: &[Vec3], shell: u32, corners: Vec<u32>) -> Self {
         let points: Vec<Vec3> = corners.iter().map(|&corner| vertices[corner as usize]).collect();
-        Self { shell, corners, area: vector_area(&points), bounds: Aabb::around(points.iter().copied()), points }
+        Self {
+            shell,
+            corners,
+            area: vector_area(&points),
+            bounds: Aabb::around(points.iter().copied()),
+            points,
+        }
     }
 
     fn flatness(&self) -> f64 {
         FLAT * self.bounds.size().norm()
     }
 
-    /// Coordinates in its plane, in which it runs anticlockwise and is about 1 across, and the height over that plane.
+    /// Coordinates in its plane, in which it runs anticlockwise and is about 1 across, and the
+    /// height over that plane.
     fn view(&self) -> impl Fn(&Vec3) -> ([f64; 2], f64) {
         let normal = unit(self.area).unwrap_or_else(Vec3::z);
         let right = perpendicular(&normal) / self.bounds.size().norm();
         let (origin, up) = (self.points[0], normal.cross(&right));
-        move |point| ([right.dot(&(point - origin)), up.dot(&(point - origin))], normal.dot(&(point - origin)))
+        move |point| {
+            (
+                [right.dot(&(point - origin)), up.dot(&(point - origin))],
+                normal.dot(&(point - origin)),
+            )
+        }
     }
 
     fn surrounds(&self, inner: &Self) -> bool {
@@ -98,14 +117,17 @@ impl Outline {
 
 /// Triangles whose edges cancel, but for the outlines. The first outline is around the others.
 fn triangulate(outlines: &[&Outline]) -> Vec<[u32; 3]> {
-    let corners: Vec<u32> = outlines.iter().flat_map(|outline| outline.corners.iter().copied()).collect();
+    let corners: Vec<u32> =
+        outlines.iter().flat_map(|outline| outline.corners.iter().copied()).collect();
     if let [a, b, c] = corners[..] {
         return vec![[a, b, c]];
     }
     let view = outlines[0].view();
-    let flat: Vec<[f64; 2]> = outlines.iter().flat_map(|outline| &outline.points).map(|point| view(point).0).collect();
+    let flat: Vec<[f64; 2]> =
+        outlines.iter().flat_map(|outline| &outline.points).map(|point| view(point).0).collect();
     let start_of = |hole: usize| outlines[..hole].iter().map(|outline| outline.corners.len()).sum();
-    let (starts, mut ears): (Vec<usize>, Vec<usize>) = ((1..outlines.len()).map(start_of).collect(), Vec::new());
+    let (starts, mut ears): (Vec<usize>, Vec<usize>) =
+        ((1..outlines.len()).map(start_of).collect(), Vec::new());
     Earcut::new().earcut(flat.iter().copied(), &starts, &mut ears);
     let turn = |ear: &[usize; 3]| {
         let [a, b, c] = ear.map(|corner| flat[corner]);
@@ -114,7 +136,8 @@ fn triangulate(outlines: &[&Outline]) -> Vec<[u32; 3]> {
     let ears = ears.as_chunks().0;
     let order = if ears.iter().map(turn).sum::<f64>() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
     let mut faces: Vec<[u32; 3]> = ears.iter().map(|ear| order.map(|k| corners[ear[k]])).collect();
-    // Ear clipping passes over corners on a straight edge, and gives up where the view crosses itself. Fans close the rest.
+    // Ear clipping passes over corners on a straight edge, and gives up where the view crosses
+    // itself. Fans close the rest.
     let mut open = BTreeMap::<[u32; 2], i32>::new();
     let mut count = |polygon: &[u32], sign: i32| {
         for (&from, &to) in sides(polygon) {
@@ -124,12 +147,14 @@ fn triangulate(outlines: &[&Outline]) -> Vec<[u32; 3]> {
     };
     outlines.iter().for_each(|outline| count(&outline.corners, 1));
     faces.iter().for_each(|face| count(face, -1));
-    let left = open.into_iter().flat_map(|(edge, count)| std::iter::repeat_n(edge, count.max(0) as usize));
+    let left =
+        open.into_iter().flat_map(|(edge, count)| std::iter::repeat_n(edge, count.max(0) as usize));
     loops(left).iter().for_each(|corners| faces.extend(fan(corners)));
     faces
 }
 
-/// Parts edges into loops that pass no vertex twice. As many must leave each vertex as arrive there.
+/// Parts edges into loops that pass no vertex twice. As many must leave each vertex as arrive
+/// there.
 fn loops(edges: impl Iterator<Item = [u32; 2]>) -> Vec<Vec<u32>> {
     let mut leaving = BTreeMap::<u32, Vec<u32>>::new();
     edges.for_each(|[from, to]| leaving.entry(from).or_default().push(to));

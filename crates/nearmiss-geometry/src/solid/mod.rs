@@ -1,8 +1,9 @@
 //! The solid that a mesh bounds, however the mesh was saved.
 //!
-//! [`Shells`] closes the seams and the holes and turns the faces outward, which is enough to tell what is inside.
-//! [`Solid`] also finds the boundary of the shells' union, to which distances, depths and volumes refer. A mesh that is
-//! closed, faces outward and does not meet itself comes through both unchanged.
+//! [`Shells`] closes the seams and the holes and turns the faces outward, which is enough to tell
+//! what is inside. [`Solid`] also finds the boundary of the shells' union, to which distances,
+//! depths and volumes refer. A mesh that is closed, faces outward and does not meet itself comes
+//! through both unchanged.
 
 mod boundary;
 mod box_tree;
@@ -34,7 +35,10 @@ use crate::Vec3;
 #[non_exhaustive]
 pub enum Defect {
     /// No part has more surface than opening.
-    #[error("is a sheet or loose triangles, which have no inside; close the surface, or give it a thickness")]
+    #[error(
+        "is a sheet or loose triangles, which have no inside; close the surface, or give it a \
+         thickness"
+    )]
     Open,
     /// It is closed around nothing.
     #[error("is flat, and so encloses nothing; give it a thickness")]
@@ -47,7 +51,8 @@ pub enum Defect {
 pub struct Reading {
     /// The length.
     pub value: f64,
-    /// The solid's outward unit normal at the nearest point of its surface. Zero where none is known.
+    /// The solid's outward unit normal at the nearest point of its surface. Zero where none is
+    /// known.
     pub normal: Vec3,
     /// For a depth: the point that lies so deep, in A's frame, if the method knows it.
     pub point: Option<Vec3>,
@@ -58,7 +63,11 @@ impl Reading {
     #[inline]
     pub fn new(value: f64, normal: Vec3) -> Self {
         let length = normal.norm();
-        Self { value, normal: if length > 1e-140 { normal * length.recip() } else { Vec3::zeros() }, point: None }
+        Self {
+            value,
+            normal: if length > 1e-140 { normal * length.recip() } else { Vec3::zeros() },
+            point: None,
+        }
     }
 
     /// The signed distance of a point whose nearest point of the surface is known. Negative inside.

@@ -1,8 +1,8 @@
 //! Gathering triangles into shells, in each of which all agree on which side is outside.
 //!
-//! A shell grows from triangle to triangle. It crosses the edges at which the file's orientation agrees before any
-//! others, so a fault in one place cannot turn over a sound region. Where more than two triangles share an edge, it
-//! goes on last, and by the outermost.
+//! A shell grows from triangle to triangle. It crosses the edges at which the file's orientation
+//! agrees before any others, so a fault in one place cannot turn over a sound region. Where more
+//! than two triangles share an edge, it goes on last, and by the outermost.
 
 use std::f64::consts::TAU;
 
@@ -14,24 +14,30 @@ use crate::edges::{Edges, direction, ends};
 /// A triangle within this angle, in radians, of the last one is its other side, and no way on.
 const FOLDED: f64 = 0.4;
 
-/// A shell ends at an edge with more triangles than this. No surface has one, and the search would take cubic time.
+/// A shell ends at an edge with more triangles than this. No surface has one, and the search would
+/// take cubic time.
 const MOST_AROUND: usize = 16;
 
-/// Turns faces over, and gives the shell of each. A shell faces as most of its area did. Only the first `own` come from the file.
+/// Turns faces over, and gives the shell of each. A shell faces as most of its area did. Only the
+/// first `own` come from the file.
 pub(super) fn orient(vertices: &[Vec3], faces: &mut [[u32; 3]], own: usize) -> Vec<u32> {
     let edges = Edges::of(faces);
     let (patch_of, mut areas) = (edges.pieces(|edge| edge.len() == 2), vec![0.0; faces.len()]);
     (0..own).for_each(|face| areas[patch_of[face] as usize] += area(vertices, faces[face]));
     // The largest patch goes first, so that a body is whole before a fin could lead into it.
-    let mut seeds: Vec<usize> = (0..faces.len()).filter(|&face| patch_of[face] == face as u32).collect();
+    let mut seeds: Vec<usize> =
+        (0..faces.len()).filter(|&face| patch_of[face] == face as u32).collect();
     seeds.sort_by(|&a, &b| areas[b].total_cmp(&areas[a]));
-    let (shell_of, signs, is_turned) = (vec![SHEET; faces.len()], vec![1; faces.len()], vec![false; faces.len()]);
+    let (shell_of, signs, is_turned) =
+        (vec![SHEET; faces.len()], vec![1; faces.len()], vec![false; faces.len()]);
     let mut growth = Growth { vertices, faces, edges, own, shell_of, signs, is_turned };
     seeds.into_iter().for_each(|seed| growth.grow(seed));
     growth.release_loose_regions();
     let Growth { shell_of, signs, .. } = growth;
     let mut votes = vec![0.0; faces.len()];
-    (0..own).for_each(|face| votes[shell_of[face] as usize] += f64::from(signs[face]) * area(vertices, faces[face]));
+    (0..own).for_each(|face| {
+        votes[shell_of[face] as usize] += f64::from(signs[face]) * area(vertices, faces[face])
+    });
     for ((face, sign), &shell) in faces.iter_mut().zip(signs).zip(&shell_of) {
         if (sign < 0) != (votes[shell as usize] < 0.0) {
             face.swap(1, 2);
@@ -54,12 +60,18 @@ struct Growth<'a> {
 
 impl Growth<'_> {
     fn grow(&mut self, seed: usize) {
-        let (mut waiting, mut next) = (<[Vec<u32>; 3]>::default(), self.is_free(3 * seed as u32).then_some(seed));
+        let (mut waiting, mut next) =
+            (<[Vec<u32>; 3]>::default(), self.is_free(3 * seed as u32).then_some(seed));
         while let Some(face) = next {
             self.shell_of[face] = seed as u32;
             for side in 3 * face as u32..3 * face as u32 + 3 {
                 let rank = match *self.edges.around(side) {
-                    [a, b] if b as usize / 3 < self.own && direction(self.faces, a) != direction(self.faces, b) => 0,
+                    [a, b]
+                        if b as usize / 3 < self.own
+                            && direction(self.faces, a) != direction(self.faces, b) =>
+                    {
+                        0
+                    }
                     [_, _] => 1,
                     _ => 2,
                 };
@@ -69,14 +81,16 @@ impl Growth<'_> {
             next = sides.find_map(|side| Some((side, self.way_on(side)?))).map(|(side, other)| {
                 let (from, face) = (side as usize / 3, other as usize / 3);
                 self.signs[face] = -self.run(side) * direction(self.faces, other);
-                self.is_turned[face] = if face < self.own { self.signs[face] < 0 } else { self.is_turned[from] };
+                self.is_turned[face] =
+                    if face < self.own { self.signs[face] < 0 } else { self.is_turned[from] };
                 face
             });
         }
     }
 
-    /// A region that was turned over only for a seam, and is open along more of its outline than that, is a shell of its own.
-    /// It is more likely a cover that comes near the shell than a part of it that was saved inside out.
+    /// A region that was turned over only for a seam, and is open along more of its outline than
+    /// that, is a shell of its own. It is more likely a cover that comes near the shell than a part
+    /// of it that was saved inside out.
     fn release_loose_regions(&mut self) {
         let is_turned = |side: &u32| self.is_turned[*side as usize / 3];
         let region_of = self.edges.pieces(|edge| edge.len() == 2 && edge.iter().all(is_turned));
@@ -92,7 +106,9 @@ impl Growth<'_> {
             };
         }
         let regions = self.shell_of.iter_mut().zip(region_of);
-        regions.filter(|(_, region)| looseness[*region as usize] > 0.0).for_each(|(shell, region)| *shell = region);
+        regions
+            .filter(|(_, region)| looseness[*region as usize] > 0.0)
+            .for_each(|(shell, region)| *shell = region);
     }
 
     /// The side of a free triangle that is to close this side of the shell.
@@ -106,14 +122,18 @@ impl Growth<'_> {
         }
         let ours = around.iter().filter(|&&other| self.shell_of[other as usize / 3] == shell);
         let is_open = ours.map(|&other| self.run(other)).sum::<i32>() * self.run(side) > 0;
-        free.filter(|_| is_open).min_by(|&a, &b| self.angle(side, a).total_cmp(&self.angle(side, b)))
+        free.filter(|_| is_open)
+            .min_by(|&a, &b| self.angle(side, a).total_cmp(&self.angle(side, b)))
     }
 
-    /// How far one turns about an edge from a triangle of the shell, through the outside, to another.
+    /// How far one turns about an edge from a triangle of the shell, through the outside, to
+    /// another.
     fn angle(&self, side: u32, other: u32) -> f64 {
         let [from, to] = ends(self.faces, side).map(|vertex| self.vertices[vertex as usize]);
         let axis = (to - from).normalize() * f64::from(self.signs[side as usize / 3]);
-        let apex = |side: u32| self.vertices[self.faces[side as usize / 3][(side as usize + 2) % 3] as usize] - from;
+        let apex = |side: u32| {
+            self.vertices[self.faces[side as usize / 3][(side as usize + 2) % 3] as usize] - from
+        };
         let (normal, towards) = (axis.cross(&apex(side)), apex(other));
         let angle = libm::atan2(towards.dot(&normal), towards.dot(&normal.cross(&axis)));
         // Of two triangles in one place, the one that the file orients alike is taken.

@@ -1,7 +1,7 @@
 //! A ray straight up from a point, against a triangle.
 //!
-//! Where the ray would graze an edge or a vertex, the point counts as moved by ε in x and ε² in y. Both
-//! triangles at an edge then agree on which of them is crossed.
+//! Where the ray would graze an edge or a vertex, the point counts as moved by ε in x and ε² in y.
+//! Both triangles at an edge then agree on which of them is crossed.
 
 use crate::predicates::{orient2d, orient3d};
 use crate::volume::Aabb;
@@ -18,14 +18,16 @@ fn side(a: &Vec3, b: &Vec3, point: &Vec3) -> i8 {
     }
 }
 
-/// 1 if the triangle faces up and its shadow holds the point's, −1 if it faces down and does, and else 0. Exact.
+/// 1 if the triangle faces up and its shadow holds the point's, −1 if it faces down and does, and
+/// else 0. Exact.
 #[inline]
 pub(super) fn covering([a, b, c]: &Triangle, point: &Vec3) -> i8 {
     let turn = side(a, b, point);
     if side(b, c, point) == turn && side(c, a, point) == turn { turn } else { 0 }
 }
 
-/// 1 if the ray along +z passes through the triangle from its back to its front, −1 the other way, 0 if not at all. Exact.
+/// 1 if the ray along +z passes through the triangle from its back to its front, −1 the other way,
+/// 0 if not at all. Exact.
 #[inline]
 pub fn upward_crossing(triangle @ [a, b, c]: &Triangle, point: &Vec3) -> i32 {
     let turn = covering(triangle, point);

@@ -1,7 +1,8 @@
 //! Closing cracks: unwelded seams, T-junctions, and patches that were meshed each on its own.
 //!
-//! The rim is the edges that an odd number of triangles share, which does not depend on how those face. Adding a
-//! triangle changes that for its three edges. So slivers can carry one rim onto another, where the two cancel.
+//! The rim is the edges that an odd number of triangles share, which does not depend on how those
+//! face. Adding a triangle changes that for its three edges. So slivers can carry one rim onto
+//! another, where the two cancel.
 
 use std::collections::BTreeMap;
 
@@ -11,28 +12,33 @@ use crate::polygon::unit;
 use crate::volume::Aabb;
 use crate::{Vec3, segment};
 
-/// The widths of the cracks that each round closes, as powers of two of the diagonal. The narrowest go first, so that
-/// a rim finds its own other side, and not some further one.
+/// The widths of the cracks that each round closes, as powers of two of the diagonal. The narrowest
+/// go first, so that a rim finds its own other side, and not some further one.
 const ROUNDS: [i32; 5] = [-24, -18, -12, -9, -6];
 
-/// A crack is at most this share of the length of an edge beside it: of a patch, and of a triangle that shares no edge.
-/// Among loose triangles, a wider one is chance.
+/// A crack is at most this share of the length of an edge beside it: of a patch, and of a triangle
+/// that shares no edge. Among loose triangles, a wider one is chance.
 const WIDEST: [f64; 2] = [1.0 / 4.0, 1.0 / 64.0];
 
-/// Two places face each other across a crack only if the way along the rim is this many times as long.
+/// Two places face each other across a crack only if the way along the rim is this many times as
+/// long.
 const DETOUR: f64 = 3.0;
 
-/// Where a vertex lies on more edges than this in the mean, the triangles are a heap, and have no cracks between them.
+/// Where a vertex lies on more edges than this in the mean, the triangles are a heap, and have no
+/// cracks between them.
 const MOST_SPLITS: usize = 4;
 
 /// The triangles that close the cracks between `faces`. They face either way.
 pub(super) fn stitch(vertices: &[Vec3], faces: &[[u32; 3]], diagonal: f64) -> Vec<[u32; 3]> {
-    let surroundings = vec![Surroundings::default(); if faces.is_empty() { 0 } else { vertices.len() }];
-    let mut rim = Rim { vertices, neighbours: BTreeMap::new(), surroundings, exact: 0.0, added: Vec::new() };
+    let surroundings =
+        vec![Surroundings::default(); if faces.is_empty() { 0 } else { vertices.len() }];
+    let mut rim =
+        Rim { vertices, neighbours: BTreeMap::new(), surroundings, exact: 0.0, added: Vec::new() };
     rim.exact = diagonal * 2_f64.powi(ROUNDS[1]);
     let edges = Edges::of(faces);
     for side in edges.all().filter(|edge| edge.len() % 2 == 1).map(|edge| edge[0]) {
-        let (edge, [a, b, c]) = (ends(faces, side), faces[side as usize / 3].map(|vertex| rim.at(vertex)));
+        let (edge, [a, b, c]) =
+            (ends(faces, side), faces[side as usize / 3].map(|vertex| rim.at(vertex)));
         let normal = unit((b - a).cross(&(c - a))).unwrap_or_default();
         let inward = unit(normal.cross(&(rim.at(edge[1]) - rim.at(edge[0])))).unwrap_or_default();
         let is_lone = (0..3).all(|corner| edges.around(side / 3 * 3 + corner).len() == 1);
@@ -67,7 +73,8 @@ struct Rim<'a> {
 /// The surface at a vertex of the rim.
 #[derive(Clone, Copy, Default)]
 struct Surroundings {
-    /// Its normal and the way into it, as means over the two edges. At a sharp corner the second is short.
+    /// Its normal and the way into it, as means over the two edges. At a sharp corner the second is
+    /// short.
     normal: Vec3,
     inward: Vec3,
     /// See [`WIDEST`].
@@ -75,20 +82,35 @@ struct Surroundings {
 }
 
 impl Rim<'_> {
-    /// Joins each vertex to the nearest across a crack. The one with fewer edges hands them over, so none moves often.
+    /// Joins each vertex to the nearest across a crack. The one with fewer edges hands them over,
+    /// so none moves often.
     fn join_vertices(&mut self, width: f64, on_rim: &[u32], tree: &BoxTree) {
         for &vertex in on_rim {
             while let Some(other) = self.nearest_across(vertex, width, on_rim, tree) {
                 let is_larger = self.neighbours_of(vertex).len() > self.neighbours_of(other).len();
                 let (from, to) = if is_larger { (other, vertex) } else { (vertex, other) };
-                self.neighbours_of(from).to_vec().into_iter().for_each(|next| self.add([from, to, next]));
+                self.neighbours_of(from)
+                    .to_vec()
+                    .into_iter()
+                    .for_each(|next| self.add([from, to, next]));
             }
         }
     }
 
-    fn nearest_across(&self, vertex: u32, width: f64, on_rim: &[u32], tree: &BoxTree) -> Option<u32> {
-        let longest = self.neighbours_of(vertex).iter().map(|&next| self.distance(vertex, next)).reduce(f64::max)?;
-        let (reach, mut nearest) = (width.min(self.surroundings[vertex as usize].widest * longest), None::<(f64, u32)>);
+    fn nearest_across(
+        &self,
+        vertex: u32,
+        width: f64,
+        on_rim: &[u32],
+        tree: &BoxTree,
+    ) -> Option<u32> {
+        let longest = self
+            .neighbours_of(vertex)
+            .iter()
+            .map(|&next| self.distance(vertex, next))
+            .reduce(f64::max)?;
+        let (reach, mut nearest) =
+            (width.min(self.surroundings[vertex as usize].widest * longest), None::<(f64, u32)>);
         tree.visit(&Aabb::around([self.at(vertex)]).grown(reach), |index| {
             let other = on_rim[index as usize];
             let gap = self.distance(vertex, other);
@@ -104,7 +126,8 @@ impl Rim<'_> {
         nearest.map(|(_, other)| other)
     }
 
-    /// Leads each edge through the vertices that lie along it across a crack. `None` if far too many do.
+    /// Leads each edge through the vertices that lie along it across a crack. `None` if far too
+    /// many do.
     fn split_edges(&mut self, width: f64, on_rim: &[u32], tree: &BoxTree) -> Option<()> {
         let beside = |[from, to]: [u32; 2]| {
             let (start, end, mut found) = (self.at(from), self.at(to), Vec::new());
@@ -127,7 +150,8 @@ impl Rim<'_> {
             found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             (!found.is_empty()).then_some(([from, to], found))
         };
-        let edges = self.neighbours.iter().flat_map(|(&from, own)| own.iter().map(move |&to| [from, to]));
+        let edges =
+            self.neighbours.iter().flat_map(|(&from, own)| own.iter().map(move |&to| [from, to]));
         let (mut splits, mut left) = (Vec::new(), MOST_SPLITS * on_rim.len());
         for split in edges.filter(|[from, to]| from < to).filter_map(beside) {
             left = left.checked_sub(splits.push_mut(split).1.len())?;
@@ -143,11 +167,14 @@ impl Rim<'_> {
         Some(())
     }
 
-    /// Whether one surface ends on top of another that faces the same way, as a cover does. Joining those would hollow them out.
+    /// Whether one surface ends on top of another that faces the same way, as a cover does. Joining
+    /// those would hollow them out.
     fn are_layers(&self, a: u32, b: u32, gap: f64) -> bool {
         let [ours, theirs] = [a, b].map(|vertex| &self.surroundings[vertex as usize]);
         let alike = 0.995 * ours.inward.norm() * theirs.inward.norm();
-        gap > self.exact && ours.normal.dot(&theirs.normal) > 0.3 && ours.inward.dot(&theirs.inward) > alike.min(0.3)
+        gap > self.exact
+            && ours.normal.dot(&theirs.normal) > 0.3
+            && ours.inward.dot(&theirs.inward) > alike.min(0.3)
     }
 
     /// Whether the rim leads from one vertex to another within a length, without a fork.

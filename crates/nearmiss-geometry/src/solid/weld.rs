@@ -5,14 +5,16 @@ use crate::edges::{Edges, ends};
 use crate::volume::Aabb;
 use crate::{DisjointSets, Vec3};
 
-/// How far apart the vertices are that each round welds, as powers of two of the diagonal. The nearest go first, and a vertex
-/// around which the surface has closed takes no further part. So the two sides of a thin wall stay apart.
+/// How far apart the vertices are that each round welds, as powers of two of the diagonal. The
+/// nearest go first, and a vertex around which the surface has closed takes no further part. So the
+/// two sides of a thin wall stay apart.
 const ROUNDS: [i32; 4] = [-22, -18, -14, -10];
 
 /// A vertex moves by at most this share of its shortest edge.
 const FURTHEST: f64 = 1.0 / 8.0;
 
-/// Has the faces name one vertex for those of the rims that all but coincide. Tells whether any did.
+/// Has the faces name one vertex for those of the rims that all but coincide. Tells whether any
+/// did.
 pub(super) fn weld(vertices: &[Vec3], faces: &mut [[u32; 3]], diagonal: f64) -> bool {
     let (at, mut has_changed) = (|vertex: u32| vertices[vertex as usize], false);
     let mut on_rim = rim_with_reach(vertices, faces);
@@ -22,8 +24,8 @@ pub(super) fn weld(vertices: &[Vec3], faces: &mut [[u32; 3]], diagonal: f64) -> 
         for &(vertex, reach) in &on_rim {
             tree.visit(&Aabb::around([at(vertex)]).grown(width.min(reach)), |index| {
                 let (other, its_reach) = on_rim[index as usize];
-                is_joined |=
-                    (at(other) - at(vertex)).norm() <= width.min(reach).min(its_reach) && same.join(vertex, other);
+                is_joined |= (at(other) - at(vertex)).norm() <= width.min(reach).min(its_reach)
+                    && same.join(vertex, other);
             });
         }
         if is_joined {
@@ -40,7 +42,8 @@ fn rim_with_reach(vertices: &[Vec3], faces: &[[u32; 3]]) -> Vec<(u32, f64)> {
     for edge in Edges::of(faces).all() {
         let both = ends(faces, edge[0]);
         let reach = FURTHEST * (vertices[both[0] as usize] - vertices[both[1] as usize]).norm();
-        both.iter().for_each(|&vertex| reaches[vertex as usize] = reaches[vertex as usize].min(reach));
+        both.iter()
+            .for_each(|&vertex| reaches[vertex as usize] = reaches[vertex as usize].min(reach));
         on_rim.extend(both.into_iter().filter(|_| edge.len() % 2 == 1));
     }
     on_rim.sort_unstable();

@@ -29,8 +29,11 @@ impl Default for Witness {
 
 impl Witness {
     /// Further than any real pair: where a search for the least distance starts.
-    pub const NONE: Self =
-        Self { distance: f64::INFINITY, on_a: Vec3::new(0.0, 0.0, 0.0), on_b: Vec3::new(0.0, 0.0, 0.0) };
+    pub const NONE: Self = Self {
+        distance: f64::INFINITY,
+        on_a: Vec3::new(0.0, 0.0, 0.0),
+        on_b: Vec3::new(0.0, 0.0, 0.0),
+    };
 
     /// A distance whose points are not known. They are infinite.
     pub fn unplaced(distance: f64) -> Self {
@@ -63,7 +66,10 @@ pub fn triangle_distance(a: &Triangle, b: &Triangle) -> Witness {
         return Witness::between(best.on_a, best.on_b);
     }
     for (i, j) in EDGES {
-        best.offer_faces((&face_a, face_b.crossing(&a[i], &a[j])), (&face_b, face_a.crossing(&b[i], &b[j])));
+        best.offer_faces(
+            (&face_a, face_b.crossing(&a[i], &a[j])),
+            (&face_b, face_a.crossing(&b[i], &b[j])),
+        );
     }
     Witness { distance: 0.0, on_a: best.on_a, on_b: best.on_b }
 }
@@ -72,7 +78,10 @@ pub fn triangle_distance(a: &Triangle, b: &Triangle) -> Witness {
 pub fn closest_point_on_triangle(triangle: &Triangle, point: &Vec3) -> Vec3 {
     let mut best = Closest::NONE;
     for (i, j) in EDGES {
-        best.offer(segment::closest_point(&triangle[i], &(triangle[j] - triangle[i]), point), *point);
+        best.offer(
+            segment::closest_point(&triangle[i], &(triangle[j] - triangle[i]), point),
+            *point,
+        );
     }
     if let Some(foot) = Face::new(triangle).foot(point) {
         best.offer(foot, *point);
@@ -87,7 +96,8 @@ struct Closest {
 }
 
 impl Closest {
-    const NONE: Self = Self { squared: f64::INFINITY, on_a: Witness::NONE.on_a, on_b: Witness::NONE.on_b };
+    const NONE: Self =
+        Self { squared: f64::INFINITY, on_a: Witness::NONE.on_a, on_b: Witness::NONE.on_b };
 
     #[inline]
     fn offer(&mut self, on_a: Vec3, on_b: Vec3) {
@@ -113,7 +123,11 @@ impl Closest {
 
     /// Offers a point of each triangle, paired with its foot on the other's face.
     #[inline]
-    fn offer_faces(&mut self, (face_a, on_a): (&Face, Option<Vec3>), (face_b, on_b): (&Face, Option<Vec3>)) {
+    fn offer_faces(
+        &mut self,
+        (face_a, on_a): (&Face, Option<Vec3>),
+        (face_b, on_b): (&Face, Option<Vec3>),
+    ) {
         if let Some(on_a) = on_a
             && let Some(foot) = face_b.foot(&on_a)
         {
@@ -150,7 +164,13 @@ impl Face {
         let lean = side.dot(&dual);
         let height = side - base * lean;
         let height = height - base * height.dot(&dual);
-        Self { origin: *a, base, height, duals: [dual, height * height.norm_squared().recip()], lean }
+        Self {
+            origin: *a,
+            base,
+            height,
+            duals: [dual, height * height.norm_squared().recip()],
+            lean,
+        }
     }
 
     /// The foot of the perpendicular from `point`, if it falls inside the triangle.
@@ -159,7 +179,8 @@ impl Face {
         let offset = point - self.origin;
         let (x, y) = (offset.dot(&self.duals[0]), offset.dot(&self.duals[1]));
         let along = x - y * self.lean;
-        (y >= 0.0 && along >= 0.0 && along + y <= 1.0).then(|| self.origin + self.base * x + self.height * y)
+        (y >= 0.0 && along >= 0.0 && along + y <= 1.0)
+            .then(|| self.origin + self.base * x + self.height * y)
     }
 
     /// Where the segment pq passes through the plane.

@@ -74,7 +74,10 @@ fn an_edge_meets(edges: &Triangle, sides: [i8; 3], face: &Triangle) -> bool {
                 agree(EDGES.map(|(k, l)| turn(axis, &face[k], &face[l], p)))
                     || EDGES.into_iter().any(|(k, l)| shadows_meet(axis, p, q, &face[k], &face[l]))
             }
-            Some(_) => sides[i] != sides[j] && agree(EDGES.map(|(k, l)| orient3d(p, q, &face[k], &face[l]))),
+            Some(_) => {
+                sides[i] != sides[j]
+                    && agree(EDGES.map(|(k, l)| orient3d(p, q, &face[k], &face[l])))
+            }
         }
     })
 }

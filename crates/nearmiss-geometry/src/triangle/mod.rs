@@ -1,4 +1,5 @@
-//! Kernels on triangles. A triangle is a closed set; one of zero area is the segment or point that it covers.
+//! Kernels on triangles. A triangle is a closed set; one of zero area is the segment or point that
+//! it covers.
 
 mod distance;
 mod faces;

@@ -37,7 +37,9 @@ impl Aabb {
     /// The smallest box around a triangle.
     #[inline]
     pub fn of([a, b, c]: &Triangle) -> Self {
-        Self { min: *a, max: *a }.union(&Self { min: *b, max: *b }).union(&Self { min: *c, max: *c })
+        Self { min: *a, max: *a }
+            .union(&Self { min: *b, max: *b })
+            .union(&Self { min: *c, max: *c })
     }
 
     /// The box with every face moved outward.

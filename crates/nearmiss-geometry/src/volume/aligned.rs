@@ -59,7 +59,8 @@ impl Volume for AlignedBox {
 
     #[inline]
     fn around_both<'a>(halves: [&Self; 2], _: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
-        let corners = |part: &Self| Aabb { min: part.centre - part.half, max: part.centre + part.half };
+        let corners =
+            |part: &Self| Aabb { min: part.centre - part.half, max: part.centre + part.half };
         let centre = corners(halves[0]).union(&corners(halves[1])).centre();
         let reach = |part: &Self| (part.centre - centre).abs() + part.half;
         Self { centre, half: reach(halves[0]).zip_map(&reach(halves[1]), larger) * ROUND_UP }
@@ -101,6 +102,10 @@ impl DistanceBound for AlignedBox {
     fn distance(&self, other: &Self, setup: &AlignedSetup, limit: f64) -> f64 {
         let pair = self.facing(other, setup);
         let faces = pair.face_bound();
-        if faces > limit || faces <= 0.0 { faces } else { larger(faces, pair.gap_along(&pair.offset)) }
+        if faces > limit || faces <= 0.0 {
+            faces
+        } else {
+            larger(faces, pair.gap_along(&pair.offset))
+        }
     }
 }

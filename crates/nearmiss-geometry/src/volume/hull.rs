@@ -22,7 +22,9 @@ pub fn extreme_points(points: Vec<Vec3>) -> Vec<Vec3> {
 }
 
 fn distinct(mut points: Vec<Vec3>) -> Vec<Vec3> {
-    points.sort_unstable_by(|p, q| p.x.total_cmp(&q.x).then(p.y.total_cmp(&q.y)).then(p.z.total_cmp(&q.z)));
+    points.sort_unstable_by(|p, q| {
+        p.x.total_cmp(&q.x).then(p.y.total_cmp(&q.y)).then(p.z.total_cmp(&q.z))
+    });
     points.dedup();
     points
 }
@@ -31,9 +33,21 @@ fn distinct(mut points: Vec<Vec3>) -> Vec<Vec3> {
 pub(super) fn convex_hull(points: Vec<Vec3>) -> Option<Vec<Triangle>> {
     let points = distinct(points);
     let [a, b, c, d] = tetrahedron(&points)?;
-    let faces = [([a, c, b], [3, 2, 1]), ([a, b, d], [0, 2, 3]), ([b, c, d], [0, 3, 1]), ([c, a, d], [0, 1, 2])];
+    let faces = [
+        ([a, c, b], [3, 2, 1]),
+        ([a, b, d], [0, 2, 3]),
+        ([b, c, d], [0, 3, 1]),
+        ([c, a, d], [0, 1, 2]),
+    ];
     let mut hull = Hull {
-        faces: faces.map(|(corners, neighbours)| Face { corners, neighbours, outside: vec![], buried: false }).into(),
+        faces: faces
+            .map(|(corners, neighbours)| Face {
+                corners,
+                neighbours,
+                outside: vec![],
+                buried: false,
+            })
+            .into(),
         orphans: (0..points.len()).filter(|point| ![a, b, c, d].contains(point)).collect(),
         face_from: vec![0; points.len()],
         pending: Vec::new(),
@@ -45,7 +59,13 @@ pub(super) fn convex_hull(points: Vec<Vec3>) -> Option<Vec<Triangle>> {
         hull.grow_over(next);
         next += 1;
     }
-    Some(hull.faces.iter().filter(|face| !face.buried).map(|face| face.corners.map(|i| hull.points[i])).collect())
+    Some(
+        hull.faces
+            .iter()
+            .filter(|face| !face.buried)
+            .map(|face| face.corners.map(|i| hull.points[i]))
+            .collect(),
+    )
 }
 
 /// Four far-flung points, the last above the plane of the others.
@@ -82,7 +102,9 @@ impl Hull {
         for face in &mut self.faces[first..] {
             let [a, b, c] = face.corners.map(|i| &self.points[i]);
             let plane = Plane::through(a, b, c);
-            face.outside.extend(self.orphans.extract_if(.., |&mut point| plane.side(&self.points[point]) > 0));
+            face.outside.extend(
+                self.orphans.extract_if(.., |&mut point| plane.side(&self.points[point]) > 0),
+            );
         }
         self.orphans.clear();
     }
@@ -98,7 +120,8 @@ impl Hull {
         self.bury(start);
         while let Some(face) = self.pending.pop() {
             for edge in 0..3 {
-                let (across, corners) = (self.faces[face].neighbours[edge], self.faces[face].corners);
+                let (across, corners) =
+                    (self.faces[face].neighbours[edge], self.faces[face].corners);
                 if self.faces[across].buried {
                     continue;
                 }
@@ -108,11 +131,17 @@ impl Hull {
                     continue;
                 }
                 let (from, to, new) = (corners[edge], corners[(edge + 1) % 3], self.faces.len());
-                let back = self.faces[across].corners.iter().take_while(|&&corner| corner != to).count();
+                let back =
+                    self.faces[across].corners.iter().take_while(|&&corner| corner != to).count();
                 self.faces[across].neighbours[back] = new;
                 self.face_from[from] = new;
                 let neighbours = [across, 0, 0];
-                self.faces.push(Face { corners: [from, to, apex], neighbours, outside: vec![], buried: false });
+                self.faces.push(Face {
+                    corners: [from, to, apex],
+                    neighbours,
+                    outside: vec![],
+                    buried: false,
+                });
             }
         }
         for new in first_new..self.faces.len() {
@@ -141,10 +170,14 @@ mod tests {
     fn the_hull_is_closed_and_no_point_is_outside_it() {
         let mut rng = ChaCha8Rng::seed_from_u64(3);
         for grid in [2, 4, 1000].repeat(20) {
-            let points: Vec<Vec3> =
-                (0..80).map(|_| Vec3::from_fn(|_, _| f64::from(rng.random_range(0..=grid)))).collect();
+            let points: Vec<Vec3> = (0..80)
+                .map(|_| Vec3::from_fn(|_, _| f64::from(rng.random_range(0..=grid))))
+                .collect();
             let faces = convex_hull(points.clone()).unwrap();
-            assert_eq!(faces.iter().map(|[a, b, c]| (b - a).cross(&(c - a))).sum::<Vec3>(), Vec3::zeros());
+            assert_eq!(
+                faces.iter().map(|[a, b, c]| (b - a).cross(&(c - a))).sum::<Vec3>(),
+                Vec3::zeros()
+            );
             assert!(faces.len() >= 4);
             assert!(faces.iter().all(|[a, b, c]| points.iter().all(|p| orient3d(a, b, c, p) <= 0)));
         }
@@ -152,7 +185,9 @@ mod tests {
 
     #[test]
     fn flat_points_have_no_hull() {
-        assert!(convex_hull(vec![Vec3::zeros(), Vec3::x(), Vec3::y(), Vec3::x() + Vec3::y()]).is_none());
+        assert!(
+            convex_hull(vec![Vec3::zeros(), Vec3::x(), Vec3::y(), Vec3::x() + Vec3::y()]).is_none()
+        );
         assert!(convex_hull(vec![Vec3::x(); 3]).is_none());
     }
 }

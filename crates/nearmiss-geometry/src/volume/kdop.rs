@@ -70,7 +70,8 @@ impl<const SLABS: usize> Kdop<SLABS> {
     #[inline]
     fn decompose(v: &Vec3) -> ([u8; 3], [f64; 3]) {
         // By symmetry, it is enough to treat x ≥ y ≥ z ≥ 0. `i`, `j` and `k` are those axes' codes.
-        let mut sorted = [(v.x, 9), (v.y, 3), (v.z, 1)].map(|(x, code)| (x.abs(), if x < 0.0 { -code } else { code }));
+        let mut sorted = [(v.x, 9), (v.y, 3), (v.z, 1)]
+            .map(|(x, code)| (x.abs(), if x < 0.0 { -code } else { code }));
         for (first, second) in [(0, 1), (1, 2), (0, 1)] {
             if sorted[first].0 < sorted[second].0 {
                 sorted.swap(first, second);
@@ -114,15 +115,18 @@ impl<const SLABS: usize> Volume for Kdop<SLABS> {
     #[inline]
     fn around_both<'a>([a, b]: [&Self; 2], _: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
         let mut both = *a;
-        for (offset, other) in both.offsets.as_flattened_mut().iter_mut().zip(b.offsets.as_flattened()) {
+        for (offset, other) in
+            both.offsets.as_flattened_mut().iter_mut().zip(b.offsets.as_flattened())
+        {
             *offset = larger(*offset, *other);
         }
         both
     }
 
     fn outline(&self) -> Outline {
-        let slab =
-            |(direction, [most, opposite]): (Direction, [f64; 2])| (direction.map(f64::from).into(), [-opposite, most]);
+        let slab = |(direction, [most, opposite]): (Direction, [f64; 2])| {
+            (direction.map(f64::from).into(), [-opposite, most])
+        };
         Outline::of_slabs(Self::DIRECTIONS.into_iter().zip(self.offsets).map(slab).collect())
     }
 

@@ -1,8 +1,9 @@
 //! Bounding volumes: how each is fitted, and how two of them are compared.
 //!
-//! A volume is fitted in its mesh's own frame. For each pose, B's volumes are placed in A's
-//! frame as the search meets them. Every test leans by the pose's [`rounding_slack`](crate::rounding_slack)
-//! towards overlap, so rounding can cost work but never a contact.
+//! A volume is fitted in its mesh's own frame. For each pose, B's volumes are placed in A's frame
+//! as the search meets them. Every test leans by the pose's
+//! [`rounding_slack`](crate::rounding_slack) towards overlap, so rounding can cost work but never a
+//! contact.
 
 mod aabb;
 mod aligned;
@@ -40,10 +41,17 @@ pub trait Volume: Copy + Send + Sync + 'static {
     type Placed;
 
     /// A volume around one or more triangles.
-    fn fit<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone, options: Self::Options) -> Self;
+    fn fit<'a>(
+        triangles: impl Iterator<Item = &'a Triangle> + Clone,
+        options: Self::Options,
+    ) -> Self;
 
-    /// A volume around the triangles of two others, found more quickly than by [`fit`](Self::fit), and perhaps looser.
-    fn around_both<'a>(halves: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self;
+    /// A volume around the triangles of two others, found more quickly than by [`fit`](Self::fit),
+    /// and perhaps looser.
+    fn around_both<'a>(
+        halves: [&Self; 2],
+        triangles: impl Iterator<Item = &'a Triangle> + Clone,
+    ) -> Self;
 
     /// The volume's own directions, longest first, if it has any.
     fn axes(&self) -> Option<[Vec3; 3]> {
@@ -76,7 +84,8 @@ pub trait DistanceBound: Volume {
     fn distance(&self, other: &Self::Placed, setup: &Self::Setup, limit: f64) -> f64;
 }
 
-/// Covers the rounding of a length that is measured from a volume's own centre, so that none builds up over a tree's levels.
+/// Covers the rounding of a length that is measured from a volume's own centre, so that none builds
+/// up over a tree's levels.
 const ROUND_UP: f64 = 1.0 + 4.0 * f64::EPSILON;
 
 /// The [`Volume::Setup`] of volumes that need only the pose and its slack.

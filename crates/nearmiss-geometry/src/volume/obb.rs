@@ -46,15 +46,28 @@ impl Obb {
 
     /// Its corners. Bits 0, 1 and 2 of a corner's index are set on the positive side of each axis.
     pub fn corners(&self) -> [Vec3; 8] {
-        let side = |bits: usize, axis: usize| if bits >> axis & 1 == 1 { self.half[axis] } else { -self.half[axis] };
-        std::array::from_fn(|bits| self.centre + self.axes * Vec3::from_fn(|axis, _| side(bits, axis)))
+        let side = |bits: usize, axis: usize| {
+            if bits >> axis & 1 == 1 { self.half[axis] } else { -self.half[axis] }
+        };
+        std::array::from_fn(|bits| {
+            self.centre + self.axes * Vec3::from_fn(|axis, _| side(bits, axis))
+        })
     }
 
-    /// [`Polytope::earliest_contact`](crate::moving::Polytope::earliest_contact) for two boxes, a few times faster.
+    /// [`Polytope::earliest_contact`](crate::moving::Polytope::earliest_contact) for two boxes, a
+    /// few times faster.
     #[inline(always)]
     #[doc(hidden)]
-    pub fn earliest_overlap(&self, other: &Self, shift: &Vec3, margin: f64, limit: f64) -> Option<f64> {
-        self.facing(other, |pair| pair.earliest_overlap(&seen_from(&self.axes, shift), margin, limit))
+    pub fn earliest_overlap(
+        &self,
+        other: &Self,
+        shift: &Vec3,
+        margin: f64,
+        limit: f64,
+    ) -> Option<f64> {
+        self.facing(other, |pair| {
+            pair.earliest_overlap(&seen_from(&self.axes, shift), margin, limit)
+        })
     }
 
     /// Gives `compare` the box `other` as seen from this one.
@@ -64,12 +77,20 @@ impl Obb {
         let rotation = Mat3::from_columns(&[column(0), column(1), column(2)]);
         let offset = seen_from(&self.axes, &(other.centre - self.centre));
         let magnitude = &rotation.abs();
-        compare(&BoxPair { half_a: &self.half, half_b: &other.half, rotation: &rotation, magnitude, offset })
+        compare(&BoxPair {
+            half_a: &self.half,
+            half_b: &other.half,
+            rotation: &rotation,
+            magnitude,
+            offset,
+        })
     }
 
     fn along<'a>(axes: Mat3, triangles: impl Iterator<Item = &'a Triangle>) -> Self {
-        let seen = |[a, b, c]: &Triangle| [seen_from(&axes, a), seen_from(&axes, b), seen_from(&axes, c)];
-        let bounds = triangles.fold(Aabb::EMPTY, |bounds, triangle| bounds.union(&Aabb::of(&seen(triangle))));
+        let seen =
+            |[a, b, c]: &Triangle| [seen_from(&axes, a), seen_from(&axes, b), seen_from(&axes, c)];
+        let bounds = triangles
+            .fold(Aabb::EMPTY, |bounds, triangle| bounds.union(&Aabb::of(&seen(triangle))));
         let mut obb = Self { centre: axes * bounds.centre(), axes, half: bounds.size() * 0.5 };
         for (i, j) in [(0, 1), (1, 2), (0, 1)] {
             if obb.half[i] < obb.half[j] {
@@ -91,9 +112,13 @@ impl Volume for Obb {
         Self::along(principal_axes(triangles.clone(), fit), triangles)
     }
 
-    /// The axes come from the two boxes: one across their flat sides, and one from centre to centre. The
-    /// extents come from the triangles, since boxes around boxes would swell at every level.
-    fn around_both<'a>([a, b]: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+    /// The axes come from the two boxes: one across their flat sides, and one from centre to
+    /// centre. The extents come from the triangles, since boxes around boxes would swell at every
+    /// level.
+    fn around_both<'a>(
+        [a, b]: [&Self; 2],
+        triangles: impl Iterator<Item = &'a Triangle> + Clone,
+    ) -> Self {
         let across = |part: &Self| part.axes.column(2) * (part.half.x * part.half.y);
         let normal = (across(a) + across(b) * across(a).dot(&across(b)).signum()).normalize();
         let frame = orthonormal_frame(&normal, &(b.centre - a.centre).normalize());

@@ -16,8 +16,12 @@ pub struct Rss {
 
 impl Rss {
     /// The radius is half the thickness of the oriented box. The rectangle starts as small as the
-    /// rounded sides allow, and its corners then move out diagonally over the points that they miss.
-    fn within<'a>(Obb { centre, axes, half }: Obb, triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+    /// rounded sides allow, and its corners then move out diagonally over the points that they
+    /// miss.
+    fn within<'a>(
+        Obb { centre, axes, half }: Obb,
+        triangles: impl Iterator<Item = &'a Triangle> + Clone,
+    ) -> Self {
         let points = triangles.flatten().map(|corner| seen_from(&axes, &(corner - centre)));
         let overhang = |p: &Vec3| larger(half.z * half.z - p.z * p.z, 0.0).sqrt();
 
@@ -44,10 +48,13 @@ impl Rss {
                 }
             }
         }
-        // Measuring the radius afresh keeps every point inside, whatever the square roots above lost.
-        let squared = points.map(|p| beyond(&p, low, high).map(|x| x * x).iter().sum::<f64>() + p.z * p.z);
+        // Measuring the radius afresh keeps every point inside, whatever the square roots above
+        // lost.
+        let squared =
+            points.map(|p| beyond(&p, low, high).map(|x| x * x).iter().sum::<f64>() + p.z * p.z);
         let (low, high) = (Vec3::new(low[0], low[1], 0.0), Vec3::new(high[0], high[1], 0.0));
-        let rectangle = Obb { centre: centre + axes * ((low + high) * 0.5), axes, half: (high - low) * 0.5 };
+        let rectangle =
+            Obb { centre: centre + axes * ((low + high) * 0.5), axes, half: (high - low) * 0.5 };
         Self { rectangle, radius: squared.fold(0.0, larger).sqrt() }
     }
 
@@ -56,7 +63,11 @@ impl Rss {
         let radii = self.radius + other.radius;
         self.rectangle.facing(&other.rectangle, |pair| {
             let faces = pair.face_bound() - radii;
-            if faces > limit { faces } else { edge_distance(pair).map_or(faces, |edges| larger(faces, edges - radii)) }
+            if faces > limit {
+                faces
+            } else {
+                edge_distance(pair).map_or(faces, |edges| larger(faces, edges - radii))
+            }
         })
     }
 }
@@ -70,8 +81,14 @@ impl Volume for Rss {
         Self::within(Obb::fit(triangles.clone(), fit), triangles)
     }
 
-    fn around_both<'a>(halves: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
-        Self::within(Obb::around_both(halves.map(|half| &half.rectangle), triangles.clone()), triangles)
+    fn around_both<'a>(
+        halves: [&Self; 2],
+        triangles: impl Iterator<Item = &'a Triangle> + Clone,
+    ) -> Self {
+        Self::within(
+            Obb::around_both(halves.map(|half| &half.rectangle), triangles.clone()),
+            triangles,
+        )
     }
 
     fn axes(&self) -> Option<[Vec3; 3]> {
@@ -79,7 +96,12 @@ impl Volume for Rss {
     }
 
     fn outline(&self) -> Outline {
-        Outline::of_box(&self.rectangle.centre, &self.rectangle.axes, &self.rectangle.half, self.radius)
+        Outline::of_box(
+            &self.rectangle.centre,
+            &self.rectangle.axes,
+            &self.rectangle.half,
+            self.radius,
+        )
     }
 
     #[inline]
@@ -126,15 +148,24 @@ fn edge_distance(pair: &BoxPair) -> Option<f64> {
     let (a, b, r, m, t) = (pair.half_a, pair.half_b, pair.rotation, pair.magnitude, &pair.offset);
     let t_in_b = seen_from(r, t);
     // Edge (i, side) of a rectangle runs along axis i, at the given end of the other axis.
-    let edges =
-        |n: usize| (n >> 3, if n & 4 == 0 { 1.0 } else { -1.0 }, (n >> 1) & 1, if n & 1 == 0 { 1.0 } else { -1.0 });
+    let edges = |n: usize| {
+        (
+            n >> 3,
+            if n & 4 == 0 { 1.0 } else { -1.0 },
+            (n >> 1) & 1,
+            if n & 1 == 0 { 1.0 } else { -1.0 },
+        )
+    };
     let mut candidates = 0_u32;
     for n in 0..16 {
         let (i, side_a, j, side_b) = edges(n);
         let (across_a, across_b) = (1 - i, 1 - j);
         let facing = side_a * side_b * r[(across_a, across_b)];
-        let b_reaches_out = side_a * t[across_a] + facing * b[across_b] + b[j] * m[(across_a, j)] >= a[across_a];
-        let a_reaches_out = facing * a[across_a] - side_b * t_in_b[across_b] + a[i] * m[(i, across_b)] >= b[across_b];
+        let b_reaches_out =
+            side_a * t[across_a] + facing * b[across_b] + b[j] * m[(across_a, j)] >= a[across_a];
+        let a_reaches_out = facing * a[across_a] - side_b * t_in_b[across_b]
+            + a[i] * m[(i, across_b)]
+            >= b[across_b];
         candidates |= u32::from(a_reaches_out & b_reaches_out) << n;
     }
     while candidates != 0 {
@@ -144,7 +175,8 @@ fn edge_distance(pair: &BoxPair) -> Option<f64> {
         let between = t + out_of_b * b[1 - j] - Vec3::ith(1 - i, side_a * a[1 - i]);
         let (cosine, ahead_a, ahead_b) = (along_b[i], between[i], between.dot(&along_b));
         let clamp = |x: f64, half: f64| -larger(-larger(x, -half), -half);
-        let on_a = clamp((ahead_a - cosine * ahead_b) / larger(1.0 - cosine * cosine, f64::EPSILON), a[i]);
+        let on_a =
+            clamp((ahead_a - cosine * ahead_b) / larger(1.0 - cosine * cosine, f64::EPSILON), a[i]);
         let on_b = clamp(on_a * cosine - ahead_b, b[j]);
         let on_a = clamp(on_b * cosine + ahead_a, a[i]);
         let direction = between + along_b * on_b - Vec3::ith(i, on_a);

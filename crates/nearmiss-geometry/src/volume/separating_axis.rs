@@ -2,8 +2,8 @@
 //!
 //! An axis L separates boxes whose centres are D apart if |D·L| > Σ aᵢ|Aᵢ·L| + Σ bᵢ|Bᵢ·L|. Disjoint
 //! boxes always have such an axis among their six face normals and the nine cross products of their
-//! edges. Where parallel edges make a cross product vanish, both sides are rounding noise; the slack
-//! on the right keeps that noise from separating anything.
+//! edges. Where parallel edges make a cross product vanish, both sides are rounding noise; the
+//! slack on the right keeps that noise from separating anything.
 
 use crate::{Mat3, Vec3};
 
@@ -39,7 +39,9 @@ impl BoxPair<'_> {
     /// The gaps along B's face normals.
     #[inline(always)]
     fn gaps_b(&self) -> Vec3 {
-        seen_from(self.rotation, &self.offset).abs() - self.half_b - seen_from(self.magnitude, self.half_a)
+        seen_from(self.rotation, &self.offset).abs()
+            - self.half_b
+            - seen_from(self.magnitude, self.half_a)
     }
 
     /// Tests in a group are combined without branching: a wrong guess costs more than they do.
@@ -49,23 +51,28 @@ impl BoxPair<'_> {
         if apart(self.gaps_a()) | apart(self.gaps_b()) {
             return false;
         }
-        let (r, m, t, a, b) = (self.rotation, self.magnitude, &self.offset, self.half_a, self.half_b);
+        let (r, m, t, a, b) =
+            (self.rotation, self.magnitude, &self.offset, self.half_a, self.half_b);
         let gap = |i: usize, j: usize| {
             let (i1, i2, j1, j2) = ((i + 1) % 3, (i + 2) % 3, (j + 1) % 3, (j + 2) % 3);
-            let radii = a[i1] * m[(i2, j)] + a[i2] * m[(i1, j)] + b[j1] * m[(i, j2)] + b[j2] * m[(i, j1)];
+            let radii =
+                a[i1] * m[(i2, j)] + a[i2] * m[(i1, j)] + b[j1] * m[(i, j2)] + b[j2] * m[(i, j1)];
             (t[i2] * r[(i1, j)] - t[i1] * r[(i2, j)]).abs() - radii
         };
         let edge_apart = |i| apart(Vec3::new(gap(i, 0), gap(i, 1), gap(i, 2)));
         axes == Axes::Faces || !(edge_apart(0) | edge_apart(1) | edge_apart(2))
     }
 
-    /// The first time at which no axis separates the boxes by more than `margin`, while B moves by `shift`.
+    /// The first time at which no axis separates the boxes by more than `margin`, while B moves by
+    /// `shift`.
     #[inline(always)]
     pub(super) fn earliest_overlap(&self, shift: &Vec3, margin: f64, limit: f64) -> Option<f64> {
-        let (r, m, t, a, b) = (self.rotation, self.magnitude, &self.offset, self.half_a, self.half_b);
+        let (r, m, t, a, b) =
+            (self.rotation, self.magnitude, &self.offset, self.half_a, self.half_b);
         let mut window = (0.0, limit);
         let narrow = |(first, last): &mut (f64, f64), offset: f64, radii: f64, speed: f64| {
-            // Without speed the times are infinite, or NaN for boxes that just touch, which narrows nothing.
+            // Without speed the times are infinite, or NaN for boxes that just touch, which narrows
+            // nothing.
             let (ahead, slowness) = (-offset * 1.0_f64.copysign(speed), speed.abs().recip());
             *first = larger((ahead - (radii + margin)) * slowness, *first);
             *last = -larger(-(ahead + (radii + margin)) * slowness, -*last);
@@ -82,7 +89,10 @@ impl BoxPair<'_> {
         for (i, i1, i2) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
             for (j, j1, j2) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
                 let along = |v: &Vec3| v[i2] * r[(i1, j)] - v[i1] * r[(i2, j)];
-                let radii = a[i1] * m[(i2, j)] + a[i2] * m[(i1, j)] + b[j1] * m[(i, j2)] + b[j2] * m[(i, j1)];
+                let radii = a[i1] * m[(i2, j)]
+                    + a[i2] * m[(i1, j)]
+                    + b[j1] * m[(i, j2)]
+                    + b[j2] * m[(i, j1)];
                 narrow(&mut window, along(t), radii, along(shift));
             }
         }
@@ -103,9 +113,12 @@ impl BoxPair<'_> {
     /// The gap along any direction from A towards B: another lower bound on the distance.
     #[inline(always)]
     pub(super) fn gap_along(&self, direction: &Vec3) -> f64 {
-        let radii = direction.abs().dot(self.half_a) + seen_from(self.rotation, direction).abs().dot(self.half_b);
-        // The added term only lowers a positive gap, and guards against a length that has underflowed.
-        (direction.dot(&self.offset) - radii) / (direction.norm_squared() + f64::MIN_POSITIVE).sqrt()
+        let radii = direction.abs().dot(self.half_a)
+            + seen_from(self.rotation, direction).abs().dot(self.half_b);
+        // The added term only lowers a positive gap, and guards against a length that has
+        // underflowed.
+        (direction.dot(&self.offset) - radii)
+            / (direction.norm_squared() + f64::MIN_POSITIVE).sqrt()
     }
 }
 

@@ -10,7 +10,8 @@ pub struct Sphere {
     radius: f64,
 }
 
-/// Pivoting nearly always ends within ten rounds. Stopping early leaves a sphere that is valid but not the smallest.
+/// Pivoting nearly always ends within ten rounds. Stopping early leaves a sphere that is valid but
+/// not the smallest.
 const MOST_PIVOTS: usize = 32;
 
 impl Sphere {
@@ -47,7 +48,8 @@ impl Volume for Sphere {
     #[inline]
     fn around_both<'a>([a, b]: [&Self; 2], _: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
         let between = b.centre - a.centre;
-        // Where one holds the other, the share leaves [0, 1], or is NaN, and the larger keeps its centre.
+        // Where one holds the other, the share leaves [0, 1], or is NaN, and the larger keeps its
+        // centre.
         let share = 0.5 + (b.radius - a.radius) / (2.0 * between.norm());
         let centre = a.centre + between * if share > 0.0 { share.min(1.0) } else { 0.0 };
         let reach = |part: &Self| (part.centre - centre).norm() + part.radius;
@@ -100,10 +102,11 @@ struct Ball {
 }
 
 impl Ball {
-    /// The smallest ball around the support and a point outside. That point is on its surface, along
-    /// with some subset of the support, so each subset is tried.
+    /// The smallest ball around the support and a point outside. That point is on its surface,
+    /// along with some subset of the support, so each subset is tried.
     fn including(&self, pivot: Vec3) -> Self {
-        let mut best = Self { support: [pivot; 4], count: 1, centre: pivot, squared: f64::INFINITY };
+        let mut best =
+            Self { support: [pivot; 4], count: 1, centre: pivot, squared: f64::INFINITY };
         for subset in (1_usize..1 << self.count).filter(|subset| subset.count_ones() < 4) {
             let (mut support, mut count) = ([pivot; 4], 1);
             for member in (0..self.count).filter(|member| subset >> member & 1 == 1) {
@@ -112,7 +115,8 @@ impl Ball {
             }
             let centre = circumcentre(&support[..count]);
             let reach = |point: &Vec3| (point - centre).norm_squared();
-            let squared = self.support[..self.count].iter().map(reach).fold(reach(&pivot), f64::max);
+            let squared =
+                self.support[..self.count].iter().map(reach).fold(reach(&pivot), f64::max);
             // A degenerate subset gives NaN or infinity, and so is never the best.
             if squared < best.squared {
                 best = Self { support, count, centre, squared };
@@ -131,12 +135,14 @@ fn circumcentre(points: &[Vec3]) -> Vec3 {
             3 => {
                 let (u, v) = (edge(1), edge(2));
                 let normal = u.cross(&v);
-                (v * u.norm_squared() - u * v.norm_squared()).cross(&(normal / (2.0 * normal.norm_squared())))
+                (v * u.norm_squared() - u * v.norm_squared())
+                    .cross(&(normal / (2.0 * normal.norm_squared())))
             }
             _ => {
                 let (u, v, w) = (edge(1), edge(2), edge(3));
-                let sum =
-                    v.cross(&w) * u.norm_squared() + w.cross(&u) * v.norm_squared() + u.cross(&v) * w.norm_squared();
+                let sum = v.cross(&w) * u.norm_squared()
+                    + w.cross(&u) * v.norm_squared()
+                    + u.cross(&v) * w.norm_squared();
                 sum / (2.0 * u.dot(&v.cross(&w)))
             }
         }

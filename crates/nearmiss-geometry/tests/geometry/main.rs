@@ -1,4 +1,5 @@
-//! The kernels against exact rational arithmetic, and the volumes against the triangles that they hold.
+//! The kernels against exact rational arithmetic, and the volumes against the triangles that they
+//! hold.
 #![allow(clippy::unwrap_used)]
 
 mod faces;

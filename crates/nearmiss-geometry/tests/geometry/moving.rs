@@ -21,7 +21,8 @@ impl Draw {
     }
 
     fn vector(&mut self) -> Vec3 {
-        Vec3::from_fn(|_, _| self.0.random_range(-1.4_f64..1.4)).map(|x| if self.1 { x.round() } else { x })
+        Vec3::from_fn(|_, _| self.0.random_range(-1.4_f64..1.4))
+            .map(|x| if self.1 { x.round() } else { x })
     }
 
     fn rounded(&mut self, kind: usize, at: Vec3) -> Rounded {
@@ -60,10 +61,17 @@ fn all_nine_pairings_touch_first_where_their_distance_says() {
             let until = contact.map_or(1.0, |contact| contact.time);
             assert!(until == 0.0 || (0..20).all(|step| gap(until * f64::from(step) / 20.0) > 0.0));
             if a.is_touched_by(&b, &shift) != contact.is_some() {
-                assert!(contact.is_some_and(|contact| contact.normal.dot(&shift) < 1e-5), "only a tangent is in doubt");
+                assert!(
+                    contact.is_some_and(|contact| contact.normal.dot(&shift) < 1e-5),
+                    "only a tangent is in doubt"
+                );
             }
-            if let Some(Contact { time, point, normal, .. }) = contact.filter(|contact| contact.time > 0.0) {
-                let depth = |shape: &Rounded, point: Vec3| shape.between_cores(&Rounded::sphere(point, 0.0)).distance;
+            if let Some(Contact { time, point, normal, .. }) =
+                contact.filter(|contact| contact.time > 0.0)
+            {
+                let depth = |shape: &Rounded, point: Vec3| {
+                    shape.between_cores(&Rounded::sphere(point, 0.0)).distance
+                };
                 assert!(gap(time).abs() < 1e-12 && (depth(&a, point) - a.radius()).abs() < 1e-12);
                 assert!(
                     depth(&a, point + normal * a.radius()) < 1e-9
@@ -83,9 +91,13 @@ fn a_grazing_bullet_is_classified_at_every_speed() {
         1 => Rounded::capsule([at - v(0.3, 0.0, 0.4), at + v(0.3, 0.0, 0.4)], 0.5),
         _ => Rounded::lozenge(at - v(0.2, 0.0, 0.3), [v(0.6, 0.0, 0.0), v(0.0, 0.0, 0.7)], 0.5),
     };
-    for (kinds, speed) in (0..9).flat_map(|kinds| [1.0, 1e2, 1e4, 1e6].map(|speed| (kinds, speed))) {
+    for (kinds, speed) in (0..9).flat_map(|kinds| [1.0, 1e2, 1e4, 1e6].map(|speed| (kinds, speed)))
+    {
         for (offset, hits) in [(-1e-6, true), (1e-6, false)] {
-            let (a, b) = (shape(kinds / 3, Vec3::zeros()), shape(kinds % 3, v(-0.37 * speed, 1.0 + offset, 0.0)));
+            let (a, b) = (
+                shape(kinds / 3, Vec3::zeros()),
+                shape(kinds % 3, v(-0.37 * speed, 1.0 + offset, 0.0)),
+            );
             let shift = Vec3::x() * speed;
             assert_eq!(
                 [a.is_touched_by(&b, &shift), a.first_contact(&b, &shift).is_some()],
@@ -110,18 +122,26 @@ const STRAIGHT: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 
 #[test]
 fn the_axes_of_the_motion_rule_out_a_cube_that_cuts_the_corner() {
-    let (a, b, shift) = (cube(Vec3::zeros(), STRAIGHT), cube(v(5.0, 0.0, 0.0), STRAIGHT), v(-5.0, 5.0, 0.0));
+    let (a, b, shift) =
+        (cube(Vec3::zeros(), STRAIGHT), cube(v(5.0, 0.0, 0.0), STRAIGHT), v(-5.0, 5.0, 0.0));
     assert!(!a.is_touched_by(&b, &shift) && a.first_contact(&b, &shift).is_none());
     assert!(a.is_touched_by(&b, &v(-5.0, 3.0, 0.0)));
 }
 
 #[test]
 fn every_kind_of_feature_contact_has_its_time_normal_and_point() {
-    let check = |name: &str, contact: Option<Contact>, time: f64, normal: Vec3, point: Vec3, spread: Vec3| {
+    let check = |name: &str,
+                 contact: Option<Contact>,
+                 time: f64,
+                 normal: Vec3,
+                 point: Vec3,
+                 spread: Vec3| {
         let contact = contact.unwrap();
         let is_within = ((contact.point - point).abs() - spread).max() < 1e-9;
         assert!(
-            (contact.time - time).abs() < 1e-12 && (contact.normal - normal).norm() < 1e-9 && is_within,
+            (contact.time - time).abs() < 1e-12
+                && (contact.normal - normal).norm() < 1e-9
+                && is_within,
             "{name}: {contact:?}"
         );
     };
@@ -129,7 +149,14 @@ fn every_kind_of_feature_contact_has_its_time_normal_and_point() {
     let (a, ridge) = (cube(none, STRAIGHT), cube(none, [eighth, 0.0, 0.0, 1.0]));
     let onto = |a: &Obb, at, turn| a.first_contact(&cube(at, turn), &down);
     let (top, z) = (Vec3::z(), -Vec3::z());
-    check("faces", onto(&a, v(1.0, 1.0, 4.0), STRAIGHT), 0.5, z, v(0.5, 0.5, 1.0), v(0.4, 0.4, 0.0));
+    check(
+        "faces",
+        onto(&a, v(1.0, 1.0, 4.0), STRAIGHT),
+        0.5,
+        z,
+        v(0.5, 0.5, 1.0),
+        v(0.4, 0.4, 0.0),
+    );
     check(
         "edge on face",
         onto(&a, v(1.0, 0.5, 3.0 + SQRT_2), [eighth, 0.0, 0.0, 1.0]),
@@ -147,16 +174,45 @@ fn every_kind_of_feature_contact_has_its_time_normal_and_point() {
         none,
     );
     check("corners", onto(&a, v(2.0, 2.0, 4.0), STRAIGHT), 0.5, z, v(1.0, 1.0, 1.0), none);
-    check("parallel edges", onto(&a, v(2.0, 1.0, 4.0), STRAIGHT), 0.5, z, v(1.0, 0.5, 1.0), v(0.0, 0.4, 0.0));
+    check(
+        "parallel edges",
+        onto(&a, v(2.0, 1.0, 4.0), STRAIGHT),
+        0.5,
+        z,
+        v(1.0, 0.5, 1.0),
+        v(0.0, 0.4, 0.0),
+    );
     let spike = [v(0.2, 0.1, 2.0), v(1.0, 0.0, 5.0), v(0.0, 1.0, 5.0)];
     check("corner on a box", a.first_contact(&spike, &down), 0.25, z, v(0.2, 0.1, 1.0), none);
     let roof = [v(-9.0, -9.0, 3.0), v(9.0, -9.0, 3.0), v(0.0, 9.0, 3.0)];
     check("triangle on a box", a.first_contact(&roof, &down), 0.5, z, top, v(0.9, 0.9, 0.0));
     let floor = [none, v(4.0, 0.0, 0.0), v(0.0, 4.0, 0.0)];
-    check("corner on a triangle", floor.first_contact(&spike, &down), 0.5, z, v(0.2, 0.1, 0.0), none);
-    check("parallel triangles", floor.first_contact(&roof, &down), 0.75, z, v(2.0, 2.0, 0.0), v(1.9, 1.9, 0.0));
-    let (arrow, slide) = ([v(-2.0, 1.0, 0.0), v(-5.0, 0.0, 0.0), v(-5.0, 2.0, 0.0)], v(8.0, 0.0, 0.0));
-    check("corner in the plane", floor.first_contact(&arrow, &slide), 0.25, Vec3::x(), v(0.0, 1.0, 0.0), none);
+    check(
+        "corner on a triangle",
+        floor.first_contact(&spike, &down),
+        0.5,
+        z,
+        v(0.2, 0.1, 0.0),
+        none,
+    );
+    check(
+        "parallel triangles",
+        floor.first_contact(&roof, &down),
+        0.75,
+        z,
+        v(2.0, 2.0, 0.0),
+        v(1.9, 1.9, 0.0),
+    );
+    let (arrow, slide) =
+        ([v(-2.0, 1.0, 0.0), v(-5.0, 0.0, 0.0), v(-5.0, 2.0, 0.0)], v(8.0, 0.0, 0.0));
+    check(
+        "corner in the plane",
+        floor.first_contact(&arrow, &slide),
+        0.25,
+        Vec3::x(),
+        v(0.0, 1.0, 0.0),
+        none,
+    );
     let wedge = [v(-2.0, 1.0, 0.0), v(-2.0, 3.0, 0.0), v(-5.0, 2.0, 0.0)];
     check(
         "edges in the plane",
@@ -167,7 +223,9 @@ fn every_kind_of_feature_contact_has_its_time_normal_and_point() {
         v(0.0, 0.9, 0.0),
     );
     let beside = arrow.map(|corner| corner + v(0.0, 4.5, 0.0));
-    assert!(floor.first_contact(&beside, &slide).is_none() && !floor.is_touched_by(&beside, &slide));
+    assert!(
+        floor.first_contact(&beside, &slide).is_none() && !floor.is_touched_by(&beside, &slide)
+    );
     check(
         "at rest",
         a.first_contact(&cube(v(0.5, 1.8, 0.0), STRAIGHT), &none),
@@ -180,14 +238,20 @@ fn every_kind_of_feature_contact_has_its_time_normal_and_point() {
 
 /// A polytope, and the distance of a point from it.
 fn measured_box((half, pose): (Vec3, Pose)) -> (Obb, impl Fn(Vec3) -> f64) {
-    (Obb::new(half, &pose), move |point| (pose.inverse().apply(&point).abs() - half).sup(&Vec3::zeros()).norm())
+    (Obb::new(half, &pose), move |point| {
+        (pose.inverse().apply(&point).abs() - half).sup(&Vec3::zeros()).norm()
+    })
 }
 
 fn measured_triangle(corners: Triangle) -> (Triangle, impl Fn(Vec3) -> f64) {
     (corners, move |point| (closest_point_on_triangle(&corners, &point) - point).norm())
 }
 
-fn agree(a: (impl Polytope, impl Fn(Vec3) -> f64), b: (impl Polytope, impl Fn(Vec3) -> f64), shift: Vec3) -> usize {
+fn agree(
+    a: (impl Polytope, impl Fn(Vec3) -> f64),
+    b: (impl Polytope, impl Fn(Vec3) -> f64),
+    shift: Vec3,
+) -> usize {
     let contact = a.0.first_contact(&b.0, &shift);
     assert_eq!(a.0.is_touched_by(&b.0, &shift), contact.is_some());
     let Some(Contact { time, point, .. }) = contact else { return 0 };
@@ -208,9 +272,14 @@ fn the_yes_or_no_form_matches_the_intervals_and_contacts_lie_on_both_shapes() {
             hits[1] += agree(measured_box(box_a), measured_triangle(triangle_b), shift);
             hits[2] += agree(measured_triangle(triangle_a), measured_triangle(triangle_b), shift);
             let (a, b) = (measured_box(box_a).0, measured_box(box_b).0);
-            let (quick, exact) = (a.earliest_overlap(&b, &shift, 1e-12, 1.0), a.first_contact(&b, &shift));
+            let (quick, exact) =
+                (a.earliest_overlap(&b, &shift, 1e-12, 1.0), a.first_contact(&b, &shift));
             assert!(exact.is_none_or(|exact| quick.is_some_and(|quick| quick <= exact.time)));
-            assert!(draw.1 || quick.is_none_or(|quick| exact.is_some_and(|exact| exact.time < quick + 1e-6)));
+            assert!(
+                draw.1
+                    || quick
+                        .is_none_or(|quick| exact.is_some_and(|exact| exact.time < quick + 1e-6))
+            );
         }
         assert!(hits.iter().all(|hits| (500..3800).contains(hits)), "{hits:?}");
     }

@@ -1,7 +1,7 @@
 //! The squared distance of two triangles in exact arithmetic, by a method unlike the kernels'.
 //!
-//! It is the distance from the origin to the convex hull of the nine differences of corners, found by
-//! the iteration of Gilbert, Johnson and Keerthi, which ends exactly when nothing is rounded.
+//! It is the distance from the origin to the convex hull of the nine differences of corners, found
+//! by the iteration of Gilbert, Johnson and Keerthi, which ends exactly when nothing is rounded.
 
 use nearmiss_geometry::Triangle;
 use num_rational::BigRational as Q;
@@ -15,9 +15,12 @@ fn dot(a: &Point, b: &Point) -> Q {
 
 /// The point of the affine hull that is nearest the origin, if it lies within the simplex.
 fn foot(simplex: &[&Point]) -> Option<Point> {
-    let edges: Vec<Point> = simplex[1..].iter().map(|p| [0, 1, 2].map(|k| &p[k] - &simplex[0][k])).collect();
-    let mut rows: Vec<Vec<Q>> =
-        edges.iter().map(|e| edges.iter().map(|f| dot(e, f)).chain([-dot(e, simplex[0])]).collect()).collect();
+    let edges: Vec<Point> =
+        simplex[1..].iter().map(|p| [0, 1, 2].map(|k| &p[k] - &simplex[0][k])).collect();
+    let mut rows: Vec<Vec<Q>> = edges
+        .iter()
+        .map(|e| edges.iter().map(|f| dot(e, f)).chain([-dot(e, simplex[0])]).collect())
+        .collect();
     for pivot in 0..rows.len() {
         let lead = Some(rows[pivot][pivot].clone()).filter(|lead| !lead.is_zero())?;
         let unit: Vec<Q> = rows[pivot].iter().map(|x| x / &lead).collect();
@@ -28,14 +31,21 @@ fn foot(simplex: &[&Point]) -> Option<Point> {
         rows[pivot] = unit;
     }
     let weights: Vec<&Q> = rows.iter().map(|row| row.last().unwrap()).collect();
-    let inside = weights.iter().all(|w| !w.is_negative()) && weights.iter().copied().sum::<Q>() <= Q::one();
-    inside.then(|| [0, 1, 2].map(|k| &simplex[0][k] + edges.iter().zip(&weights).map(|(e, &w)| &e[k] * w).sum::<Q>()))
+    let inside =
+        weights.iter().all(|w| !w.is_negative()) && weights.iter().copied().sum::<Q>() <= Q::one();
+    inside.then(|| {
+        [0, 1, 2].map(|k| {
+            &simplex[0][k] + edges.iter().zip(&weights).map(|(e, &w)| &e[k] * w).sum::<Q>()
+        })
+    })
 }
 
 pub(crate) fn squared_distance(a: &Triangle, b: &Triangle) -> Q {
     let exact = |x: f64| Q::from_float(x).unwrap();
-    let differences: Vec<Point> =
-        a.iter().flat_map(|p| b.iter().map(move |q| [0, 1, 2].map(|k| exact(p[k]) - exact(q[k])))).collect();
+    let differences: Vec<Point> = a
+        .iter()
+        .flat_map(|p| b.iter().map(move |q| [0, 1, 2].map(|k| exact(p[k]) - exact(q[k]))))
+        .collect();
     let (mut simplex, mut nearest) = (vec![&differences[0]], differences[0].clone());
     loop {
         let support = differences.iter().min_by_key(|p| dot(p, &nearest)).unwrap();
@@ -43,7 +53,8 @@ pub(crate) fn squared_distance(a: &Triangle, b: &Triangle) -> Q {
             return dot(&nearest, &nearest);
         }
         let faces = (0..1_usize << simplex.len()).filter_map(|subset| {
-            let kept = simplex.iter().enumerate().filter(|(i, _)| subset >> i & 1 == 1).map(|(_, &p)| p);
+            let kept =
+                simplex.iter().enumerate().filter(|(i, _)| subset >> i & 1 == 1).map(|(_, &p)| p);
             let face: Vec<&Point> = kept.chain([support]).collect();
             foot(&face).map(|point| (face, point))
         });

@@ -1,4 +1,6 @@
-use nearmiss_geometry::{Pose, Triangle, Vec3, closest_point_on_triangle, triangle_distance, triangles_intersect};
+use nearmiss_geometry::{
+    Pose, Triangle, Vec3, closest_point_on_triangle, triangle_distance, triangles_intersect,
+};
 use num_traits::{ToPrimitive, Zero};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::prelude::*;
@@ -11,14 +13,16 @@ fn point() -> impl Strategy<Value = Vec3> {
 
 /// On so small a grid, most pairs are coplanar, touching or degenerate in some way.
 fn on_lattice(reach: i32, height: i32) -> impl Strategy<Value = [Triangle; 2]> {
-    let corner = (0..=reach, 0..=reach, 0..=height).prop_map(|(x, y, z)| Vec3::new(x.into(), y.into(), z.into()));
+    let corner = (0..=reach, 0..=reach, 0..=height)
+        .prop_map(|(x, y, z)| Vec3::new(x.into(), y.into(), z.into()));
     uniform2(uniform3(corner))
 }
 
 /// The same, turned by a general rotation, so that each coincidence holds only up to rounding.
 fn nearly_on_lattice() -> impl Strategy<Value = [Triangle; 2]> {
-    (on_lattice(2, 1), uniform4(0.1..1.0), point())
-        .prop_map(|(pair, turn, shift)| pair.map(|t| Pose::new(shift, turn).unwrap().apply_triangle(&t)))
+    (on_lattice(2, 1), uniform4(0.1..1.0), point()).prop_map(|(pair, turn, shift)| {
+        pair.map(|t| Pose::new(shift, turn).unwrap().apply_triangle(&t))
+    })
 }
 
 fn tiny() -> impl Strategy<Value = Vec3> {
@@ -27,15 +31,19 @@ fn tiny() -> impl Strategy<Value = Vec3> {
 
 /// Two triangles whose closest edges are parallel to anything from one to sixteen digits.
 fn nearly_parallel() -> impl Strategy<Value = [Triangle; 2]> {
-    (uniform3(point()), tiny(), tiny())
-        .prop_map(|([p, q, side], gap, tilt)| [[p, q, p + side], [p + gap + tilt, q + gap - tilt, q - side]])
+    (uniform3(point()), tiny(), tiny()).prop_map(|([p, q, side], gap, tilt)| {
+        [[p, q, p + side], [p + gap + tilt, q + gap - tilt, q - side]]
+    })
 }
 
 /// A sliver, and a corner just above its inside.
 fn over_a_sliver() -> impl Strategy<Value = [Triangle; 2]> {
     (uniform4(point()), tiny(), tiny()).prop_map(|([p, q, far, other], width, gap)| {
         let sliver = [p, q, p.lerp(&q, 0.3) + width];
-        [sliver, [sliver.iter().sum::<Vec3>() / 3.0 + gap, far, if gap.x > 0.0 { far } else { other }]]
+        [
+            sliver,
+            [sliver.iter().sum::<Vec3>() / 3.0 + gap, far, if gap.x > 0.0 { far } else { other }],
+        ]
     })
 }
 
@@ -47,18 +55,30 @@ fn agrees_with_exact_arithmetic([a, b]: [Triangle; 2]) -> Result<(), TestCaseErr
     let squared = rational::squared_distance(&a, &b);
     let distance = squared.to_f64().unwrap().sqrt();
     let tolerance = 1e-14 * a.iter().chain(&b).map(Vec3::amax).fold(0.0, f64::max);
-    for (a, b) in orders(a).into_iter().flat_map(|a| orders(b).into_iter().flat_map(move |b| [(a, b), (b, a)])) {
+    for (a, b) in orders(a)
+        .into_iter()
+        .flat_map(|a| orders(b).into_iter().flat_map(move |b| [(a, b), (b, a)]))
+    {
         prop_assert_eq!(triangles_intersect(&a, &b), squared.is_zero());
         let witness = triangle_distance(&a, &b);
-        prop_assert!((witness.distance - distance).abs() <= tolerance, "{witness:?} for {distance}");
+        prop_assert!(
+            (witness.distance - distance).abs() <= tolerance,
+            "{witness:?} for {distance}"
+        );
         prop_assert!(!squared.is_zero() || witness.distance == 0.0);
-        prop_assert!(((witness.on_a - witness.on_b).norm() - distance).abs() <= 10.0 * tolerance, "{witness:?}");
+        prop_assert!(
+            ((witness.on_a - witness.on_b).norm() - distance).abs() <= 10.0 * tolerance,
+            "{witness:?}"
+        );
         for (triangle, on) in [(&a, witness.on_a), (&b, witness.on_b)] {
             prop_assert!((closest_point_on_triangle(triangle, &on) - on).norm() <= tolerance);
         }
     }
     for factor in [2_f64.powi(-900), 2_f64.powi(900)] {
-        prop_assert_eq!(triangles_intersect(&a.map(|p| p * factor), &b.map(|p| p * factor)), squared.is_zero());
+        prop_assert_eq!(
+            triangles_intersect(&a.map(|p| p * factor), &b.map(|p| p * factor)),
+            squared.is_zero()
+        );
     }
     Ok(())
 }

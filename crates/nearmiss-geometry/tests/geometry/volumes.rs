@@ -1,6 +1,8 @@
 use std::f64::consts::FRAC_PI_8;
 
-use nearmiss_geometry::volume::{AlignedBox, Axes, DistanceBound, Fit, Kdop, Obb, Rss, Sphere, Volume};
+use nearmiss_geometry::volume::{
+    AlignedBox, Axes, DistanceBound, Fit, Kdop, Obb, Rss, Sphere, Volume,
+};
 use nearmiss_geometry::{Pose, Triangle, Vec3, Witness, triangle_distance};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::collection::vec;
@@ -18,22 +20,34 @@ fn overlap<V: Volume>(a: &[Triangle], b: &[Triangle], pose: &Pose, options: V::O
 /// Whether a volume around the volumes of `a`'s triangles overlaps that of `b`, where that lies.
 fn overlap_refitted<V: Volume>(a: &[Triangle], b: &[Triangle], options: V::Options) -> bool {
     let one = |index: usize| V::fit(a[index..=index].iter(), options);
-    let all = (1..a.len()).fold(one(0), |all, index| V::around_both([&all, &one(index)], a[..=index].iter()));
+    let all = (1..a.len())
+        .fold(one(0), |all, index| V::around_both([&all, &one(index)], a[..=index].iter()));
     all.overlaps_in_place(&V::fit(b.iter(), options), SLACK)
 }
 
-fn bound<V: DistanceBound>(a: &[Triangle], b: &[Triangle], pose: &Pose, options: V::Options) -> f64 {
+fn bound<V: DistanceBound>(
+    a: &[Triangle],
+    b: &[Triangle],
+    pose: &Pose,
+    options: V::Options,
+) -> f64 {
     let setup = V::setup(pose, SLACK, options);
-    V::fit(a.iter(), options).distance(&V::fit(b.iter(), options).place(&setup), &setup, f64::INFINITY)
+    V::fit(a.iter(), options).distance(
+        &V::fit(b.iter(), options).place(&setup),
+        &setup,
+        f64::INFINITY,
+    )
 }
 
 fn closest(a: &[Triangle], b: &[Triangle], pose: &Pose) -> Witness {
-    let all = a.iter().flat_map(|a| b.iter().map(move |b| triangle_distance(a, &pose.apply_triangle(b))));
+    let all =
+        a.iter().flat_map(|a| b.iter().map(move |b| triangle_distance(a, &pose.apply_triangle(b))));
     all.min_by(|p, q| p.distance.total_cmp(&q.distance)).unwrap()
 }
 
 fn pose(reach: f64) -> impl Strategy<Value = Pose> {
-    (uniform3(-reach..reach), uniform4(-1.0..1.0)).prop_map(|(shift, turn)| Pose::new(shift.into(), turn).unwrap())
+    (uniform3(-reach..reach), uniform4(-1.0..1.0))
+        .prop_map(|(shift, turn)| Pose::new(shift.into(), turn).unwrap())
 }
 
 fn patch() -> impl Strategy<Value = Vec<Triangle>> {
@@ -127,7 +141,9 @@ fn some_cubes_are_parted_only_by_a_cross_axis() {
 #[test]
 fn clutter_inside_the_hull_does_not_turn_the_box() {
     let mut cluttered = cuboid(Vec3::new(3.0, 2.0, 1.0));
-    cluttered.extend([[Vec3::new(-2.5, -1.8, 0.0), Vec3::new(2.5, 1.8, 0.5), Vec3::new(2.5, 1.0, -0.5)]; 100]);
+    cluttered.extend(
+        [[Vec3::new(-2.5, -1.8, 0.0), Vec3::new(2.5, 1.8, 0.5), Vec3::new(2.5, 1.0, -0.5)]; 100],
+    );
     let alignment = |fit| Obb::fit(cluttered.iter(), fit).axes().unwrap()[0].x.abs();
     assert!(alignment(Fit::Hull) > 1.0 - 1e-9);
     assert!(alignment(Fit::Triangles) < 0.99);
@@ -136,7 +152,8 @@ fn clutter_inside_the_hull_does_not_turn_the_box() {
 #[test]
 fn dops_that_overlap_on_every_slab_may_be_disjoint() {
     let segment = |p: [f64; 3], q: [f64; 3]| [[p.into(), q.into(), q.into()]];
-    let (a, b) = (segment([2.0, 2.0, 0.0], [-2.0, -2.0, 0.0]), segment([3.0, 0.0, 2.0], [-1.0, 0.0, -2.0]));
+    let (a, b) =
+        (segment([2.0, 2.0, 0.0], [-2.0, -2.0, 0.0]), segment([3.0, 0.0, 2.0], [-1.0, 0.0, -2.0]));
     assert!(overlap::<Kdop<9>>(&a, &b, &Pose::IDENTITY, ()));
     assert!(closest(&a, &b, &Pose::IDENTITY).distance > 0.5);
 }

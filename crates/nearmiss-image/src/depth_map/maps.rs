@@ -10,7 +10,8 @@ use crate::body::{Body, vertex};
 use crate::raster::{Band, Block, Fragments, Goal, Rasteriser, Shot, Tally, Target, clear, locate};
 use crate::view::{Camera, View};
 
-/// The front and the back level of a pixel that the body does not cover. No level lies between them.
+/// The front and the back level of a pixel that the body does not cover. No level lies between
+/// them.
 pub(super) const UNCOVERED: [i32; 2] = [i32::MAX, -1];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -49,8 +50,14 @@ impl Target for Buffers {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, block: usize, Fragments { covered, level, triangle, .. }: Fragments<S>) {
-        let ([levels, triangles], id) = (&mut self.blocks[block], i32x8::splat(simd, triangle as i32));
+    fn take<S: Simd>(
+        &mut self,
+        simd: S,
+        block: usize,
+        Fragments { covered, level, triangle, .. }: Fragments<S>,
+    ) {
+        let ([levels, triangles], id) =
+            (&mut self.blocks[block], i32x8::splat(simd, triangle as i32));
         for end in 0..2 {
             let held = i32x8::load_array(simd, levels[end]);
             let passes = covered & if end == 0 { level.simd_lt(held) } else { level.simd_gt(held) };
@@ -61,13 +68,24 @@ impl Target for Buffers {
 }
 
 impl Maps {
-    pub(super) fn new(camera: &Camera, body: &Body, normals: Option<Normals>, studio: &mut Studio) -> Self {
+    pub(super) fn new(
+        camera: &Camera,
+        body: &Body,
+        normals: Option<Normals>,
+        studio: &mut Studio,
+    ) -> Self {
         let mut maps = Self { view: camera.around(body), levels: Vec::new(), normals: Vec::new() };
         maps.draw(camera, body, normals, studio);
         maps
     }
 
-    pub(super) fn draw(&mut self, camera: &Camera, body: &Body, normals: Option<Normals>, studio: &mut Studio) {
+    pub(super) fn draw(
+        &mut self,
+        camera: &Camera,
+        body: &Body,
+        normals: Option<Normals>,
+        studio: &mut Studio,
+    ) {
         self.view = camera.around(body);
         let side = self.view.resolution;
         clear(&mut self.levels, side * side, UNCOVERED);
@@ -78,18 +96,29 @@ impl Maps {
             clear(vertex_normals, 8 * body.octets.len(), [0.0; 3]);
             for face in &body.triangles {
                 let normal = face_normal(body, face);
-                face.iter().for_each(|&corner| add(&mut vertex_normals[corner as usize], normal, 1.0));
+                face.iter()
+                    .for_each(|&corner| add(&mut vertex_normals[corner as usize], normal, 1.0));
             }
         }
         let (bodies, threads) = (std::slice::from_ref(body), rayon::current_num_threads());
         let output = Mutex::new((&mut self.levels, &mut self.normals));
-        let shot = Shot { view: &self.view, bodies, pose: &Pose::IDENTITY, goal: Goal::Total, threads };
+        let shot =
+            Shot { view: &self.view, bodies, pose: &Pose::IDENTITY, goal: Goal::Total, threads };
         rasteriser.render(&shot, &|band, buffers| {
-            clear(&mut buffers.blocks, band.blocks(), [UNCOVERED.map(|level| [level; 8]), [[0; 8]; 2]]);
+            clear(
+                &mut buffers.blocks,
+                band.blocks(),
+                [UNCOVERED.map(|level| [level; 8]), [[0; 8]; 2]],
+            );
             band.draw(0, buffers);
             let rows = 2 * band.rows.start..side.min(2 * band.rows.end);
             if let Some(kind) = normals {
-                buffers.shade(band, side, body, (kind == Normals::Smooth).then_some(vertex_normals));
+                buffers.shade(
+                    band,
+                    side,
+                    body,
+                    (kind == Normals::Smooth).then_some(vertex_normals),
+                );
             }
             let (levels, normals) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
             let pixels = rows.start * side..rows.end * side;
@@ -116,8 +145,15 @@ impl Maps {
 }
 
 impl Buffers {
-    /// Finds the normals of the fragments that are left, so that none is worked out for a hidden one.
-    fn shade(&mut self, band: &Band, side: usize, body: &Body, vertex_normals: Option<&[[f32; 3]]>) {
+    /// Finds the normals of the fragments that are left, so that none is worked out for a hidden
+    /// one.
+    fn shade(
+        &mut self,
+        band: &Band,
+        side: usize,
+        body: &Body,
+        vertex_normals: Option<&[[f32; 3]]>,
+    ) {
         self.normals.resize(2 * band.rows.len() * side, Default::default());
         for (y, row) in self.normals.chunks_exact_mut(side).enumerate() {
             for (x, pixel) in row.iter_mut().enumerate() {
@@ -128,11 +164,19 @@ impl Buffers {
                 }
                 *pixel = triangles.each_ref().map(|triangles| {
                     let face = &body.triangles[triangles[lane] as usize];
-                    let Some(vertex_normals) = vertex_normals else { return face_normal(body, face) };
-                    let offset = |[u, v, _]: [f32; 3]| [u - x as f32, v - (2 * band.rows.start + y) as f32];
-                    let ([a, b, c], mut normal) = (face.map(|corner| offset(vertex(band.points(0), corner))), [0.0; 3]);
+                    let Some(vertex_normals) = vertex_normals else {
+                        return face_normal(body, face);
+                    };
+                    let offset =
+                        |[u, v, _]: [f32; 3]| [u - x as f32, v - (2 * band.rows.start + y) as f32];
+                    let ([a, b, c], mut normal) =
+                        (face.map(|corner| offset(vertex(band.points(0), corner))), [0.0; 3]);
                     for (corner, (p, q)) in face.iter().zip([(b, c), (c, a), (a, b)]) {
-                        add(&mut normal, vertex_normals[*corner as usize], (p[0] * q[1] - p[1] * q[0]).abs());
+                        add(
+                            &mut normal,
+                            vertex_normals[*corner as usize],
+                            (p[0] * q[1] - p[1] * q[0]).abs(),
+                        );
                     }
                     normal
                 });
@@ -143,7 +187,8 @@ impl Buffers {
 
 impl Studio {
     pub(super) fn memory_bytes(&self) -> usize {
-        let of_buffers = |buffers: &Buffers| size_of_val(&*buffers.blocks) + size_of_val(&*buffers.normals);
+        let of_buffers =
+            |buffers: &Buffers| size_of_val(&*buffers.blocks) + size_of_val(&*buffers.normals);
         self.rasteriser.memory_bytes(of_buffers) + size_of_val(&*self.vertex_normals)
     }
 }

@@ -1,16 +1,17 @@
 //! Depth and normal maps of a body (Vassilev, Spanlang and Chrysanthou 2001).
 //!
-//! A is drawn from the front and from the back, and each vertex of B is looked up. One that lies between the two depths
-//! collides, and takes its depth and its normal from the nearer map. A look-up does not see A's triangles, and a rigid A
-//! is drawn only once. A gap that neither map sees, as between a torso and an arm in front of it, counts as inside.
+//! A is drawn from the front and from the back, and each vertex of B is looked up. One that lies
+//! between the two depths collides, and takes its depth and its normal from the nearer map. A
+//! look-up does not see A's triangles, and a rigid A is drawn only once. A gap that neither map
+//! sees, as between a torso and an arm in front of it, counts as inside.
 
 mod maps;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i32x8};
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Penetration, Picture,
-    Probe, Query, Scene, Shade, Unsupported, dispatch,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params,
+    Penetration, Picture, Probe, Query, Scene, Shade, Unsupported, dispatch,
 };
 use nearmiss_geometry::solid::{Reading, Shells};
 use nearmiss_geometry::{Mesh, Pose};
@@ -34,8 +35,8 @@ pub(crate) struct Model {
 }
 
 impl Maps {
-    /// Calls `stop` with the pixel and the level of each vertex between the maps, until it says so. Gives the number
-    /// of vertices that were looked up, and whether it did.
+    /// Calls `stop` with the pixel and the level of each vertex between the maps, until it says so.
+    /// Gives the number of vertices that were looked up, and whether it did.
     #[inline(always)]
     fn look_up(
         &self,
@@ -74,10 +75,12 @@ impl Maps {
         self.look_up(octets, transform, |_, _| true)
     }
 
-    /// A depth is to the tangent plane of the map's point: the distance along the view, times the normal's cosine.
+    /// A depth is to the tangent plane of the map's point: the distance along the view, times the
+    /// normal's cosine.
     #[inline(never)]
     fn deepest(&self, octets: &[Octet], transform: Transform) -> Reading {
-        let (axis, step, mut deepest) = (self.view.axes()[2], self.view.steps().z, Reading::default());
+        let (axis, step, mut deepest) =
+            (self.view.axes()[2], self.view.steps().z, Reading::default());
         self.look_up(octets, transform, |pixel, level| {
             let along = self.levels[pixel].map(|end| f64::from((level - end).abs()) * step);
             if along[0].min(along[1]) > deepest.value {
@@ -103,19 +106,26 @@ impl DepthMap {
 }
 
 impl Backend for DepthMap {
-    const ABOUT: About = About::new("depth-map", Family::Image, "B's vertices against front and back depth maps of A")
-        .citing(
-            "T. Vassilev, B. Spanlang and Y. Chrysanthou: Fast cloth animation on walking avatars. Computer Graphics \
-         Forum, 2001",
-        );
+    const ABOUT: About = About::new(
+        "depth-map",
+        Family::Image,
+        "B's vertices against front and back depth maps of A",
+    )
+    .citing(
+        "T. Vassilev, B. Spanlang and Y. Chrysanthou: Fast cloth animation on walking avatars. \
+             Computer Graphics Forum, 2001",
+    );
 
     fn new(params: &mut Params) -> Self {
-        let (kinds, help) =
-            ([("smooth", Normals::Smooth), ("flat", Normals::Flat)], "interpolated, or each triangle's own");
+        let (kinds, help) = (
+            [("smooth", Normals::Smooth), ("flat", Normals::Flat)],
+            "interpolated, or each triangle's own",
+        );
         Self {
             camera: Camera::read(params),
-            normals: params
-                .only_for(&[Query::Penetration], |params| params.choice("normals", Normals::Smooth, &kinds, help)),
+            normals: params.only_for(&[Query::Penetration], |params| {
+                params.choice("normals", Normals::Smooth, &kinds, help)
+            }),
         }
     }
 
@@ -133,21 +143,31 @@ impl PairBackend for DepthMap {
     type Scratch = ();
 
     fn build(&self, meshes: Meshes) -> Result<Model, Unsupported> {
-        // Normals must point outward. They are smoothed over shared vertices, and an STL file shares none. An animation
-        // comes welded.
+        // Normals must point outward. They are smoothed over shared vertices, and an STL file
+        // shares none. An animation comes welded.
         let (mut meshes, normals) = (meshes, self.normals_for(meshes.query));
-        let shells = normals.and_then(|_| Shells::of(meshes.a).ok()).filter(Shells::is_nearly_closed);
+        let shells =
+            normals.and_then(|_| Shells::of(meshes.a).ok()).filter(Shells::is_nearly_closed);
         meshes.a = shells.as_ref().map_or(meshes.a, |shells| &shells.mesh);
         let is_smooth = normals == Some(Normals::Smooth) && !meshes.deform[0];
-        let welded =
-            is_smooth.then(|| Mesh::new(meshes.a.vertices().to_vec(), meshes.a.welded_indices()).ok()).flatten();
+        let welded = is_smooth
+            .then(|| Mesh::new(meshes.a.vertices().to_vec(), meshes.a.welded_indices()).ok())
+            .flatten();
         meshes.a = welded.as_ref().unwrap_or(meshes.a);
         let (bodies, mut studio) = (Bodies::surfaces(meshes), Studio::default());
         let maps = Maps::new(&self.camera, &bodies.sides[0], normals, &mut studio);
-        Ok(Model { bodies, maps, studio: if meshes.deform[0] { studio } else { Studio::default() } })
+        Ok(Model {
+            bodies,
+            maps,
+            studio: if meshes.deform[0] { studio } else { Studio::default() },
+        })
     }
 
-    fn update(&self, Model { bodies, maps, studio }: &mut Model, meshes: Meshes) -> Result<(), Unsupported> {
+    fn update(
+        &self,
+        Model { bodies, maps, studio }: &mut Model,
+        meshes: Meshes,
+    ) -> Result<(), Unsupported> {
         bodies.follow(meshes);
         if meshes.deform[0] {
             maps.draw(&self.camera, &bodies.sides[0], self.normals_for(meshes.query), studio);
@@ -170,17 +190,26 @@ impl PairBackend for DepthMap {
         });
         let map = |end: usize| {
             let level = |x: usize, y: usize| {
-                Some(maps.levels[y * view.resolution + x][end]).filter(|&level| level != UNCOVERED[end])
+                Some(maps.levels[y * view.resolution + x][end])
+                    .filter(|&level| level != UNCOVERED[end])
             };
             view.raster(format!("A, {}", ["front", "back"][end]), Shade::Depth, level)
         };
-        let caught = view.raster("B's vertices between".into(), Shade::Overlap, |x, y| depths[y * view.resolution + x]);
+        let caught = view.raster("B's vertices between".into(), Shade::Overlap, |x, y| {
+            depths[y * view.resolution + x]
+        });
         Some(view.picture(vec![map(0), map(1), caught]))
     }
 }
 
 impl Intersect for DepthMap {
-    fn intersect(&self, Model { bodies, maps, .. }: &Model, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        Model { bodies, maps, .. }: &Model,
+        pose: &Pose,
+        (): &mut (),
+        probe: &mut impl Probe,
+    ) -> bool {
         let b = &bodies.sides[1];
         if !maps.view.may_see(b, pose) {
             return false;
@@ -189,7 +218,12 @@ impl Intersect for DepthMap {
         let (vertices, hit) = if b.is_worth(bodies.threads()) {
             let tasks = b.octets.par_chunks(OCTETS_PER_TASK);
             let first = tasks.position_first(|octets| maps.catches(octets, transform).1);
-            (8 * first.map_or(b.octets.len(), |task| b.octets.len().min((task + 1) * OCTETS_PER_TASK)), first.is_some())
+            (
+                8 * first.map_or(b.octets.len(), |task| {
+                    b.octets.len().min((task + 1) * OCTETS_PER_TASK)
+                }),
+                first.is_some(),
+            )
         } else {
             maps.catches(&b.octets, transform)
         };

@@ -10,7 +10,9 @@ use crate::view::View;
 pub(super) enum Resident {}
 
 fn refusal() -> Unsupported {
-    Unsupported::because("this nearmiss was built without the `gpu` feature; build it with `--features gpu`")
+    Unsupported::because(
+        "this nearmiss was built without the `gpu` feature; build it with `--features gpu`",
+    )
 }
 
 pub(super) fn device(_: u32) -> Result<Device, Unsupported> {
@@ -30,7 +32,14 @@ impl Resident {
         match *self {}
     }
 
-    pub(super) fn draw(&self, _: &Bodies, _: &View, _: &Pose, _: Variant, _: &mut Scratch) -> usize {
+    pub(super) fn draw(
+        &self,
+        _: &Bodies,
+        _: &View,
+        _: &Pose,
+        _: Variant,
+        _: &mut Scratch,
+    ) -> usize {
         match *self {}
     }
 }

@@ -28,9 +28,10 @@ pub(super) fn gpu() -> Result<&'static Gpu, Unsupported> {
 pub(super) fn device(resolution: u32) -> Result<Device, Unsupported> {
     let Gpu { about, device, .. } = gpu()?;
     match device.limits().max_texture_dimension_2d {
-        most if most < resolution => {
-            Err(Unsupported::because(format!("{} draws at most {most} pixels a side; lower `resolution`", about.name)))
-        }
+        most if most < resolution => Err(Unsupported::because(format!(
+            "{} draws at most {most} pixels a side; lower `resolution`",
+            about.name
+        ))),
         _ => Ok(about.clone()),
     }
 }
@@ -44,8 +45,9 @@ impl Gpu {
     fn open() -> Result<Self, Unsupported> {
         let none = || {
             Unsupported::because(
-                "no Vulkan or Metal adapter could be opened; install your GPU's driver, or Mesa's software one \
-                 (Debian: mesa-vulkan-drivers), and leave it some hundred MiB of measure.memory_mb",
+                "no Vulkan or Metal adapter could be opened; install your GPU's driver, or Mesa's \
+                 software one (Debian: mesa-vulkan-drivers), and leave it some hundred MiB of \
+                 measure.memory_mb",
             )
         };
         if wgpu::Instance::enabled_backend_features().is_empty() {
@@ -63,12 +65,20 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&wish)).map_err(|_| none())?;
         let info = adapter.get_info();
-        let name =
-            format!("{} ({:?}, {})", info.name, info.backend, format!("{} {}", info.driver, info.driver_info).trim());
-        // The usual hint reserves memory in blocks of hundreds of MiB, which count against a worker's limit.
+        let name = format!(
+            "{} ({:?}, {})",
+            info.name,
+            info.backend,
+            format!("{} {}", info.driver, info.driver_info).trim()
+        );
+        // The usual hint reserves memory in blocks of hundreds of MiB, which count against a
+        // worker's limit.
         let (required_limits, memory_hints) = (adapter.limits(), wgpu::MemoryHints::MemoryUsage);
-        let request =
-            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, memory_hints, ..Default::default() });
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            required_limits,
+            memory_hints,
+            ..Default::default()
+        });
         let (device, queue) = pollster::block_on(request).map_err(|error| {
             Unsupported::because(format!(
                 "{name} cannot be opened: {error}; update its driver, or raise measure.memory_mb"
@@ -76,20 +86,29 @@ impl Gpu {
         })?;
         device.on_uncaptured_error(Arc::new(|error| match error {
             // The lab knows these words from Rust's own allocator.
-            wgpu::Error::OutOfMemory { .. } => fail(&"memory allocation of a buffer or an image failed"),
+            wgpu::Error::OutOfMemory { .. } => {
+                fail(&"memory allocation of a buffer or an image failed")
+            }
             other => fail(&other),
         }));
         let is_gpu = matches!(
             info.device_type,
-            wgpu::DeviceType::DiscreteGpu | wgpu::DeviceType::IntegratedGpu | wgpu::DeviceType::VirtualGpu
+            wgpu::DeviceType::DiscreteGpu
+                | wgpu::DeviceType::IntegratedGpu
+                | wgpu::DeviceType::VirtualGpu
         );
-        Ok(Self::with_pipelines(if is_gpu { Device::hardware(name) } else { Device::software(name) }, device, queue))
+        Ok(Self::with_pipelines(
+            if is_gpu { Device::hardware(name) } else { Device::software(name) },
+            device,
+            queue,
+        ))
     }
 
     fn with_pipelines(about: Device, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let layout = |visibility, ty| {
             let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
         };
         let placement_layout = layout(
             wgpu::ShaderStages::VERTEX_FRAGMENT,
@@ -106,36 +125,39 @@ impl Gpu {
             wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false },
         );
         let module = &device.create_shader_module(wgpu::include_wgsl!("layers.wgsl"));
-        let pipeline = |entry: &str, bind_group_layouts: &[Option<&wgpu::BindGroupLayout>], tests| {
-            let layout = device
-                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-            let vertices = wgpu::VertexBufferLayout {
-                array_stride: size_of::<[f32; 3]>() as u64,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3],
+        let pipeline =
+            |entry: &str, bind_group_layouts: &[Option<&wgpu::BindGroupLayout>], tests| {
+                let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                });
+                let vertices = wgpu::VertexBufferLayout {
+                    array_stride: size_of::<[f32; 3]>() as u64,
+                    step_mode: wgpu::VertexStepMode::Vertex,
+                    attributes: &wgpu::vertex_attr_array![0 => Float32x3],
+                };
+                device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(entry),
+                    layout: Some(&layout),
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: Some("place"),
+                        compilation_options: Default::default(),
+                        buffers: &[Some(vertices)],
+                    },
+                    primitive: Default::default(),
+                    depth_stencil: Some(tests),
+                    multisample: Default::default(),
+                    fragment: Some(wgpu::FragmentState {
+                        module,
+                        entry_point: Some(entry),
+                        compilation_options: Default::default(),
+                        targets: &[Some(VALUES.into())],
+                    }),
+                    multiview_mask: None,
+                    cache: None,
+                })
             };
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: Some("place"),
-                    compilation_options: Default::default(),
-                    buffers: &[Some(vertices)],
-                },
-                primitive: Default::default(),
-                depth_stencil: Some(tests),
-                multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry),
-                    compilation_options: Default::default(),
-                    targets: &[Some(VALUES.into())],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
-        };
         // Every fragment counts, and only the one that finds the count at the reference passes.
         let count = StencilOperation::IncrementClamp;
         let face = wgpu::StencilFaceState {
@@ -148,7 +170,12 @@ impl Gpu {
             format: COUNTS,
             depth_write_enabled: None,
             depth_compare: None,
-            stencil: wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff },
+            stencil: wgpu::StencilState {
+                front: face,
+                back: face,
+                read_mask: 0xff,
+                write_mask: 0xff,
+            },
             bias: Default::default(),
         };
         let nearest = wgpu::DepthStencilState {
@@ -159,18 +186,26 @@ impl Gpu {
             bias: Default::default(),
         };
         let unordered = pipeline("unordered", &[Some(&placement_layout)], counting);
-        let ordered = pipeline("ordered", &[Some(&placement_layout), Some(&peeled_layout)], nearest);
+        let ordered =
+            pipeline("ordered", &[Some(&placement_layout), Some(&peeled_layout)], nearest);
         Self { about, device, queue, placement_layout, peeled_layout, unordered, ordered }
     }
 
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// Waits for a submission.
     pub(super) fn finish(&self, submission_index: Option<wgpu::SubmissionIndex>) {
-        if let Err(error) = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }) {
+        if let Err(error) =
+            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+        {
             fail(&error);
         }
     }

@@ -1,9 +1,10 @@
 //! Layered depth images on graphics hardware (Heidelberger, Teschner and Gross 2003, 2004).
 //!
-//! The hardware keeps one fragment for each pixel, so a mesh is drawn once for each layer, after a pass in which the
-//! stencil counts how many there are. *Ordered* layers come by depth peeling: each pass keeps the nearest fragment
-//! behind the last. *Unordered* ones come from the stencil alone: pass n keeps the nth fragment to arrive. The layers
-//! are read back, sorted and compared as in [`ldi`](crate::ldi), and all of that is timed.
+//! The hardware keeps one fragment for each pixel, so a mesh is drawn once for each layer, after a
+//! pass in which the stencil counts how many there are. *Ordered* layers come by depth peeling:
+//! each pass keeps the nearest fragment behind the last. *Unordered* ones come from the stencil
+//! alone: pass n keeps the nth fragment to arrive. The layers are read back, sorted and compared as
+//! in [`ldi`](crate::ldi), and all of that is timed.
 
 #[cfg(not(feature = "gpu"))]
 mod absent;
@@ -15,8 +16,8 @@ mod passes;
 mod resident;
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Device, Family, Guarantee, Intersect, Meshes, Overlap, PairBackend, Params, Picture,
-    Probe, Query, Scene, Unsupported, Volume,
+    About, Backend, Capabilities, Device, Family, Guarantee, Intersect, Meshes, Overlap,
+    PairBackend, Params, Picture, Probe, Query, Scene, Unsupported, Volume,
 };
 use nearmiss_geometry::Pose;
 
@@ -29,7 +30,8 @@ use absent::{Resident, device};
 #[cfg(feature = "gpu")]
 use {adapter::device, passes::Targets, resident::Resident};
 
-/// The hardware may drop a fragment: past the stencil's 255 layers, or in peeling where two coincide.
+/// The hardware may drop a fragment: past the stencil's 255 layers, or in peeling where two
+/// coincide.
 const LEAKY: bool = true;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,16 +67,21 @@ impl LdiGpu {
         measure: bool,
         scratch: &mut Scratch,
     ) -> (Tally, f64) {
-        let Some(view) = self.camera.between(&bodies.sides, pose, bodies.threads()) else { return Default::default() };
+        let Some(view) = self.camera.between(&bodies.sides, pose, bodies.threads()) else {
+            return Default::default();
+        };
         let triangles = resident.draw(bodies, &view, pose, self.variant, scratch);
         (Tally { triangles, ..scratch.layers.compare(LEAKY, measure) }, view.steps().product())
     }
 }
 
 impl Backend for LdiGpu {
-    const ABOUT: About =
-        About::new("ldi-gpu", Family::Image, "layered depth images, drawn by a graphics adapter and read back")
-            .citing(ldi::CITATION);
+    const ABOUT: About = About::new(
+        "ldi-gpu",
+        Family::Image,
+        "layered depth images, drawn by a graphics adapter and read back",
+    )
+    .citing(ldi::CITATION);
 
     fn new(params: &mut Params) -> Self {
         let variants = [("ordered", Variant::Ordered), ("unordered", Variant::Unordered)];
@@ -107,7 +114,11 @@ impl PairBackend for LdiGpu {
         Ok(Model { resident: Resident::upload(&bodies)?, bodies })
     }
 
-    fn update(&self, Model { bodies, resident }: &mut Model, meshes: Meshes) -> Result<(), Unsupported> {
+    fn update(
+        &self,
+        Model { bodies, resident }: &mut Model,
+        meshes: Meshes,
+    ) -> Result<(), Unsupported> {
         bodies.follow(meshes);
         resident.follow(bodies, meshes.deform);
         Ok(())
@@ -118,26 +129,45 @@ impl PairBackend for LdiGpu {
     }
 
     fn picture(&self, Model { bodies, resident }: &Model, pose: &Pose) -> Option<Picture> {
-        let (view, mut scratch) = (self.camera.for_picture().between(&bodies.sides, pose, 1)?, Scratch::default());
+        let (view, mut scratch) =
+            (self.camera.for_picture().between(&bodies.sides, pose, 1)?, Scratch::default());
         resident.draw(bodies, &view, pose, self.variant, &mut scratch);
         Some(ldi::picture(&view, bodies, &scratch.layers, LEAKY))
     }
 }
 
 impl Intersect for LdiGpu {
-    fn intersect(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        model: &Model,
+        pose: &Pose,
+        scratch: &mut Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         self.compare(model, pose, false, scratch).0.report(probe) > 0
     }
 }
 
 impl Overlap for LdiGpu {
-    fn overlap(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> bool {
+    fn overlap(
+        &self,
+        model: &Model,
+        pose: &Pose,
+        scratch: &mut Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         self.intersect(model, pose, scratch, probe)
     }
 }
 
 impl Volume for LdiGpu {
-    fn volume(&self, model: &Model, pose: &Pose, scratch: &mut Scratch, probe: &mut impl Probe) -> f64 {
+    fn volume(
+        &self,
+        model: &Model,
+        pose: &Pose,
+        scratch: &mut Scratch,
+        probe: &mut impl Probe,
+    ) -> f64 {
         let (tally, unit) = self.compare(model, pose, true, scratch);
         tally.report(probe) as f64 * unit
     }

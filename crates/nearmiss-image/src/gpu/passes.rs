@@ -25,16 +25,19 @@ pub(super) struct Targets {
     placements: [(wgpu::Buffer, wgpu::BindGroup); 2],
     values: wgpu::TextureView,
     counts: wgpu::TextureView,
-    /// Peeling writes one and reads the other, in turn. The first layer reads the third, which stays zero.
+    /// Peeling writes one and reads the other, in turn. The first layer reads the third, which
+    /// stays zero.
     depths: [(wgpu::TextureView, wgpu::BindGroup); 3],
-    /// Slots of one image each. What a copy leaves out stays zero, so rows and slots are whole blocks.
+    /// Slots of one image each. What a copy leaves out stays zero, so rows and slots are whole
+    /// blocks.
     read_values: wgpu::Buffer,
     read_counts: wgpu::Buffer,
 }
 
 /// The bytes from one row of a copied image to the next, and from one image to the next.
 fn strides(resolution: usize, bytes_per_pixel: usize) -> (usize, usize) {
-    let row = (resolution * bytes_per_pixel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+    let row = (resolution * bytes_per_pixel)
+        .next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
     (row, row * resolution.next_multiple_of(2))
 }
 
@@ -43,7 +46,11 @@ impl Targets {
         let image = |format, usage| {
             let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
                 label: None,
-                size: wgpu::Extent3d { width: resolution as u32, height: resolution as u32, depth_or_array_layers: 1 },
+                size: wgpu::Extent3d {
+                    width: resolution as u32,
+                    height: resolution as u32,
+                    depth_or_array_layers: 1,
+                },
                 mip_level_count: 1,
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
@@ -56,7 +63,11 @@ impl Targets {
         };
         let bind = |layout, resource: wgpu::BindingResource| {
             let entries = &[wgpu::BindGroupEntry { binding: 0, resource }];
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries,
+            })
         };
         let placement = |_| {
             let buffer = gpu.buffer(size_of::<[[f32; 4]; 4]>() as u64, BufferUsages::UNIFORM);
@@ -74,8 +85,10 @@ impl Targets {
             values: image(VALUES, TextureUsages::COPY_SRC),
             counts: image(COUNTS, TextureUsages::COPY_SRC),
             depths: std::array::from_fn(depths),
-            read_values: gpu
-                .buffer((slot * (BATCH_BYTES / slot).clamp(2, BATCH_LAYERS)) as u64, BufferUsages::MAP_READ),
+            read_values: gpu.buffer(
+                (slot * (BATCH_BYTES / slot).clamp(2, BATCH_LAYERS)) as u64,
+                BufferUsages::MAP_READ,
+            ),
             read_counts: gpu.buffer(2 * strides(resolution, 1).1 as u64, BufferUsages::MAP_READ),
         }
     }
@@ -85,7 +98,12 @@ impl Targets {
     }
 
     /// Draws and reads back every layer of both sides, and gives the passes that each took.
-    pub(super) fn layers(&self, sides: &[Geometry; 2], variant: Variant, receive: Receiver) -> [usize; 2] {
+    pub(super) fn layers(
+        &self,
+        sides: &[Geometry; 2],
+        variant: Variant,
+        receive: Receiver,
+    ) -> [usize; 2] {
         // The pass that counts is also the first unordered layer.
         let (first, mut encoder) = (usize::from(variant == Variant::Unordered), self.encoder());
         for (side, geometry) in sides.iter().enumerate() {
@@ -95,17 +113,22 @@ impl Targets {
                 self.copy(&mut encoder, &self.values, 4, &self.read_values, side);
             }
         }
-        let (submission, size) = (self.gpu.queue.submit([encoder.finish()]), strides(self.resolution, 1).1);
+        let (submission, size) =
+            (self.gpu.queue.submit([encoder.finish()]), strides(self.resolution, 1).1);
         let mut counts = [0; 2];
         self.read(&self.read_counts, 2 * size, &submission, |bytes| {
-            counts = [0, 1].map(|side| bytes[side * size..][..size].iter().copied().max().map_or(0, usize::from));
+            counts = [0, 1].map(|side| {
+                bytes[side * size..][..size].iter().copied().max().map_or(0, usize::from)
+            });
         });
         if counts.contains(&0) {
             return [1; 2];
         }
         self.deliver(&[0, 1][..2 * first], &submission, receive);
 
-        let mut jobs = (0..2).flat_map(|side| (first..counts[side]).map(move |layer| (side, layer))).peekable();
+        let mut jobs = (0..2)
+            .flat_map(|side| (first..counts[side]).map(move |layer| (side, layer)))
+            .peekable();
         let slots = self.read_values.size() as usize / strides(self.resolution, 4).1;
         while jobs.peek().is_some() {
             let (mut encoder, mut batch, mut filled) = (self.encoder(), [0; BATCH_LAYERS], 0);
@@ -146,7 +169,11 @@ impl Targets {
                 resolve_target: None,
                 ops,
             })],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops }),
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops,
+                stencil_ops,
+            }),
             ..Default::default()
         });
         match variant {
@@ -156,7 +183,11 @@ impl Targets {
             }
             Variant::Ordered => {
                 pass.set_pipeline(&self.gpu.ordered);
-                pass.set_bind_group(1, &self.depths[layer.checked_sub(1).map_or(2, |last| last % 2)].1, &[]);
+                pass.set_bind_group(
+                    1,
+                    &self.depths[layer.checked_sub(1).map_or(2, |last| last % 2)].1,
+                    &[],
+                );
             }
         }
         pass.set_bind_group(0, &self.placements[side].1, &[]);
@@ -187,12 +218,18 @@ impl Targets {
     }
 
     /// Hands over the first slots, each of which holds a layer of the given side.
-    fn deliver(&self, sides: &[usize], submission: &Option<wgpu::SubmissionIndex>, receive: Receiver) {
+    fn deliver(
+        &self,
+        sides: &[usize],
+        submission: &Option<wgpu::SubmissionIndex>,
+        receive: Receiver,
+    ) {
         let (row, size) = strides(self.resolution, 4);
         if !sides.is_empty() {
             self.read(&self.read_values, sides.len() * size, submission, |bytes| {
                 let images = sides.iter().zip(bytes.chunks_exact(size));
-                images.for_each(|(&side, image)| receive(side, bytemuck::cast_slice(image), row / 4));
+                images
+                    .for_each(|(&side, image)| receive(side, bytemuck::cast_slice(image), row / 4));
             });
         }
     }

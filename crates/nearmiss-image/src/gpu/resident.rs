@@ -22,8 +22,9 @@ pub(super) struct Resident {
 
 impl Resident {
     pub(super) fn upload(bodies: &Bodies) -> Result<Self, Unsupported> {
-        let (gpu, sizes) =
-            (gpu()?, |body: &Body| [size_of_val(&*body.octets), size_of_val(&*body.triangles)].map(|size| size as u64));
+        let (gpu, sizes) = (gpu()?, |body: &Body| {
+            [size_of_val(&*body.octets), size_of_val(&*body.triangles)].map(|size| size as u64)
+        });
         let most = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
         if bodies.sides.iter().flat_map(sizes).any(|size| size > most) {
             return Err(Unsupported::because(format!(
@@ -49,17 +50,23 @@ impl Resident {
             let octets = &bodies.sides[side].octets;
             self.staging.clear();
             self.staging.extend((0..8 * octets.len() as u32).map(|index| vertex(octets, index)));
-            self.gpu.queue.write_buffer(&self.sides[side].vertices, 0, bytemuck::cast_slice(&self.staging));
+            self.gpu.queue.write_buffer(
+                &self.sides[side].vertices,
+                0,
+                bytemuck::cast_slice(&self.staging),
+            );
         }
         self.gpu.finish(self.gpu.queue.submit([]));
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        let buffers: u64 = self.sides.iter().map(|side| side.vertices.size() + side.indices.size()).sum();
+        let buffers: u64 =
+            self.sides.iter().map(|side| side.vertices.size() + side.indices.size()).sum();
         buffers as usize + self.staging.capacity() * size_of::<[f32; 3]>()
     }
 
-    /// Fills the scratch's layers, and gives the number of triangles that were drawn, once for each pass.
+    /// Fills the scratch's layers, and gives the number of triangles that were drawn, once for each
+    /// pass.
     pub(super) fn draw(
         &self,
         bodies: &Bodies,
@@ -77,7 +84,12 @@ impl Resident {
         layers.clear(resolution.div_ceil(4) * resolution.div_ceil(2));
         let passes = targets.layers(&self.sides, variant, &mut |side, values, pitch| {
             let thin = bodies.sides[side].inside == Inside::Nothing;
-            sort_in(&mut Insert { layers, side, thin, over_the_other: false }, values, pitch, resolution);
+            sort_in(
+                &mut Insert { layers, side, thin, over_the_other: false },
+                values,
+                pitch,
+                resolution,
+            );
         });
         bodies.sides.iter().zip(passes).map(|(body, passes)| body.triangles.len() * passes).sum()
     }
@@ -86,7 +98,8 @@ impl Resident {
 /// The shader's `Placement`.
 fn placement(view: &View, body: &Body, pose: &Pose) -> [[f32; 4]; 4] {
     let [x, y, z] = view.transform(body, pose).0;
-    let reach: f32 = (0..3).map(|k| z[k].abs() * (body.half[k] / body.scale) as f32).sum::<f32>() + 1.0;
+    let reach: f32 =
+        (0..3).map(|k| z[k].abs() * (body.half[k] / body.scale) as f32).sum::<f32>() + 1.0;
     [x, y, z, [view.resolution as f32, view.last_level as f32, z[3] - reach, 2.0 * reach]]
 }
 

@@ -40,7 +40,12 @@ impl Target for Insert<'_> {
     }
 
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, block: usize, Fragments { covered, exit, level, .. }: Fragments<S>) {
+    fn take<S: Simd>(
+        &mut self,
+        simd: S,
+        block: usize,
+        Fragments { covered, exit, level, .. }: Fragments<S>,
+    ) {
         self.keys(simd, block, covered, (level << 2) | (exit.to_vector() & EXIT));
     }
 }
@@ -48,7 +53,13 @@ impl Target for Insert<'_> {
 impl Insert<'_> {
     /// The keys lack their side.
     #[inline(always)]
-    pub(crate) fn keys<S: Simd>(&mut self, simd: S, block: usize, covered: mask32x8<S>, keys: i32x8<S>) {
+    pub(crate) fn keys<S: Simd>(
+        &mut self,
+        simd: S,
+        block: usize,
+        covered: mask32x8<S>,
+        keys: i32x8<S>,
+    ) {
         let (keys, empty) = (keys | self.side as i32, i32x8::splat(simd, EMPTY));
         self.layers.insert(simd, block, covered.select(keys, empty));
         if self.thin {
@@ -93,8 +104,9 @@ impl Layers {
         i32x8::load_array(simd, self.keys[layer as usize * self.stride + block])
     }
 
-    /// With `measure`, finds the levels that lie in both meshes, summed over the pixels. Without, a pixel that has any,
-    /// or where they touch. If it is `leaky`, fragments may be lost, and inside is what the counts from both ends agree on.
+    /// With `measure`, finds the levels that lie in both meshes, summed over the pixels. Without, a
+    /// pixel that has any, or where they touch. If it is `leaky`, fragments may be lost, and inside
+    /// is what the counts from both ends agree on.
     #[inline(never)]
     pub(crate) fn compare(&self, leaky: bool, measure: bool) -> Tally {
         dispatch!(Level::new(), simd => {
@@ -120,7 +132,8 @@ impl Layers {
                 ends = counted(ends, self.layer(simd, block, layer));
             }
         }
-        let (mut counts, mut within, mut hit, mut since, mut levels) = ([zero; 2], never, never, zero, zero);
+        let (mut counts, mut within, mut hit, mut since, mut levels) =
+            ([zero; 2], never, never, zero, zero);
         for layer in 0..self.counts[block] {
             let keys = self.layer(simd, block, layer);
             levels += (within & keys.simd_ne(EMPTY)).select((keys >> 2) - since, zero);
@@ -134,7 +147,8 @@ impl Layers {
         (hit, levels)
     }
 
-    /// Finds a pixel of side 0 whose entries and exits fail to alternate, by more than `slack` levels.
+    /// Finds a pixel of side 0 whose entries and exits fail to alternate, by more than `slack`
+    /// levels.
     #[inline(never)]
     pub(crate) fn out_of_turn(&self, slack: i32) -> Tally {
         dispatch!(Level::new(), simd => {
@@ -154,8 +168,13 @@ impl Layers {
     }
 
     /// The levels of one side's fragments in one pixel, from the front.
-    pub(crate) fn levels(&self, side: usize, (block, lane): (usize, usize)) -> impl Iterator<Item = i32> {
-        let keys = (0..self.counts[block] as usize).map(move |layer| self.keys[layer * self.stride + block][lane]);
+    pub(crate) fn levels(
+        &self,
+        side: usize,
+        (block, lane): (usize, usize),
+    ) -> impl Iterator<Item = i32> {
+        let keys = (0..self.counts[block] as usize)
+            .map(move |layer| self.keys[layer * self.stride + block][lane]);
         keys.filter(move |&key| key != EMPTY && key & 1 == side as i32).map(|key| key >> 2)
     }
 

@@ -1,8 +1,9 @@
 //! The software rasteriser that all the methods share: orthographic, and watertight.
 //!
-//! The vertices are projected, the triangles that may cover a pixel are sorted into bands of rows, and each band is
-//! drawn and judged by itself. So the buffers stay in the cache, a hit ends the query early, and threads share nothing.
-//! A band's result is a whole number, so their sum is the same in any order.
+//! The vertices are projected, the triangles that may cover a pixel are sorted into bands of rows,
+//! and each band is drawn and judged by itself. So the buffers stay in the cache, a hit ends the
+//! query early, and threads share nothing. A band's result is a whole number, so their sum is the
+//! same in any order.
 
 mod bins;
 #[cfg(test)]
@@ -100,7 +101,8 @@ struct Staged {
 #[repr(align(128))]
 struct Share<B>(B, Tally);
 
-/// The working space of a method whose buffers for one band are `B`. It allocates nothing once warm.
+/// The working space of a method whose buffers for one band are `B`. It allocates nothing once
+/// warm.
 #[derive(Default)]
 pub(crate) struct Rasteriser<B> {
     staged: [Staged; 2],
@@ -109,9 +111,17 @@ pub(crate) struct Rasteriser<B> {
 
 impl<B: Default + Send> Rasteriser<B> {
     /// Calls `judge` on each band that can matter, and sums what it gives.
-    pub(crate) fn render(&mut self, shot: &Shot, judge: &(dyn Fn(&Band, &mut B) -> Tally + Sync)) -> Tally {
+    pub(crate) fn render(
+        &mut self,
+        shot: &Shot,
+        judge: &(dyn Fn(&Band, &mut B) -> Tally + Sync),
+    ) -> Tally {
         let resolution = shot.view.resolution;
-        let height = if shot.goal == Goal::Picture { resolution.max(2) } else { (resolution / 8).clamp(8, 32) };
+        let height = if shot.goal == Goal::Picture {
+            resolution.max(2)
+        } else {
+            (resolution / 8).clamp(8, 32)
+        };
         let shift = height.next_power_of_two().ilog2();
         let bands = resolution.div_ceil(1 << shift);
         for (side, staged) in self.staged.iter_mut().enumerate().take(shot.bodies.len()) {
@@ -123,11 +133,15 @@ impl<B: Default + Send> Rasteriser<B> {
         share_out(bands, &mut self.shares, |turns, Share(buffers, tally)| {
             for turn in turns.take_while(|_| !done.load(Ordering::Relaxed)) {
                 // From the middle outward, since that is where two solids most often meet.
-                let index = if turn % 2 == 0 { bands / 2 + turn / 2 } else { bands / 2 - turn / 2 - 1 };
-                let rows = index << (shift - 1)..((index + 1) << (shift - 1)).min(resolution.div_ceil(2));
+                let index =
+                    if turn % 2 == 0 { bands / 2 + turn / 2 } else { bands / 2 - turn / 2 - 1 };
+                let rows =
+                    index << (shift - 1)..((index + 1) << (shift - 1)).min(resolution.div_ceil(2));
                 let (columns, last_level) = (resolution.div_ceil(4), shot.view.last_level);
                 let band = Band { shot, staged, index, rows, columns, last_level };
-                if shot.goal == Goal::Picture || (0..shot.bodies.len()).all(|side| band.triangles(side) > 0) {
+                if shot.goal == Goal::Picture
+                    || (0..shot.bodies.len()).all(|side| band.triangles(side) > 0)
+                {
                     *tally += judge(&band, buffers);
                 }
                 if shot.goal == Goal::FirstHit && tally.found > 0 {
@@ -141,19 +155,28 @@ impl<B: Default + Send> Rasteriser<B> {
     }
 
     /// The buffers after `judge` has drawn a whole image, from which a picture is read.
-    pub(crate) fn whole(view: &View, bodies: &[Body], pose: &Pose, judge: &(dyn Fn(&Band, &mut B) + Sync)) -> B {
+    pub(crate) fn whole(
+        view: &View,
+        bodies: &[Body],
+        pose: &Pose,
+        judge: &(dyn Fn(&Band, &mut B) + Sync),
+    ) -> B {
         let mut rasteriser = Self::default();
-        rasteriser.render(&Shot { view, bodies, pose, goal: Goal::Picture, threads: 1 }, &|band, buffers| {
-            judge(band, buffers);
-            Tally::default()
-        });
+        rasteriser.render(
+            &Shot { view, bodies, pose, goal: Goal::Picture, threads: 1 },
+            &|band, buffers| {
+                judge(band, buffers);
+                Tally::default()
+            },
+        );
         rasteriser.shares.pop().unwrap_or_default().0
     }
 
     pub(crate) fn memory_bytes(&self, of_buffers: impl Fn(&B) -> usize) -> usize {
         let bins = self.staged.iter().flat_map(|staged| &staged.parts).flat_map(|part| &part.0);
-        let vertices =
-            |Staged { vertices, .. }: &Staged| size_of_val(&*vertices.points) + size_of_val(&*vertices.cells);
+        let vertices = |Staged { vertices, .. }: &Staged| {
+            size_of_val(&*vertices.points) + size_of_val(&*vertices.cells)
+        };
         bins.map(|bin| size_of::<Vec<u32>>() + bin.capacity() * size_of::<u32>()).sum::<usize>()
             + self.staged.iter().map(vertices).sum::<usize>()
             + self.shares.iter().map(|share| of_buffers(&share.0)).sum::<usize>()
@@ -164,9 +187,16 @@ impl Staged {
     fn fill(&mut self, shot: &Shot, side: usize, bands: usize, shift: u32) {
         let (view, body) = (shot.view, &shot.bodies[side]);
         // Where entries and exits are known to balance, those behind the box tell nothing.
-        let skips = body.inside == Inside::Sealed && shot.bodies.len() == 2 && shot.goal != Goal::Picture;
-        let limits = [view.resolution as f32, if skips { view.last_level as f32 } else { f32::INFINITY }];
-        self.vertices.fill(body, view.transform(body, [&Pose::IDENTITY, shot.pose][side]), limits, shot.threads);
+        let skips =
+            body.inside == Inside::Sealed && shot.bodies.len() == 2 && shot.goal != Goal::Picture;
+        let limits =
+            [view.resolution as f32, if skips { view.last_level as f32 } else { f32::INFINITY }];
+        self.vertices.fill(
+            body,
+            view.transform(body, [&Pose::IDENTITY, shot.pose][side]),
+            limits,
+            shot.threads,
+        );
 
         let most = if shot.threads > 1 { 4 * shot.threads } else { 1 };
         let size = body.triangles.len().div_ceil(most).max(TRIANGLES_PER_TASK);
@@ -177,14 +207,17 @@ impl Staged {
         };
         match self.parts.as_mut_slice() {
             [only] => fill((0, (only, &body.triangles))),
-            parts => parts.par_iter_mut().zip(body.triangles.par_chunks(size)).enumerate().for_each(fill),
+            parts => {
+                parts.par_iter_mut().zip(body.triangles.par_chunks(size)).enumerate().for_each(fill)
+            }
         }
     }
 }
 
 /// Some rows of the image, with the triangles that may cover them.
 ///
-/// Its last blocks may reach past the image. One of the bodies has nothing there, so they need no mask.
+/// Its last blocks may reach past the image. One of the bodies has nothing there, so they need no
+/// mask.
 pub(crate) struct Band<'a> {
     shot: &'a Shot<'a>,
     staged: &'a [Staged; 2],
@@ -217,7 +250,8 @@ impl Band<'_> {
         self.staged[side].parts.iter().map(|part| part.0[self.index].len()).sum()
     }
 
-    /// The two sides, with that of fewer triangles first: the second need be drawn only over the first.
+    /// The two sides, with that of fewer triangles first: the second need be drawn only over the
+    /// first.
     pub(crate) fn order(&self) -> [usize; 2] {
         if self.triangles(0) <= self.triangles(1) { [0, 1] } else { [1, 0] }
     }
@@ -231,7 +265,8 @@ impl Band<'_> {
 
     #[inline(always)]
     fn draw_with<S: Simd>(&self, simd: S, side: usize, target: &mut impl Target) {
-        let (Staged { vertices, parts }, triangles) = (&self.staged[side], &self.shot.bodies[side].triangles);
+        let (Staged { vertices, parts }, triangles) =
+            (&self.staged[side], &self.shot.bodies[side].triangles);
         let (points, cells) = (vertices.points.as_slice(), vertices.cells.as_flattened());
         for part in parts {
             for &id in &part.0[self.index] {

@@ -1,9 +1,10 @@
 //! The pixels of one triangle, a block of four by two at a time.
 //!
-//! The edge functions are taken from the corners' offsets to each pixel (Woop, Benthin and Wald 2013). Two triangles
-//! then compute the same number for the edge that they share, with opposite signs. Rounding is monotonic, so such a
-//! sign is right or zero, and a zero is decided exactly, for a pixel moved by ε in x and ε² in y. So the image is
-//! watertight, with no snapping and no clipping, however far outside it the corners lie.
+//! The edge functions are taken from the corners' offsets to each pixel (Woop, Benthin and Wald
+//! 2013). Two triangles then compute the same number for the edge that they share, with opposite
+//! signs. Rounding is monotonic, so such a sign is right or zero, and a zero is decided exactly,
+//! for a pixel moved by ε in x and ε² in y. So the image is watertight, with no snapping and no
+//! clipping, however far outside it the corners lie.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
@@ -70,12 +71,18 @@ pub(super) fn draw<S: Simd>(
             }
             if (least.simd_eq(0.0) | most.simd_eq(0.0)).any_true() {
                 let (inside, away) = exactly(&corners, [4 * column, 2 * row]);
-                (covered, exit) = (mask32x8::from_bitmask(simd, inside), mask32x8::from_bitmask(simd, away));
+                (covered, exit) =
+                    (mask32x8::from_bitmask(simd, inside), mask32x8::from_bitmask(simd, away));
                 sum = sum.simd_eq(0.0).select(f32x8::splat(simd, 1.0), sum);
             }
-            // The weights have one sign, so the depth stays between the corners' however steep the triangle is.
+            // The weights have one sign, so the depth stays between the corners' however steep the
+            // triangle is.
             let depth = (v * (b[2] - a[2]) + w * (c[2] - a[2])) / sum + a[2];
-            let level = covered.select(depth, f32x8::splat(simd, 0.0)).max(0.0).min(band.last_level as f32).to_int();
+            let level = covered
+                .select(depth, f32x8::splat(simd, 0.0))
+                .max(0.0)
+                .min(band.last_level as f32)
+                .to_int();
             target.take(simd, block, Fragments { covered, exit, level, triangle });
         }
     }
@@ -102,9 +109,14 @@ fn exactly(corners: &[[f32; 3]; 3], origin: [usize; 2]) -> (u64, u64) {
         let [a, b, c] = corners.map(|corner| [f64::from(corner[0] - x), f64::from(corner[1] - y)]);
         // A product of two `f32` is exact in `f64`. The later terms are the factors of ε and of ε².
         let side = |[px, py]: [f64; 2], [qx, qy]: [f64; 2]| {
-            [px * qy - py * qx, py - qy, qx - px].into_iter().find(|&term| term != 0.0).map(|term| term > 0.0)
+            [px * qy - py * qx, py - qy, qx - px]
+                .into_iter()
+                .find(|&term| term != 0.0)
+                .map(|term| term > 0.0)
         };
-        if let Some(exit) = side(a, b).filter(|&turn| side(b, c) == Some(turn) && side(c, a) == Some(turn)) {
+        if let Some(exit) =
+            side(a, b).filter(|&turn| side(b, c) == Some(turn) && side(c, a) == Some(turn))
+        {
             covered |= 1 << lane;
             exits |= u64::from(exit) << lane;
         }
@@ -112,7 +124,8 @@ fn exactly(corners: &[[f32; 3]; 3], origin: [usize; 2]) -> (u64, u64) {
     (covered, exits)
 }
 
-/// Bounds on the x of a triangle's pixels in a row of blocks: two lines on each side, as slope and intercept in its y.
+/// Bounds on the x of a triangle's pixels in a row of blocks: two lines on each side, as slope and
+/// intercept in its y.
 struct Outline {
     left: [[f64; 2]; 2],
     right: [[f64; 2]; 2],
@@ -126,12 +139,14 @@ impl Outline {
         // Several times what rounding moves a corner's offset to a pixel.
         let slack = (reach + 4096.0) * f64::from(2.0 * f32::EPSILON);
         let leftward = (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
-        let mut outline = Self { left: [[0.0, f64::NEG_INFINITY]; 2], right: [[0.0, f64::INFINITY]; 2] };
+        let mut outline =
+            Self { left: [[0.0, f64::NEG_INFINITY]; 2], right: [[0.0, f64::INFINITY]; 2] };
         let (mut lefts, mut rights) = (0, 0);
         for (p, q) in [(a, b), (b, c), (c, a)].into_iter().filter(|(p, q)| p[1] != q[1]) {
             let slope = (q[0] - p[0]) / (q[1] - p[1]);
             // The edge midway between the two rows, and how far it strays from there.
-            let (middle, stray) = (p[0] + slope * (0.5 - p[1]), slope.abs() * (0.5 + slack) + slack);
+            let (middle, stray) =
+                (p[0] + slope * (0.5 - p[1]), slope.abs() * (0.5 + slack) + slack);
             if (q[1] < p[1]) == leftward {
                 (outline.left[lefts], lefts) = ([slope, middle - stray], lefts + 1);
             } else {
@@ -145,7 +160,8 @@ impl Outline {
     #[inline(always)]
     fn blocks(&self, row: usize, (first, end): (usize, usize)) -> (usize, usize) {
         let (y, [l, m], [r, s]) = (f64::from(2 * row as i32), self.left, self.right);
-        let (left, right) = ((l[0] * y + l[1]).max(m[0] * y + m[1]), (r[0] * y + r[1]).min(s[0] * y + s[1]));
+        let (left, right) =
+            ((l[0] * y + l[1]).max(m[0] * y + m[1]), (r[0] * y + r[1]).min(s[0] * y + s[1]));
         // The casts saturate.
         (first.max((left + 1.0) as u32 as usize / 4), end.min(right as u32 as usize / 4 + 1))
     }

@@ -17,7 +17,11 @@ pub(crate) struct Transform(pub(crate) [[f32; 4]; 3]);
 
 impl Transform {
     pub(crate) fn new(linear: &Mat3, shift: &Vec3) -> Self {
-        Self([0, 1, 2].map(|k| [linear[(k, 0)], linear[(k, 1)], linear[(k, 2)], shift[k]].map(|x| x as f32)))
+        Self(
+            [0, 1, 2].map(|k| {
+                [linear[(k, 0)], linear[(k, 1)], linear[(k, 2)], shift[k]].map(|x| x as f32)
+            }),
+        )
     }
 
     /// Coordinate `k` of the images of eight vertices.
@@ -31,9 +35,13 @@ impl Transform {
 
 /// The box around the images of a body's vertices.
 pub(crate) fn bounds(body: &Body, transform: &Transform, threads: usize) -> Aabb {
-    let around = |octets: &[Octet]| dispatch!(Level::new(), simd => bounds_of(simd, octets, *transform));
+    let around =
+        |octets: &[Octet]| dispatch!(Level::new(), simd => bounds_of(simd, octets, *transform));
     if body.is_worth(threads) {
-        body.octets.par_chunks(OCTETS_PER_TASK).map(around).reduce(Aabb::default, |a, b| a.union(&b))
+        body.octets
+            .par_chunks(OCTETS_PER_TASK)
+            .map(around)
+            .reduce(Aabb::default, |a, b| a.union(&b))
     } else {
         around(&body.octets)
     }
@@ -66,20 +74,30 @@ pub(super) const BEHIND: i32 = i32::MIN;
 #[derive(Default)]
 pub(super) struct Projected {
     pub(super) points: Vec<Octet>,
-    /// A triangle can cover only the columns from its corners' least to before their greatest, and likewise the rows.
+    /// A triangle can cover only the columns from its corners' least to before their greatest, and
+    /// likewise the rows.
     pub(super) cells: Vec<[i32; 8]>,
 }
 
 impl Projected {
     /// `limits` are the resolution, and the depth from which a vertex is [`BEHIND`].
-    pub(super) fn fill(&mut self, body: &Body, transform: Transform, limits: [f32; 2], threads: usize) {
+    pub(super) fn fill(
+        &mut self,
+        body: &Body,
+        transform: Transform,
+        limits: [f32; 2],
+        threads: usize,
+    ) {
         self.points.resize(body.octets.len(), Octet::default());
         self.cells.resize(body.octets.len(), [0; 8]);
         let run = |points: &mut [Octet], cells: &mut [[i32; 8]], octets: &[Octet]| {
             dispatch!(Level::new(), simd => project(simd, octets, transform, limits, points, cells));
         };
         if body.is_worth(threads) {
-            let outputs = self.points.par_chunks_mut(OCTETS_PER_TASK).zip(self.cells.par_chunks_mut(OCTETS_PER_TASK));
+            let outputs = self
+                .points
+                .par_chunks_mut(OCTETS_PER_TASK)
+                .zip(self.cells.par_chunks_mut(OCTETS_PER_TASK));
             outputs
                 .zip(body.octets.par_chunks(OCTETS_PER_TASK))
                 .for_each(|((points, cells), octets)| run(points, cells, octets));
@@ -99,7 +117,11 @@ fn project<S: Simd>(
     cells: &mut [[i32; 8]],
 ) {
     for ((octet, point), cell) in octets.iter().zip(points).zip(cells) {
-        let (x, y, z) = (transform.row(simd, 0, octet), transform.row(simd, 1, octet), transform.row(simd, 2, octet));
+        let (x, y, z) = (
+            transform.row(simd, 0, octet),
+            transform.row(simd, 1, octet),
+            transform.row(simd, 2, octet),
+        );
         *point = [x.to_array(), y.to_array(), z.to_array()];
         let behind = z.simd_ge(far).to_vector() & BEHIND;
         *cell = (next_pixel(x, resolution) | (next_pixel(y, resolution) << 16) | behind).to_array();

@@ -1,8 +1,9 @@
 //! Whether a moving triangle ever holds the origin, in whole numbers.
 //!
-//! The times at which it does are a closed set. If the determinant of the corners is not always zero, they are
-//! among its roots. If it is, the first is 0, or one at which the origin reaches an edge: where the edge's ends
-//! come into line with the origin, or, if they always are, where one of them passes it.
+//! The times at which it does are a closed set. If the determinant of the corners is not always
+//! zero, they are among its roots. If it is, the first is 0, or one at which the origin reaches an
+//! edge: where the edge's ends come into line with the origin, or, if they always are, where one of
+//! them passes it.
 
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::moving::FeaturePair;
@@ -42,8 +43,10 @@ pub(super) fn holds_origin(features: &FeaturePair, differences: &Differences) ->
     if !volume.is_zero() {
         return volume.roots().iter().any(is_inside);
     }
-    let arrivals =
-        weights.iter().zip(&along).filter_map(|(weight, along)| weight.iter().chain([along]).find(|p| !p.is_zero()));
+    let arrivals = weights
+        .iter()
+        .zip(&along)
+        .filter_map(|(weight, along)| weight.iter().chain([along]).find(|p| !p.is_zero()));
     is_inside(&Root::ZERO) || arrivals.flat_map(Polynomial::roots).any(|time| is_inside(&time))
 }
 

@@ -1,7 +1,8 @@
 //! How long a slab that lies between two sets of points is sure to stay there.
 //!
-//! The slab may stand still with A, or turn with B. Either way the height of each point over it is known with
-//! its rate of change, and its second derivative is bounded, so the height stays above a parabola.
+//! The slab may stand still with A, or turn with B. Either way the height of each point over it is
+//! known with its rate of change, and its second derivative is bounded, so the height stays above a
+//! parabola.
 
 use nearmiss_geometry::Vec3;
 
@@ -13,8 +14,8 @@ pub(super) struct Instant {
 }
 
 impl Instant {
-    /// How long the hulls of `a` and `b` stay `floor` apart, while the spin is constant and for at most 1.
-    /// `direction` is a unit vector from A towards B.
+    /// How long the hulls of `a` and `b` stay `floor` apart, while the spin is constant and for at
+    /// most 1. `direction` is a unit vector from A towards B.
     pub(super) fn stays_apart(&self, a: &[Vec3], b: &[Vec3], direction: &Vec3, floor: f64) -> f64 {
         let top = a.iter().map(|point| point.dot(direction)).fold(f64::NEG_INFINITY, f64::max);
         let bottom = b.iter().map(|point| point.dot(direction)).fold(f64::INFINITY, f64::min);
@@ -22,7 +23,8 @@ impl Instant {
             return 0.0;
         }
         let (tilt, speed) = (self.spin.cross(direction).norm(), self.velocity.norm());
-        let rise = |point: &Vec3| (self.velocity + self.spin.cross(&(point - self.origin))).dot(direction);
+        let rise =
+            |point: &Vec3| (self.velocity + self.spin.cross(&(point - self.origin))).dot(direction);
         // A point of B accelerates by ω × (ω × r).
         let with_a = b.iter().map(|point| {
             let bend = tilt * self.spin.cross(&(point - self.origin)).norm();
@@ -30,7 +32,8 @@ impl Instant {
         });
         // Seen from B, a point of A accelerates by ω × (ω × r + 2v), and r grows by at most |v|.
         let with_b = a.iter().map(|point| {
-            let bend = tilt * (self.spin.norm() * ((point - self.origin).norm() + speed) + 2.0 * speed);
+            let bend =
+                tilt * (self.spin.norm() * ((point - self.origin).norm() + speed) + 2.0 * speed);
             until_zero(bottom - point.dot(direction) - floor, rise(point), bend)
         });
         with_a.fold(f64::INFINITY, f64::min).max(with_b.fold(f64::INFINITY, f64::min).min(1.0))
@@ -43,7 +46,8 @@ impl Instant {
     }
 }
 
-/// The positive root of height + rise·t − bend·t²/2, for a positive height. Each form is free of cancellation.
+/// The positive root of height + rise·t − bend·t²/2, for a positive height. Each form is free of
+/// cancellation.
 fn until_zero(height: f64, rise: f64, bend: f64) -> f64 {
     let root = (rise * rise + 2.0 * bend * height).sqrt();
     match (rise < 0.0, bend > 0.0) {

@@ -1,11 +1,12 @@
 //! The volume that two solids share, as a sum over pairs of faces.
 //!
-//! On an upright line a solid is a set of intervals, each with a top (s = 1) and a bottom (s = −1). The length that two
-//! such sets share is −½ Σ sᵢsⱼ·|zᵢ − zⱼ|, over all pairs of their ends. So the volume is the same sum over pairs of
-//! faces, of the integral of |zᵢ − zⱼ| where their shadows overlap, and that has a closed form.
+//! On an upright line a solid is a set of intervals, each with a top (s = 1) and a bottom (s = −1).
+//! The length that two such sets share is −½ Σ sᵢsⱼ·|zᵢ − zⱼ|, over all pairs of their ends. So the
+//! volume is the same sum over pairs of faces, of the integral of |zᵢ − zⱼ| where their shadows
+//! overlap, and that has a closed form.
 //!
-//! Nothing is sampled, and each term is continuous in the coordinates. So faces that are coplanar, upright or touching
-//! are no special case, and neither is containment.
+//! Nothing is sampled, and each term is continuous in the coordinates. So faces that are coplanar,
+//! upright or touching are no special case, and neither is containment.
 
 mod polygon;
 
@@ -60,7 +61,8 @@ fn turn(a: &Vec3, b: &Vec3, c: &Vec3) -> f64 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
 }
 
-/// The volume between two triangles where one is above the other. Negative if one faces up and the other down.
+/// The volume between two triangles where one is above the other. Negative if one faces up and the
+/// other down.
 fn between(ours: &Triangle, [a, b, c]: &Triangle) -> f64 {
     let (facing, our_facing) = (turn(a, b, c), turn(&ours[0], &ours[1], &ours[2]));
     if facing == 0.0 || our_facing == 0.0 {
@@ -77,9 +79,11 @@ fn between(ours: &Triangle, [a, b, c]: &Triangle) -> f64 {
     // A mean of the corners' heights stays between them, however steep the triangle.
     let gaps = polygon.map(|p| {
         let [u, v, w] = edges.map(|(from, to)| (sign * turn(from, to, p)).max(0.0));
-        let rise = if u + v + w > 0.0 { (v * (b.z - a.z) + w * (c.z - a.z)) / (u + v + w) } else { 0.0 };
+        let rise =
+            if u + v + w > 0.0 { (v * (b.z - a.z) + w * (c.z - a.z)) / (u + v + w) } else { 0.0 };
         Vec3::new(p.x, p.y, p.z - a.z - rise)
     });
     // Both integrals have the sign of our facing.
-    sign * (gaps.where_positive(|p| p.z).integral_of_height() - gaps.where_positive(|p| -p.z).integral_of_height())
+    sign * (gaps.where_positive(|p| p.z).integral_of_height()
+        - gaps.where_positive(|p| -p.z).integral_of_height())
 }

@@ -4,7 +4,8 @@ use nearmiss_geometry::{Triangle, Vec3};
 
 use super::turn;
 
-/// A cut adds one corner to a convex polygon, and with any rounding at most half as many as it has: 3, 4, 6, 9, 13.
+/// A cut adds one corner to a convex polygon, and with any rounding at most half as many as it has:
+/// 3, 4, 6, 9, 13.
 const MOST_CORNERS: usize = 13;
 
 /// A triangle after at most four cuts.
@@ -35,7 +36,8 @@ impl Polygon {
     /// The part where an affine function is positive.
     pub(super) fn where_positive(&self, function: impl Fn(&Vec3) -> f64) -> Self {
         let mut part = Self { count: 0, ..*self };
-        let mut keep = |corner: Vec3| (part.corners[part.count], part.count) = (corner, part.count + 1);
+        let mut keep =
+            |corner: Vec3| (part.corners[part.count], part.count) = (corner, part.count + 1);
         let mut previous = self.corners().last().map(|last| (last, function(last)));
         for corner in self.corners() {
             let value = function(corner);

@@ -6,8 +6,8 @@ mod moving;
 use std::cell::Cell;
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Params, Probe, Query, Scene,
-    Unsupported,
+    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Params,
+    Probe, Query, Scene, Unsupported,
 };
 use nearmiss_geometry::{Mesh, Pose, Vec3, Witness};
 use parry3d_f64::bounding_volume::BoundingVolume;
@@ -31,7 +31,12 @@ impl Backend for Parry {
     fn new(params: &mut Params) -> Self {
         let strategies = [("binned", BvhBuildStrategy::Binned), ("ploc", BvhBuildStrategy::Ploc)];
         params.only_for(&[Query::BroadPhase], |params| Self {
-            strategy: params.choice("strategy", BvhBuildStrategy::Binned, &strategies, "How the tree is first built"),
+            strategy: params.choice(
+                "strategy",
+                BvhBuildStrategy::Binned,
+                &strategies,
+                "How the tree is first built",
+            ),
             optimize_every: params.integer(
                 "optimize_every",
                 5,
@@ -58,7 +63,8 @@ fn ours(v: Vector) -> Vec3 {
     Vec3::new(v.x, v.y, v.z)
 }
 
-/// parry keeps a rotation as a quaternion, so its posed vertices differ from the oracle's by rounding.
+/// parry keeps a rotation as a quaternion, so its posed vertices differ from the oracle's by
+/// rounding.
 fn placed(pose: &Pose) -> math::Pose {
     let rotation = Rotation::from_mat3(&Matrix::from_cols_slice(pose.rotation().as_slice()));
     math::Pose::from_parts(vector(pose.translation()), rotation)
@@ -78,8 +84,12 @@ impl PairBackend for Parry {
     }
 
     fn update(&self, model: &mut [TriMesh; 2], meshes: Meshes) -> Result<(), Unsupported> {
-        for ((shape, mesh), _) in model.iter_mut().zip([meshes.a, meshes.b]).zip(meshes.deform).filter(|it| it.1) {
-            shape.update_vertices(|old| old.iter_mut().zip(mesh.vertices()).for_each(|(old, new)| *old = vector(new)));
+        for ((shape, mesh), _) in
+            model.iter_mut().zip([meshes.a, meshes.b]).zip(meshes.deform).filter(|it| it.1)
+        {
+            shape.update_vertices(|old| {
+                old.iter_mut().zip(mesh.vertices()).for_each(|(old, new)| *old = vector(new))
+            });
         }
         Ok(())
     }
@@ -90,10 +100,18 @@ impl PairBackend for Parry {
 }
 
 impl Intersect for Parry {
-    fn intersect(&self, [a, b]: &[TriMesh; 2], pose: &Pose, (): &mut (), _: &mut impl Probe) -> bool {
-        // `intersection_test` on two meshes would search all of B's tree for each triangle of A that is in B's box.
+    fn intersect(
+        &self,
+        [a, b]: &[TriMesh; 2],
+        pose: &Pose,
+        (): &mut (),
+        _: &mut impl Probe,
+    ) -> bool {
+        // `intersection_test` on two meshes would search all of B's tree for each triangle of A
+        // that is in B's box.
         let pose = placed(pose);
-        let boxes_meet = |a: &BvhNode, b: &BvhNode| a.aabb().intersects(&b.aabb().transform_by(&pose));
+        let boxes_meet =
+            |a: &BvhNode, b: &BvhNode| a.aabb().intersects(&b.aabb().transform_by(&pose));
         let inverse = pose.inverse();
         a.bvh().leaf_pairs(b.bvh(), boxes_meet).any(|(i, j)| {
             let (of_a, of_b) = (a.triangle(i), b.triangle(j));
@@ -104,20 +122,30 @@ impl Intersect for Parry {
 }
 
 impl Distance for Parry {
-    fn distance(&self, [a, b]: &[TriMesh; 2], pose: &Pose, (): &mut (), _: &mut impl Probe) -> Witness {
-        // `closest_points` on two meshes is slow for the same reason. `leaf_pairs` follows no order, so it gets a bound
-        // to start from: the distance between two points that are projected from mesh to mesh.
+    fn distance(
+        &self,
+        [a, b]: &[TriMesh; 2],
+        pose: &Pose,
+        (): &mut (),
+        _: &mut impl Probe,
+    ) -> Witness {
+        // `closest_points` on two meshes is slow for the same reason. `leaf_pairs` follows no
+        // order, so it gets a bound to start from: the distance between two points that are
+        // projected from mesh to mesh.
         let pose = placed(pose);
         let on_a = a.project_local_point(pose * b.local_aabb().center(), false).point;
         let on_b = b.project_point(&pose, on_a, false).point;
-        let best = Cell::new(Witness::between(ours(a.project_local_point(on_b, false).point), ours(on_b)));
+        let best =
+            Cell::new(Witness::between(ours(a.project_local_point(on_b, false).point), ours(on_b)));
         let is_nearer = |a: &BvhNode, b: &BvhNode| {
             let (a, b) = (a.aabb(), b.aabb().transform_by(&pose));
             (a.mins - b.maxs).max(b.mins - a.maxs).max(Vector::ZERO).length() < best.get().distance
         };
         for (i, j) in a.bvh().leaf_pairs(b.bvh(), is_nearer) {
             let (of_a, of_b, margin) = (a.triangle(i), b.triangle(j), best.get().distance);
-            match query::details::closest_points_support_map_support_map(&pose, &of_a, &of_b, margin) {
+            match query::details::closest_points_support_map_support_map(
+                &pose, &of_a, &of_b, margin,
+            ) {
                 ClosestPoints::Intersecting => return Witness::unplaced(0.0),
                 ClosestPoints::WithinMargin(on_a, on_b) => {
                     let witness = Witness::between(ours(on_a), ours(pose * on_b));

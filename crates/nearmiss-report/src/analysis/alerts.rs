@@ -8,42 +8,56 @@ use crate::units;
 /// Each warning as a heading and its explanation.
 pub(crate) fn run_warnings(results: &Results) -> Vec<(&'static str, String)> {
     let (manifest, mut warnings) = (&results.manifest, Vec::new());
-    let [shown, planned] = [results.trials.len(), manifest.planned_trials].map(|count| units::integer(count as u64));
+    let [shown, planned] =
+        [results.trials.len(), manifest.planned_trials].map(|count| units::integer(count as u64));
     let is_part = results.trials.len() < manifest.planned_trials;
-    let share =
-        if is_part { format!(" This has {shown} of the experiment's {planned} trials.") } else { String::new() };
+    let share = if is_part {
+        format!(" This has {shown} of the experiment's {planned} trials.")
+    } else {
+        String::new()
+    };
     if !manifest.complete {
         let explanation = "Some planned trials have no result, so a ranking may lack its winner.";
         warnings.push(("Incomplete run", format!("{explanation}{share}")));
     }
     match manifest.shard {
         Some([index, count]) => {
-            warnings
-                .push(("One shard", format!("Join shard {index}/{count} to the others with `nearmiss merge`.{share}")));
+            warnings.push((
+                "One shard",
+                format!("Join shard {index}/{count} to the others with `nearmiss merge`.{share}"),
+            ));
         }
         None if is_part && manifest.complete => warnings.push(("A selection", share.trim().into())),
         None => {}
     }
     let processors: Vec<_> = processors(results).into_iter().collect();
     if processors.len() > 1 {
-        let rule = "Each scene is shown once for each processor that ran it, and no ranking or curve spans two.";
-        warnings.push(("Unlike processors", format!("The trials ran on {}. {rule}", processors.join(" and "))));
+        let rule = "Each scene is shown once for each processor that ran it, and no ranking or \
+            curve spans two.";
+        warnings.push((
+            "Unlike processors",
+            format!("The trials ran on {}. {rule}", processors.join(" and ")),
+        ));
     }
     if !rival_references(results).is_empty() {
-        let explanation = "Some trials of one scene and query were timed neither together nor with the same reference, \
-                           and are shown apart. Run the experiment again in this folder, which times them anew.";
+        let explanation = "Some trials of one scene and query were timed neither together nor with \
+            the same reference, and are shown apart. Run the experiment again in this folder, \
+            which times them anew.";
         warnings.push(("No common reference", explanation.into()));
     }
     for adapter in manifest.adapters.iter().filter(|adapter| adapter.software) {
-        let explanation = "is a program on the processor. The trials marked (software) say nothing of a GPU's speed.";
+        let explanation = "is a program on the processor. The trials marked (software) say nothing \
+            of a GPU's speed.";
         warnings.push(("Software adapter", format!("{} {explanation}", adapter.name)));
     }
     if manifest.adapters.len() > 1 {
-        let explanation = "The trials ran on several graphics adapters. The `adapter` column tells which ran where.";
+        let explanation = "The trials ran on several graphics adapters. The `adapter` column tells \
+            which ran where.";
         warnings.push(("Unlike adapters", explanation.into()));
     }
     if manifest.profile == "debug" {
-        let explanation = "These times say little about the algorithms. Build with --release and run again.";
+        let explanation =
+            "These times say little about the algorithms. Build with --release and run again.";
         warnings.push(("Debug build", explanation.into()));
     }
     warnings

@@ -49,7 +49,11 @@ pub(crate) fn scenes(results: &Pooled) -> Vec<Scene<'_>> {
         manifest: &results.manifest,
         gaps: by_trial(&results.gaps, |row| &row.trial),
         frames: by_trial(&results.frames, |row| &row.trial),
-        seeds: results.trials.iter().filter_map(|(row, seeds)| Some((row.trial.as_str(), seeds.as_ref()?))).collect(),
+        seeds: results
+            .trials
+            .iter()
+            .filter_map(|(row, seeds)| Some((row.trial.as_str(), seeds.as_ref()?)))
+            .collect(),
     };
     let rows = results.trials.iter().map(|(row, _)| row);
     group_by(rows, |&row| &row.scene).into_iter().map(|rows| Scene::new(rows, &details)).collect()
@@ -62,10 +66,17 @@ impl<'a> Scene<'a> {
             name: &first.scene,
             group: &first.scene_group,
             params: &first.scene_params,
-            triangles: rows.iter().map(|row| [row.triangles_a, row.triangles_b]).max().unwrap_or_default(),
+            triangles: rows
+                .iter()
+                .map(|row| [row.triangles_a, row.triangles_b])
+                .max()
+                .unwrap_or_default(),
             bodies: first.bodies,
             density: first.density.filter(|density| density.is_finite() && *density >= 0.0),
-            blocks: group_by(rows, |&row| &row.query).iter().map(|rows| Block::new(rows, sampling, details)).collect(),
+            blocks: group_by(rows, |&row| &row.query)
+                .iter()
+                .map(|rows| Block::new(rows, sampling, details))
+                .collect(),
         }
     }
 }
@@ -75,14 +86,29 @@ impl<'a> Block<'a> {
         let about = details.manifest.query(&rows[0].query);
         let (mut seen, measure) = (HashMap::new(), ErrorMeasure::among(rows, about));
         let trials = rows.iter().map(|&row| {
-            let replicate = *seen.entry((&row.backend, &row.params, row.threads)).and_modify(|n| *n += 1).or_insert(0);
-            let variant = Variant { backend: &row.backend, params: &row.params, threads: row.threads, replicate };
+            let replicate = *seen
+                .entry((&row.backend, &row.params, row.threads))
+                .and_modify(|n| *n += 1)
+                .or_insert(0);
+            let variant = Variant {
+                backend: &row.backend,
+                params: &row.params,
+                threads: row.threads,
+                replicate,
+            };
             let gaps = details.gaps.get(row.trial.as_str()).cloned().unwrap_or_default();
             let frames = details.frames.get(row.trial.as_str()).cloned().unwrap_or_default();
             let seeds = details.seeds.get(row.trial.as_str()).copied();
             Trial { row, variant, about, sampling, measure, seeds, gaps, frames }
         });
-        Self { scene: &rows[0].scene, query: &rows[0].query, about, sampling, measure, trials: trials.collect() }
+        Self {
+            scene: &rows[0].scene,
+            query: &rows[0].query,
+            about,
+            sampling,
+            measure,
+            trials: trials.collect(),
+        }
     }
 
     /// With no more trials than a table, or a figure of their error against this cost, can show.
@@ -118,7 +144,8 @@ impl<'a> Block<'a> {
 
     /// The trials that have a time, fastest first.
     pub(crate) fn ranked(&self) -> Vec<&Trial<'a>> {
-        let mut timed: Vec<_> = self.trials.iter().filter_map(|trial| Some((trial.time_us()?, trial))).collect();
+        let mut timed: Vec<_> =
+            self.trials.iter().filter_map(|trial| Some((trial.time_us()?, trial))).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));
         timed.into_iter().map(|(_, trial)| trial).collect()
     }
@@ -130,6 +157,9 @@ impl<'a> Block<'a> {
 
     /// `100 samples`, or `100 frames`.
     pub(crate) fn samples(&self) -> String {
-        units::counted(self.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0), self.sampling.sample())
+        units::counted(
+            self.trials.iter().map(|trial| trial.row.samples).max().unwrap_or(0),
+            self.sampling.sample(),
+        )
     }
 }

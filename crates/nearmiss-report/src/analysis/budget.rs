@@ -2,7 +2,8 @@
 
 use super::{Block, Trial};
 
-pub(super) const BUDGETS: [(f64, &str); 4] = [(0.0, "0"), (0.001, "0.1%"), (0.01, "1%"), (0.05, "5%")];
+pub(super) const BUDGETS: [(f64, &str); 4] =
+    [(0.0, "0"), (0.001, "0.1%"), (0.01, "1%"), (0.05, "5%")];
 
 /// Neighbouring budgets that have the same winners.
 pub(crate) struct Budget<'a> {
@@ -16,9 +17,13 @@ pub(crate) fn budgets<'a>(block: &'a Block<'a>) -> Vec<Budget<'a>> {
     for (budget, name) in BUDGETS {
         let fastest = [Trial::time_us, Trial::time_with_build_us].map(|time| {
             let allowed = block.trials.iter().filter(|trial| keeps_within(trial, budget));
-            allowed.filter_map(|trial| Some((trial, time(trial)?))).min_by(|a, b| a.1.total_cmp(&b.1))
+            allowed
+                .filter_map(|trial| Some((trial, time(trial)?)))
+                .min_by(|a, b| a.1.total_cmp(&b.1))
         });
-        let winners = |fastest: [Option<(&Trial<'a>, f64)>; 2]| fastest.map(|won| won.map(|(trial, _)| trial.variant));
+        let winners = |fastest: [Option<(&Trial<'a>, f64)>; 2]| {
+            fastest.map(|won| won.map(|(trial, _)| trial.variant))
+        };
         match rows.last_mut() {
             Some(last) if winners(last.fastest) == winners(fastest) => last.names.push(name),
             _ => rows.push(Budget { names: vec![name], fastest }),

@@ -9,8 +9,8 @@ use super::{Pooled, group_by};
 use crate::units;
 
 pub(crate) struct Judgement {
-    /// `holds` if every case of every test passes, `fails` if none does, and `untested` if some test has no case.
-    /// It is at best `partly` if a test has [left something out](Tried).
+    /// `holds` if every case of every test passes, `fails` if none does, and `untested` if some
+    /// test has no case. It is at best `partly` if a test has [left something out](Tried).
     pub verdict: &'static str,
     /// A sentence for each test.
     pub evidence: Vec<String>,
@@ -40,15 +40,29 @@ struct Tried {
 }
 
 pub(crate) fn judge(claim: &Claim, pooled: &Pooled, manifest: &Manifest) -> Judgement {
-    let tests: Vec<Tried> = claim.tests.iter().map(|test| try_out(test, pooled, manifest)).collect();
+    let tests: Vec<Tried> =
+        claim.tests.iter().map(|test| try_out(test, pooled, manifest)).collect();
     let cases = || tests.iter().flat_map(|test| &test.cases);
     let verdict = match cases().filter(|case| case.passes).count() {
         _ if tests.iter().any(|test| test.cases.is_empty()) => "untested",
         0 => "fails",
-        passed if passed == cases().count() && tests.iter().all(|test| test.alone + test.failed == 0) => "holds",
+        passed
+            if passed == cases().count()
+                && tests.iter().all(|test| test.alone + test.failed == 0) =>
+        {
+            "holds"
+        }
         _ => "partly",
     };
-    Judgement { verdict, evidence: claim.tests.iter().zip(&tests).map(|(test, tried)| evidence(test, tried)).collect() }
+    Judgement {
+        verdict,
+        evidence: claim
+            .tests
+            .iter()
+            .zip(&tests)
+            .map(|(test, tried)| evidence(test, tried))
+            .collect(),
+    }
 }
 
 fn is_time(name: &str) -> bool {
@@ -73,7 +87,8 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
         tested(facts, test).is_some()
             && !(is_time(&test.of) && facts.get("software_adapter").is_some_and(|it| *it == true))
     });
-    let (own, value) = (select(&all, &test.filter), |facts: &Facts| tested(facts, test).unwrap_or_default());
+    let (own, value) =
+        (select(&all, &test.filter), |facts: &Facts| tested(facts, test).unwrap_or_default());
     let is_kept = |key: &&String| !varied.iter().any(|name| is_named(key, name));
     let cases: Vec<Option<Case>> = match &test.rule {
         &Rule::Bound(bound) => {
@@ -90,31 +105,51 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
             // A rival of another backend does not have the parameters that picked the row.
             let has_other_backend = varied.iter().any(|name| is_named("backend", name));
             let of_a_param = |name: &str| {
-                own.iter().any(|facts| facts.contains_key(&format!("params.{name}"))) || name.starts_with("params.")
+                own.iter().any(|facts| facts.contains_key(&format!("params.{name}")))
+                    || name.starts_with("params.")
             };
             let shared = test.filter.iter().filter(|(name, _)| {
-                is_kept(name) && !(has_other_backend && (of_a_param(name) || is_named("backend", name)))
+                is_kept(name)
+                    && !(has_other_backend && (of_a_param(name) || is_named("backend", name)))
             });
-            let filter: Filter = shared.chain(changes).map(|(name, values)| (name.clone(), values.clone())).collect();
+            let filter: Filter = shared
+                .chain(changes)
+                .map(|(name, values)| (name.clone(), values.clone()))
+                .collect();
             let rivals = select(&all, &filter);
             lost.extend(unfinished(pooled, manifest, &filter));
             let case = |facts: &Facts| {
                 let is_alike = |rival: &&Facts| {
-                    let matters = |key: &&String| !key.starts_with("params.") || facts["backend"] == rival["backend"];
+                    let matters = |key: &&String| {
+                        !key.starts_with("params.") || facts["backend"] == rival["backend"]
+                    };
                     let is_as_good = at_equal.as_ref().is_none_or(|name| {
-                        number(rival, name).zip(number(facts, name)).is_some_and(|(theirs, ours)| theirs <= ours)
+                        number(rival, name)
+                            .zip(number(facts, name))
+                            .is_some_and(|(theirs, ours)| theirs <= ours)
                     });
                     *rival != facts
                         && is_as_good
-                        && choices(facts).filter(is_kept).filter(matters).all(|key| rival.get(key) == facts.get(key))
+                        && choices(facts)
+                            .filter(is_kept)
+                            .filter(matters)
+                            .all(|key| rival.get(key) == facts.get(key))
                 };
-                let strength = |rival: &Facts| if test.lower { value(rival) } else { -value(rival) };
-                let best =
-                    rivals.iter().copied().filter(is_alike).min_by(|a, b| strength(a).total_cmp(&strength(b)))?;
+                let strength =
+                    |rival: &Facts| if test.lower { value(rival) } else { -value(rival) };
+                let best = rivals
+                    .iter()
+                    .copied()
+                    .filter(is_alike)
+                    .min_by(|a, b| strength(a).total_cmp(&strength(b)))?;
                 Some(compare(test, facts, best))
             };
             // A row that is itself one of the rivals need not have any.
-            own.iter().filter_map(|facts| case(facts).map(Some).or((!admits(&filter, facts)).then_some(None))).collect()
+            own.iter()
+                .filter_map(|facts| {
+                    case(facts).map(Some).or((!admits(&filter, facts)).then_some(None))
+                })
+                .collect()
         }
         Rule::Trend(name) => {
             let along = own.into_iter().filter(|facts| number(facts, name).is_some());
@@ -123,25 +158,31 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
             });
             let case = |mut curve: Vec<&Facts>| {
                 curve.sort_by(|a, b| {
-                    number(a, name).unwrap_or_default().total_cmp(&number(b, name).unwrap_or_default())
+                    number(a, name)
+                        .unwrap_or_default()
+                        .total_cmp(&number(b, name).unwrap_or_default())
                 });
                 let [first, .., last] = curve[..] else { return None };
                 let (case, change) = (compare(test, last, first), value(last) - value(first));
-                let is_steady =
-                    curve.windows(2).all(|step| (value(step[1]) - value(step[0])) * change >= -0.1 * change * change);
+                let is_steady = curve.windows(2).all(|step| {
+                    (value(step[1]) - value(step[0])) * change >= -0.1 * change * change
+                });
                 Some(Case { passes: case.passes && is_steady, turns: !is_steady, ..case })
             };
             curves.into_iter().map(case).collect()
         }
     };
-    let failed = group_by(lost.iter().filter(|row| row.status.is_failure()), |row| row.trial.clone()).len();
-    let refusal =
-        lost.iter().find(|row| !row.status.is_failure() && !row.guarantee.is_empty() && !row.message.is_empty());
+    let failed =
+        group_by(lost.iter().filter(|row| row.status.is_failure()), |row| row.trial.clone()).len();
+    let refusal = lost.iter().find(|row| {
+        !row.status.is_failure() && !row.guarantee.is_empty() && !row.message.is_empty()
+    });
     Tried {
         alone: cases.iter().filter(|case| case.is_none()).count(),
         cases: cases.into_iter().flatten().collect(),
         failed,
-        refusal: refusal.map(|row| format!("{}: {}", row.backend, row.message.trim_end_matches('.'))),
+        refusal: refusal
+            .map(|row| format!("{}: {}", row.backend, row.message.trim_end_matches('.'))),
     }
 }
 
@@ -163,25 +204,42 @@ fn compare(test: &Test, own: &Facts, other: &Facts) -> Case {
 fn describe(filter: &Filter) -> String {
     let part = |(name, values): (&String, &Vec<_>)| {
         let values = values.iter().map(|value| spell(Some(value))).collect::<Vec<_>>().join("/");
-        if ["backend", "label", "query"].contains(&name.as_str()) { values } else { format!("{name}={values}") }
+        if ["backend", "label", "query"].contains(&name.as_str()) {
+            values
+        } else {
+            format!("{name}={values}")
+        }
     };
-    if filter.is_empty() { "all".into() } else { filter.iter().map(part).collect::<Vec<_>>().join(" ") }
+    if filter.is_empty() {
+        "all".into()
+    } else {
+        filter.iter().map(part).collect::<Vec<_>>().join(" ")
+    }
 }
 
 fn evidence(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> String {
     let unit = if matches!(test.rule, Rule::Trend(_)) { "curve" } else { "row" };
     let caveats = [
-        (*failed > 0).then(|| format!(" Not judged: {} that failed.", units::counted(*failed, "trial"))),
-        (*alone > 0).then(|| format!(" Not judged: {} with nothing to compare.", units::counted(*alone, unit))),
+        (*failed > 0)
+            .then(|| format!(" Not judged: {} that failed.", units::counted(*failed, "trial"))),
+        (*alone > 0).then(|| {
+            format!(" Not judged: {} with nothing to compare.", units::counted(*alone, unit))
+        }),
         cases.iter().any(|case| case.is_bare).then(|| " These times have no interval.".to_owned()),
         refusal.as_ref().filter(|_| cases.is_empty()).map(|reason| format!(" {reason}.")),
     ];
     let caveats: String = caveats.into_iter().flatten().collect();
-    let (by, side) = (if test.by > 1.0 { format!(" by {}×", test.by) } else { String::new() }, usize::from(test.lower));
+    let (by, side) = (
+        if test.by > 1.0 { format!(" by {}×", test.by) } else { String::new() },
+        usize::from(test.lower),
+    );
     let criterion = match &test.rule {
-        Rule::Bound(bound) => format!("is at {} {}", ["least", "most"][side], amount(&test.of, *bound)),
+        Rule::Bound(bound) => {
+            format!("is at {} {}", ["least", "most"][side], amount(&test.of, *bound))
+        }
         Rule::Rivals(filter, at_equal) => {
-            let at_equal = at_equal.as_ref().map_or(String::new(), |name| format!(" at equal {name}"));
+            let at_equal =
+                at_equal.as_ref().map_or(String::new(), |name| format!(" at equal {name}"));
             format!("is {} than that of {}{at_equal}{by}", ["more", "less"][side], describe(filter))
         }
         Rule::Trend(name) => format!("{} with {name}{by}", ["rises", "falls"][side]),
@@ -189,11 +247,17 @@ fn evidence(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> Str
     let opening = format!(
         "{}{} {criterion}",
         test.of,
-        if test.filter.is_empty() { String::new() } else { format!(" of {}", describe(&test.filter)) }
+        if test.filter.is_empty() {
+            String::new()
+        } else {
+            format!(" of {}", describe(&test.filter))
+        }
     );
-    // A case that fails is worse than any that passes. A ratio cannot tell cases apart where one side is zero.
+    // A case that fails is worse than any that passes. A ratio cannot tell cases apart where one
+    // side is zero.
     let merit = |Case { passes, values: [own, other], .. }: &Case| {
-        let lead = if own == other { 0.0 } else { (other - own) * if test.lower { 1.0 } else { -1.0 } };
+        let lead =
+            if own == other { 0.0 } else { (other - own) * if test.lower { 1.0 } else { -1.0 } };
         let share = Some(lead / (own.abs() + other.abs())).filter(|share| share.is_finite());
         (*passes, share.unwrap_or(lead.clamp(-1.0, 1.0)), lead)
     };
@@ -204,7 +268,9 @@ fn evidence(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> Str
     let best = cases.iter().max_by(order).unwrap_or(worst);
     let show = |Case { values: [own, other], .. }: &Case| match test.rule {
         Rule::Bound(_) => amount(&test.of, *own),
-        Rule::Rivals(..) => format!("{} against {}", amount(&test.of, *own), amount(&test.of, *other)),
+        Rule::Rivals(..) => {
+            format!("{} against {}", amount(&test.of, *own), amount(&test.of, *other))
+        }
         Rule::Trend(_) => format!("{} to {}", amount(&test.of, *other), amount(&test.of, *own)),
     };
     let figures = if show(best) == show(worst) {
@@ -221,5 +287,8 @@ fn evidence(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> Str
         turns => format!(", with {} back on the way", units::counted(turns, "turn")),
     };
     let passed = cases.iter().filter(|case| case.passes).count();
-    format!("{opening}: in {passed} of {}{ties}{turns} ({figures}).{caveats}", units::counted(cases.len(), "case"))
+    format!(
+        "{opening}: in {passed} of {}{ties}{turns} ({figures}).{caveats}",
+        units::counted(cases.len(), "case")
+    )
 }

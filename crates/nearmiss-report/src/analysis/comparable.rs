@@ -1,7 +1,8 @@
-//! Keeps apart the times that cannot be compared: those from unlike processors, or without a common reference.
+//! Keeps apart the times that cannot be compared: those from unlike processors, or without a common
+//! reference.
 //!
-//! Everything that is ranked, pooled or joined by a curve is first grouped by its scene's name or group. So a
-//! scene on another processor is made another scene, and no later step can mix the two.
+//! Everything that is ranked, pooled or joined by a curve is first grouped by its scene's name or
+//! group. So a scene on another processor is made another scene, and no later step can mix the two.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -16,13 +17,17 @@ pub(super) fn processors(results: &Results) -> BTreeSet<&str> {
 
 /// The references of the blocks that have several.
 pub(super) fn rival_references(results: &Results) -> BTreeSet<&str> {
-    let timed = results.trials.iter().filter_map(|row| Some((row, row.timing_reference.as_deref()?)));
+    let timed =
+        results.trials.iter().filter_map(|row| Some((row, row.timing_reference.as_deref()?)));
     let blocks = group_by(timed, |&(row, _)| (&row.scene, &row.query, &row.processor));
-    let references = blocks.iter().map(|rows| rows.iter().map(|&(_, reference)| reference).collect::<BTreeSet<_>>());
+    let references = blocks
+        .iter()
+        .map(|rows| rows.iter().map(|&(_, reference)| reference).collect::<BTreeSet<_>>());
     references.filter(|references| references.len() > 1).flatten().collect()
 }
 
-/// The results with each scene named after its processor if there are several, and likewise after its reference.
+/// The results with each scene named after its processor if there are several, and likewise after
+/// its reference.
 pub(crate) fn comparable(results: &Results) -> Cow<'_, Results> {
     let (is_mixed, rivals) = (processors(results).len() > 1, rival_references(results));
     if !is_mixed && rivals.is_empty() {
@@ -31,9 +36,12 @@ pub(crate) fn comparable(results: &Results) -> Cow<'_, Results> {
     let mut apart = results.clone();
     let mut names: HashMap<String, BTreeSet<String>> = HashMap::new();
     for row in &mut apart.trials {
-        let processor = is_mixed.then(|| format!(" on {}", row.processor.as_deref().unwrap_or("an unknown processor")));
-        let reference = row.timing_reference.as_deref().filter(|reference| rivals.contains(reference));
-        let suffix: String = processor.into_iter().chain(reference.map(|id| format!(" timed with {id}"))).collect();
+        let processor = is_mixed
+            .then(|| format!(" on {}", row.processor.as_deref().unwrap_or("an unknown processor")));
+        let reference =
+            row.timing_reference.as_deref().filter(|reference| rivals.contains(reference));
+        let suffix: String =
+            processor.into_iter().chain(reference.map(|id| format!(" timed with {id}"))).collect();
         names.entry(row.scene.clone()).or_default().insert(format!("{}{suffix}", row.scene));
         row.scene += &suffix;
         row.scene_group += &suffix;

@@ -19,8 +19,9 @@ pub(crate) fn overall(scenes: &[Scene]) -> Vec<String> {
         };
         let mut wins = group_by(blocks.iter().filter_map(outcome), Clone::clone);
         wins.sort_by_key(|own| (own[0].is_empty(), std::cmp::Reverse(own.len())));
-        let tally =
-            |own: &Vec<String>| format!("{} in {}", if own[0].is_empty() { "a tie" } else { &own[0] }, own.len());
+        let tally = |own: &Vec<String>| {
+            format!("{} in {}", if own[0].is_empty() { "a tie" } else { &own[0] }, own.len())
+        };
         let (cases, tallies) = (blocks.len(), wins.iter().map(tally).collect::<Vec<_>>());
         let rest = match cases - wins.iter().map(Vec::len).sum::<usize>() {
             0 => String::new(),
@@ -28,7 +29,8 @@ pub(crate) fn overall(scenes: &[Scene]) -> Vec<String> {
         };
         sentences.extend((!wins.is_empty()).then(|| {
             format!(
-                "Of {cases} cases of a scene and a query, the fastest backend without error is {}.{rest}",
+                "Of {cases} cases of a scene and a query, the fastest backend without error is \
+                 {}.{rest}",
                 listed(&tallies)
             )
         }));
@@ -39,7 +41,9 @@ pub(crate) fn overall(scenes: &[Scene]) -> Vec<String> {
         listed(
             &backends
                 .iter()
-                .map(|own| format!("{} ({})", own[0].variant.backend, units::counted(own.len(), "trial")))
+                .map(|own| {
+                    format!("{} ({})", own[0].variant.backend, units::counted(own.len(), "trial"))
+                })
                 .collect::<Vec<_>>(),
         )
     };
@@ -60,22 +64,32 @@ pub(crate) fn of_block<'a>(block: &'a Block<'a>) -> String {
         let (winner, rival) = leaders(block, budget)?;
         let lead = match rival.and_then(|rival| Some((rival, rival.time_over(winner)?))) {
             None => "and no other backend qualifies".into(),
-            Some((rival, _)) if rival.ties_with(winner) => format!("in a tie with {}", rival.label()),
-            Some((rival, ratio)) => format!("{} as fast as {}", units::factor(ratio), rival.label()),
+            Some((rival, _)) if rival.ties_with(winner) => {
+                format!("in a tie with {}", rival.label())
+            }
+            Some((rival, ratio)) => {
+                format!("{} as fast as {}", units::factor(ratio), rival.label())
+            }
         };
         let time = units::or_missing(winner.time_us(), units::microseconds);
         Some((winner.label(), format!("at {time}"), lead))
     };
-    let outcomes: Vec<_> =
-        BUDGETS.iter().filter_map(|&(budget, name)| Some((budget, name, outcome(budget)?))).collect();
+    let outcomes: Vec<_> = BUDGETS
+        .iter()
+        .filter_map(|&(budget, name)| Some((budget, name, outcome(budget)?)))
+        .collect();
     let mut last = None;
     let sentence = |alike: &[(f64, &str, (&'a str, String, String))]| {
-        let ((least, _, (winner, time, lead)), (most, name, _)) = (&alike[0], &alike[alike.len() - 1]);
+        let ((least, _, (winner, time, lead)), (most, name, _)) =
+            (&alike[0], &alike[alike.len() - 1]);
         let allowance = match (*least == 0.0, *most == 0.0) {
             (_, true) => "Without error".into(),
             (true, false) => format!("Without error, and within an error of up to {name}"),
             (false, false) => {
-                format!("Within an error of {}", listed(&alike.iter().map(|it| it.1.into()).collect::<Vec<_>>()))
+                format!(
+                    "Within an error of {}",
+                    listed(&alike.iter().map(|it| it.1.into()).collect::<Vec<_>>())
+                )
             }
         };
         if last.replace(*winner) == Some(*winner) {
@@ -87,7 +101,8 @@ pub(crate) fn of_block<'a>(block: &'a Block<'a>) -> String {
     if outcomes.is_empty() {
         return Verdict::new(block).sentence();
     }
-    let mut sentences = Vec::from_iter((outcomes[0].0 > 0.0).then(|| "No trial is without error.".to_owned()));
+    let mut sentences =
+        Vec::from_iter((outcomes[0].0 > 0.0).then(|| "No trial is without error.".to_owned()));
     sentences.extend(outcomes.chunk_by(|a, b| a.2 == b.2).map(sentence));
     if block.ranked().iter().any(|trial| !trial.is_right()) {
         sentences.push(format!("Error is {}.", block.measure.definition(block.about)));
@@ -95,12 +110,19 @@ pub(crate) fn of_block<'a>(block: &'a Block<'a>) -> String {
     sentences.join(" ")
 }
 
-/// The fastest trial within a budget, and the fastest of another backend. The trials of a world are all of one.
-fn leaders<'a>(block: &'a Block<'a>, budget: f64) -> Option<(&'a Trial<'a>, Option<&'a Trial<'a>>)> {
+/// The fastest trial within a budget, and the fastest of another backend. The trials of a world are
+/// all of one.
+fn leaders<'a>(
+    block: &'a Block<'a>,
+    budget: f64,
+) -> Option<(&'a Trial<'a>, Option<&'a Trial<'a>>)> {
     let mut allowed = block.ranked().into_iter().filter(|trial| keeps_within(trial, budget));
     let winner = allowed.next()?;
     let is_alone = block.trials.iter().all(|trial| trial.variant.backend == winner.variant.backend);
-    Some((winner, allowed.find(|trial| is_alone || trial.variant.backend != winner.variant.backend)))
+    Some((
+        winner,
+        allowed.find(|trial| is_alone || trial.variant.backend != winner.variant.backend),
+    ))
 }
 
 /// `a, b and c`.

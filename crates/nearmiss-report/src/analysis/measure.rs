@@ -1,4 +1,5 @@
-//! The one number for a trial's error, which figures and budgets share. No constant answer keeps it small.
+//! The one number for a trial's error, which figures and budgets share. No constant answer keeps it
+//! small.
 
 use nearmiss_results::{ErrorKind, QueryDescription, TrialRow, scores};
 
@@ -35,15 +36,21 @@ impl ErrorMeasure {
     }
 
     pub(crate) fn of(self, row: &TrialRow) -> Option<f64> {
-        let rates = row.error_rate.map(|_| row.miss_rate.unwrap_or(0.0) + row.false_hit_rate.unwrap_or(0.0));
+        let rates = row
+            .error_rate
+            .map(|_| row.miss_rate.unwrap_or(0.0) + row.false_hit_rate.unwrap_or(0.0));
         match self {
             Self::Rates => row.scaled_error.or(rates),
             Self::Scaled => row.scaled_error,
             Self::RatesAndQuantile => Some(rates? + row.score(&scores::P99_ERROR).unwrap_or(0.0)),
             Self::Quantile => row.score(&scores::P99_ERROR),
             Self::Events => {
-                let missed = row.score(&scores::MISSED_EVENTS)? + row.score(&scores::MERGED_EVENTS).unwrap_or(0.0);
-                Some((missed + row.score(&scores::PHANTOM_EVENTS)?) / row.score(&scores::TRUE_EVENTS)?.max(1.0))
+                let missed = row.score(&scores::MISSED_EVENTS)?
+                    + row.score(&scores::MERGED_EVENTS).unwrap_or(0.0);
+                Some(
+                    (missed + row.score(&scores::PHANTOM_EVENTS)?)
+                        / row.score(&scores::TRUE_EVENTS)?.max(1.0),
+                )
             }
             Self::Misses => row.miss_rate,
             Self::FalseHits => row.false_hit_rate,
@@ -80,7 +87,8 @@ impl ErrorMeasure {
     /// What it measures, to follow "Error is".
     pub(crate) fn definition(self, query: &QueryDescription) -> String {
         let rates = "the miss rate plus the false-hit rate";
-        let quantile = format!("the 99% quantile of the answer’s error over the {}", query.error_unit);
+        let quantile =
+            format!("the 99% quantile of the answer’s error over the {}", query.error_unit);
         match self {
             Self::Rates => rates.into(),
             Self::Scaled if query.error == ErrorKind::Set => {
@@ -90,7 +98,10 @@ impl ErrorMeasure {
                 "the mean error, over that of the best constant answer".into()
             }
             Self::Scaled => {
-                format!("{rates}, plus the error in the time of contact over that of the best constant time")
+                format!(
+                    "{rates}, plus the error in the time of contact over that of the best constant \
+                     time"
+                )
             }
             Self::RatesAndQuantile => format!("{rates}, plus {quantile}"),
             Self::Quantile => quantile,

@@ -33,8 +33,12 @@ pub(crate) use study::{Axis, Study, studies};
 pub(crate) use trial::{Trial, Variant, interval};
 pub(crate) use verdict::Verdict;
 
-/// Groups items by a key. Groups and members keep the order in which they came, which is the plan's.
-pub(crate) fn group_by<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+/// Groups items by a key. Groups and members keep the order in which they came, which is the
+/// plan's.
+pub(crate) fn group_by<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
     let mut places = HashMap::new();
     let mut groups: Vec<Vec<T>> = Vec::new();
     for item in items {

@@ -14,31 +14,40 @@ pub(crate) fn refusals(block: &Block) -> Vec<String> {
     let refused = block.trials.iter().filter(|trial| trial.was_refused());
     let sentence = |trials: &Vec<&Trial>| {
         let backends = group_by(trials, |trial| trial.variant.backend);
-        let names = listed(backends.iter().map(|same| same[0].variant.backend.to_owned()).collect(), ", ");
+        let names =
+            listed(backends.iter().map(|same| same[0].variant.backend.to_owned()).collect(), ", ");
         format!("Unsupported for {names}: {}", trials[0].row.message)
     };
     let undecided = block.trials.iter().find_map(|trial| trial.row.score(&scores::UNDECIDED)).filter(|&count| count > 0.0).map(|count| {
         let motions = units::counted(count as usize, "motion");
         format!(
-            "On {motions} the oracle cannot tell whether the bodies touch, so no answer there is a miss or a false hit."
+            "On {motions} the oracle cannot tell whether the bodies touch, so no answer there is a \
+             miss or a false hit."
         )
     });
-    group_by(refused, |trial| trial.row.message.clone()).iter().map(sentence).chain(undecided).collect()
+    group_by(refused, |trial| trial.row.message.clone())
+        .iter()
+        .map(sentence)
+        .chain(undecided)
+        .collect()
 }
 
 /// Says which false hits are no error of a method that takes the meshes for solids.
 pub(crate) fn containment(block: &Block) -> Option<String> {
     let share = |trial: &Trial| {
-        let contained =
-            trial.row.score(&scores::CONTAINED).filter(|&count| count > 0.0 && trial.row.status == Status::Ok)?;
+        let contained = trial
+            .row
+            .score(&scores::CONTAINED)
+            .filter(|&count| count > 0.0 && trial.row.status == Status::Ok)?;
         let [contained, all] = [contained as u64, trial.row.false_positives?].map(units::integer);
         Some(format!("{contained} of {all} for {}", trial.label()))
     };
     let shares: Vec<_> = block.trials.iter().filter_map(share).collect();
     (!shares.is_empty()).then(|| {
         format!(
-            "Some false hits are samples where one mesh lies inside the other, so that the solids overlap though the \
-             surfaces do not meet: {}. The query `overlap` scores those as right.",
+            "Some false hits are samples where one mesh lies inside the other, so that the solids \
+             overlap though the surfaces do not meet: {}. The query `overlap` scores those as \
+             right.",
             listed(shares, "; ")
         )
     })
@@ -46,7 +55,9 @@ pub(crate) fn containment(block: &Block) -> Option<String> {
 
 fn listed(items: Vec<String>, separator: &str) -> String {
     match items.split_at_checked(NAMED) {
-        Some((named, rest @ [_, ..])) => format!("{}{separator}and {} more", named.join(separator), rest.len()),
+        Some((named, rest @ [_, ..])) => {
+            format!("{}{separator}and {} more", named.join(separator), rest.len())
+        }
         _ => items.join(separator),
     }
 }

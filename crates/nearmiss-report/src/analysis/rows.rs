@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::Pooled;
 use crate::units;
 
-/// The finished trials, with their seeds pooled. If any of `names` is a gap or a speed, a row for each of those.
+/// The finished trials, with their seeds pooled. If any of `names` is a gap or a speed, a row for
+/// each of those.
 pub(crate) fn rows<'a>(
     pooled: &Pooled,
     manifest: &Manifest,
@@ -19,10 +20,15 @@ pub(crate) fn rows<'a>(
         let start = rows.len();
         match band {
             None => rows.push(row.facts(None)),
-            Some(name) if (name == "speed") != (manifest.query(&row.query).error == ErrorKind::Time) => {}
-            Some(name) => {
-                rows.extend(bands.get(row.trial.as_str()).into_iter().flatten().map(|own| row.facts(Some((name, own)))))
-            }
+            Some(name)
+                if (name == "speed") != (manifest.query(&row.query).error == ErrorKind::Time) => {}
+            Some(name) => rows.extend(
+                bands
+                    .get(row.trial.as_str())
+                    .into_iter()
+                    .flatten()
+                    .map(|own| row.facts(Some((name, own)))),
+            ),
         }
         rows[start..].iter_mut().for_each(|facts| add_family(facts, manifest));
     }
@@ -30,7 +36,11 @@ pub(crate) fn rows<'a>(
 }
 
 /// The trials that have no result, of those that a filter means.
-pub(crate) fn unfinished<'a>(pooled: &'a Pooled, manifest: &Manifest, filter: &Filter) -> Vec<&'a TrialRow> {
+pub(crate) fn unfinished<'a>(
+    pooled: &'a Pooled,
+    manifest: &Manifest,
+    filter: &Filter,
+) -> Vec<&'a TrialRow> {
     let mut filter = filter.clone();
     filter.retain(|name, _| !BANDS.contains(&name.as_str()));
     let is_meant = |row: &&TrialRow| {
@@ -58,7 +68,10 @@ pub(crate) fn number(facts: &Facts, name: &str) -> Option<f64> {
 
 /// Where a column has one. A single pass has none.
 pub(crate) fn interval(facts: &Facts, name: &str) -> Option<(f64, f64)> {
-    let ends = super::interval(number(facts, &format!("{name}_low")), number(facts, &format!("{name}_high")));
+    let ends = super::interval(
+        number(facts, &format!("{name}_low")),
+        number(facts, &format!("{name}_high")),
+    );
     ends.filter(|_| name != "mean_us" || number(facts, "repeats") != Some(1.0))
 }
 
@@ -71,7 +84,9 @@ pub(crate) fn spell(value: Option<&Value>) -> String {
     match value {
         None | Some(Value::Null) => String::new(),
         Some(Value::String(text)) => text.clone(),
-        Some(other) => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+        Some(other) => {
+            other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string())
+        }
     }
 }
 
@@ -128,16 +143,19 @@ pub(crate) fn quantity(name: &str) -> (String, f64) {
         ("_abs_error", " error (%)", 100.0),
         ("_error", " error (%)", 100.0),
     ];
-    let is_measured = ["mean", "max", "median", "p9", "update", "query", "miss", "false", "diverged"]
-        .iter()
-        .any(|start| name.starts_with(start));
+    let is_measured =
+        ["mean", "max", "median", "p9", "update", "query", "miss", "false", "diverged"]
+            .iter()
+            .any(|start| name.starts_with(start));
     let split = suffixes
         .iter()
         .filter(|_| is_measured)
         .find_map(|&(suffix, unit, factor)| Some((name.strip_suffix(suffix)?, unit, factor)));
     match split {
         _ if !known.is_empty() => (known.into(), 1.0),
-        Some((stem, unit, factor)) => (stem[..1].to_uppercase() + &stem[1..].replace('_', " ") + unit, factor),
+        Some((stem, unit, factor)) => {
+            (stem[..1].to_uppercase() + &stem[1..].replace('_', " ") + unit, factor)
+        }
         None => (name.trim_start_matches("scene_").trim_start_matches("params.").into(), 1.0),
     }
 }

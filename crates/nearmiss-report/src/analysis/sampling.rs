@@ -11,9 +11,11 @@ pub(crate) enum Sampling {
 }
 
 impl Sampling {
-    /// Takes all the rows of a scene, because that of a failed trial does not tell whether a pair deforms.
+    /// Takes all the rows of a scene, because that of a failed trial does not tell whether a pair
+    /// deforms.
     pub(super) fn of(rows: &[&TrialRow], manifest: &Manifest) -> Self {
-        let has_frames = |row: &&TrialRow| manifest.query(&row.query).has_frames || row.update_us.is_some();
+        let has_frames =
+            |row: &&TrialRow| manifest.query(&row.query).has_frames || row.update_us.is_some();
         if rows.iter().any(has_frames) { Self::Frames } else { Self::Poses }
     }
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use nearmiss_results::{BandRow, FrameRow, Manifest, Pooling, Results, Score, Status, TrialRow, Unit};
+use nearmiss_results::{
+    BandRow, FrameRow, Manifest, Pooling, Results, Score, Status, TrialRow, Unit,
+};
 
 use super::group_by;
 
@@ -26,7 +28,10 @@ pub(crate) struct Seeds {
 impl Seeds {
     /// The least and the greatest. `None` unless every seed has a usable value.
     pub(crate) fn range(&self, value: impl Fn(&TrialRow) -> Option<f64>) -> Option<(f64, f64)> {
-        let values = self.finished.iter().map(|row| value(row).filter(|value| value.is_finite() && *value >= 0.0));
+        let values = self
+            .finished
+            .iter()
+            .map(|row| value(row).filter(|value| value.is_finite() && *value >= 0.0));
         let values: Vec<f64> = values.collect::<Option<_>>()?;
         Some((least(&values), greatest(&values)))
     }
@@ -46,19 +51,28 @@ impl Pooled {
             if group.len() == 1 || finished.is_empty() {
                 apart.extend(finished);
             } else {
-                leaders.extend(finished.iter().map(|row| (row.trial.clone(), finished[0].trial.clone())));
+                leaders.extend(
+                    finished.iter().map(|row| (row.trial.clone(), finished[0].trial.clone())),
+                );
                 let scores = &results.manifest.query(&finished[0].query).scores;
-                trials.push((pool(&finished, scores), Some(Seeds { finished, unfinished: apart.len() })));
+                trials.push((
+                    pool(&finished, scores),
+                    Some(Seeds { finished, unfinished: apart.len() }),
+                ));
             }
             trials.extend(apart.into_iter().map(|row| (row, None)));
         }
-        trials.iter_mut().for_each(|(row, _)| row.break_even_against = without_seed(&row.break_even_against));
+        trials
+            .iter_mut()
+            .for_each(|(row, _)| row.break_even_against = without_seed(&row.break_even_against));
         // A row of no pool has its index for a key, and so stays as it is.
         let key = |index: usize, trial: &str| leaders.get(trial).ok_or(index);
         let gaps = group_by(results.gaps.iter().chain(&results.speeds).enumerate(), |(i, row)| {
             (key(*i, &row.trial), row.level.to_bits())
         });
-        let frames = group_by(results.frames.iter().enumerate(), |(i, row)| (key(*i, &row.trial), row.frame));
+        let frames = group_by(results.frames.iter().enumerate(), |(i, row)| {
+            (key(*i, &row.trial), row.frame)
+        });
         Self {
             manifest: results.manifest.clone(),
             trials,
@@ -86,7 +100,8 @@ fn greatest(values: &[f64]) -> f64 {
 
 /// Rounded up, so that one error in any seed still shows.
 fn mean_count(counts: &[u64]) -> u64 {
-    counts.iter().map(|&count| u128::from(count)).sum::<u128>().div_ceil(counts.len() as u128) as u64
+    counts.iter().map(|&count| u128::from(count)).sum::<u128>().div_ceil(counts.len() as u128)
+        as u64
 }
 
 /// Measurements are means over the seeds, and an interval spans those of all.
@@ -122,7 +137,8 @@ fn pool(rows: &[TrialRow], scores: &[Score]) -> TrialRow {
     pooled.break_even_queries = repaid.as_deref().map(greatest);
     pooled.label = without_seed(&pooled.label);
     if let Some(broken) = rows.iter().find(|row| row.guarantee_broken) {
-        (pooled.guarantee_broken, pooled.message) = (true, format!("with seed {}, {}", broken.seed, broken.message));
+        (pooled.guarantee_broken, pooled.message) =
+            (true, format!("with seed {}, {}", broken.seed, broken.message));
     }
     pooled
 }
@@ -148,8 +164,11 @@ fn pool_gaps(rows: &[(usize, &BandRow)]) -> BandRow {
 }
 
 fn pool_frames(rows: &[(usize, &FrameRow)]) -> FrameRow {
-    let average = |time: fn(&FrameRow) -> f64| mean(&rows.iter().map(|(_, row)| time(row)).collect::<Vec<_>>());
+    let average = |time: fn(&FrameRow) -> f64| {
+        mean(&rows.iter().map(|(_, row)| time(row)).collect::<Vec<_>>())
+    };
     let mut pooled = rows[0].1.clone();
-    (pooled.update_us, pooled.query_us) = (average(|row| row.update_us), average(|row| row.query_us));
+    (pooled.update_us, pooled.query_us) =
+        (average(|row| row.update_us), average(|row| row.query_us));
     pooled
 }

@@ -1,4 +1,5 @@
-//! Finds the scaling studies: scenes that differ in nothing but their triangle counts, their bodies or their density.
+//! Finds the scaling studies: scenes that differ in nothing but their triangle counts, their bodies
+//! or their density.
 
 use serde_json::{Map, Value};
 
@@ -71,7 +72,11 @@ fn of_meshes<'a>(scenes: &'a [Scene<'a>]) -> Vec<Study<'a>> {
 fn other_params(scene: &Scene, along: &str) -> Vec<String> {
     let params: Map<String, Value> = serde_json::from_str(scene.params).unwrap_or_default();
     let others = params.iter().filter(|(key, _)| key.rsplit('.').next() != Some(along));
-    others.map(|(key, value)| format!("{key}={}", value.as_str().map_or(value.to_string(), str::to_owned))).collect()
+    others
+        .map(|(key, value)| {
+            format!("{key}={}", value.as_str().map_or(value.to_string(), str::to_owned))
+        })
+        .collect()
 }
 
 impl<'a> Study<'a> {
@@ -81,8 +86,11 @@ impl<'a> Study<'a> {
         let first = scenes[0];
         let varies = scenes.iter().any(|scene| place(scene) != place(first));
         let shared: Vec<_> = other_params(first, axis.key()).into_iter().chain(fixed).collect();
-        let name =
-            if shared.is_empty() { first.group.into() } else { format!("{}[{}]", first.group, shared.join(",")) };
+        let name = if shared.is_empty() {
+            first.group.into()
+        } else {
+            format!("{}[{}]", first.group, shared.join(","))
+        };
         // Scenes without a group have nothing in common but the lack of one.
         (varies && !first.group.is_empty()).then_some(Self { name, scenes, axis })
     }
@@ -90,14 +98,17 @@ impl<'a> Study<'a> {
     /// For each query, its blocks with their places on the axis, smallest first.
     pub(crate) fn by_query(&self) -> Vec<Vec<(f64, &'a Block<'a>)>> {
         let placed = self.scenes.iter().filter_map(|&scene| Some((self.axis.place(scene)?, scene)));
-        let blocks = placed.flat_map(|(place, scene)| scene.blocks.iter().map(move |block| (place, block)));
+        let blocks =
+            placed.flat_map(|(place, scene)| scene.blocks.iter().map(move |block| (place, block)));
         group_by(blocks, |(_, block)| block.query)
     }
 }
 
 impl Size {
     fn of(scenes: &[&Scene]) -> Self {
-        let varies = |mesh: usize| scenes.iter().any(|scene| scene.triangles[mesh] != scenes[0].triangles[mesh]);
+        let varies = |mesh: usize| {
+            scenes.iter().any(|scene| scene.triangles[mesh] != scenes[0].triangles[mesh])
+        };
         match (varies(0), varies(1)) {
             _ if scenes.iter().all(|scene| scene.triangles[1] == 0) => Self::Only,
             (_, false) => Self::OfA,
@@ -153,7 +164,9 @@ impl Axis {
     /// A place on the axis, in words.
     pub(crate) fn describe(self, place: f64) -> String {
         match self {
-            Self::Triangles(_) | Self::Bodies => format!("{} {}", units::integer(place as u64), self.key()),
+            Self::Triangles(_) | Self::Bodies => {
+                format!("{} {}", units::integer(place as u64), self.key())
+            }
             Self::Density => format!("density {}", units::number(place)),
         }
     }

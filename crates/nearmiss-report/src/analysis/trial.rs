@@ -12,7 +12,8 @@ pub(crate) struct Variant<'a> {
     pub backend: &'a str,
     pub params: &'a str,
     pub threads: usize,
-    /// Counts the trials of a block that share all the above, as a seed that failed does with those that finished.
+    /// Counts the trials of a block that share all the above, as a seed that failed does with those
+    /// that finished.
     pub replicate: usize,
 }
 
@@ -88,15 +89,21 @@ impl<'a> Trial<'a> {
         self.seeds?.range(|row| self.measure.of(row))
     }
 
-    /// Where the error is made of rates, from their Wilson intervals. Otherwise from the best seed to the worst.
+    /// Where the error is made of rates, from their Wilson intervals. Otherwise from the best seed
+    /// to the worst.
     pub(crate) fn error_interval(&self) -> Option<(f64, f64)> {
         let misses = interval(self.row.miss_rate_low, self.row.miss_rate_high);
         let false_hits = interval(self.row.false_hit_rate_low, self.row.false_hit_rate_high);
         let ends = match self.measure {
-            ErrorMeasure::Rates => misses.into_iter().chain(false_hits).reduce(|a, b| (a.0 + b.0, a.1 + b.1)),
+            ErrorMeasure::Rates => {
+                misses.into_iter().chain(false_hits).reduce(|a, b| (a.0 + b.0, a.1 + b.1))
+            }
             ErrorMeasure::Misses => misses,
             ErrorMeasure::FalseHits => false_hits,
-            ErrorMeasure::Scaled | ErrorMeasure::RatesAndQuantile | ErrorMeasure::Quantile | ErrorMeasure::Events => {
+            ErrorMeasure::Scaled
+            | ErrorMeasure::RatesAndQuantile
+            | ErrorMeasure::Quantile
+            | ErrorMeasure::Events => {
                 return self.error_range();
             }
         };
@@ -111,9 +118,12 @@ impl<'a> Trial<'a> {
         self.seeds.map_or(0, |seeds| seeds.unfinished)
     }
 
-    /// Whether the backend answers this query, but not on this scene. One that never does has no guarantee.
+    /// Whether the backend answers this query, but not on this scene. One that never does has no
+    /// guarantee.
     pub(crate) fn was_refused(&self) -> bool {
-        self.row.status == Status::Unsupported && !self.row.guarantee.is_empty() && !self.row.message.is_empty()
+        self.row.status == Status::Unsupported
+            && !self.row.guarantee.is_empty()
+            && !self.row.message.is_empty()
     }
 
     /// Whether it was scored, and no score shows a wrong answer.
@@ -131,8 +141,12 @@ impl<'a> Trial<'a> {
         let sample = self.sampling.sample();
         let size = match (self.error(), self.row.wrong_samples) {
             (Some(error), _) if error > 0.0 => Some(self.measure.describe(error, self.about)),
-            (_, Some(1..)) if self.measure == ErrorMeasure::Events => Some("events begin early or late".into()),
-            (_, Some(wrong @ 1..)) => Some(format!("wrong on {}", units::counted(wrong as usize, sample))),
+            (_, Some(1..)) if self.measure == ErrorMeasure::Events => {
+                Some("events begin early or late".into())
+            }
+            (_, Some(wrong @ 1..)) => {
+                Some(format!("wrong on {}", units::counted(wrong as usize, sample)))
+            }
             _ if self.unfinished_seeds() > 0 => {
                 Some(format!("no result for {}", units::counted(self.unfinished_seeds(), "seed")))
             }
@@ -149,7 +163,8 @@ impl<'a> Trial<'a> {
 
     /// Whether the intervals of the two times overlap.
     pub(crate) fn ties_with(&self, other: &Self) -> bool {
-        let span = |trial: &Self| trial.time_interval_us().or(trial.time_us().map(|time| (time, time)));
+        let span =
+            |trial: &Self| trial.time_interval_us().or(trial.time_us().map(|time| (time, time)));
         span(self).zip(span(other)).is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1)
     }
 

@@ -1,4 +1,5 @@
-//! Who won a block. Speed counts only among trials without a wrong answer; the rest are named apart.
+//! Who won a block. Speed counts only among trials without a wrong answer; the rest are named
+//! apart.
 
 use super::{Block, Sampling, Trial};
 use crate::units;
@@ -23,26 +24,39 @@ impl<'a> Verdict<'a> {
         let hasty = ranked.iter().copied().take_while(|trial| !trial.is_right()).collect();
         let mut right = ranked.into_iter().filter(|trial| trial.is_right());
         let winner = right.next();
-        let (tied, slower): (Vec<_>, Vec<_>) = right.partition(|trial| winner.is_some_and(|w| w.ties_with(trial)));
+        let (tied, slower): (Vec<_>, Vec<_>) =
+            right.partition(|trial| winner.is_some_and(|w| w.ties_with(trial)));
         Self { winner, tied, runner_up: slower.first().copied(), hasty }
     }
 
     /// The winner's lead: `tie with obb; 2.10× as fast as aabb`.
     pub(crate) fn margin(&self) -> String {
         let Some(winner) = self.winner else {
-            return if self.hasty.is_empty() { "no trial has a time" } else { "no trial is without error" }.into();
+            return if self.hasty.is_empty() {
+                "no trial has a time"
+            } else {
+                "no trial is without error"
+            }
+            .into();
         };
         let mut parts = Vec::new();
         if !self.tied.is_empty() {
-            let names: Vec<_> = self.tied.iter().take(NAMED_TIES).map(|trial| trial.label()).collect();
+            let names: Vec<_> =
+                self.tied.iter().take(NAMED_TIES).map(|trial| trial.label()).collect();
             let rest = self.tied.len() - names.len();
             let rest = if rest > 0 { format!(" and {rest} more") } else { String::new() };
             parts.push(format!("tie with {}{rest}", names.join(", ")));
         }
         if let Some(next) = self.runner_up {
-            let lead = next.time_over(winner).map_or("faster than".into(), |r| units::factor(r) + " as fast as");
+            let lead = next
+                .time_over(winner)
+                .map_or("faster than".into(), |r| units::factor(r) + " as fast as");
             let tested = winner.time_interval_us().and(next.time_interval_us()).is_some();
-            parts.push(format!("{lead} {}{}", next.label(), if tested { "" } else { " (no interval)" }));
+            parts.push(format!(
+                "{lead} {}{}",
+                next.label(),
+                if tested { "" } else { " (no interval)" }
+            ));
         }
         if parts.is_empty() { "the only trial without error".into() } else { parts.join("; ") }
     }
@@ -71,7 +85,10 @@ impl<'a> Verdict<'a> {
         let (opening, lead_in) = match self.winner {
             Some(winner) => {
                 let (time, parts) = (time(winner), parts(winner).unwrap_or_default());
-                (format!("Fastest without error: {} ({time}{parts}), {margin}.", winner.label()), "Faster, with error")
+                (
+                    format!("Fastest without error: {} ({time}{parts}), {margin}.", winner.label()),
+                    "Faster, with error",
+                )
             }
             None => (format!("No winner: {margin}."), "Fastest"),
         };

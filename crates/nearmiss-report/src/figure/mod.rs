@@ -1,7 +1,7 @@
 //! A figure as plain data: what to show, with no word on pixels or on the file format.
 //!
-//! An axis is logarithmic unless its type says otherwise. Zero and negative values are allowed all the same,
-//! and get stretches of the axis to themselves. All values are finite.
+//! An axis is logarithmic unless its type says otherwise. Zero and negative values are allowed all
+//! the same, and get stretches of the axis to themselves. All values are finite.
 
 mod style;
 
@@ -22,11 +22,13 @@ pub(crate) struct Figure {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Body {
-    /// Points that are labelled where they stand, with the corners of a Pareto front from left to right.
+    /// Points that are labelled where they stand, with the corners of a Pareto front from left to
+    /// right.
     Scatter(Plot, Vec<[f64; 2]>),
     /// Curves that a legend names.
     Curves(Plot),
-    /// Such curves over a linear axis of frames, and below them a strip of counts, which is linear both ways.
+    /// Such curves over a linear axis of frames, and below them a strip of counts, which is linear
+    /// both ways.
     Timeline(Plot, Option<Plot>),
     /// A named row for each item, and a panel for each quantity.
     Rows(Rows),
@@ -100,7 +102,8 @@ pub(crate) struct Plot {
     pub series: Vec<Series>,
     /// Further values that the vertical axis must reach, so that two plots can have one scale.
     pub y_reach: Vec<f64>,
-    /// Whether each curve is moved a little sideways, so that bars at the same place do not hide each other.
+    /// Whether each curve is moved a little sideways, so that bars at the same place do not hide
+    /// each other.
     pub staggered: bool,
     /// For curves: whether each axis is linear.
     pub linear: [bool; 2],
@@ -147,7 +150,8 @@ pub(crate) type Reading = (f64, String);
 #[derive(Debug, Clone)]
 pub(crate) enum Marks {
     Dots(Vec<Option<Reading>>),
-    /// The names of two parts of a whole, and their sizes, neither negative. Drawn in linear proportion.
+    /// The names of two parts of a whole, and their sizes, neither negative. Drawn in linear
+    /// proportion.
     Shares([&'static str; 2], Vec<Option<[Reading; 2]>>),
 }
 

@@ -1,8 +1,9 @@
 //! The look of each backend, and of each of its variants.
 //!
-//! A backend's colour and solid marker follow from its place in the registry, so they are the same in
-//! every report. Nineteen colours and eight shapes have no common factor, so 152 backends pass before a
-//! pair recurs. Further variants of a backend keep its colour, and take hollow markers and dashes.
+//! A backend's colour and solid marker follow from its place in the registry, so they are the same
+//! in every report. Nineteen colours and eight shapes have no common factor, so 152 backends pass
+//! before a pair recurs. Further variants of a backend keep its colour, and take hollow markers and
+//! dashes.
 
 use std::collections::HashMap;
 
@@ -12,9 +13,10 @@ use crate::analysis::{Scene, Variant};
 
 pub(crate) type Colour = [u8; 3];
 
-/// Okabe and Ito's palette for colour-blind readers, without its yellow, which is lost on white paper.
-/// Twelve more follow, in the hues and shades that it leaves free. The last six are far from each other, since
-/// the approximate methods meet in one figure. Where a reader confuses two colours, the markers still differ.
+/// Okabe and Ito's palette for colour-blind readers, without its yellow, which is lost on white
+/// paper. Twelve more follow, in the hues and shades that it leaves free. The last six are far from
+/// each other, since the approximate methods meet in one figure. Where a reader confuses two
+/// colours, the markers still differ.
 const COLOURS: [Colour; 19] = [
     [0x33, 0x33, 0x33],
     [0xE6, 0x9F, 0x00],
@@ -37,11 +39,20 @@ const COLOURS: [Colour; 19] = [
     [0x2F, 0xCC, 0x2F],
 ];
 
-const SHAPES: [Shape; 8] =
-    [Shape::Cross, Shape::Circle, Shape::Square, Shape::Up, Shape::Down, Shape::Diamond, Shape::Star, Shape::Plus];
+const SHAPES: [Shape; 8] = [
+    Shape::Cross,
+    Shape::Circle,
+    Shape::Square,
+    Shape::Up,
+    Shape::Down,
+    Shape::Diamond,
+    Shape::Star,
+    Shape::Plus,
+];
 
 /// Lengths of ink and space in turn. Five, so that eight hollow shapes give 40 different variants.
-const DASHES: [&[f64]; 5] = [&[6.0, 3.0], &[1.5, 2.5], &[7.0, 2.5, 1.5, 2.5], &[3.0, 3.0], &[11.0, 3.0]];
+const DASHES: [&[f64]; 5] =
+    [&[6.0, 3.0], &[1.5, 2.5], &[7.0, 2.5, 1.5, 2.5], &[3.0, 3.0], &[11.0, 3.0]];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -66,7 +77,8 @@ pub(crate) struct Style {
 
 impl Style {
     /// For a curve that describes the scene, and stands apart from those of the backends.
-    pub(crate) const PLAIN: Self = Self { colour: [0x59; 3], shape: Shape::Circle, hollow: false, dashes: &[] };
+    pub(crate) const PLAIN: Self =
+        Self { colour: [0x59; 3], shape: Shape::Circle, hollow: false, dashes: &[] };
 
     /// For curves that do not each stand for a backend, such as the trials of a world.
     pub(crate) fn apart(index: usize) -> Style {
@@ -86,9 +98,20 @@ pub(crate) struct Palette<'a> {
 
 impl<'a> Palette<'a> {
     pub(crate) fn new(manifest: &'a Manifest, scenes: &[Scene<'a>]) -> Self {
-        let used = || scenes.iter().flat_map(|scene| &scene.blocks).flat_map(|b| &b.trials).map(|trial| trial.variant);
+        let used = || {
+            scenes
+                .iter()
+                .flat_map(|scene| &scene.blocks)
+                .flat_map(|b| &b.trials)
+                .map(|trial| trial.variant)
+        };
         let mut backends = HashMap::new();
-        for name in manifest.backends.iter().map(|record| record.name.as_str()).chain(used().map(|v| v.backend)) {
+        for name in manifest
+            .backends
+            .iter()
+            .map(|record| record.name.as_str())
+            .chain(used().map(|v| v.backend))
+        {
             let place = backends.len();
             let (colour, shape) = (COLOURS[place % COLOURS.len()], SHAPES[place % SHAPES.len()]);
             backends.entry(name).or_insert(Style { colour, shape, hollow: false, dashes: &[] });
@@ -96,7 +119,8 @@ impl<'a> Palette<'a> {
 
         let mut variants = HashMap::new();
         let mut firsts = HashMap::new();
-        let worlds = scenes.iter().flat_map(|scene| &scene.blocks).filter(|block| block.is_simulation());
+        let worlds =
+            scenes.iter().flat_map(|scene| &scene.blocks).filter(|block| block.is_simulation());
         for trial in worlds.flat_map(|block| &block.trials) {
             let next = Style::apart(variants.len());
             variants.entry(trial.variant).or_insert(next);

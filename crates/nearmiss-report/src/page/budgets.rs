@@ -34,15 +34,17 @@ impl<'a> Budgets<'a> {
         };
         let seeded = block.trials.iter().any(|trial| trial.seeds.is_some());
         let explanation = format!(
-            "Error is {}, as measured here; a budget of 0 allows no wrong answer.{} Times are per {}, and the build is \
-             spread over the scene’s {}.",
+            "Error is {}, as measured here; a budget of 0 allows no wrong answer.{} Times are per \
+             {}, and the build is spread over the scene’s {}.",
             block.measure.definition(block.about),
             if seeded { " A trial with several seeds is judged by its worst." } else { "" },
             block.sampling.step(),
             block.samples()
         );
         let rows = analysis::budgets(block).into_iter();
-        let rows = rows.map(|budget| (budget.names.join(", "), budget.fastest.map(|fastest| fastest.map(pick))));
+        let rows = rows.map(|budget| {
+            (budget.names.join(", "), budget.fastest.map(|fastest| fastest.map(pick)))
+        });
         Some(Self { explanation, rows: rows.collect() })
     }
 }

@@ -24,6 +24,10 @@ impl Cell {
 /// A heading, its second line, and a trial's cell if it has a value.
 pub(super) type Column<'a> = (&'a str, String, Box<dyn Fn(&Trial) -> Option<Cell> + 'a>);
 
-pub(super) fn column<'a>(heading: &'a str, detail: &str, cell: impl Fn(&Trial) -> Option<Cell> + 'a) -> Column<'a> {
+pub(super) fn column<'a>(
+    heading: &'a str,
+    detail: &str,
+    cell: impl Fn(&Trial) -> Option<Cell> + 'a,
+) -> Column<'a> {
     (heading, detail.to_owned(), Box::new(cell))
 }

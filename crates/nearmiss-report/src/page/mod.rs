@@ -83,7 +83,8 @@ struct Kinds {
 
 impl Kinds {
     fn among(scenes: &[Scene], results: &Results) -> Self {
-        let any = |test: fn(&Block) -> bool| scenes.iter().flat_map(|scene| &scene.blocks).any(test);
+        let any =
+            |test: fn(&Block) -> bool| scenes.iter().flat_map(|scene| &scene.blocks).any(test);
         Self {
             poses: scenes.is_empty() || any(|block| block.sampling == Sampling::Poses),
             frames: any(|block| block.sampling == Sampling::Frames),
@@ -115,7 +116,10 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
     let mut author = Author::new(results, &palette);
     let (claims, own_figures) = (author.claims(&pooled), author.own_figures(&pooled));
     let chapters = author.chapters(&scenes);
-    let used = manifest.backends.iter().filter(|record| results.trials.iter().any(|row| row.backend == record.name));
+    let used = manifest
+        .backends
+        .iter()
+        .filter(|record| results.trials.iter().any(|row| row.backend == record.name));
     let page = Page {
         manifest,
         folder: shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default().into_owned(),
@@ -152,12 +156,14 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
         experiment: format!("{:#}", manifest.experiment),
     };
     let page = minijinja::Value::from(Serde(&page));
-    let figures: Vec<String> = author.figures.iter().map(|drawn| drawn.file.trim_end_matches(".svg").into()).collect();
+    let figures: Vec<String> =
+        author.figures.iter().map(|drawn| drawn.file.trim_end_matches(".svg").into()).collect();
     let mut latex = templates::tables(&page);
     let tables: Vec<String> = latex.iter().map(|(path, _)| path.clone()).collect();
     let main = render("main.tex", context! { page => page.clone(), tables, figures });
     latex.extend(
-        ["methods.tex", "findings.tex", "references.bib"].map(|name| (name.into(), render(name, page.clone()))),
+        ["methods.tex", "findings.tex", "references.bib"]
+            .map(|name| (name.into(), render(name, page.clone()))),
     );
     latex.push(("main.tex".into(), main));
     Report {
@@ -185,7 +191,8 @@ pub(crate) fn claims_pages(claims: &[Judged], runs: &[Results]) -> [(&'static st
 
 /// How many timed passes the trials made: `5`, or `2 to 5`.
 fn passes(results: &Results) -> Option<String> {
-    let counts = || results.trials.iter().filter(|row| row.mean_us.is_some()).map(|row| row.repeats);
+    let counts =
+        || results.trials.iter().filter(|row| row.mean_us.is_some()).map(|row| row.repeats);
     let (fewest, most) = (counts().min()?, counts().max()?);
     Some(if fewest == most { most.to_string() } else { format!("{fewest} to {most}") })
 }

@@ -26,7 +26,8 @@ impl Names {
 }
 
 fn slug(text: &str) -> String {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     slug.truncate(LONGEST);
     if slug.is_empty() { "unnamed".into() } else { slug.trim_end_matches('-').into() }

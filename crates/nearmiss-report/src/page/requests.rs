@@ -28,9 +28,9 @@ impl Author<'_> {
         let (mut drawings, mut empty) = (Vec::new(), Vec::new());
         for request @ FigureRequest { axes: [x, y], .. } in &self.results.manifest.figures {
             let own = self.requested(request, "own", pooled);
-            empty.extend(
-                own.is_empty().then(|| format!("No trial that the filter admits has both {x} and a number for {y}.")),
-            );
+            empty.extend(own.is_empty().then(|| {
+                format!("No trial that the filter admits has both {x} and a number for {y}.")
+            }));
             drawings.extend(own);
         }
         (drawings, empty)
@@ -59,7 +59,10 @@ impl Author<'_> {
 /// What the first test measures.
 fn usual_figure(claim: &Claim) -> Option<FigureRequest> {
     let (test, mut request) = (claim.tests.first()?, FigureRequest::default());
-    request.axes = [if let Rule::Trend(name) = &test.rule { name.clone() } else { "label".into() }, test.of.clone()];
+    request.axes = [
+        if let Rule::Trend(name) = &test.rule { name.clone() } else { "label".into() },
+        test.of.clone(),
+    ];
     request.series = vec!["backend".into()];
     request.filter = test.filter.clone();
     if let Rule::Rivals(rivals, _) = &test.rule {

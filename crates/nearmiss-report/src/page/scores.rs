@@ -9,15 +9,21 @@ use crate::units;
 /// The scores that its query declares.
 pub(super) fn columns<'a>(block: &Block<'a>) -> Vec<Column<'a>> {
     let shown = block.about.scores.iter().filter(|score| !score.heading[0].is_empty());
-    shown.map(|score| column(&score.heading[0], &score.heading[1], |trial| cell(trial, score))).collect()
+    shown
+        .map(|score| column(&score.heading[0], &score.heading[1], |trial| cell(trial, score)))
+        .collect()
 }
 
 /// How the seeds of a trial differ.
 pub(super) fn of_seeds<'a>() -> [Column<'a>; 3] {
     [
         column("Seeds", "", |trial| Some(Cell::of(trial.seeds?.finished.len().to_string()))),
-        column("Error", "best to worst seed", |trial| range(trial, |row| trial.measure.of(row), units::percent)),
-        column("Time", "best to worst seed", |trial| range(trial, |row| row.mean_us, units::microseconds)),
+        column("Error", "best to worst seed", |trial| {
+            range(trial, |row| trial.measure.of(row), units::percent)
+        }),
+        column("Time", "best to worst seed", |trial| {
+            range(trial, |row| row.mean_us, units::microseconds)
+        }),
     ]
 }
 
@@ -43,7 +49,11 @@ fn cell(trial: &Trial, score: &Score) -> Option<Cell> {
     Some(Cell::of(format!("{sign}{text}")))
 }
 
-fn range(trial: &Trial, value: impl Fn(&TrialRow) -> Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
+fn range(
+    trial: &Trial,
+    value: impl Fn(&TrialRow) -> Option<f64>,
+    format: fn(f64) -> String,
+) -> Option<Cell> {
     let (least, greatest) = trial.seeds?.range(value)?;
     Some(Cell::of(format!("{} to {}", format(least), format(greatest))))
 }

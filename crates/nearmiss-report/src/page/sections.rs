@@ -13,7 +13,8 @@ use crate::analysis::{self, Axis, Block, Sampling, Scene, Study, Trial, Verdict}
 use crate::figure::{Figure, Palette};
 use crate::{plots, svg, units};
 
-/// A page that sets out more blocks, rows or studies than these is slow to open. The rest get a line of the overview.
+/// A page that sets out more blocks, rows or studies than these is slow to open. The rest get a
+/// line of the overview.
 const MOST_BLOCKS: usize = 80;
 const MOST_ROWS: usize = 1500;
 const MOST_STUDIES: usize = 20;
@@ -36,7 +37,8 @@ struct Scaling<'a> {
     /// What tells its scenes apart.
     varied: &'static str,
     figures: Vec<Drawing>,
-    /// The builds of the queries after the first. They seldom differ from it, so the page folds them.
+    /// The builds of the queries after the first. They seldom differ from it, so the page folds
+    /// them.
     folded: Vec<Drawing>,
     /// What the folded figures show.
     folded_topic: &'static str,
@@ -150,8 +152,21 @@ pub(super) struct Author<'a> {
 
 impl<'a> Author<'a> {
     pub(super) fn new(results: &'a Results, palette: &'a Palette<'a>) -> Self {
-        let (anchors, files, places, filled, left_out, mentions, figures, broken, failed) = Default::default();
-        Self { results, palette, anchors, files, places, filled, left_out, mentions, figures, broken, failed }
+        let (anchors, files, places, filled, left_out, mentions, figures, broken, failed) =
+            Default::default();
+        Self {
+            results,
+            palette,
+            anchors,
+            files,
+            places,
+            filled,
+            left_out,
+            mentions,
+            figures,
+            broken,
+            failed,
+        }
     }
 
     /// The studies lead, and the other scenes follow in the plan's order.
@@ -159,20 +174,32 @@ impl<'a> Author<'a> {
         let mut studies = analysis::studies(scenes);
         studies.truncate(MOST_STUDIES);
         let mut chapters: Vec<_> = studies.iter().map(|study| self.study(study)).collect();
-        let studied: HashSet<&str> = studies.iter().flat_map(|study| &study.scenes).map(|scene| scene.name).collect();
+        let studied: HashSet<&str> =
+            studies.iter().flat_map(|study| &study.scenes).map(|scene| scene.name).collect();
         for scene in scenes.iter().filter(|scene| !studied.contains(scene.name)) {
             let Some(section) = self.scene(scene) else { continue };
             let anchor = self.anchors.claim(&["scene", scene.name]);
-            chapters.push(Chapter { anchor, name: scene.name.into(), scaling: None, scenes: vec![section] });
+            chapters.push(Chapter {
+                anchor,
+                name: scene.name.into(),
+                scaling: None,
+                scenes: vec![section],
+            });
         }
         chapters
     }
 
     fn study(&mut self, study: &Study<'a>) -> Chapter<'a> {
-        let (topic, varied) = if study.axis == Axis::Density { ("Density", "density") } else { ("Scaling", "size") };
-        let [figures, folded] = plots::of_study(study, self.palette)
-            .map(|figures| figures.iter().map(|figure| self.drawing([&study.name, topic], figure)).collect());
-        let rigid = study.scenes.iter().flat_map(|scene| &scene.blocks).all(|block| block.sampling == Sampling::Poses);
+        let (topic, varied) =
+            if study.axis == Axis::Density { ("Density", "density") } else { ("Scaling", "size") };
+        let [figures, folded] = plots::of_study(study, self.palette).map(|figures| {
+            figures.iter().map(|figure| self.drawing([&study.name, topic], figure)).collect()
+        });
+        let rigid = study
+            .scenes
+            .iter()
+            .flat_map(|scene| &scene.blocks)
+            .all(|block| block.sampling == Sampling::Poses);
         let folded_topic = if rigid { "Build time and memory" } else { "Build time" };
         let (mut scenes, mut elsewhere) = (Vec::new(), Vec::new());
         for scene in &study.scenes {
@@ -204,8 +231,10 @@ impl<'a> Author<'a> {
             Vec::from_iter(plots::portrait(scene.name, self.results)),
             plots::trees(scene, self.results, self.palette),
         ];
-        let [picture, trees] = [("scene", &pictures[0]), ("tree", &pictures[1])]
-            .map(|(topic, figures)| figures.iter().map(|figure| self.drawing([scene.name, topic], figure)).collect());
+        let [picture, trees] =
+            [("scene", &pictures[0]), ("tree", &pictures[1])].map(|(topic, figures)| {
+                figures.iter().map(|figure| self.drawing([scene.name, topic], figure)).collect()
+            });
         Some(SceneSection {
             picture,
             trees,
@@ -219,16 +248,25 @@ impl<'a> Author<'a> {
     fn mention(&mut self, block: &'a Block<'a>) {
         self.note_troubles(block, "");
         if self.mentions.len() < MOST_LINES {
-            self.mentions.push(Mention { scene: block.scene, query: block.query, finding: self.finding(block) });
+            self.mentions.push(Mention {
+                scene: block.scene,
+                query: block.query,
+                finding: self.finding(block),
+            });
         }
     }
 
     fn note_troubles(&mut self, block: &'a Block<'a>, anchor: &str) {
         for trial in &block.trials {
-            let (scene, query, label, message) = (block.scene, block.query, trial.label(), &trial.row.message);
-            let trouble = |kind| Trouble { anchor: anchor.to_owned(), scene, query, label, kind, message };
-            self.broken.extend(trial.row.guarantee_broken.then(|| trouble(trial.row.guarantee.clone())));
-            self.failed.extend(trial.row.status.is_failure().then(|| trouble(trial.row.status.to_string())));
+            let (scene, query, label, message) =
+                (block.scene, block.query, trial.label(), &trial.row.message);
+            let trouble =
+                |kind| Trouble { anchor: anchor.to_owned(), scene, query, label, kind, message };
+            self.broken
+                .extend(trial.row.guarantee_broken.then(|| trouble(trial.row.guarantee.clone())));
+            self.failed.extend(
+                trial.row.status.is_failure().then(|| trouble(trial.row.status.to_string())),
+            );
         }
     }
 
@@ -239,11 +277,13 @@ impl<'a> Author<'a> {
         self.note_troubles(whole, &anchor);
         self.filled = [self.filled[0] + 1, self.filled[1] + block.trials.len()];
         let against = block.trials.iter().map(|trial| trial.row.break_even_against.as_str());
-        let baselines = analysis::group_by(against.filter(|label| !label.is_empty()), |&label| label);
+        let baselines =
+            analysis::group_by(against.filter(|label| !label.is_empty()), |&label| label);
         let figures = plots::of_block(whole, self.palette);
         let (mut slices, slices_note) = plots::slices(whole, self.results);
         slices.extend(plots::layers(whole, self.results));
-        let reference = if whole.has_given_truth() { ", truth from the scene’s file" } else { "" };
+        let reference =
+            if whole.has_given_truth() { ", truth from the scene’s file" } else { "" };
         let groups = match analysis::turns::groups(whole) {
             0 | 1 => String::new(),
             groups => format!(", timed in {groups} groups with one reference"),
@@ -251,11 +291,21 @@ impl<'a> Author<'a> {
         BlockSection {
             anchor,
             query: block.query,
-            extent: format!("{}, {}{reference}{groups}", units::counted(whole.trials.len(), "trial"), block.samples()),
+            extent: format!(
+                "{}, {}{reference}{groups}",
+                units::counted(whole.trials.len(), "trial"),
+                block.samples()
+            ),
             finding: self.finding(whole),
             digest: Some(block.trials.len()).filter(|&shown| shown < whole.trials.len()),
-            figures: figures.iter().map(|figure| self.drawing([block.scene, block.query], figure)).collect(),
-            slices: slices.iter().map(|figure| self.drawing([block.scene, block.query], figure)).collect(),
+            figures: figures
+                .iter()
+                .map(|figure| self.drawing([block.scene, block.query], figure))
+                .collect(),
+            slices: slices
+                .iter()
+                .map(|figure| self.drawing([block.scene, block.query], figure))
+                .collect(),
             slices_note,
             budgets: Budgets::new(whole, self.palette),
             table: Table::new(block, self.palette),
@@ -272,7 +322,8 @@ impl<'a> Author<'a> {
             swatch: svg::swatch(self.palette.backend(trial.variant.backend)),
             label: trial.label(),
             time: units::or_missing(trial.time_us(), units::microseconds),
-            parts: [trial.update_us(), trial.query_us()].map(|time| units::or_missing(time, units::microseconds)),
+            parts: [trial.update_us(), trial.query_us()]
+                .map(|time| units::or_missing(time, units::microseconds)),
         };
         Finding {
             winner: verdict.winner.map(winner),

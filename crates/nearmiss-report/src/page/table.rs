@@ -43,7 +43,8 @@ struct Replay {
     samples: Vec<usize>,
 }
 
-/// Each kind of error that has samples to replay: the heading of its count, that count, and the samples.
+/// Each kind of error that has samples to replay: the heading of its count, that count, and the
+/// samples.
 type Replayable = (&'static str, fn(&TrialRow) -> (Option<u64>, &Option<String>));
 
 const REPLAYABLE: [Replayable; 3] = [
@@ -53,7 +54,8 @@ const REPLAYABLE: [Replayable; 3] = [
 ];
 
 impl Replay {
-    /// Of several seeds, from the one with most errors of this kind. A step of a world cannot be replayed.
+    /// Of several seeds, from the one with most errors of this kind. A step of a world cannot be
+    /// replayed.
     fn of(trial: &Trial, (kind, errors): Replayable) -> Option<Self> {
         let seeds = trial.seeds.iter().flat_map(|seeds| &seeds.finished);
         let row = seeds.max_by_key(|row| errors(row).0).unwrap_or(trial.row);
@@ -78,7 +80,9 @@ fn columns<'a>(block: &Block) -> [Column<'a>; 19] {
         column("Time", per_step, time),
         column("Update", per_step, |trial| plain(trial.update_us(), units::microseconds)),
         column("Query", per_step, |trial| plain(trial.query_us(), units::microseconds)),
-        column("Median", "", |trial| plain(trial.measured(trial.row.median_us), units::microseconds)),
+        column("Median", "", |trial| {
+            plain(trial.measured(trial.row.median_us), units::microseconds)
+        }),
         column("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
         column("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
         column("Memory", peak, |trial| plain(trial.memory_bytes(), units::bytes)),
@@ -88,18 +92,32 @@ fn columns<'a>(block: &Block) -> [Column<'a>; 19] {
         column("Bytes", "per body", |trial| bytes_for_each(trial, trial.row.bodies? as f64)),
         column("Error", "scaled", |trial| length_error(trial.row.scaled_error)),
         column("Wrong", samples, |Trial { row, .. }| {
-            rate(row.wrong_samples, row.error_rate, interval(row.error_rate_low, row.error_rate_high))
+            rate(
+                row.wrong_samples,
+                row.error_rate,
+                interval(row.error_rate_low, row.error_rate_high),
+            )
         }),
         column("Misses", "", |Trial { row, .. }| {
-            rate(row.false_negatives, row.miss_rate, interval(row.miss_rate_low, row.miss_rate_high))
+            rate(
+                row.false_negatives,
+                row.miss_rate,
+                interval(row.miss_rate_low, row.miss_rate_high),
+            )
         }),
         column("False hits", "", |Trial { row, .. }| {
-            rate(row.false_positives, row.false_hit_rate, interval(row.false_hit_rate_low, row.false_hit_rate_high))
+            rate(
+                row.false_positives,
+                row.false_hit_rate,
+                interval(row.false_hit_rate_low, row.false_hit_rate_high),
+            )
         }),
         column("Mean error", of_unit, |trial| length_error(trial.row.score(&scores::MEAN_ERROR))),
         column("p99 error", of_unit, |trial| length_error(trial.row.score(&scores::P99_ERROR))),
         column("Max error", of_unit, |trial| length_error(trial.row.score(&scores::MAX_ERROR))),
-        column("Volume", "tests", |trial| plain(trial.measured(trial.row.volume_tests), units::count)),
+        column("Volume", "tests", |trial| {
+            plain(trial.measured(trial.row.volume_tests), units::count)
+        }),
         column("Triangle", "tests", |trial| plain(trial.triangle_tests(), units::count)),
         column("Break-even", steps, break_even),
     ]
@@ -112,7 +130,8 @@ impl Table {
         Self::of(&[block.ranked(), untimed].concat(), &columns(block), palette)
     }
 
-    /// The errors in detail, for the trials that have any to tell. `None` if all are right with one seed.
+    /// The errors in detail, for the trials that have any to tell. `None` if all are right with one
+    /// seed.
     pub(super) fn accuracy(block: &Block, palette: &Palette) -> Option<Self> {
         let (mut trials, mut columns) = (block.ranked(), score_columns::columns(block));
         columns.extend(score_columns::of_seeds());
@@ -132,13 +151,19 @@ impl Table {
 
     fn of(trials: &[&Trial], columns: &[Column], palette: &Palette) -> Self {
         let answered = |trial: &Trial| trial.row.status == Status::Ok;
-        let has_values = |column: &&Column| trials.iter().any(|t| answered(t) && column.2(t).is_some());
+        let has_values =
+            |column: &&Column| trials.iter().any(|t| answered(t) && column.2(t).is_some());
         let columns: Vec<_> = columns.iter().filter(has_values).collect();
         let row = |trial: &Trial| {
-            let replays: Vec<Replay> = REPLAYABLE.into_iter().filter_map(|kind| Replay::of(trial, kind)).collect();
+            let replays: Vec<Replay> =
+                REPLAYABLE.into_iter().filter_map(|kind| Replay::of(trial, kind)).collect();
             let cell = |&&(heading, _, ref cell): &&Column| {
                 let cell = cell(trial).unwrap_or_else(|| Cell::of(MISSING.into()));
-                let kind = if REPLAYABLE.iter().any(|(kind, _)| *kind == heading) { heading } else { "Wrong" };
+                let kind = if REPLAYABLE.iter().any(|(kind, _)| *kind == heading) {
+                    heading
+                } else {
+                    "Wrong"
+                };
                 let replay = replays.iter().find(|replay| cell.wrong && replay.kind == kind);
                 Cell { replay: replay.map(|replay| replay.anchor.clone()), ..cell }
             };
@@ -157,8 +182,11 @@ impl Table {
                 replays,
             }
         };
-        let heading =
-            |(text, detail, _): &&Column| Cell { text: (*text).into(), detail: detail.clone(), ..Cell::default() };
+        let heading = |(text, detail, _): &&Column| Cell {
+            text: (*text).into(),
+            detail: detail.clone(),
+            ..Cell::default()
+        };
         let rows = trials.iter().copied().map(row).collect();
         Self { headings: columns.iter().map(heading).collect(), rows }
     }
@@ -170,7 +198,10 @@ fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
 
 fn time(trial: &Trial) -> Option<Cell> {
     let time = trial.time_us()?;
-    let detail = trial.time_interval_us().map(|ends| units::microsecond_interval(time, ends)).unwrap_or_default();
+    let detail = trial
+        .time_interval_us()
+        .map(|ends| units::microsecond_interval(time, ends))
+        .unwrap_or_default();
     Some(Cell { text: units::microseconds(time), detail, ..Cell::default() })
 }
 
@@ -186,14 +217,20 @@ fn rate(count: Option<u64>, rate: Option<f64>, interval: Option<(f64, f64)>) -> 
 }
 
 fn length_error(error: Option<f64>) -> Option<Cell> {
-    error.map(|size| Cell { text: or_missing(error, units::percent), wrong: size != 0.0, ..Cell::default() })
+    error.map(|size| Cell {
+        text: or_missing(error, units::percent),
+        wrong: size != 0.0,
+        ..Cell::default()
+    })
 }
 
 fn break_even(trial: &Trial) -> Option<Cell> {
     let against = trial.row.break_even_against.as_str();
     let text = match trial.measured(trial.row.break_even_queries) {
         _ if against.is_empty() => return None,
-        _ if against == trial.label() => return Some(Cell { text: "baseline".into(), ..Cell::default() }),
+        _ if against == trial.label() => {
+            return Some(Cell { text: "baseline".into(), ..Cell::default() });
+        }
         // Queries come whole, and the build has paid for itself only once the last of them is done.
         Some(queries) if queries < 1e6 => units::integer(queries.ceil() as u64),
         Some(queries) => units::count(queries),

@@ -1,5 +1,5 @@
-//! The templates. Each escapes every value for its own language, except what is marked safe: the SVG that this crate has
-//! drawn, and names that it has made.
+//! The templates. Each escapes every value for its own language, except what is marked safe: the
+//! SVG that this crate has drawn, and names that it has made.
 
 use std::sync::LazyLock;
 
@@ -20,7 +20,11 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             Some("md") => markup::markdown,
             _ => return minijinja::escape_formatter(output, state, value),
         };
-        Ok(output.write_str(&if value.is_safe() { value.to_string() } else { escape(&value.to_string()) })?)
+        Ok(output.write_str(&if value.is_safe() {
+            value.to_string()
+        } else {
+            escape(&value.to_string())
+        })?)
     });
     let all = templates![
         "page.html",
@@ -53,7 +57,9 @@ pub(super) fn render(name: &str, values: Value) -> String {
 
 /// The LaTeX table of each block of the page, under its path.
 pub(super) fn tables(page: &Value) -> Vec<(String, String)> {
-    let each = |value: &Value, key: &str| value.get_attr(key).and_then(|list| list.try_iter()).into_iter().flatten();
+    let each = |value: &Value, key: &str| {
+        value.get_attr(key).and_then(|list| list.try_iter()).into_iter().flatten()
+    };
     let mut tables = Vec::new();
     for scene in each(page, "chapters").flat_map(|chapter| each(&chapter, "scenes")) {
         for section in each(&scene, "blocks") {

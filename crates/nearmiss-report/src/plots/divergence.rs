@@ -16,16 +16,29 @@ pub(super) fn by_step<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Option<Fi
             label: String::new(),
             tooltip: format!("{}, step {frame}: {} sizes", trial.label(), units::number(apart)),
         };
-        rows.filter_map(|row| Some(point(row.frame, trial.measured(row.divergence).filter(|&apart| apart > 0.0)?)))
-            .collect()
+        rows.filter_map(|row| {
+            Some(point(row.frame, trial.measured(row.divergence).filter(|&apart| apart > 0.0)?))
+        })
+        .collect()
     };
-    let curves = block.ranked().into_iter().map(|trial| (trial, curve(trial))).filter(|(_, points)| !points.is_empty());
+    let curves = block
+        .ranked()
+        .into_iter()
+        .map(|trial| (trial, curve(trial)))
+        .filter(|(_, points)| !points.is_empty());
     let mut notes = vec![
-        "A curve starts where its run leaves the exact one, and a run that never does has none.".to_owned(),
-        "Long runs are chaotic. Only what parts sooner than a run with `perturb` is the doing of its detector."
+        "A curve starts where its run leaves the exact one, and a run that never does has none."
+            .to_owned(),
+        "Long runs are chaotic. Only what parts sooner than a run with `perturb` is the doing of \
+         its detector."
             .to_owned(),
     ];
-    let curves = thin(curves.collect(), |(trial, _)| trial.variant.backend, super::FASTEST_TRIALS, &mut notes);
+    let curves = thin(
+        curves.collect(),
+        |(trial, _)| trial.variant.backend,
+        super::FASTEST_TRIALS,
+        &mut notes,
+    );
     let series = |(trial, points): (&Trial<'a>, _)| Series {
         name: trial.label().into(),
         style: palette.variant(trial.variant),
@@ -37,7 +50,11 @@ pub(super) fn by_step<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Option<Fi
         subtitle: subtitle(block.scene, block.query),
         notes,
         body: Body::Timeline(
-            Plot::new("Step", "Furthest body (its sizes)", curves.into_iter().map(series).collect()),
+            Plot::new(
+                "Step",
+                "Furthest body (its sizes)",
+                curves.into_iter().map(series).collect(),
+            ),
             None,
         ),
     })

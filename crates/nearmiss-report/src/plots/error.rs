@@ -39,28 +39,40 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
             points: vec![point],
         }));
     }
-    for trials in group_by(block.trials.iter().filter(|_| !is_simulation), |trial| trial.variant.backend) {
+    for trials in
+        group_by(block.trials.iter().filter(|_| !is_simulation), |trial| trial.variant.backend)
+    {
         let backend = trials[0].variant.backend;
         let labels: Vec<_> = trials.iter().map(|trial| trial.label()).collect();
         for sweep in sweeps(trials) {
             let head = sweep.iter().copied().find(has_error).filter(|_| crowded);
             let name = |trial: &Trial| match head {
-                Some(head) if has_error(&trial) => {
-                    abbreviate(&distinctive(trial.label(), &labels), &distinctive(head.label(), &labels))
-                }
+                Some(head) if has_error(&trial) => abbreviate(
+                    &distinctive(trial.label(), &labels),
+                    &distinctive(head.label(), &labels),
+                ),
                 _ => trial.label().into(),
             };
-            let points: Vec<_> =
-                sweep.iter().filter_map(|trial| point(cost, trial, &name(trial), block.about.is_continuous)).collect();
+            let points: Vec<_> = sweep
+                .iter()
+                .filter_map(|trial| point(cost, trial, &name(trial), block.about.is_continuous))
+                .collect();
             if !points.is_empty() {
-                let mark = if sweep[0].row.software_adapter == Some(true) { " (software)" } else { "" };
-                series.push(Series { name: format!("{backend}{mark}"), style: palette.backend(backend), points });
+                let mark =
+                    if sweep[0].row.software_adapter == Some(true) { " (software)" } else { "" };
+                series.push(Series {
+                    name: format!("{backend}{mark}"),
+                    style: palette.backend(backend),
+                    points,
+                });
             }
         }
     }
     let (name, title, x_label) = match cost {
         Cost::Time => ("error", "Error against time", time_label(block.sampling)),
-        Cost::Memory => ("error-memory", "Error against memory", format!("{} (MB)", block.sampling.memory())),
+        Cost::Memory => {
+            ("error-memory", "Error against memory", format!("{} (MB)", block.sampling.memory()))
+        }
     };
     let plot = Plot::new(&x_label, &block.measure.axis_label(block.about), series);
     let front = pareto_front(plot.points().map(|point| [point.x.value, point.y.value]).collect());
@@ -76,20 +88,29 @@ pub(super) fn against(cost: Cost, whole: &Block, palette: &Palette) -> Option<Fi
             ErrorMeasure::FalseHits => "no false hit",
             _ => "zero error",
         };
-        notes.push(format!("The band holds the trials with {none} in {samples}; height within it means nothing."));
+        notes.push(format!(
+            "The band holds the trials with {none} in {samples}; height within it means nothing."
+        ));
     }
     if block.trials.iter().any(|trial| trial.seeds.is_some()) {
-        notes.push("A trial with several seeds stands at their mean, and its bars span them all.".into());
+        notes.push(
+            "A trial with several seeds stands at their mean, and its bars span them all.".into(),
+        );
     }
     if crowded && !is_simulation {
-        notes.push("A bare value belongs to the sweep named on its line. The tables have the full labels.".into());
+        notes.push(
+            "A bare value belongs to the sweep named on its line. The tables have the full labels."
+                .into(),
+        );
     }
     let has_place = |trial: &&Trial| point(cost, trial, "", true).is_some();
     let [drawn, placed] = [plot.points().count(), whole.trials.iter().filter(has_place).count()];
     if drawn < placed {
         let [drawn, placed] = [drawn, placed].map(|count| units::integer(count as u64));
-        notes
-            .push(format!("{drawn} of {placed} trials are shown, from the Pareto front and spread over each backend."));
+        notes.push(format!(
+            "{drawn} of {placed} trials are shown, from the Pareto front and spread \
+                over each backend."
+        ));
     }
     let failed = whole.trials.iter().filter(|trial| trial.row.status.is_failure()).count();
     if let missing @ 1.. = whole.ranked().len() - placed + failed {
@@ -125,8 +146,14 @@ pub(super) fn by_kind(block: &Block, palette: &Palette) -> Vec<Figure> {
 
 /// A label without the parameters that all the labels of its backend's sweep share.
 fn distinctive(label: &str, all: &[&str]) -> String {
-    let is_shared = |word: &str| all.len() > 1 && all.iter().all(|other| other.split(' ').any(|own| own == word));
-    label.split(' ').filter(|word| !(word.contains('=') && is_shared(word))).collect::<Vec<_>>().join(" ")
+    let is_shared = |word: &str| {
+        all.len() > 1 && all.iter().all(|other| other.split(' ').any(|own| own == word))
+    };
+    label
+        .split(' ')
+        .filter(|word| !(word.contains('=') && is_shared(word)))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Of `ldi resolution=64` on a line that begins with `ldi resolution=32`, only `64`.
@@ -141,8 +168,13 @@ fn abbreviate(label: &str, head: &str) -> String {
 fn point(cost: Cost, trial: &Trial, name: &str, has_other_errors: bool) -> Option<Point> {
     let (time, error, row) = (trial.time_us()?, trial.error()?, trial.row);
     let (x, amount) = match cost {
-        Cost::Time => (Estimate { value: time, interval: trial.time_interval_us() }, units::microseconds(time)),
-        Cost::Memory => trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes)))?,
+        Cost::Time => (
+            Estimate { value: time, interval: trial.time_interval_us() },
+            units::microseconds(time),
+        ),
+        Cost::Memory => {
+            trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes)))?
+        }
     };
     let score = if trial.is_right() { "no wrong answer".into() } else { trial.fault() };
     let warning = match (row.guarantee_broken, error == 0.0 && !trial.is_right()) {
@@ -162,10 +194,12 @@ fn point(cost: Cost, trial: &Trial, name: &str, has_other_errors: bool) -> Optio
     })
 }
 
-/// Splits one backend's trials into lines along which one parameter changes: the one that moves the error
-/// most. A single line through a grid of two parameters would zigzag.
+/// Splits one backend's trials into lines along which one parameter changes: the one that moves the
+/// error most. A single line through a grid of two parameters would zigzag.
 fn sweeps<'t, 'a>(trials: Vec<&'t Trial<'a>>) -> Vec<Vec<&'t Trial<'a>>> {
-    let params = |trial: &Trial| serde_json::from_str::<Map<String, Value>>(trial.variant.params).unwrap_or_default();
+    let params = |trial: &Trial| {
+        serde_json::from_str::<Map<String, Value>>(trial.variant.params).unwrap_or_default()
+    };
     let along = |key: &String| {
         let mut lines = group_by(trials.iter().copied(), |trial| {
             let mut others = params(trial);
@@ -173,7 +207,8 @@ fn sweeps<'t, 'a>(trials: Vec<&'t Trial<'a>>) -> Vec<Vec<&'t Trial<'a>>> {
             (Value::Object(others).to_string(), trial.variant.threads, trial.variant.replicate)
         });
         for line in &mut lines {
-            let value = |trial: &Trial| params(trial).get(key).and_then(Value::as_f64).unwrap_or(0.0);
+            let value =
+                |trial: &Trial| params(trial).get(key).and_then(Value::as_f64).unwrap_or(0.0);
             line.sort_by(|a, b| value(a).total_cmp(&value(b)));
         }
         lines
@@ -185,7 +220,8 @@ fn sweeps<'t, 'a>(trials: Vec<&'t Trial<'a>>) -> Vec<Vec<&'t Trial<'a>>> {
         };
         lines.iter().map(range).sum::<f64>() / lines.len() as f64
     };
-    let best = params(trials[0]).keys().map(along).max_by(|a, b| mean_range(a).total_cmp(&mean_range(b)));
+    let best =
+        params(trials[0]).keys().map(along).max_by(|a, b| mean_range(a).total_cmp(&mean_range(b)));
     best.unwrap_or_else(|| trials.iter().map(|&trial| vec![trial]).collect())
 }
 
@@ -210,13 +246,22 @@ mod tests {
 
     #[test]
     fn a_label_shrinks_to_its_value_only_if_nothing_else_differs() {
-        let labels = ["ldi n=64 k=1", "ldi n=32 k=1", "ldi n=64 k=2"].map(|label| abbreviate(label, "ldi n=32 k=1"));
+        let labels = ["ldi n=64 k=1", "ldi n=32 k=1", "ldi n=64 k=2"]
+            .map(|label| abbreviate(label, "ldi n=32 k=1"));
         assert_eq!(labels, ["64", "ldi n=32 k=1", "ldi n=64 k=2"]);
     }
 
     #[test]
     fn the_front_holds_only_undominated_points() {
-        let points = vec![[9.0, 0.0], [1.0, 5.0], [1.0, 4.0], [2.0, 4.0], [3.0, 1.0], [4.0, 2.0], [5.0, 0.0]];
+        let points = vec![
+            [9.0, 0.0],
+            [1.0, 5.0],
+            [1.0, 4.0],
+            [2.0, 4.0],
+            [3.0, 1.0],
+            [4.0, 2.0],
+            [5.0, 0.0],
+        ];
         assert_eq!(pareto_front(points), [[1.0, 4.0], [3.0, 1.0], [5.0, 0.0]]);
     }
 
@@ -235,7 +280,8 @@ mod tests {
         let pooled = Pooled::new(&results);
         let scenes = scenes(&pooled);
         let lines = sweeps(scenes[0].blocks[0].trials.iter().collect());
-        let labels: Vec<Vec<_>> = lines.iter().map(|line| line.iter().map(|trial| trial.label()).collect()).collect();
+        let labels: Vec<Vec<_>> =
+            lines.iter().map(|line| line.iter().map(|trial| trial.label()).collect()).collect();
         assert_eq!(labels, [["1/0.1", "1/0.5"], ["2/0.1", "2/0.5"], ["4/0.1", "4/0.5"]]);
     }
 }

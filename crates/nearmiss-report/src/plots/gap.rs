@@ -7,7 +7,8 @@ use crate::analysis::{Block, Trial};
 use crate::figure::{Body, Figure, Palette, Plot, Point, Series};
 use crate::units;
 
-/// The most points on either side of zero. Beyond it each gap has few samples, and the curves are noise.
+/// The most points on either side of zero. Beyond it each gap has few samples, and the curves are
+/// noise.
 const MOST_A_SIDE: usize = 12;
 
 /// The words for what a block's samples are grouped by.
@@ -35,8 +36,12 @@ impl Band {
 }
 
 pub(super) fn time_against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Option<Figure> {
-    let mut notes = vec![format!("Each point is the mean over its {}s, timed one by one.", block.sampling.sample())];
-    let with_gaps = block.ranked().into_iter().filter(|trial| !usable_gaps(trial).is_empty()).collect();
+    let mut notes = vec![format!(
+        "Each point is the mean over its {}s, timed one by one.",
+        block.sampling.sample()
+    )];
+    let with_gaps =
+        block.ranked().into_iter().filter(|trial| !usable_gaps(trial).is_empty()).collect();
     let trials = thin(with_gaps, |trial| trial.variant.backend, super::FASTEST_TRIALS, &mut notes);
     let (band, mut merged) = (Band::of(block), false);
     let mut series = Vec::new();
@@ -44,7 +49,11 @@ pub(super) fn time_against_gap<'a>(block: &Block<'a>, palette: &Palette<'a>) -> 
         let gaps = usable_gaps(trial);
         let points: Vec<_> = bins(&gaps).map(|bin| point(trial, bin, band.noun)).collect();
         merged |= points.len() < gaps.len();
-        series.push(Series { name: name_of(trial, trial.is_right()), style: palette.variant(trial.variant), points });
+        series.push(Series {
+            name: name_of(trial, trial.is_right()),
+            style: palette.variant(trial.variant),
+            points,
+        });
     }
     if merged {
         notes.push(band.merged_note.into());
@@ -68,7 +77,8 @@ pub(super) fn usable_gaps<'a>(trial: &Trial<'a>) -> Vec<&'a BandRow> {
     gaps
 }
 
-/// Runs of equally many gaps, which suit linear and logarithmic spacing alike. None spans first contact.
+/// Runs of equally many gaps, which suit linear and logarithmic spacing alike. None spans first
+/// contact.
 pub(super) fn bins<'g, 'a>(sorted: &'g [&'a BandRow]) -> impl Iterator<Item = &'g [&'a BandRow]> {
     let sides = sorted.chunk_by(|a, b| a.level.partial_cmp(&0.0) == b.level.partial_cmp(&0.0));
     sides.flat_map(|side| side.chunks(side.len().div_ceil(MOST_A_SIDE)))
@@ -106,8 +116,9 @@ mod tests {
 
     #[test]
     fn hundreds_of_gaps_merge_without_crossing_zero() {
-        let rows: Vec<_> =
-            (-205..=300).map(|step| BandRow { level: f64::from(step) / 1000.0, ..BandRow::default() }).collect();
+        let rows: Vec<_> = (-205..=300)
+            .map(|step| BandRow { level: f64::from(step) / 1000.0, ..BandRow::default() })
+            .collect();
         let rows: Vec<_> = rows.iter().collect();
         let bins: Vec<_> = bins(&rows).collect();
         assert_eq!(bins.len(), 2 * MOST_A_SIDE + 1);

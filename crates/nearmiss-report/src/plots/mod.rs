@@ -29,7 +29,10 @@ const MOST_SERIES: usize = 30;
 
 pub(crate) fn of_block<'a>(block: &Block<'a>, palette: &Palette<'a>) -> Vec<Figure> {
     if block.is_simulation() {
-        let figures = [error::against(error::Cost::Time, block, palette), divergence::by_step(block, palette)];
+        let figures = [
+            error::against(error::Cost::Time, block, palette),
+            divergence::by_step(block, palette),
+        ];
         return figures
             .into_iter()
             .flatten()
@@ -71,9 +74,14 @@ fn name_of(trial: &Trial, right: bool) -> String {
 
 const DAGGER_NOTE: &str = "† Not every answer was right.";
 
-/// Cuts a list down to [`MOST_SERIES`], and notes it. Backends take turns, so a large sweep of one does not crowd
-/// out the others. `words` name the items, and say which come first.
-fn thin<T>(items: Vec<T>, backend: impl Fn(&T) -> &str, words: [&str; 2], notes: &mut Vec<String>) -> Vec<T> {
+/// Cuts a list down to [`MOST_SERIES`], and notes it. Backends take turns, so a large sweep of one
+/// does not crowd out the others. `words` name the items, and say which come first.
+fn thin<T>(
+    items: Vec<T>,
+    backend: impl Fn(&T) -> &str,
+    words: [&str; 2],
+    notes: &mut Vec<String>,
+) -> Vec<T> {
     thin_to(MOST_SERIES, items, backend, words, notes)
 }
 
@@ -91,9 +99,12 @@ fn thin_to<T>(
         return ranked;
     }
     let total = units::integer(ranked.len() as u64);
-    notes.push(format!("{most} of {total} {items} are shown: each backend in turn adds its {first}."));
+    notes.push(format!(
+        "{most} of {total} {items} are shown: each backend in turn adds its {first}."
+    ));
     let backends = group_by(ranked.into_iter().enumerate(), |(_, item)| backend(item).to_owned());
-    let mut turns: Vec<_> = backends.into_iter().flat_map(|items| items.into_iter().enumerate()).collect();
+    let mut turns: Vec<_> =
+        backends.into_iter().flat_map(|items| items.into_iter().enumerate()).collect();
     turns.sort_by_key(|&(turn, (rank, _))| (turn, rank));
     turns.truncate(most);
     turns.sort_by_key(|&(_, (rank, _))| rank);
@@ -107,7 +118,12 @@ mod tests {
     #[test]
     fn a_large_sweep_does_not_crowd_out_a_slow_backend() {
         let mut notes = Vec::new();
-        let kept = thin([vec!["wide"; 100], vec!["brute"]].concat(), |name| name, FASTEST_TRIALS, &mut notes);
+        let kept = thin(
+            [vec!["wide"; 100], vec!["brute"]].concat(),
+            |name| name,
+            FASTEST_TRIALS,
+            &mut notes,
+        );
         assert_eq!((kept.len(), kept.last()), (MOST_SERIES, Some(&"brute")));
         assert!(notes[0].starts_with("30 of 101"));
     }

@@ -2,8 +2,9 @@
 
 use crate::figure::{self, Body, Figure};
 
-/// A backend with nothing to update is still timed, and shows the few tens of nanoseconds that it takes to
-/// read the clock. On a logarithmic axis that noise would take more room than all the real times.
+/// A backend with nothing to update is still timed, and shows the few tens of nanoseconds that it
+/// takes to read the clock. On a logarithmic axis that noise would take more room than all the real
+/// times.
 const IDLE_US: f64 = 1.0;
 const IDLE_SHARE: f64 = 0.01;
 const IDLE_NOTE: &str = "An update that is under 1 µs, and under 1% of its query, is drawn at 0.";
@@ -42,7 +43,9 @@ impl Part {
 pub(super) fn side_by_side(draw: impl Fn(Part) -> Option<Figure>) -> Vec<Figure> {
     let twin = |part| {
         let mut figure = draw(part)?;
-        figure.notes.insert(0, "The figures of update time and query time have the same scale.".into());
+        figure
+            .notes
+            .insert(0, "The figures of update time and query time have the same scale.".into());
         if let Body::Curves(plot) | Body::Timeline(plot, _) = &figure.body
             && part == Part::Update
             && plot.points().any(|point| point.y.value == 0.0)

@@ -20,19 +20,25 @@ impl Quantity {
         match self {
             Self::Time => {
                 let value = trial.time_us()?;
-                Some((Estimate { value, interval: trial.time_interval_us() }, units::microseconds(value)))
+                Some((
+                    Estimate { value, interval: trial.time_interval_us() },
+                    units::microseconds(value),
+                ))
             }
             Self::Part(part) => {
                 let (drawn, time) = part.of([trial.update_us()?, trial.query_us()?]);
                 Some((drawn.into(), units::microseconds(time)))
             }
             Self::Build => trial.build_ms().map(|ms| (ms.into(), units::milliseconds(ms))),
-            Self::Memory => trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes))),
+            Self::Memory => {
+                trial.memory_bytes().map(|bytes| ((bytes / 1e6).into(), units::bytes(bytes)))
+            }
         }
     }
 }
 
-/// The figures that lead a study, and then the builds of the queries after the first, which seldom differ.
+/// The figures that lead a study, and then the builds of the queries after the first, which seldom
+/// differ.
 pub(crate) fn of_study<'a>(study: &Study<'a>, palette: &Palette<'a>) -> [Vec<Figure>; 2] {
     let queries = study.by_query();
     let (mut leading, mut costs) = (Vec::new(), Vec::new());
@@ -57,7 +63,11 @@ pub(crate) fn of_study<'a>(study: &Study<'a>, palette: &Palette<'a>) -> [Vec<Fig
 
 /// A deforming pair on which every trial failed passes for rigid, so one block with frames decides.
 fn sampling(blocks: &[(f64, &Block)]) -> Sampling {
-    if blocks.iter().any(|(_, block)| block.sampling == Sampling::Frames) { Sampling::Frames } else { Sampling::Poses }
+    if blocks.iter().any(|(_, block)| block.sampling == Sampling::Frames) {
+        Sampling::Frames
+    } else {
+        Sampling::Poses
+    }
 }
 
 /// `blocks` are those of one query, each with its size, smallest first.
@@ -68,11 +78,20 @@ fn against_size<'a>(
     palette: &Palette<'a>,
 ) -> Option<Figure> {
     // Largest size first, so that the variants are ranked where the study ends.
-    let ranked = blocks.iter().rev().flat_map(|&(size, block)| block.ranked().into_iter().map(move |t| (size, t)));
-    let measured = ranked.filter_map(|(size, trial)| Some((trial, point(quantity, study.axis, size, trial)?)));
+    let ranked = blocks
+        .iter()
+        .rev()
+        .flat_map(|&(size, block)| block.ranked().into_iter().map(move |t| (size, t)));
+    let measured =
+        ranked.filter_map(|(size, trial)| Some((trial, point(quantity, study.axis, size, trial)?)));
     let mut notes = Vec::new();
     let curves = group_by(measured, |(trial, _)| trial.variant);
-    let curves = thin(curves, |curve| curve[0].0.variant.backend, ["curves", "fastest at the far end"], &mut notes);
+    let curves = thin(
+        curves,
+        |curve| curve[0].0.variant.backend,
+        ["curves", "fastest at the far end"],
+        &mut notes,
+    );
     if curves.iter().flatten().any(|(_, point)| point.y.interval.is_some()) {
         notes.push("Bars are intervals, where they outreach the marker.".into());
     }
@@ -90,7 +109,9 @@ fn against_size<'a>(
     let sampling = sampling(blocks);
     let (name, title, y_label) = match quantity {
         Quantity::Time => ("time", "Time", time_label(sampling)),
-        Quantity::Part(part) => (part.name(), part.title(), format!("{} per frame (µs)", part.title())),
+        Quantity::Part(part) => {
+            (part.name(), part.title(), format!("{} per frame (µs)", part.title()))
+        }
         Quantity::Build => ("build", "Build time", "Build time (ms)".into()),
         Quantity::Memory => ("memory", sampling.memory(), format!("{} (MB)", sampling.memory())),
     };
@@ -107,6 +128,7 @@ fn against_size<'a>(
 
 fn point(quantity: Quantity, axis: Axis, size: f64, trial: &Trial) -> Option<Point> {
     let (y, text) = quantity.of(trial)?;
-    let tooltip = format!("{}, {}: {text}\n{}", trial.label(), axis.describe(size), trial.row.params);
+    let tooltip =
+        format!("{}, {}: {text}\n{}", trial.label(), axis.describe(size), trial.row.params);
     Some(Point { x: size.into(), y, label: String::new(), tooltip })
 }

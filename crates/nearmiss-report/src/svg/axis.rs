@@ -32,8 +32,16 @@ impl<X: Ruler, Y: Ruler> Frame<X, Y> {
         if let Some((start, end)) = self.y.zero_band() {
             let band = Rect { top: rect.bottom - end, bottom: rect.bottom - start, ..rect };
             canvas.fill(band, BAND);
-            for edge in [band.top, band.bottom].into_iter().filter(|&y| rect.top + 1.0 < y && y < rect.bottom) {
-                canvas.dashed_line(&[[rect.left, edge], [rect.right, edge]], MUTED, 0.7, &[2.0, 3.0]);
+            for edge in [band.top, band.bottom]
+                .into_iter()
+                .filter(|&y| rect.top + 1.0 < y && y < rect.bottom)
+            {
+                canvas.dashed_line(
+                    &[[rect.left, edge], [rect.right, edge]],
+                    MUTED,
+                    0.7,
+                    &[2.0, 3.0],
+                );
             }
             canvas.text([tick_end, band.centre()[1]], "0", Font::LABEL, Align::Right);
         }
@@ -52,20 +60,37 @@ impl<X: Ruler, Y: Ruler> Frame<X, Y> {
     }
 
     /// Draws the intervals of a point that stands at `[x, y]`, unless its marker would hide them.
-    pub(super) fn draw_intervals(&self, canvas: &mut Canvas, point: &Point, [x, y]: Position, colour: Colour) {
+    pub(super) fn draw_intervals(
+        &self,
+        canvas: &mut Canvas,
+        point: &Point,
+        [x, y]: Position,
+        colour: Colour,
+    ) {
         for ends in self.interval_ends(point, [x, y]) {
             let [[x0, y0], [x1, y1]] = ends;
             if ends.iter().any(|end| (end[0] - x).hypot(end[1] - y) > marker::RADIUS) {
-                let [dx, dy] = if (x1 - x0).abs() > (y1 - y0).abs() { [0.0, 2.5] } else { [2.5, 0.0] };
+                let [dx, dy] =
+                    if (x1 - x0).abs() > (y1 - y0).abs() { [0.0, 2.5] } else { [2.5, 0.0] };
                 let cap = |x: f64, y: f64| [[x, y], [x - dx, y - dy], [x + dx, y + dy], [x, y]];
                 canvas.line(&[cap(x0, y0), cap(x1, y1)].concat(), colour, 0.9);
             }
         }
     }
 
-    pub(super) fn interval_ends(&self, point: &Point, [x, y]: Position) -> impl Iterator<Item = [Position; 2]> {
-        let across = point.x.interval.map(|(low, high)| [low, high].map(|end| [self.position([end, 0.0])[0], y]));
-        let up = point.y.interval.map(|(low, high)| [low, high].map(|end| [x, self.position([0.0, end])[1]]));
+    pub(super) fn interval_ends(
+        &self,
+        point: &Point,
+        [x, y]: Position,
+    ) -> impl Iterator<Item = [Position; 2]> {
+        let across = point
+            .x
+            .interval
+            .map(|(low, high)| [low, high].map(|end| [self.position([end, 0.0])[0], y]));
+        let up = point
+            .y
+            .interval
+            .map(|(low, high)| [low, high].map(|end| [x, self.position([0.0, end])[1]]));
         across.into_iter().chain(up)
     }
 }
@@ -77,13 +102,18 @@ pub(super) fn draw_x(canvas: &mut Canvas, rect: Rect, scale: &impl Ruler, label:
     if let Some((start, end)) = scale.zero_band() {
         let band = Rect { left: left + start, right: left + end, ..rect };
         canvas.fill(band, BAND);
-        for edge in [band.left, band.right].into_iter().filter(|&edge| left < edge && edge < right) {
+        for edge in [band.left, band.right].into_iter().filter(|&edge| left < edge && edge < right)
+        {
             canvas.dashed_line(&[[edge, top], [edge, bottom]], MUTED, 0.7, &[2.0, 3.0]);
         }
         canvas.text([band.centre()[0], baseline], "0", Font::LABEL, Align::Centre);
     }
     for tick in scale.minor_ticks() {
-        canvas.line(&[[left + tick.offset, bottom], [left + tick.offset, bottom + 2.0]], MUTED, 0.6);
+        canvas.line(
+            &[[left + tick.offset, bottom], [left + tick.offset, bottom + 2.0]],
+            MUTED,
+            0.6,
+        );
     }
     for (tick, label) in labelled(scale.ticks()) {
         let x = left + tick.offset;
@@ -91,7 +121,11 @@ pub(super) fn draw_x(canvas: &mut Canvas, rect: Rect, scale: &impl Ruler, label:
         canvas.line(&[[x, bottom], [x, bottom + 4.0]], MUTED, 0.8);
         label.draw(canvas, [x - label.width() / 2.0, baseline]);
     }
-    canvas.line(&[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], MUTED, 0.8);
+    canvas.line(
+        &[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]],
+        MUTED,
+        0.8,
+    );
     draw_x_label(canvas, rect, label);
 }
 
@@ -108,14 +142,18 @@ struct TickLabel {
     exponent: String,
 }
 
-/// All the ticks of an axis are written one way: in full if each is short, or else as powers of ten.
+/// All the ticks of an axis are written one way: in full if each is short, or else as powers of
+/// ten.
 fn labelled(ticks: Vec<Tick>) -> impl Iterator<Item = (Tick, TickLabel)> {
     let plain = ticks.iter().all(|tick| (-3..=3).contains(&tick.exponent));
     ticks.into_iter().map(move |tick| {
         let (base, exponent) = match tick.digit {
             digit if plain => {
                 let decimals = (-tick.exponent).max(0) as usize;
-                (format!("{:.decimals$}", f64::from(digit) * 10f64.powi(tick.exponent)), String::new())
+                (
+                    format!("{:.decimals$}", f64::from(digit) * 10f64.powi(tick.exponent)),
+                    String::new(),
+                )
             }
             0 => ("0".into(), String::new()),
             digit @ (-1 | 1) => (format!("{digit}0"), tick.exponent.to_string()),
@@ -150,7 +188,8 @@ mod tests {
     use super::*;
 
     fn labels(ticks: &[(i32, i32)]) -> Vec<String> {
-        let ticks = ticks.iter().map(|&(digit, exponent)| Tick { offset: 0.0, digit, exponent }).collect();
+        let ticks =
+            ticks.iter().map(|&(digit, exponent)| Tick { offset: 0.0, digit, exponent }).collect();
         labelled(ticks).map(|(_, label)| format!("{}|{}", label.base, label.exponent)).collect()
     }
 

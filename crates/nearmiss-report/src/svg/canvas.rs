@@ -3,7 +3,9 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use ::svg::Node;
-use ::svg::node::element::{Circle, Group, Image, Path, Polygon, Polyline, Rectangle, SVG, Text, Title, Use};
+use ::svg::node::element::{
+    Circle, Group, Image, Path, Polygon, Polyline, Rectangle, SVG, Text, Title, Use,
+};
 
 use super::text::printable;
 use crate::figure::Colour;
@@ -29,15 +31,26 @@ pub(super) struct Rect {
 
 impl Rect {
     pub(super) fn around([x, y]: Position, half_width: f64, half_height: f64) -> Self {
-        Self { left: x - half_width, top: y - half_height, right: x + half_width, bottom: y + half_height }
+        Self {
+            left: x - half_width,
+            top: y - half_height,
+            right: x + half_width,
+            bottom: y + half_height,
+        }
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {
-        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
     }
 
     pub(super) fn contains(&self, other: &Self) -> bool {
-        self.left <= other.left && other.right <= self.right && self.top <= other.top && other.bottom <= self.bottom
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
     }
 
     pub(super) fn centre(&self) -> Position {
@@ -123,13 +136,19 @@ impl Canvas {
     }
 
     /// Draws something once, and shows it again so many pixels to the right.
-    pub(super) fn repeating(&mut self, shifts: impl Iterator<Item = f64>, draw: impl FnOnce(&mut Self)) {
+    pub(super) fn repeating(
+        &mut self,
+        shifts: impl Iterator<Item = f64>,
+        draw: impl FnOnce(&mut Self),
+    ) {
         // A page holds many figures, so the id comes from the content.
         let (drawn, mut hasher) = (self.drawn_in(Group::new(), draw), DefaultHasher::new());
         hasher.write(drawn.to_string().as_bytes());
         let id = format!("shared-{:x}", hasher.finish());
         self.group.append(drawn.set("id", id.as_str()));
-        shifts.for_each(|shift| self.group.append(Use::new().set("href", format!("#{id}")).set("x", units(shift))));
+        shifts.for_each(|shift| {
+            self.group.append(Use::new().set("href", format!("#{id}")).set("x", units(shift)))
+        });
     }
 
     pub(super) fn with_tooltip(&mut self, tooltip: &str, draw: impl FnOnce(&mut Self)) {
@@ -137,7 +156,8 @@ impl Canvas {
         self.within(Group::new().add(Title::new(lines.join("\n"))), draw);
     }
 
-    /// Outlines text in the colour of its background, so that a line behind it does not strike it out.
+    /// Outlines text in the colour of its background, so that a line behind it does not strike it
+    /// out.
     pub(super) fn with_halo(&mut self, colour: Colour, draw: impl FnOnce(&mut Self)) {
         self.within(stroked(Group::new(), colour, 3.0).set("paint-order", "stroke"), draw);
     }
@@ -146,7 +166,13 @@ impl Canvas {
         self.dashed_line(points, colour, thickness, &[]);
     }
 
-    pub(super) fn dashed_line(&mut self, points: &[Position], colour: Colour, thickness: f64, dashes: &[f64]) {
+    pub(super) fn dashed_line(
+        &mut self,
+        points: &[Position],
+        colour: Colour,
+        thickness: f64,
+        dashes: &[f64],
+    ) {
         let mut line = Polyline::new().set("fill", "none").set("points", coordinates(points));
         if !dashes.is_empty() {
             line.assign("stroke-dasharray", dashes.iter().copied().map(units).collect::<Vec<_>>());
@@ -155,7 +181,12 @@ impl Canvas {
     }
 
     /// Any number of separate lines, as one element.
-    pub(super) fn segments(&mut self, ends: impl Iterator<Item = [Position; 2]>, colour: Colour, thickness: f64) {
+    pub(super) fn segments(
+        &mut self,
+        ends: impl Iterator<Item = [Position; 2]>,
+        colour: Colour,
+        thickness: f64,
+    ) {
         let step = |ends: [Position; 2]| {
             let [[x, y], [to_x, to_y]] = ends.map(|end| end.map(units));
             match (to_x - x, to_y - y) {
@@ -165,29 +196,46 @@ impl Canvas {
             }
         };
         let path = Path::new().set("fill", "none").set("stroke-linecap", "round");
-        self.group.append(stroked(path.set("d", ends.map(step).collect::<String>()), colour, thickness));
+        self.group.append(stroked(
+            path.set("d", ends.map(step).collect::<String>()),
+            colour,
+            thickness,
+        ));
     }
 
-    /// Stretches a picture over a rectangle. A `sharp` one is never smoothed, and so shows no colour that it does not hold.
+    /// Stretches a picture over a rectangle. A `sharp` one is never smoothed, and so shows no
+    /// colour that it does not hold.
     pub(super) fn image(&mut self, rect: Rect, address: &str, sharp: bool) {
-        let [x, y, width, height] = [rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top].map(units);
-        let mut image = Image::new().set("x", x).set("y", y).set("width", width).set("height", height);
+        let [x, y, width, height] =
+            [rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top].map(units);
+        let mut image =
+            Image::new().set("x", x).set("y", y).set("width", width).set("height", height);
         if sharp {
             image.assign("style", "image-rendering:pixelated");
         }
         self.group.append(image.set("preserveAspectRatio", "none").set("href", address));
     }
 
-    /// A polygon that can be seen through, with its edge. One without area shows as a line or a dot.
-    pub(super) fn glass(&mut self, corners: &[Position], colour: Colour, opacity: f64, thickness: f64) {
+    /// A polygon that can be seen through, with its edge. One without area shows as a line or a
+    /// dot.
+    pub(super) fn glass(
+        &mut self,
+        corners: &[Position],
+        colour: Colour,
+        opacity: f64,
+        thickness: f64,
+    ) {
         let is_dot = corners.iter().all(|corner| corner.map(units) == corners[0].map(units));
-        let path = Path::new().set("fill", rgb(colour)).set("fill-opacity", format!("{opacity:.3}"));
-        let path = path.set("stroke-linecap", "round").set("d", format!("M{}z", coordinates(corners)));
+        let path =
+            Path::new().set("fill", rgb(colour)).set("fill-opacity", format!("{opacity:.3}"));
+        let path =
+            path.set("stroke-linecap", "round").set("d", format!("M{}z", coordinates(corners)));
         self.group.append(stroked(path, colour, if is_dot { 5.0 } else { thickness }));
     }
 
     pub(super) fn polygon(&mut self, corners: &[Position], colour: Colour) {
-        self.group.append(Polygon::new().set("fill", rgb(colour)).set("points", coordinates(corners)));
+        self.group
+            .append(Polygon::new().set("fill", rgb(colour)).set("points", coordinates(corners)));
     }
 
     pub(super) fn fill(&mut self, Rect { left, top, right, bottom }: Rect, colour: Colour) {
@@ -207,7 +255,11 @@ impl Canvas {
             Align::Left => {}
             Align::Centre => text.assign("text-anchor", "middle"),
             Align::Right => text.assign("text-anchor", "end"),
-            Align::Upwards => text = text.set("text-anchor", "middle").set("transform", format!("rotate(270 {x} {y})")),
+            Align::Upwards => {
+                text = text
+                    .set("text-anchor", "middle")
+                    .set("transform", format!("rotate(270 {x} {y})"))
+            }
         }
         if font.bold {
             text.assign("font-weight", "bold");
@@ -215,15 +267,21 @@ impl Canvas {
         self.group.append(text.set("font-size", units(font.size)).set("fill", rgb(font.colour)));
     }
 
-    /// The document, on white paper, with a description for those who cannot see it. For print, give its width in centimetres.
+    /// The document, on white paper, with a description for those who cannot see it. For print,
+    /// give its width in centimetres.
     pub(super) fn finish(self, height: f64, description: &str, printed: Option<f64>) -> String {
-        let paper = Rectangle::new().set("width", "100%").set("height", "100%").set("fill", rgb(PAPER));
-        let mut root = self.root(height.ceil()).set("role", "img").set("aria-label", printable(description));
+        let paper =
+            Rectangle::new().set("width", "100%").set("height", "100%").set("fill", rgb(PAPER));
+        let mut root =
+            self.root(height.ceil()).set("role", "img").set("aria-label", printable(description));
         if let Some(width) = printed {
             root.assign("width", format!("{width}cm"));
             root.assign("height", format!("{:.3}cm", width * height.ceil() / self.width));
         }
-        format!("{}\n", root.set("font-family", "Helvetica, Arial, sans-serif").add(paper).add(self.group))
+        format!(
+            "{}\n",
+            root.set("font-family", "Helvetica, Arial, sans-serif").add(paper).add(self.group)
+        )
     }
 
     pub(super) fn finish_icon(self, height: f64) -> String {
@@ -231,7 +289,10 @@ impl Canvas {
     }
 
     fn root(&self, height: f64) -> SVG {
-        let root = SVG::new().set("width", self.width).set("height", height).set("stroke-linejoin", "round");
+        let root = SVG::new()
+            .set("width", self.width)
+            .set("height", height)
+            .set("stroke-linejoin", "round");
         root.set("viewBox", (0, 0, units(self.width), units(height)))
     }
 }

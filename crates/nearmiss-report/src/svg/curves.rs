@@ -10,7 +10,8 @@ use crate::figure::{Plot, Point, Series, Style};
 const LEAST_FRAME: [f64; 2] = [380.0, 320.0];
 const NARROW_HEIGHT: f64 = 220.0;
 const LEGEND_GAP: f64 = 12.0;
-/// From the first of staggered curves to the last. The padding of a scale has room for half of it and a marker.
+/// From the first of staggered curves to the last. The padding of a scale has room for half of it
+/// and a marker.
 const STAGGER: f64 = 18.0;
 
 pub(super) fn least_width(plot: &Plot) -> f64 {
@@ -20,8 +21,16 @@ pub(super) fn least_width(plot: &Plot) -> f64 {
 /// Returns where the drawing ends.
 pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot) -> f64 {
     let rect = field(canvas, top, plot);
-    let x_room = Room { length: rect.right - rect.left, zero_band: 34.0, tick_spacing: axis::X_TICK_SPACING };
-    let mut frame = frame(rect, ruler(plot.points().flat_map(|point| point.x.extent()), x_room, plot.linear[0]), plot);
+    let x_room = Room {
+        length: rect.right - rect.left,
+        zero_band: 34.0,
+        tick_spacing: axis::X_TICK_SPACING,
+    };
+    let mut frame = frame(
+        rect,
+        ruler(plot.points().flat_map(|point| point.x.extent()), x_room, plot.linear[0]),
+        plot,
+    );
     frame.draw(canvas, &plot.x_label, &plot.y_label);
 
     // The first series is the fastest, and is drawn last so that nothing covers it.
@@ -63,7 +72,11 @@ fn ruler(values: impl Iterator<Item = f64>, room: Room, is_linear: bool) -> Box<
 }
 
 pub(super) fn frame<X>(rect: Rect, x: X, plot: &Plot) -> Frame<X, Box<dyn Ruler>> {
-    let room = Room { length: rect.bottom - rect.top, zero_band: 24.0, tick_spacing: axis::Y_TICK_SPACING };
+    let room = Room {
+        length: rect.bottom - rect.top,
+        zero_band: 24.0,
+        tick_spacing: axis::Y_TICK_SPACING,
+    };
     Frame { rect, x, y: ruler(plot.y_extent(), room, plot.linear[1]) }
 }
 
@@ -72,11 +85,17 @@ pub(super) fn draw_line(
     frame: &Frame<impl Ruler, impl Ruler>,
     Series { style, points, .. }: &Series,
 ) {
-    let positions: Vec<_> = points.iter().map(|point| frame.position([point.x.value, point.y.value])).collect();
+    let positions: Vec<_> =
+        points.iter().map(|point| frame.position([point.x.value, point.y.value])).collect();
     canvas.dashed_line(&positions, style.colour, 1.4, style.dashes);
 }
 
-pub(super) fn draw_point(canvas: &mut Canvas, frame: &Frame<impl Ruler, impl Ruler>, point: &Point, style: Style) {
+pub(super) fn draw_point(
+    canvas: &mut Canvas,
+    frame: &Frame<impl Ruler, impl Ruler>,
+    point: &Point,
+    style: Style,
+) {
     let position = frame.position([point.x.value, point.y.value]);
     frame.draw_intervals(canvas, point, position, style.colour);
     canvas.with_tooltip(&point.tooltip, |canvas| marker::draw(canvas, position, style));

@@ -19,7 +19,11 @@ pub(super) fn draw_column(canvas: &mut Canvas, [left, top]: Position, series: &[
         canvas.as_key(name, |canvas| {
             canvas.dashed_line(&[[left, y], [left + SAMPLE, y]], style.colour, 1.4, style.dashes);
             marker::draw(canvas, [left + SAMPLE / 2.0, y], *style);
-            let name = text::elide(name, LONGEST_NAME.min(canvas.width() - left - SAMPLE - SPACE), Font::LABEL.size);
+            let name = text::elide(
+                name,
+                LONGEST_NAME.min(canvas.width() - left - SAMPLE - SPACE),
+                Font::LABEL.size,
+            );
             canvas.text([left + SAMPLE + SPACE, y], &name, Font::LABEL, Align::Left);
         });
     }
@@ -36,7 +40,8 @@ impl Flow {
         Self { left, next: [left, top + LINE_HEIGHT / 2.0] }
     }
 
-    /// Writes a name, and returns the centre of the `key_width` pixels that it leaves free before it.
+    /// Writes a name, and returns the centre of the `key_width` pixels that it leaves free before
+    /// it.
     pub(super) fn add(&mut self, canvas: &mut Canvas, name: &str, key_width: f64) -> Position {
         let name = text::elide(name, LONGEST_NAME, Font::LABEL.size);
         let width = key_width + SPACE + text::width(&name, Font::LABEL.size);

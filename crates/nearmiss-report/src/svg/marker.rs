@@ -11,13 +11,16 @@ pub(super) const RADIUS: f64 = 5.0;
 pub(super) fn draw(canvas: &mut Canvas, centre: Position, style: Style) {
     let star = |tips: u32, turn: f64, radii: &[f64]| -> Vec<Position> {
         let corners = tips * radii.len() as u32;
-        let corner =
-            |(index, radius): (u32, &f64)| polar(centre, *radius, turn + TAU * f64::from(index) / f64::from(corners));
+        let corner = |(index, radius): (u32, &f64)| {
+            polar(centre, *radius, turn + TAU * f64::from(index) / f64::from(corners))
+        };
         (0..corners).zip(radii.iter().cycle()).map(corner).collect()
     };
     let plus = |turn: f64| -> Vec<Position> {
-        let arm =
-            |angle: f64| [(4.9, -0.3), (4.9, 0.3), (2.05, FRAC_PI_4)].map(|(r, off)| polar(centre, r, angle + off));
+        let arm = |angle: f64| {
+            [(4.9, -0.3), (4.9, 0.3), (2.05, FRAC_PI_4)]
+                .map(|(r, off)| polar(centre, r, angle + off))
+        };
         (0..4).flat_map(|quarter| arm(turn + f64::from(quarter) * TAU / 4.0)).collect()
     };
     let mut outline = match style.shape {
@@ -38,7 +41,9 @@ pub(super) fn draw(canvas: &mut Canvas, centre: Position, style: Style) {
     };
     if style.hollow {
         // The stroke straddles the outline, which therefore shrinks to keep the size.
-        outline.iter_mut().for_each(|corner| *corner = [0, 1].map(|i| centre[i] + 0.88 * (corner[i] - centre[i])));
+        outline.iter_mut().for_each(|corner| {
+            *corner = [0, 1].map(|i| centre[i] + 0.88 * (corner[i] - centre[i]))
+        });
         canvas.polygon(&outline, PAPER);
         outline.push(outline[0]);
         canvas.line(&outline, style.colour, 1.2);

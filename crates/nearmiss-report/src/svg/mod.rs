@@ -1,7 +1,7 @@
 //! Draws a [`Figure`] as an SVG that stands alone.
 //!
-//! plotters chooses the ticks of linear axes. The layout is done here, because its own needs a font to measure with,
-//! and its logarithmic axes have no place for zero or for a sign.
+//! plotters chooses the ticks of linear axes. The layout is done here, because its own needs a font
+//! to measure with, and its logarithmic axes have no place for zero or for a sign.
 
 mod axis;
 mod canvas;
@@ -42,9 +42,16 @@ pub(crate) fn draw(figure: &Figure) -> String {
         Body::Rows(rows) => rows::least_width(rows),
     });
     let mut canvas = Canvas::new(width);
-    let top = paragraph(&mut canvas, MARGIN, &figure.title, Font { size: 14.0, bold: true, ..Font::LABEL });
+    let top = paragraph(
+        &mut canvas,
+        MARGIN,
+        &figure.title,
+        Font { size: 14.0, bold: true, ..Font::LABEL },
+    );
     let subtitle = text::elide(&figure.subtitle, 2.5 * width, 12.0);
-    let top = paragraph(&mut canvas, top, &subtitle, Font { size: 12.0, colour: MUTED, ..Font::LABEL }) + 8.0;
+    let top =
+        paragraph(&mut canvas, top, &subtitle, Font { size: 12.0, colour: MUTED, ..Font::LABEL })
+            + 8.0;
     let (bottom, notes) = draw_body(&mut canvas, top, figure);
     let font = Font { size: 10.5, colour: MUTED, ..Font::LABEL };
     let bottom = paragraph(&mut canvas, bottom + 4.0, &notes.join(" "), font);
@@ -61,7 +68,8 @@ pub(crate) struct Bare {
     pub width: f64,
 }
 
-/// At a column's width in centimetres, or across two if it would be illegible in one. Its text is about 8 points tall.
+/// At a column's width in centimetres, or across two if it would be illegible in one. Its text is
+/// about 8 points tall.
 pub(crate) fn draw_bare(figure: &Figure, column: f64) -> Bare {
     const PIXELS_A_CM: f64 = 40.0;
     let least = match &figure.body {

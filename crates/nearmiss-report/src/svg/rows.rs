@@ -1,4 +1,5 @@
-//! A dot plot. Bars would mislead here: on a logarithmic axis their length depends on where it begins.
+//! A dot plot. Bars would mislead here: on a logarithmic axis their length depends on where it
+//! begins.
 
 use super::canvas::{Align, Canvas, Font, GRID, MUTED, PAPER, Rect};
 use super::scale::{Room, Ruler, Scale};
@@ -28,8 +29,11 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, rows: &Rows) -> f64 {
 }
 
 fn draw_panels(canvas: &mut Canvas, top: f64, rows: &Rows, panels: &[Panel]) -> f64 {
-    let start =
-        panels_left(rows).min(if canvas.width() < least_width(rows) { 0.45 * canvas.width() } else { f64::MAX });
+    let start = panels_left(rows).min(if canvas.width() < least_width(rows) {
+        0.45 * canvas.width()
+    } else {
+        f64::MAX
+    });
     let pitch = (canvas.width() - start) / panels.len() as f64;
     let bottom = top + (rows.names.len() as f64 + 0.5) * ROW_HEIGHT;
     for (row, (name, _)) in rows.names.iter().enumerate() {
@@ -41,7 +45,9 @@ fn draw_panels(canvas: &mut Canvas, top: f64, rows: &Rows, panels: &[Panel]) -> 
         let rect = Rect { left, top, right: left + pitch - PANEL_GAP, bottom };
         match &panel.marks {
             Marks::Dots(values) => draw_dots(canvas, rect, &panel.label, values, rows),
-            Marks::Shares(parts, values) => shares::draw(canvas, rect, &panel.label, *parts, values),
+            Marks::Shares(parts, values) => {
+                shares::draw(canvas, rect, &panel.label, *parts, values)
+            }
         }
     }
     bottom + axis::BELOW
@@ -51,7 +57,13 @@ pub(super) fn row_centre(top: f64, row: usize) -> f64 {
     top + (row as f64 + 0.75) * ROW_HEIGHT
 }
 
-fn draw_dots(canvas: &mut Canvas, rect: Rect, label: &str, values: &[Option<Reading>], rows: &Rows) {
+fn draw_dots(
+    canvas: &mut Canvas,
+    rect: Rect,
+    label: &str,
+    values: &[Option<Reading>],
+    rows: &Rows,
+) {
     let room = Room { length: rect.right - rect.left, zero_band: 24.0, tick_spacing: 36.0 };
     let scale = Scale::new(values.iter().flatten().map(|(value, _)| *value), room);
     axis::draw_x(canvas, rect, &scale, label);
@@ -60,7 +72,9 @@ fn draw_dots(canvas: &mut Canvas, rect: Rect, label: &str, values: &[Option<Read
         let Some((value, printed)) = value else { continue };
         canvas.line(&[[rect.left + 0.5, y], [rect.right - 0.5, y]], GRID, 0.5);
         let x = rect.left + scale.offset(*value);
-        canvas.with_tooltip(&format!("{name}: {printed}"), |canvas| marker::draw(canvas, [x, y], *style));
+        canvas.with_tooltip(&format!("{name}: {printed}"), |canvas| {
+            marker::draw(canvas, [x, y], *style)
+        });
         if *value != 0.0 {
             let (gap, width) = (marker::RADIUS + 3.0, text::width(printed, VALUE_FONT.size));
             let side = if x + gap + width < rect.right - 2.0 { 1.0 } else { -1.0 };

@@ -1,7 +1,8 @@
 //! A logarithmic scale that is honest about zero and about signs.
 //!
-//! From its start it has up to three stretches: the negative values, a band for zero, and the positive
-//! values. A stretch exists only if some value needs it. A decade has the same length on both sides.
+//! From its start it has up to three stretches: the negative values, a band for zero, and the
+//! positive values. A stretch exists only if some value needs it. A decade has the same length on
+//! both sides.
 
 /// Between the outermost values and the ends of their stretch, so that no marker is cut.
 pub(super) const PADDING: f64 = 13.0;
@@ -83,7 +84,12 @@ impl Scale {
     pub(super) fn new(values: impl Iterator<Item = f64>, room: Room) -> Self {
         let values: Vec<f64> = values.collect();
         let side = |sign: i32| {
-            let logs = || values.iter().filter(|&&v| v * f64::from(sign) > 0.0).map(|value| value.abs().log10());
+            let logs = || {
+                values
+                    .iter()
+                    .filter(|&&v| v * f64::from(sign) > 0.0)
+                    .map(|value| value.abs().log10())
+            };
             let (low, high) = (logs().reduce(f64::min)?, logs().reduce(f64::max)?);
             let spare = (LEAST_DECADES - (high - low)).max(0.0) / 2.0;
             Some(Stretch { sign, decades: (low - spare, high + spare), origin: 0.0 })
@@ -110,7 +116,8 @@ impl Scale {
         let negative = stretches.iter().find(|stretch| stretch.sign < 0);
         let start = negative.map_or(0.0, |stretch| span(stretch) * decade_length + 2.0 * PADDING);
         for stretch in &mut stretches {
-            stretch.origin = if stretch.sign < 0 { start - PADDING } else { start + band + PADDING };
+            stretch.origin =
+                if stretch.sign < 0 { start - PADDING } else { start + band + PADDING };
         }
         let end = if stretches.is_empty() { room.length } else { start + band };
         Self { room, stretches, decade_length, zero_band: has_zero.then_some((start, end)) }
@@ -123,18 +130,25 @@ impl Scale {
     fn labelled(&self, stretch: &Stretch) -> Vec<Tick> {
         let decades_a_tick = self.room.tick_spacing / self.decade_length;
         let whole = self.ticks_at(stretch, &[1], decades_a_tick.ceil().max(1.0) as i32);
-        if whole.len() < 3 && decades_a_tick <= 2f64.log10() { self.ticks_at(stretch, &[1, 2, 5], 1) } else { whole }
+        if whole.len() < 3 && decades_a_tick <= 2f64.log10() {
+            self.ticks_at(stretch, &[1, 2, 5], 1)
+        } else {
+            whole
+        }
     }
 
     fn ticks_at(&self, stretch: &Stretch, digits: &[i32], step: i32) -> Vec<Tick> {
         // Half the padding may hold ticks, so that data from 1,008 up still gets its tick at 1,000.
         let slack = PADDING / 2.0 / self.decade_length;
         let (low, high) = (stretch.decades.0 - slack, stretch.decades.1 + slack);
-        let exponents = (low.floor() as i32..=high.floor() as i32).filter(|exponent| exponent % step == 0);
-        let candidates = exponents.flat_map(|exponent| digits.iter().map(move |&digit| (digit, exponent)));
+        let exponents =
+            (low.floor() as i32..=high.floor() as i32).filter(|exponent| exponent % step == 0);
+        let candidates =
+            exponents.flat_map(|exponent| digits.iter().map(move |&digit| (digit, exponent)));
         let tick = |(digit, exponent)| {
             let log = f64::from(exponent) + f64::from(digit).log10();
-            let tick = Tick { offset: self.along(stretch, log), digit: digit * stretch.sign, exponent };
+            let tick =
+                Tick { offset: self.along(stretch, log), digit: digit * stretch.sign, exponent };
             (low..=high).contains(&log).then_some(tick)
         };
         candidates.filter_map(tick).collect()
@@ -153,7 +167,8 @@ impl Ruler for Scale {
         self.stretches.iter().flat_map(|stretch| self.labelled(stretch)).collect()
     }
 
-    /// The ticks at every digit, which show the axis to be logarithmic. None if they would run together.
+    /// The ticks at every digit, which show the axis to be logarithmic. None if they would run
+    /// together.
     fn minor_ticks(&self) -> Vec<Tick> {
         let roomy = self.stretches.iter().filter(|_| self.decade_length >= 36.0);
         roomy.flat_map(|stretch| self.ticks_at(stretch, &[1, 2, 3, 4, 5, 6, 7, 8, 9], 1)).collect()

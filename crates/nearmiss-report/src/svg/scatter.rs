@@ -1,7 +1,7 @@
 //! Labelled points and their Pareto front.
 //!
-//! Most trials are exact, and on one line at zero they would hide each other. So the zero band grows as
-//! many lanes as its points and their labels need.
+//! Most trials are exact, and on one line at zero they would hide each other. So the zero band
+//! grows as many lanes as its points and their labels need.
 
 use std::cmp::Reverse;
 
@@ -26,7 +26,8 @@ struct Mark<'a> {
     point: &'a Point,
     series: &'a str,
     style: Style,
-    /// Whether a line comes from the mark before. None runs within the band, whose lanes mean nothing.
+    /// Whether a line comes from the mark before. None runs within the band, whose lanes mean
+    /// nothing.
     joined: bool,
     on_front: bool,
     label: String,
@@ -46,8 +47,15 @@ impl Mark<'_> {
 }
 
 /// Returns where the drawing ends.
-pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]], notes: &mut Vec<String>) -> f64 {
-    let mut marks = marks(plot, front, LONGEST_LABEL.min((canvas.width() - axis::LEFT) / 2.0 - 2.0 * MARGIN));
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    top: f64,
+    plot: &Plot,
+    front: &[[f64; 2]],
+    notes: &mut Vec<String>,
+) -> f64 {
+    let mut marks =
+        marks(plot, front, LONGEST_LABEL.min((canvas.width() - axis::LEFT) / 2.0 - 2.0 * MARGIN));
     let frame = lay_out(&mut marks, top, canvas.width() - MARGIN - 6.0);
     frame.draw(canvas, &plot.x_label, &plot.y_label);
 
@@ -58,10 +66,13 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot, front: &[[f64; 2]
         .filter(|mark| mark.on_front)
         .for_each(|mark| canvas.in_series(mark.series, |canvas| canvas.disc(mark.at, 7.5, FRONT)));
     let above_band = frame.rect.bottom - frame.y.zero_band().map_or(0.0, |(_, end)| end);
-    let mut field = Field::new(Rect { bottom: above_band, ..frame.rect }, marks.iter().map(|mark| mark.at));
+    let mut field =
+        Field::new(Rect { bottom: above_band, ..frame.rect }, marks.iter().map(|mark| mark.at));
     steps.windows(2).for_each(|step| field.avoid(step[0], step[1]));
     for pair in marks.windows(2).filter(|pair| pair[1].joined) {
-        canvas.in_series(pair[1].series, |canvas| canvas.line(&[pair[0].at, pair[1].at], pair[1].style.colour, 1.2));
+        canvas.in_series(pair[1].series, |canvas| {
+            canvas.line(&[pair[0].at, pair[1].at], pair[1].style.colour, 1.2)
+        });
         field.avoid(pair[0].at, pair[1].at);
     }
     for mark in &marks {
@@ -85,7 +96,8 @@ fn draw_mark(canvas: &mut Canvas, mark: &Mark) {
         if let Some([x, y]) = mark.label_at {
             // Anchored at the end near the marker, since the width is only an estimate.
             let half = mark.label_width() / 2.0;
-            let (x, align) = if x > mark.at[0] { (x - half, Align::Left) } else { (x + half, Align::Right) };
+            let (x, align) =
+                if x > mark.at[0] { (x - half, Align::Left) } else { (x + half, Align::Right) };
             let background = if mark.is_zero() { BAND } else { PAPER };
             // Among crossing lines, only its colour tells whose label this is.
             let colour = if mark.is_zero() { INK } else { blend(mark.style.colour, INK, 0.3) };
@@ -124,7 +136,8 @@ fn lay_out(marks: &mut [Mark], top: f64, right: f64) -> Frame {
     let x = Scale::new(marks.iter().flat_map(|mark| mark.point.x.extent()), x_room);
 
     // Points with a line to the field above take the top lanes, where it crosses no label.
-    let leaves_band = |i: usize| marks[i].joined || marks.get(i + 1).is_some_and(|next| next.joined);
+    let leaves_band =
+        |i: usize| marks[i].joined || marks.get(i + 1).is_some_and(|next| next.joined);
     let mut zeros: Vec<usize> = (0..marks.len()).filter(|&i| marks[i].is_zero()).collect();
     zeros.sort_by(|&a, &b| marks[a].point.x.value.total_cmp(&marks[b].point.x.value));
     zeros.sort_by_key(|&i| !(marks[i].on_front || leaves_band(i)));
@@ -132,18 +145,26 @@ fn lay_out(marks: &mut [Mark], top: f64, right: f64) -> Frame {
         let centre = left + x.offset(mark.point.x.value);
         let radius = if mark.on_front { 7.5 } else { RADIUS };
         let ends = mark.point.x.extent().map(|value| left + x.offset(value));
-        let reach = ends.fold((centre - radius, centre + radius), |(low, high), end| (low.min(end), high.max(end)));
+        let reach = ends.fold((centre - radius, centre + radius), |(low, high), end| {
+            (low.min(end), high.max(end))
+        });
         Slider { reach, label_width: mark.label_width() }
     };
     let sliders: Vec<_> = zeros.iter().map(|&i| slider(&marks[i])).collect();
     let all_zero = zeros.len() == marks.len();
-    let seats = labels::seat(&sliders, (left, right), MOST_LANES, all_zero && zeros.len() <= MOST_LANES);
+    let seats =
+        labels::seat(&sliders, (left, right), MOST_LANES, all_zero && zeros.len() <= MOST_LANES);
 
     let lanes = seats.iter().map(|seat| seat.lane + 1).max().unwrap_or(0) as f64;
     let (band, field) = match (all_zero, zeros.is_empty()) {
-        (true, _) => (((lanes + 1.0) * LANE_HEIGHT).max(if lanes > 6.0 { 290.0 } else { 220.0 }), 0.0),
+        (true, _) => {
+            (((lanes + 1.0) * LANE_HEIGHT).max(if lanes > 6.0 { 290.0 } else { 220.0 }), 0.0)
+        }
         (_, true) => (0.0, 340.0),
-        _ => ((lanes + 0.6) * LANE_HEIGHT, (220.0 + 12.0 * (marks.len() - zeros.len()) as f64).min(480.0)),
+        _ => (
+            (lanes + 0.6) * LANE_HEIGHT,
+            (220.0 + 12.0 * (marks.len() - zeros.len()) as f64).min(480.0),
+        ),
     };
     let y_room = Room { length: band + field, zero_band: band, tick_spacing: axis::Y_TICK_SPACING };
     // Headroom for the labels of the highest points, where the sweeps begin.
@@ -161,9 +182,11 @@ fn lay_out(marks: &mut [Mark], top: f64, right: f64) -> Frame {
     frame
 }
 
-/// The least error that each time can buy. Between two trials it is that of the faster, hence the steps.
+/// The least error that each time can buy. Between two trials it is that of the faster, hence the
+/// steps.
 fn staircase(marks: &[Mark]) -> Vec<Position> {
-    let mut corners: Vec<_> = marks.iter().filter(|mark| mark.on_front).map(|mark| mark.at).collect();
+    let mut corners: Vec<_> =
+        marks.iter().filter(|mark| mark.on_front).map(|mark| mark.at).collect();
     corners.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let steps = corners.windows(2).flat_map(|pair| [pair[0], [pair[1][0], pair[0][1]]]);
     steps.chain(corners.last().copied()).collect()

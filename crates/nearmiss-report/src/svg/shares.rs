@@ -1,6 +1,7 @@
 //! A panel of bars of one length, each divided in the proportion of its two parts.
 //!
-//! Only a linear scale keeps the lengths of stacked parts true, so the wholes are left to another panel.
+//! Only a linear scale keeps the lengths of stacked parts true, so the wholes are left to another
+//! panel.
 
 use super::axis;
 use super::canvas::{Align, Canvas, Font, MUTED, PAPER, Rect};
@@ -13,7 +14,13 @@ const HALF_HEIGHT: f64 = 5.5;
 const GUTTER: f64 = 48.0;
 const SPACE: f64 = 5.0;
 
-pub(super) fn draw(canvas: &mut Canvas, rect: Rect, label: &str, names: [&str; 2], rows: &[Option<[Reading; 2]>]) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    rect: Rect,
+    label: &str,
+    names: [&str; 2],
+    rows: &[Option<[Reading; 2]>],
+) {
     let (left, right) = (rect.left + GUTTER, rect.right - GUTTER);
     let beside = |canvas: &mut Canvas, y: f64, [first, second]: [&str; 2], font: Font| {
         canvas.text([left - SPACE, y], first, font, Align::Right);
@@ -33,7 +40,13 @@ pub(super) fn draw(canvas: &mut Canvas, rect: Rect, label: &str, names: [&str; 2
         let share = first / (first + second);
         if share.is_finite() {
             let seam = left + share * (right - left);
-            let tooltip = format!("{} {:.0}%, {} {:.0}%", names[0], 100.0 * share, names[1], 100.0 * (1.0 - share));
+            let tooltip = format!(
+                "{} {:.0}%, {} {:.0}%",
+                names[0],
+                100.0 * share,
+                names[1],
+                100.0 * (1.0 - share)
+            );
             canvas.with_tooltip(&tooltip, |canvas| bar(canvas, y, [(left, seam), (seam, right)]));
             canvas.line(&[[middle, y - HALF_HEIGHT], [middle, y + HALF_HEIGHT]], PAPER, 0.7);
         }

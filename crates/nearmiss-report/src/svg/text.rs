@@ -56,7 +56,10 @@ pub(super) fn wrap(text: &str, room: f64, size: f64) -> Vec<String> {
 
 /// XML forbids most control characters and two others, even when they are escaped.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}'), " ")
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}'),
+        " ",
+    )
 }
 
 #[cfg(test)]
@@ -66,7 +69,10 @@ mod tests {
     #[test]
     fn an_elided_label_fits_and_keeps_both_ends() {
         let short = elide("kdop split=surface-area leaf_size=16 k=18", 100.0, 11.0);
-        assert!(width(&short, 11.0) <= 100.0 && short.starts_with("kdop") && short.ends_with("k=18"), "{short}");
+        assert!(
+            width(&short, 11.0) <= 100.0 && short.starts_with("kdop") && short.ends_with("k=18"),
+            "{short}"
+        );
     }
 
     #[test]

@@ -10,7 +10,11 @@ const GUTTER: f64 = 8.0;
 const TITLE: f64 = 16.0;
 
 /// Returns where the drawing ends.
-pub(super) fn draw(canvas: &mut Canvas, mut top: f64, Tiles { side, aspect, ramps, tiles }: &Tiles) -> f64 {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    mut top: f64,
+    Tiles { side, aspect, ramps, tiles }: &Tiles,
+) -> f64 {
     let columns = tiles.len().div_ceil(tiles.len().div_ceil(MOST_COLUMNS)).max(3);
     let room = (canvas.width() - 2.0 * MARGIN + GUTTER) / columns as f64 - GUTTER;
     let (width, height) = (room * aspect.min(1.0), room / aspect.max(1.0));
@@ -23,7 +27,8 @@ pub(super) fn draw(canvas: &mut Canvas, mut top: f64, Tiles { side, aspect, ramp
                 Font::LABEL,
                 Align::Centre,
             );
-            let rect = Rect::around([middle, top + TITLE + height / 2.0], width / 2.0, height / 2.0);
+            let rect =
+                Rect::around([middle, top + TITLE + height / 2.0], width / 2.0, height / 2.0);
             raster(canvas, rect, [*side; 2], &tile.values, &colours(&ramps[tile.ramp]));
             outline(canvas, rect);
         }
@@ -42,7 +47,9 @@ pub(super) fn draw(canvas: &mut Canvas, mut top: f64, Tiles { side, aspect, ramp
 
 /// That of nothing, and then those from one end to the other.
 fn colours(Ramp { ends: [from, to], .. }: &Ramp) -> Vec<Colour> {
-    let mix =
-        |step: i32| [0, 1, 2].map(|k| ((i32::from(from[k]) * (254 - step) + i32::from(to[k]) * step) / 254) as u8);
+    let mix = |step: i32| {
+        [0, 1, 2]
+            .map(|k| ((i32::from(from[k]) * (254 - step) + i32::from(to[k]) * step) / 254) as u8)
+    };
     std::iter::once(BAND).chain((0..=254).map(mix)).collect()
 }

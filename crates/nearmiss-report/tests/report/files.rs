@@ -34,7 +34,18 @@ fn an_error_names_the_file_and_the_cure() {
 #[test]
 fn any_scene_names_give_safe_and_distinct_files() {
     let long = "x".repeat(400);
-    let names = ["a/b", "a b", "A-B", "a-b-2", "../../up", "歯車", "結び目", "", &long, &format!("{long}y")];
+    let names = [
+        "a/b",
+        "a b",
+        "A-B",
+        "a-b-2",
+        "../../up",
+        "歯車",
+        "結び目",
+        "",
+        &long,
+        &format!("{long}y"),
+    ];
     let figures = written(&results(names.map(|name| {
         let mut row = trial("obb", 1.0);
         row.scene = name.into();
@@ -44,7 +55,10 @@ fn any_scene_names_give_safe_and_distinct_files() {
     assert_eq!(figures.len(), 3 * names.len());
     for name in figures.keys() {
         let stem = name.strip_suffix(".svg").unwrap();
-        assert!(stem.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{name}");
+        assert!(
+            stem.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-')),
+            "{name}"
+        );
         // The name is repeated in an XML comment, which may not hold two hyphens in a row.
         assert!(!stem.contains("--"), "{name}");
     }
@@ -52,7 +66,8 @@ fn any_scene_names_give_safe_and_distinct_files() {
 
 #[test]
 fn the_same_results_give_the_same_bytes() {
-    let run = results((0..20).map(|k| trial(&format!("{} k={k}", ["kdop", "new", "other"][k % 3]), 1.0)));
+    let run =
+        results((0..20).map(|k| trial(&format!("{} k={k}", ["kdop", "new", "other"][k % 3]), 1.0)));
     let (first, second) = (written(&run), written(&run));
     assert!(first.page == second.page && first.figures == second.figures);
 }

@@ -28,7 +28,9 @@ fn edit(folder: &Path, name: &str, change: impl Fn(String) -> String) -> String 
 fn notes_above_and_below_the_readme_stay_around_the_new_text() {
     let (folder, fresh) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     draw(folder.path(), "knots", "obb");
-    edit(folder.path(), "README.md", |text| format!("Above.\n{}\nBelow.", text.trim_end().replace('\n', "\r\n")));
+    edit(folder.path(), "README.md", |text| {
+        format!("Above.\n{}\nBelow.", text.trim_end().replace('\n', "\r\n"))
+    });
     for backend in ["wide", "wide", "kdop"] {
         [&folder, &fresh].iter().for_each(|folder| draw(folder.path(), "knots", backend));
         let expected = format!("Above.\n{}\nBelow.", read(fresh.path(), "README.md").trim_end());
@@ -63,5 +65,9 @@ fn a_report_that_has_no_list_of_its_files_is_kept() {
     draw(folder, "knots", "wide");
     let kept = ["README.md", "earlier-report-1/index.html", &format!("earlier-report-1/{FIGURE}")];
     assert_eq!(kept.map(|name| read(folder, name)), edited);
-    assert!(["README.md.new", "index.html", FIGURE].iter().all(|name| read(folder, name).contains("wide")));
+    assert!(
+        ["README.md.new", "index.html", FIGURE]
+            .iter()
+            .all(|name| read(folder, name).contains("wide"))
+    );
 }

@@ -13,12 +13,16 @@ const NAME: &str = r"50% of $a_b & \input{x} #1 ~^ <歯車> [é]";
 fn exported(column: f64, more: usize) -> tempfile::TempDir {
     let failed = ended(Status::Crashed, NAME, trial("kd", 1.0));
     let sweep = (0..more).map(|size| trial(&format!("aabb leaf_size={size}"), 3.0));
-    let mut run =
-        results([trial("obb", 2.0), missing(3, trial(&format!("kdop {NAME}"), 1.0)), failed].into_iter().chain(sweep));
+    let mut run = results(
+        [trial("obb", 2.0), missing(3, trial(&format!("kdop {NAME}"), 1.0)), failed]
+            .into_iter()
+            .chain(sweep),
+    );
     run.manifest.name = NAME.into();
     run.manifest.backends[4].version =
         (' '..='\u{52f}').chain('\u{2000}'..='\u{206f}').flat_map(|it| [it, ' ']).collect();
-    run.manifest.backends[3].citation = "A. One and B. Two: Boxes & 100% more. Proc. Trees, 1996".into();
+    run.manifest.backends[3].citation =
+        "A. One and B. Two: Boxes & 100% more. Proc. Trees, 1996".into();
     run.trials.iter_mut().for_each(|row| (row.scene, row.scene_group) = (NAME.into(), NAME.into()));
     let folder = tempfile::tempdir().unwrap();
     write_with_paper(&run, folder.path(), column).unwrap();
@@ -28,11 +32,16 @@ fn exported(column: f64, more: usize) -> tempfile::TempDir {
 #[test]
 fn each_figure_has_the_width_of_the_column_in_three_formats() {
     let folder = exported(7.62, 0);
-    let names: Vec<_> =
-        fs::read_dir(folder.path().join("figures")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    let names: Vec<_> = fs::read_dir(folder.path().join("figures"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
     assert_eq!(names.len(), 4);
     for name in names {
-        let read = |format| fs::read(folder.path().join("paper/figures").join(&name).with_extension(format)).unwrap();
+        let read = |format| {
+            fs::read(folder.path().join("paper/figures").join(&name).with_extension(format))
+                .unwrap()
+        };
         assert_eq!(between(&String::from_utf8(read("svg")).unwrap(), " width=\"", "\""), "7.62cm");
         assert_eq!(read("png")[16..20], 1200_u32.to_be_bytes());
         let pdf = String::from_utf8_lossy(&read("pdf")).into_owned();
@@ -51,12 +60,18 @@ fn a_later_report_renews_the_paper_and_keeps_the_users_files() {
     write_report(&results([trial("wide", 1.0)]), folder.path()).unwrap();
     assert!(fs::read_to_string(path("paper/findings.tex.new")).unwrap().contains("wide"));
     assert!(
-        ["README.md", "paper/mine.tex", "paper/findings.tex"]
-            .iter()
-            .all(|name| fs::read(path(name)).unwrap() == b"mine")
+        ["README.md", "paper/mine.tex", "paper/findings.tex"].iter().all(|name| fs::read(path(
+            name
+        ))
+        .unwrap()
+            == b"mine")
     );
-    let tables: Vec<_> = fs::read_dir(path("paper/tables")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(tables.len() == 1 && fs::read_to_string(&tables[0]).unwrap().contains("wide &"), "{tables:?}");
+    let tables: Vec<_> =
+        fs::read_dir(path("paper/tables")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(
+        tables.len() == 1 && fs::read_to_string(&tables[0]).unwrap().contains("wide &"),
+        "{tables:?}"
+    );
 }
 
 #[test]
@@ -66,10 +81,16 @@ fn the_latex_compiles_whatever_the_names() {
     let paper = folder.path().join("paper");
     let latex = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main"];
     for command in [&latex[..], &["bibtex", "main"], &latex, &latex] {
-        let output = Command::new(command[0]).args(&command[1..]).current_dir(&paper).output().unwrap();
+        let output =
+            Command::new(command[0]).args(&command[1..]).current_dir(&paper).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     }
     let log = String::from_utf8_lossy(&fs::read(paper.join("main.log")).unwrap()).into_owned();
-    assert!(["undefined", "Missing character", "Float too large"].iter().all(|fault| !log.contains(fault)), "{log}");
+    assert!(
+        ["undefined", "Missing character", "Float too large"]
+            .iter()
+            .all(|fault| !log.contains(fault)),
+        "{log}"
+    );
     assert!(fs::read_to_string(paper.join("main.bbl")).unwrap().contains("Boxes \\& 100\\% more"));
 }

@@ -9,7 +9,11 @@ fn words(line: &str) -> String {
 
 #[test]
 fn rows_run_from_the_fastest_with_ties_and_factors() {
-    let text = ranking(&results([missing(3, trial("aabb", 2000.0)), trial("rss", 10.5), trial("obb", 10.0)]));
+    let text = ranking(&results([
+        missing(3, trial("aabb", 2000.0)),
+        trial("rss", 10.5),
+        trial("obb", 10.0),
+    ]));
     let expected = [
         "obb 10.0 µs 9.50–10.5 1.00× 2.00 ms 300 kB 0 0",
         "rss 10.5 µs 9.97–11.0 tie 2.00 ms 300 kB 0 0",
@@ -29,10 +33,13 @@ fn scenes_are_never_ranked_against_each_other() {
 fn failures_and_broken_guarantees_are_flagged_and_unsupported_trials_are_not() {
     let mut liar = missing(1, trial("wide", 1.0));
     liar.guarantee_broken = true;
-    let unsupported = ["kdop k=6", "kdop k=14", "obb"].map(|label| ended(Status::Unsupported, "", trial(label, 1.0)));
+    let unsupported = ["kdop k=6", "kdop k=14", "obb"]
+        .map(|label| ended(Status::Unsupported, "", trial(label, 1.0)));
     let crashed = ended(Status::Crashed, "signal 11", trial("rss", 1.0));
     let text = ranking(&results([liar, crashed].into_iter().chain(unsupported)));
-    for line in ["\n!! wide BROKE ITS GUARANTEE (exact)\n", "\n!! rss FAILED (crashed): signal 11\n"] {
+    for line in
+        ["\n!! wide BROKE ITS GUARANTEE (exact)\n", "\n!! rss FAILED (crashed): signal 11\n"]
+    {
         assert!(text.contains(line), "{text}");
     }
     assert!(text.contains("\n   Unsupported: kdop (2 trials), obb\n"), "{text}");
@@ -49,11 +56,18 @@ fn a_capped_table_says_so_and_keeps_the_fastest_right_trial() {
 #[test]
 fn long_and_hostile_text_fits_100_columns_and_cannot_steer_the_terminal() {
     let long = format!("\u{1b}[2J{} {}", "x".repeat(150), "word ".repeat(500));
-    let mut rows = [trial(&long, 1e-250), trial("obb", 1e250), ended(Status::Crashed, &long, trial(&long, 1.0))];
+    let mut rows = [
+        trial(&long, 1e-250),
+        trial("obb", 1e250),
+        ended(Status::Crashed, &long, trial(&long, 1.0)),
+    ];
     rows.iter_mut().for_each(|row| row.scene = long.clone());
     rows[1].false_negatives = Some(u64::MAX);
     for trials in [&rows[..], &rows[..1]] {
         let text = ranking(&results(trials.to_vec()));
-        assert!(text.lines().all(|line| line.chars().count() <= 100) && !text.contains('\u{1b}'), "{text}");
+        assert!(
+            text.lines().all(|line| line.chars().count() <= 100) && !text.contains('\u{1b}'),
+            "{text}"
+        );
     }
 }

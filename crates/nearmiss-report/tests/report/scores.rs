@@ -24,22 +24,38 @@ fn each_budget_has_its_fastest_trial_with_and_without_the_build() {
     let mut field = missing(1, trial("grid", 1.0));
     field.build_ms = Some(100.0);
     let rows = budgets(&results([trial("obb", 10.0), field, missing(6, trial("rss", 0.1))]));
-    assert_eq!(rows, ["0, 0.1% obb 10.0 µs 0% obb 30.0 µs 0%", "1%, 5% grid 1.00 µs 1.00% obb 30.0 µs 0%"]);
+    assert_eq!(
+        rows,
+        ["0, 0.1% obb 10.0 µs 0% obb 30.0 µs 0%", "1%, 5% grid 1.00 µs 1.00% obb 30.0 µs 0%"]
+    );
 }
 
 #[test]
 fn a_lucky_seed_wins_neither_the_ranking_nor_a_budget() {
     let run = results([seeded(1, 0, 1.0), seeded(2, 2, 3.0), trial("obb", 10.0)]);
     let text = ranking(&run);
-    assert!(text.contains("Fastest without error: obb") && text.contains("2 seeds, error 0–2.00%"), "{text}");
+    assert!(
+        text.contains("Fastest without error: obb") && text.contains("2 seeds, error 0–2.00%"),
+        "{text}"
+    );
     let rows = budgets(&run);
-    assert!(rows[0].starts_with("0, 0.1%, 1% obb") && rows[1].starts_with("5% rss 2.00 µs 2.00%"), "{rows:?}");
+    assert!(
+        rows[0].starts_with("0, 0.1%, 1% obb") && rows[1].starts_with("5% rss 2.00 µs 2.00%"),
+        "{rows:?}"
+    );
 }
 
 #[test]
 fn the_seeds_that_finished_do_not_win_for_one_that_did_not() {
-    let run = results([seeded(1, 0, 1.0), ended(Status::Timeout, "", seeded(2, 0, 1.0)), trial("obb", 10.0)]);
-    assert!(ranking(&run).contains("Fastest without error: obb") && ranking(&run).contains("rss seed=2 FAILED"));
+    let run = results([
+        seeded(1, 0, 1.0),
+        ended(Status::Timeout, "", seeded(2, 0, 1.0)),
+        trial("obb", 10.0),
+    ]);
+    assert!(
+        ranking(&run).contains("Fastest without error: obb")
+            && ranking(&run).contains("rss seed=2 FAILED")
+    );
     assert_eq!(budgets(&run).len(), 1);
 }
 
@@ -53,7 +69,9 @@ fn misses_and_false_hits_by_gap_have_a_figure_each_and_seeds_do_not_narrow_the_i
         run.gaps.extend([inside, apart]);
     }
     let figures = written(&run).figures;
-    assert!(figures["knots-intersect-gap-misses.svg"].contains("rss, gap -0.0100: 10.0% (5.52–17.4%)"));
+    assert!(
+        figures["knots-intersect-gap-misses.svg"].contains("rss, gap -0.0100: 10.0% (5.52–17.4%)")
+    );
     assert!(figures["knots-intersect-gap-false-hits.svg"].contains("rss, gap 0.0100: 50.0%"));
     assert!(figures.contains_key("knots-intersect-error-memory.svg"));
 }
@@ -64,7 +82,8 @@ fn nineteen_backends_have_nineteen_colours() {
     run.manifest.backends.clear();
     let page = written(&run).page;
     let rows = between(&page, "class=\"trials\"", "</table>").split("<tbody").skip(1);
-    let colours: std::collections::HashSet<_> = rows.map(|row| between(row, "fill=\"#", "\"")).collect();
+    let colours: std::collections::HashSet<_> =
+        rows.map(|row| between(row, "fill=\"#", "\"")).collect();
     assert_eq!(colours.len(), 19);
 }
 
@@ -78,7 +97,8 @@ fn a_slice_whose_sizes_disagree_is_left_out() {
         let (mut section, mut field) = (Section::default(), FieldSlice::default());
         (field.trial, field.errors, field.walls) =
             ("grid".into(), vec![i32::MIN; values], vec![[[0, 0], [u16::MAX; 2]]]);
-        (section.pixels, section.truth, section.axes, section.fields) = (pixels, vec![-1; values], [9; 3], vec![field]);
+        (section.pixels, section.truth, section.axes, section.fields) =
+            (pixels, vec![-1; values], [9; 3], vec![field]);
         run.sections.push(section);
         assert_eq!(written(&run).page.contains("Slice through grid"), drawn);
     }

@@ -19,13 +19,15 @@ fn paper(run: &Results, file: &str) -> String {
 fn claimed(rows: impl IntoIterator<Item = TrialRow>, of: &str, bound: f64) -> String {
     let mut run = results(rows);
     let test = json!({"of": of, "filter": {}, "rule": {"bound": bound}, "lower": true, "by": 1.0});
-    run.manifest.claims = serde_json::from_value(json!([{"statement": "It is so.", "tests": [test]}])).unwrap();
+    run.manifest.claims =
+        serde_json::from_value(json!([{"statement": "It is so.", "tests": [test]}])).unwrap();
     written(&run).page
 }
 
 #[test]
 fn a_claim_names_its_worst_case_against_a_bound_of_zero() {
-    let rows = [("obb", 2), ("rss", 9), ("kd", 1)].map(|(label, misses)| missing(misses, trial(label, 1.0)));
+    let rows = [("obb", 2), ("rss", 9), ("kd", 1)]
+        .map(|(label, misses)| missing(misses, trial(label, 1.0)));
     assert!(claimed(rows, "false_negatives", 0.0).contains("at best 1, at worst 9"));
 }
 
@@ -34,7 +36,9 @@ fn an_infinite_error_is_a_case_of_a_claim() {
     let mut rows = [trial("obb", 1.0), trial("rss", 1.0)];
     rows[0].set(&scores::MAX_ERROR, 0.0);
     rows[1].set(&scores::MAX_ERROR, f64::INFINITY);
-    assert!(claimed(rows, "max_abs_error", 0.1).contains("in 1 of 2 cases (at best 0%, at worst inf%)"));
+    assert!(
+        claimed(rows, "max_abs_error", 0.1).contains("in 1 of 2 cases (at best 0%, at worst inf%)")
+    );
 }
 
 #[test]
@@ -45,10 +49,13 @@ fn a_caption_counts_all_the_trials_and_its_figure_has_the_fastest() {
         row
     };
     let mut run = results((1..=500).rev().map(numbered));
-    run.manifest.figures = serde_json::from_value(json!([{"title": "mine", "axes": ["label", "mean_us"]}])).unwrap();
+    run.manifest.figures =
+        serde_json::from_value(json!([{"title": "mine", "axes": ["label", "mean_us"]}])).unwrap();
     let figures = written(&run).figures;
     let build = &figures["knots-intersect-build.svg"];
-    assert!(build.contains("30 of 500") && (1..=30).all(|n| build.contains(&format!("obb n={n}."))));
+    assert!(
+        build.contains("30 of 500") && (1..=30).all(|n| build.contains(&format!("obb n={n}.")))
+    );
     assert!(figures["knots-intersect-error.svg"].contains("of 500"));
     let own = figures.iter().find(|(name, _)| name.starts_with("own-")).unwrap().1;
     assert!(own.contains("obb n=500.") && !own.contains("fastest"));
@@ -58,11 +65,14 @@ fn a_caption_counts_all_the_trials_and_its_figure_has_the_fastest() {
 fn a_count_of_errors_links_to_samples_of_its_own_kind() {
     let mut row = missing(3, trial("obb", 1.0));
     (row.false_positives, row.wrong_samples) = (Some(2), Some(5));
-    [row.worst_samples, row.worst_misses, row.worst_false_hits] = ["7", "7", "42"].map(|list| Some(list.into()));
+    [row.worst_samples, row.worst_misses, row.worst_false_hits] =
+        ["7", "7", "42"].map(|list| Some(list.into()));
     let page = written(&results([row])).page;
     for (count, sample) in [("3 (", "obb 7<"), ("2<", "obb 42<")] {
-        let link =
-            page.split("<a href=\"#").filter_map(|rest| rest.split_once("\">")).find(|it| it.1.starts_with(count));
+        let link = page
+            .split("<a href=\"#")
+            .filter_map(|rest| rest.split_once("\">"))
+            .find(|it| it.1.starts_with(count));
         assert!(between(&page, &format!("id=\"{}\"", link.unwrap().0), "</p>").contains(sample));
     }
 }
@@ -76,9 +86,18 @@ fn different_names_stay_different_and_readable_in_latex() {
         row
     };
     let findings = paper(&results(names.map(on)), "findings.tex");
-    let spelled: Vec<&str> = findings.split("\\emph{").skip(1).map(|rest| rest.split(", ").next().unwrap()).collect();
-    assert_eq!(spelled.iter().collect::<std::collections::HashSet<_>>().len(), names.len(), "{spelled:?}");
-    assert!(spelled[..2] == ["$\\alpha$", "$\\beta$"] && spelled[3].starts_with("osi") && !findings.contains('?'));
+    let spelled: Vec<&str> =
+        findings.split("\\emph{").skip(1).map(|rest| rest.split(", ").next().unwrap()).collect();
+    assert_eq!(
+        spelled.iter().collect::<std::collections::HashSet<_>>().len(),
+        names.len(),
+        "{spelled:?}"
+    );
+    assert!(
+        spelled[..2] == ["$\\alpha$", "$\\beta$"]
+            && spelled[3].starts_with("osi")
+            && !findings.contains('?')
+    );
 }
 
 #[test]

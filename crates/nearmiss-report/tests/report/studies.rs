@@ -12,7 +12,10 @@ fn cubes(bodies: usize, density: f64, motion: &str) -> TrialRow {
 }
 
 fn crossed() -> Vec<TrialRow> {
-    [1000, 100].into_iter().flat_map(|bodies| [0.3, 0.01, 0.1].map(|density| cubes(bodies, density, "fall"))).collect()
+    [1000, 100]
+        .into_iter()
+        .flat_map(|bodies| [0.3, 0.01, 0.1].map(|density| cubes(bodies, density, "fall")))
+        .collect()
 }
 
 fn titled<'a>(report: &'a Written, title: &str) -> Vec<&'a String> {
@@ -21,14 +24,23 @@ fn titled<'a>(report: &'a Written, title: &str) -> Vec<&'a String> {
 
 #[test]
 fn a_sweep_of_bodies_or_of_density_shows_time_its_parts_and_memory() {
-    let sweeps =
-        [("body count", cubes(1000, 0.1, "fall"), "density"), ("density", cubes(100, 0.3, "fall"), "body count")];
+    let sweeps = [
+        ("body count", cubes(1000, 0.1, "fall"), "density"),
+        ("density", cubes(100, 0.3, "fall"), "body count"),
+    ];
     for (axis, second, other) in sweeps {
         let report = written(&results([cubes(100, 0.1, "fall"), second]));
         for quantity in ["Time", "Update time", "Query time", "Peak memory"] {
-            assert_eq!(titled(&report, &format!("{quantity} against {axis}")).len(), 1, "{quantity}, {axis}");
+            assert_eq!(
+                titled(&report, &format!("{quantity} against {axis}")).len(),
+                1,
+                "{quantity}, {axis}"
+            );
         }
-        assert!(!report.page.contains(&format!("against {other}")) && !report.page.contains("per query"));
+        assert!(
+            !report.page.contains(&format!("against {other}"))
+                && !report.page.contains("per query")
+        );
     }
 }
 
@@ -45,7 +57,8 @@ fn crossed_sweeps_give_a_study_for_each_value_of_the_other() {
     let by_density = titled(&report, "Time against density");
     assert_eq!(by_density.len(), 2);
     assert!(by_density[0].contains("cubes[bodies=100,motion=fall]"));
-    let places = ["0.0100", "0.100", "0.300"].map(|at| by_density[0].find(&format!("grid, density {at}:")).unwrap());
+    let places = ["0.0100", "0.100", "0.300"]
+        .map(|at| by_density[0].find(&format!("grid, density {at}:")).unwrap());
     assert!(places.is_sorted());
 }
 
@@ -54,7 +67,9 @@ fn a_scene_of_two_studies_is_set_out_once_and_linked_from_the_second() {
     let mut trials = crossed();
     trials[0] = ended(Status::Crashed, "", trials[0].clone());
     let page = written(&results(trials)).page;
-    assert!(page.contains("1 trial failed") && page.matches("<table class=\"trials\">").count() == 6);
+    assert!(
+        page.contains("1 trial failed") && page.matches("<table class=\"trials\">").count() == 6
+    );
     let anchor = between(between(&page, "Set out above:", "</p>"), "href=\"#", "\"");
     assert_eq!(page.matches(&format!(" id=\"{anchor}\"")).count(), 1);
 }
@@ -67,7 +82,10 @@ fn a_study_of_one_deforming_mesh_splits_its_time_and_names_no_mesh() {
         row.scene_params = format!(r#"{{"triangles":{triangles}}}"#);
         row
     })));
-    assert!(titled(&report, "Update time against triangle count")[0].contains("aabb, 20,000 triangles: 20.0 ms"));
+    assert!(
+        titled(&report, "Update time against triangle count")[0]
+            .contains("aabb, 20,000 triangles: 20.0 ms")
+    );
     assert!(titled(&report, "Query time against triangle count")[0].contains("\nTriangles\n"));
     assert!(["mesh A", "mesh B", "both meshes"].iter().all(|words| !report.page.contains(words)));
 }

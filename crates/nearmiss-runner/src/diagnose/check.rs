@@ -1,4 +1,5 @@
-//! The conformance suite on any backend, in a worker, so that a crash or a hang is one more finding.
+//! The conformance suite on any backend, in a worker, so that a crash or a hang is one more
+//! finding.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -28,7 +29,8 @@ pub struct CheckOptions {
     pub backend: String,
     /// The command, if it is a plug-in that is not installed.
     pub command: Option<String>,
-    /// Each `NAME=VALUE`. Without any, the defaults are checked, and then each parameter is changed in turn.
+    /// Each `NAME=VALUE`. Without any, the defaults are checked, and then each parameter is changed
+    /// in turn.
     pub settings: Vec<String>,
     /// Empty for all that it answers.
     pub queries: Vec<Query>,
@@ -42,9 +44,11 @@ pub struct CheckOptions {
 
 /// What the suite has found.
 pub struct Checked {
-    /// For each query: what it was held to at first, how many checks it passed, and in how many it refused the scene.
+    /// For each query: what it was held to at first, how many checks it passed, and in how many it
+    /// refused the scene.
     pub queries: Vec<(Query, Guarantee, [usize; 2])>,
-    /// Those with the most wrong samples first. One that only repeats an earlier setting's is left out.
+    /// Those with the most wrong samples first. One that only repeats an earlier setting's is left
+    /// out.
     pub findings: Vec<Finding>,
     /// Whether it ended early, after too many crashes or hangs.
     pub gave_up: bool,
@@ -69,14 +73,21 @@ pub struct Finding {
 }
 
 /// Runs the suite, and writes the scenes with wrong answers into `folder`.
-pub fn check(options: &CheckOptions, registry: &Registry, folder: &Path) -> Result<Checked, RunError> {
+pub fn check(
+    options: &CheckOptions,
+    registry: &Registry,
+    folder: &Path,
+) -> Result<Checked, RunError> {
     let experiment = load(options, registry)?;
-    let refuse = |message: String| RunError::from(InputError(format!("{}: {message}", options.backend)));
+    let refuse =
+        |message: String| RunError::from(InputError(format!("{}: {message}", options.backend)));
     let mut trials = experiment.trials().map(|(_, _, trial)| trial);
     let (Some(trial), None, Some(entry)) =
         (trials.next(), trials.next(), experiment.available.registry.get(&options.backend))
     else {
-        return Err(refuse("one choice of parameters is checked at a time; give --set no list".into()));
+        return Err(refuse(
+            "one choice of parameters is checked at a time; give --set no list".into(),
+        ));
     };
     if let Some(obstacle) = trial.obstacle() {
         return Err(refuse(Failure::of_plugin(trial.backend, obstacle).message));
@@ -87,12 +98,18 @@ pub fn check(options: &CheckOptions, registry: &Registry, folder: &Path) -> Resu
     }
     claim(folder)?;
     let queries = if options.queries.is_empty() { entry.queries() } else { &options.queries };
-    let held_to = options.held_to.or((entry.about().family == Family::Peer).then_some(Guarantee::Exact));
-    let variants = if options.settings.is_empty() { variants(entry) } else { vec![experiment.first_settings.clone()] };
+    let held_to =
+        options.held_to.or((entry.about().family == Family::Peer).then_some(Guarantee::Exact));
+    let variants = if options.settings.is_empty() {
+        variants(entry)
+    } else {
+        vec![experiment.first_settings.clone()]
+    };
     let suite = Suite::new(registry, queries, options.seed);
     let checks = suite.checks(entry, &variants, held_to);
 
-    let (mut runner, progress) = (UntimedWorker::new(trial, &experiment.measure), Progress::of_stages());
+    let (mut runner, progress) =
+        (UntimedWorker::new(trial, &experiment.measure), Progress::of_stages());
     progress.stage(format!("checking {}", options.backend), checks.len());
     let (mut found, mut seen, mut hangs, mut crashes) = (Vec::new(), HashSet::new(), 0, 0);
     let (mut made, mut clean) = (0, Vec::new());
@@ -115,14 +132,23 @@ pub fn check(options: &CheckOptions, registry: &Registry, folder: &Path) -> Resu
                 *if failure.status == Status::Timeout { &mut hangs } else { &mut crashes } += 1;
                 // A replay goes back from the last sample until it meets the cause.
                 let last = (failure.status != Status::Timeout).then(|| truth.count() - 1);
-                (failure.message.replace("measure.timeout_s", "--timeout"), last.into_iter().collect())
+                (
+                    failure.message.replace("measure.timeout_s", "--timeout"),
+                    last.into_iter().collect(),
+                )
             }
         };
         seen.insert((check.query, &case.name));
         let (label, scene) = (label(trial.backend, &check.settings), case.name.clone());
-        found.push((Finding { label, query: check.query, scene, message, samples, trial: None }, check, *posed));
+        found.push((
+            Finding { label, query: check.query, scene, message, samples, trial: None },
+            check,
+            *posed,
+        ));
     }
-    found.sort_by_key(|(finding, check, _)| (check.settings != variants[0], Reverse(finding.samples.len())));
+    found.sort_by_key(|(finding, check, _)| {
+        (check.settings != variants[0], Reverse(finding.samples.len()))
+    });
 
     let first = entry.configure(&variants[0]).unwrap_or_else(|_| entry.with_defaults());
     let tally = |&query: &Query| {
@@ -155,7 +181,11 @@ fn load(options: &CheckOptions, registry: &Registry) -> Result<Experiment, Input
     }
     let overrides: Vec<String> =
         options.settings.iter().map(|it| format!("backends.{}.{it}", options.backend)).collect();
-    let loaded = Experiment::load(Origin::Text { name: "check", yaml: &document.to_string() }, &overrides, registry);
+    let loaded = Experiment::load(
+        Origin::Text { name: "check", yaml: &document.to_string() },
+        &overrides,
+        registry,
+    );
     // The place would be in a text that the user has never seen.
     loaded.map_err(|error| {
         let message = error.0.lines().next().unwrap_or_default();
@@ -189,18 +219,23 @@ fn export(
         }
         if !scenes.contains(&name) {
             let prefix = format!("scenes/{}-", scenes.len());
-            let Some(()) = export.add(&name, &prefix, &case.scene, *question, &json!(null)) else { continue };
+            let Some(()) = export.add(&name, &prefix, &case.scene, *question, &json!(null)) else {
+                continue;
+            };
             scenes.push(name.clone());
         }
         variants.extend(is_new.then(|| check.settings.clone()));
         queries.extend((!queries.contains(&check.query.name())).then(|| check.query.name()));
-        let changed = entry.configure(&check.settings).map(|backend| entry.changes(&backend, check.query));
-        finding.trial = changed.ok().map(|changed| trial.with_changes(changed).id(&name, check.query));
+        let changed =
+            entry.configure(&check.settings).map(|backend| entry.changes(&backend, check.query));
+        finding.trial =
+            changed.ok().map(|changed| trial.with_changes(changed).id(&name, check.query));
     }
     if scenes.is_empty() {
         return Ok(None);
     }
-    let description = format!("The scenes of the conformance suite on which {} is wrong.", trial.backend);
+    let description =
+        format!("The scenes of the conformance suite on which {} is wrong.", trial.backend);
     let head = json!({"name": format!("check-{}", trial.backend), "description": description, "query": queries});
     Ok(Some(export.write(folder, head, from, trial, &variants)?))
 }

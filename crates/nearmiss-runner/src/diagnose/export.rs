@@ -11,7 +11,8 @@ use nearmiss_results::StoreError;
 use serde_json::{Value, json};
 
 const FILE: &str = "experiment.yaml";
-/// The hash and the name of each file that was written, by which an earlier export is known to be unedited.
+/// The hash and the name of each file that was written, by which an earlier export is known to be
+/// unedited.
 const HASHES: &str = ".export-by-nearmiss";
 const SIGNATURE: &str = "# Written by nearmiss. Run it with: nearmiss run experiment.yaml\n";
 
@@ -22,7 +23,8 @@ pub(super) struct Export {
 }
 
 impl Export {
-    /// Adds a scene, whose files start with `prefix`. `keys` are those that made it. `None` if no experiment can describe it.
+    /// Adds a scene, whose files start with `prefix`. `keys` are those that made it. `None` if no
+    /// experiment can describe it.
     pub(super) fn add(
         &mut self,
         name: &str,
@@ -58,19 +60,25 @@ impl Export {
         head["seed"] = trial.seed.into();
         head["scenes"] = self.scenes.into();
         head["backends"] = variants.iter().map(backend).collect();
-        if let Some((name, program)) = from.available.commands.iter().find(|(name, _)| name == trial.backend) {
-            let folder = std::path::absolute(Path::new(".").join(&program.folder)).unwrap_or_default();
+        if let Some((name, program)) =
+            from.available.commands.iter().find(|(name, _)| name == trial.backend)
+        {
+            let folder =
+                std::path::absolute(Path::new(".").join(&program.folder)).unwrap_or_default();
             head["plugins"] = json!({name: {"command": program.command, "folder": folder}});
         }
-        head["measure"] =
-            json!({"repeats": 1, "threads": trial.threads, "timeout_s": from.measure.timeout.as_secs_f64()});
+        head["measure"] = json!({"repeats": 1, "threads": trial.threads, "timeout_s": from.measure.timeout.as_secs_f64()});
         claim(folder)?;
         let mut all = self.files;
         all.push((FILE.to_owned(), SIGNATURE.to_owned() + &to_text(&head)));
-        let hashes = all.iter().map(|(name, text)| format!("{} {name}\n", blake3::hash(text.as_bytes()))).collect();
+        let hashes = all
+            .iter()
+            .map(|(name, text)| format!("{} {name}\n", blake3::hash(text.as_bytes())))
+            .collect();
         all.push((HASHES.to_owned(), hashes));
         for (path, text) in all.into_iter().map(|(name, text)| (folder.join(name), text)) {
-            let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, text));
+            let written = fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| fs::write(&path, text));
             written.map_err(|error| StoreError::writing(&path, &error))?;
         }
         Ok(folder.join(FILE))
@@ -84,11 +92,19 @@ pub(super) fn claim(folder: &Path) -> Result<(), StoreError> {
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
     let is_unedited = |(hash, name): (&str, &str)| {
-        fs::read(folder.join(name)).ok().is_none_or(|it| blake3::hash(&it).to_hex().as_str() == hash)
+        fs::read(folder.join(name))
+            .ok()
+            .is_none_or(|it| blake3::hash(&it).to_hex().as_str() == hash)
     };
     let hashes = fs::read_to_string(folder.join(HASHES));
-    if is_free || hashes.is_ok_and(|text| text.lines().filter_map(|line| line.split_once(' ')).all(is_unedited)) {
+    if is_free
+        || hashes
+            .is_ok_and(|text| text.lines().filter_map(|line| line.split_once(' ')).all(is_unedited))
+    {
         return Ok(());
     }
-    Err(StoreError::new(folder, "holds something else, or your edits; choose another folder with --out"))
+    Err(StoreError::new(
+        folder,
+        "holds something else, or your edits; choose another folder with --out",
+    ))
 }

@@ -1,4 +1,5 @@
-//! From a wrong answer to a bug report: finding one with the conformance suite, and making it small.
+//! From a wrong answer to a bug report: finding one with the conformance suite, and making it
+//! small.
 
 mod check;
 mod export;

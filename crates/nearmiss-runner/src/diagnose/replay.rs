@@ -56,7 +56,8 @@ struct Subject<'a> {
     timeout: Duration,
 }
 
-/// Runs a sample again, and tells what happens. A wrong one is shrunk for up to `budget`, and written to `out`.
+/// Runs a sample again, and tells what happens. A wrong one is shrunk for up to `budget`, and
+/// written to `out`.
 ///
 /// The folder may be anybody's, so a command that it names is started only with `start_plugins`.
 pub fn replay(
@@ -68,22 +69,34 @@ pub fn replay(
     start_plugins: bool,
     registry: &Registry,
 ) -> Result<Option<Replayed>, RunError> {
-    let refuse = |problem: String| RunError::from(InputError(format!("{}: {problem}", run.display())));
+    let refuse =
+        |problem: String| RunError::from(InputError(format!("{}: {problem}", run.display())));
     let results = Results::load(run)?;
     let row = find(&results.trials, trial).map_err(refuse)?;
     if index >= row.samples {
-        return Err(refuse(format!("{} has {}; give an index below that", row.trial, counted(row.samples, "sample"))));
+        return Err(refuse(format!(
+            "{} has {}; give an index below that",
+            row.trial,
+            counted(row.samples, "sample")
+        )));
     }
     let experiment = load(&results, &row.backend, start_plugins, registry).map_err(refuse)?;
-    let found = experiment.trials().find(|(scene, query, trial)| trial.id(&scene.name, *query) == row.trial);
-    let (spec, query, trial) = found
-        .ok_or_else(|| refuse("the backend no longer has this trial's parameters; run the experiment again".into()))?;
+    let found = experiment
+        .trials()
+        .find(|(scene, query, trial)| trial.id(&scene.name, *query) == row.trial);
+    let (spec, query, trial) = found.ok_or_else(|| {
+        refuse("the backend no longer has this trial's parameters; run the experiment again".into())
+    })?;
     if let Some(obstacle) = trial.obstacle() {
-        return Err(refuse(format!("{}\n{FROM_THE_START}", Failure::of_plugin(trial.backend, obstacle).message)));
+        return Err(refuse(format!(
+            "{}\n{FROM_THE_START}",
+            Failure::of_plugin(trial.backend, obstacle).message
+        )));
     }
     let scene = remake(spec, &experiment, &results, run)?;
-    let question =
-        registry.question(scene.kind(), query).ok_or_else(|| refuse(format!("this program has no query `{query}`")))?;
+    let question = registry
+        .question(scene.kind(), query)
+        .ok_or_else(|| refuse(format!("this program has no query `{query}`")))?;
     claim(out)?;
     let mut subject = Subject {
         trial,
@@ -95,18 +108,26 @@ pub fn replay(
 
     let start = Instant::now();
     let was_wrong = row.status.is_failure() || was_wrong(run, row, index);
-    let (scene, outcome) =
-        subject.isolate(&scene, index, was_wrong).map_err(|reason| refuse(format!("{title}: {reason}")))?;
+    let (scene, outcome) = subject
+        .isolate(&scene, index, was_wrong)
+        .map_err(|reason| refuse(format!("{title}: {reason}")))?;
     tell(format!("{title}: {}", outcome.words));
     let Some(&symptom) = outcome.symptoms.first() else {
         let record = results.manifest.backends.iter().find(|record| record.name == row.backend);
-        let has_changed = trial.plugin.as_ref().zip(record).is_some_and(|(plugin, record)| plugin.code != record.code)
+        let has_changed = trial
+            .plugin
+            .as_ref()
+            .zip(record)
+            .is_some_and(|(plugin, record)| plugin.code != record.code)
             || nearmiss_experiment::code_hash().is_ok_and(|code| code != results.manifest.code);
         let remark = match (was_wrong, row.status.is_failure(), has_changed) {
             (false, ..) => return Ok(None),
             (_, _, true) => "The run had a fault here, but the backend has changed since.",
             (_, true, _) => "The trial failed, but not up to this sample; replay its last.",
-            _ => "The run had a wrong answer here, which does not recur: the backend does not always answer alike.",
+            _ => {
+                "The run had a wrong answer here, which does not recur: the backend does not \
+                 always answer alike."
+            }
         };
         tell(remark);
         return Ok(None);
@@ -121,57 +142,77 @@ pub fn replay(
         .add("replay", "", &small, question, &spec.recipe.written())
         .ok_or_else(|| refuse("this scene cannot be written out".into()))?;
     let description = format!("{finding}. From {title}. {remains}");
-    let head =
-        json!({"name": format!("replay-{}-{index}", row.trial), "description": description, "query": query.name()});
-    let experiment = export.write(out, head, &experiment, trial, std::slice::from_ref(&trial.changed))?;
-    let mut sketch = question.open(&small).sketch(query, question.samples(&small) - 1).unwrap_or_default();
+    let head = json!({"name": format!("replay-{}-{index}", row.trial), "description": description, "query": query.name()});
+    let experiment =
+        export.write(out, head, &experiment, trial, std::slice::from_ref(&trial.changed))?;
+    let mut sketch =
+        question.open(&small).sketch(query, question.samples(&small) - 1).unwrap_or_default();
     question.mark(&outcome.truth, &mut sketch);
     Ok(Some(Replayed { finding, remains, experiment, views: sketch.views(), keys: sketch.keys() }))
 }
 
 /// The run's experiment. Of the commands that it names, at most that of `backend` is started.
-fn load(results: &Results, backend: &str, start_plugins: bool, registry: &Registry) -> Result<Experiment, String> {
+fn load(
+    results: &Results,
+    backend: &str,
+    start_plugins: bool,
+    registry: &Registry,
+) -> Result<Experiment, String> {
     let explain = |error: InputError| {
-        format!("{}\n{FROM_THE_START}", error.0.lines().next().unwrap_or_default().replace(", line 1", ""))
+        format!(
+            "{}\n{FROM_THE_START}",
+            error.0.lines().next().unwrap_or_default().replace(", line 1", "")
+        )
     };
     let (name, mut stored) = ("its experiment", results.manifest.experiment.clone());
     let preview =
-        Experiment::preview(Origin::Text { name, yaml: &stored.to_string() }, &[], registry).map_err(explain)?;
-    let Some((_, program)) = preview.available.commands.iter().find(|(name, _)| name == backend) else {
+        Experiment::preview(Origin::Text { name, yaml: &stored.to_string() }, &[], registry)
+            .map_err(explain)?;
+    let Some((_, program)) = preview.available.commands.iter().find(|(name, _)| name == backend)
+    else {
         return Ok(preview);
     };
     if !start_plugins {
         let (command, folder) = (&program.command, Path::new(".").join(&program.folder));
         return Err(format!(
-            "the backend `{backend}` is the command {command:?} in the folder {folder:?}; if you trust it, add \
-             --start-plugins"
+            "the backend `{backend}` is the command {command:?} in the folder {folder:?}; if you \
+             trust it, add --start-plugins"
         ));
     }
-    // The command is written anew, so that it is the one that the message above shows, and the only one.
+    // The command is written anew, so that it is the one that the message above shows, and the only
+    // one.
     stored["plugins"] = json!({backend: {"command": program.command, "folder": program.folder}});
     let own = |item: &Value| match item.get(backend) {
         Some(params) => Some(json!({backend: params})),
         None => (item == backend).then(|| item.clone()),
     };
-    let listed = stored["backends"].as_array().map_or(std::slice::from_ref(&stored["backends"]), Vec::as_slice);
+    let listed = stored["backends"]
+        .as_array()
+        .map_or(std::slice::from_ref(&stored["backends"]), Vec::as_slice);
     stored["backends"] = listed.iter().filter_map(own).collect();
     for key in ["exclude", "figures", "claims"] {
         stored[key] = Value::Null;
     }
-    Experiment::load(Origin::Text { name, yaml: &stored.to_string() }, &[], registry).map_err(explain)
+    Experiment::load(Origin::Text { name, yaml: &stored.to_string() }, &[], registry)
+        .map_err(explain)
 }
 
 /// The trial with this id, or with the only id that starts so.
 fn find<'a>(rows: &'a [TrialRow], id: &str) -> Result<&'a TrialRow, String> {
     match rows.iter().filter(|row| row.trial.starts_with(id)).collect::<Vec<_>>()[..] {
         [only] => Ok(only),
-        [] if rows.len() <= 12 => {
-            Err(format!("there is no trial `{id}`; {}", suggest(id, rows.iter().map(|row| row.trial.as_str()))))
+        [] if rows.len() <= 12 => Err(format!(
+            "there is no trial `{id}`; {}",
+            suggest(id, rows.iter().map(|row| row.trial.as_str()))
+        )),
+        [] => {
+            Err(format!("there is no trial `{id}`; take one from the first column of summary.csv"))
         }
-        [] => Err(format!("there is no trial `{id}`; take one from the first column of summary.csv")),
-        ref several => {
-            Err(format!("{} trials start with `{id}`; give more of it, as in {}", several.len(), several[0].trial))
-        }
+        ref several => Err(format!(
+            "{} trials start with `{id}`; give more of it, as in {}",
+            several.len(),
+            several[0].trial
+        )),
     }
 }
 
@@ -186,11 +227,24 @@ fn was_wrong(run: &Path, row: &TrialRow, index: usize) -> bool {
 }
 
 /// The very scene that the run had.
-fn remake(spec: &SceneSpec, experiment: &Experiment, results: &Results, run: &Path) -> Result<Scene, InputError> {
-    let key =
-        nearmiss_experiment::scene_key(&nearmiss_experiment::code_hash().unwrap_or_default(), experiment.seed, spec);
+fn remake(
+    spec: &SceneSpec,
+    experiment: &Experiment,
+    results: &Results,
+    run: &Path,
+) -> Result<Scene, InputError> {
+    let key = nearmiss_experiment::scene_key(
+        &nearmiss_experiment::code_hash().unwrap_or_default(),
+        experiment.seed,
+        spec,
+    );
     let made = Cache::of_run(run).get_or_make(&key, "scene", || {
-        spec.make(experiment.seed, usize::MAX, experiment.measure.timeout, [&|| (); 2].map(|idle| idle as _))
+        spec.make(
+            experiment.seed,
+            usize::MAX,
+            experiment.measure.timeout,
+            [&|| (); 2].map(|idle| idle as _),
+        )
     })?;
     let hash = made.scene.fingerprint();
     if results.manifest.scenes.iter().any(|scene| scene.name == spec.name && scene.blake3 != hash) {
@@ -207,15 +261,23 @@ fn remake(spec: &SceneSpec, experiment: &Experiment, results: &Results, run: &Pa
 impl Subject<'_> {
     /// The outcome of the last sample, or why the oracle or the backend refuses the scene.
     fn attempt(&mut self, scene: &Scene) -> Result<Outcome, String> {
-        let (question, truth) =
-            (self.question, self.question.truth(scene, &|| ()).map_err(|reason| reason.to_string())?);
+        let (question, truth) = (
+            self.question,
+            self.question.truth(scene, &|| ()).map_err(|reason| reason.to_string())?,
+        );
         let last = truth.count().checked_sub(1).ok_or("there is no sample")?;
         let answers = match self.runner.answers(self.trial, question.query(), scene, self.timeout) {
             Ok(answers) if answers.count() == truth.count() => answers,
-            Ok(answers) => return Err(format!("{} answers to {} samples", answers.count(), truth.count())),
+            Ok(answers) => {
+                return Err(format!("{} answers to {} samples", answers.count(), truth.count()));
+            }
             Err(Failure { status: Status::Unsupported, message, .. }) => return Err(message),
             Err(failure) => {
-                return Ok(Outcome { symptoms: vec![Symptom::Failure(failure.status)], words: failure.message, truth });
+                return Ok(Outcome {
+                    symptoms: vec![Symptom::Failure(failure.status)],
+                    words: failure.message,
+                    truth,
+                });
             }
         };
         let verdict = &question.judge(scene, &answers, &truth).verdicts[last];
@@ -225,18 +287,28 @@ impl Subject<'_> {
             (verdict.is_misplaced(), Symptom::Misplaced),
         ];
         let words = verdict.describe(question.headlines([&answers, &truth], last));
-        Ok(Outcome { symptoms: symptoms.into_iter().filter(|it| it.0).map(|it| it.1).collect(), words, truth })
+        Ok(Outcome {
+            symptoms: symptoms.into_iter().filter(|it| it.0).map(|it| it.1).collect(),
+            words,
+            truth,
+        })
     }
 
-    /// The sample alone, or with as few of those before it as it needs to go wrong. Even unrelated poses can matter to
-    /// a backend that wrongly keeps something from one to the next.
-    fn isolate(&mut self, scene: &Scene, index: usize, was_wrong: bool) -> Result<(Scene, Outcome), String> {
+    /// The sample alone, or with as few of those before it as it needs to go wrong. Even unrelated
+    /// poses can matter to a backend that wrongly keeps something from one to the next.
+    fn isolate(
+        &mut self,
+        scene: &Scene,
+        index: usize,
+        was_wrong: bool,
+    ) -> Result<(Scene, Outcome), String> {
         let data = self.question.open(scene);
         let has_history = was_wrong || data.is_sequence();
         let mut before = 0;
         loop {
             let window = data.window(self.question.query(), index - before..index + 1)
-.ok_or("a sample of this scene cannot be run alone: a step of a world, for one, follows from all before it; see its film in the report")?;
+.ok_or("a sample of this scene cannot be run alone: a step of a world, for one, follows from all \
+    before it; see its film in the report")?;
             let outcome = self.attempt(&window)?;
             if !outcome.symptoms.is_empty() || !has_history || before == index {
                 return Ok((window, outcome));
@@ -245,7 +317,8 @@ impl Subject<'_> {
         }
     }
 
-    /// The smallest scene that is found with this symptom, its outcome, and a sentence on what is left.
+    /// The smallest scene that is found with this symptom, its outcome, and a sentence on what is
+    /// left.
     fn shrink(
         &mut self,
         scene: &Scene,
@@ -253,10 +326,12 @@ impl Subject<'_> {
         symptom: Symptom,
         budget: Duration,
     ) -> (Scene, Outcome, String) {
-        // A solid with holes would be another question. Whatever refuses a single triangle takes meshes as solids.
+        // A solid with holes would be another question. Whatever refuses a single triangle takes
+        // meshes as solids.
         let (question, data) = (self.question, self.question.open(scene));
         let (noun, centres) = data.parts();
-        let first_parts: Vec<Vec<u32>> = centres.iter().map(|own| (0..own.len().min(1) as u32).collect()).collect();
+        let first_parts: Vec<Vec<u32>> =
+            centres.iter().map(|own| (0..own.len().min(1) as u32).collect()).collect();
         let of_solids = data.keep(&first_parts).is_some_and(|least| self.attempt(&least).is_err());
         let centres = if of_solids { Vec::new() } else { centres };
         let (start, mut best, mut is_cut_short) = (Instant::now(), (scene.clone(), outcome), false);
@@ -288,16 +363,17 @@ impl Subject<'_> {
             let owner = if centres.len() == 2 { [" of A's", " of B's"][index] } else { " of" };
             format!("{}{owner} {}{list}", kept.len(), centres[index].len())
         };
-        let sides: Vec<String> = kept.iter().enumerate().filter(|(_, kept)| !kept.is_empty()).map(side).collect();
+        let sides: Vec<String> =
+            kept.iter().enumerate().filter(|(_, kept)| !kept.is_empty()).map(side).collect();
         let mut remains = match kept.iter().map(Vec::len).sum() {
             0 if of_solids => "Solids are kept whole.".to_owned(),
             0 => "There is nothing to leave out.".to_owned(),
             count => format!("It needs {}: {}.", counted(count, noun), sides.join(" and ")),
         };
         let samples = question.samples(&best.0);
-        remains.extend(
-            (samples > 1).then(|| format!(" It is the last of {samples} samples, and is right without the others.")),
-        );
+        remains.extend((samples > 1).then(|| {
+            format!(" It is the last of {samples} samples, and is right without the others.")
+        }));
         remains.extend(plainer.map(|remark| format!(" {remark}")));
         remains.extend(is_cut_short.then_some(" More --seconds may leave fewer."));
         (best.0, best.1, remains)

@@ -3,11 +3,16 @@
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::volume::Aabb;
 
-/// The indices of some parts of each list that still `fail`. `fails` gives `None` to end the search.
+/// The indices of some parts of each list that still `fail`. `fails` gives `None` to end the
+/// search.
 ///
 /// If it never does, no single part can be left out. A list is never emptied.
-pub(super) fn shrink(centres: &[Vec<Vec3>], mut fails: impl FnMut(&[Vec<u32>]) -> Option<bool>) -> Vec<Vec<u32>> {
-    let mut kept: Vec<Vec<u32>> = centres.iter().map(|own| (0..own.len() as u32).collect()).collect();
+pub(super) fn shrink(
+    centres: &[Vec<Vec3>],
+    mut fails: impl FnMut(&[Vec<u32>]) -> Option<bool>,
+) -> Vec<Vec<u32>> {
+    let mut kept: Vec<Vec<u32>> =
+        centres.iter().map(|own| (0..own.len() as u32).collect()).collect();
     let mut pieces = 2;
     loop {
         let (mut has_shrunk, is_finest) = (false, kept.iter().all(|parts| parts.len() <= pieces));
@@ -37,7 +42,9 @@ fn arrange(parts: &mut [u32], centres: &[Vec3]) {
     if parts.len() > 2 {
         let axis = Aabb::around(parts.iter().map(|&part| centres[part as usize])).size().imax();
         let middle = parts.len().div_ceil(2);
-        parts.select_nth_unstable_by(middle, |&a, &b| centres[a as usize][axis].total_cmp(&centres[b as usize][axis]));
+        parts.select_nth_unstable_by(middle, |&a, &b| {
+            centres[a as usize][axis].total_cmp(&centres[b as usize][axis])
+        });
         let (low, high) = parts.split_at_mut(middle);
         arrange(low, centres);
         arrange(high, centres);
@@ -50,11 +57,17 @@ mod tests {
 
     #[test]
     fn scattered_causes_are_found_in_few_tries() {
-        let row: Vec<Vec3> = (0..10_000).map(|i| Vec3::new(f64::from(i * 7919 % 10_000), 0.0, 0.0)).collect();
+        let row: Vec<Vec3> =
+            (0..10_000).map(|i| Vec3::new(f64::from(i * 7919 % 10_000), 0.0, 0.0)).collect();
         let (causes, mut tries) = ([vec![17, 4242, 9000], vec![5]], 0);
         let mut kept = shrink(&[row.clone(), row], |kept| {
             tries += 1;
-            Some(causes.iter().zip(kept).all(|(causes, kept)| causes.iter().all(|cause| kept.contains(cause))))
+            Some(
+                causes
+                    .iter()
+                    .zip(kept)
+                    .all(|(causes, kept)| causes.iter().all(|cause| kept.contains(cause))),
+            )
         });
         kept[0].sort_unstable();
         assert_eq!(kept, causes);

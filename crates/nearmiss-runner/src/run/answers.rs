@@ -6,11 +6,13 @@ use nearmiss_results::as_text;
 use super::context::Block;
 use super::measurements::{Measurements, microseconds};
 
-const COLUMNS: [&str; 7] = ["index", "answer", "truth", "correct", "time_us", "volume_tests", "triangle_tests"];
+const COLUMNS: [&str; 7] =
+    ["index", "answer", "truth", "correct", "time_us", "volume_tests", "triangle_tests"];
 
 pub(super) fn table(block: &Block, measured: &Measurements) -> Vec<u8> {
     let (labels, verdicts) = (&block.stage.made.labels, &measured.scores.verdicts);
-    let mut header: Vec<String> = COLUMNS.into_iter().chain(block.question.columns()).map(String::from).collect();
+    let mut header: Vec<String> =
+        COLUMNS.into_iter().chain(block.question.columns()).map(String::from).collect();
     for label in labels {
         let mut name = as_text(&label.name).into_owned();
         // Two runs are compared by their `digest`, whatever the query.
@@ -20,8 +22,9 @@ pub(super) fn table(block: &Block, measured: &Measurements) -> Vec<u8> {
         header.push(name);
     }
     let (mut writer, mut indices) = (csv::Writer::from_writer(Vec::new()), 0..);
-    let mut write =
-        |cells: Vec<String>| writer.write_record(cells).expect("a query gives a cell for each of its columns");
+    let mut write = |cells: Vec<String>| {
+        writer.write_record(cells).expect("a query gives a cell for each of its columns")
+    };
     write(header);
     let truth = block.truth.clone().unwrap_or_default();
     block.question.cells([&measured.answers, &truth], verdicts, &mut |[answer, truth], details| {
@@ -37,7 +40,14 @@ pub(super) fn table(block: &Block, measured: &Measurements) -> Vec<u8> {
             counters.map_or(String::new(), |it| it.triangle_tests.to_string()),
         ];
         let labels = labels.iter().map(|label| label.values[index].clone());
-        write(cells.into_iter().chain(details).chain(labels).map(|cell| as_text(&cell).into_owned()).collect());
+        write(
+            cells
+                .into_iter()
+                .chain(details)
+                .chain(labels)
+                .map(|cell| as_text(&cell).into_owned())
+                .collect(),
+        );
     });
     writer.into_inner().expect("it is written to memory")
 }

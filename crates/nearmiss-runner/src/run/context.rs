@@ -54,7 +54,12 @@ impl<'a> Run<'a> {
         let made = self.cache.get_or_make(&self.plan.scene_key(spec), "scene", || {
             let (progress, seed) = (&self.progress, self.plan.experiment.seed);
             progress.stage(format!("{}: {}", spec.name, spec.recipe.work()), spec.recipe.samples());
-            spec.make(seed, usize::MAX, self.measure().timeout, [&|| progress.step(), &|| progress.waiting(None)])
+            spec.make(
+                seed,
+                usize::MAX,
+                self.measure().timeout,
+                [&|| progress.step(), &|| progress.waiting(None)],
+            )
         })?;
         let record = SceneRecord {
             name: spec.name.clone(),
@@ -76,7 +81,8 @@ impl<'a> Run<'a> {
         }
         self.cache.get_or_make(&self.plan.scene_key(stage.spec), query.name(), || {
             samples.inspect(|&samples| {
-                self.progress.stage(format!("{} {query}: asking the oracle", stage.spec.name), samples)
+                self.progress
+                    .stage(format!("{} {query}: asking the oracle", stage.spec.name), samples)
             });
             let progress = |done| self.progress.waiting(samples.and(Some(done)));
             Ok(ask_oracle((stage.spec, &stage.frame), query, self.measure(), &progress)?.answers)
@@ -84,16 +90,31 @@ impl<'a> Run<'a> {
     }
 
     /// The block that these tasks are of.
-    pub(super) fn block(&'a self, stage: &'a Stage<'a>, tasks: &[&Task]) -> Result<Block<'a>, InputError> {
+    pub(super) fn block(
+        &'a self,
+        stage: &'a Stage<'a>,
+        tasks: &[&Task],
+    ) -> Result<Block<'a>, InputError> {
         let (first, all) = (tasks[0], &self.plan.tasks);
-        let before = all[..first.position].iter().rev().take_while(|task| task.has_block_of(first)).count();
-        let after = all[first.position..].iter().take_while(|task| task.has_block_of(first)).count();
+        let before =
+            all[..first.position].iter().rev().take_while(|task| task.has_block_of(first)).count();
+        let after =
+            all[first.position..].iter().take_while(|task| task.has_block_of(first)).count();
         let truth = match tasks.iter().any(|task| task.trial.supported) {
-            true => self.truth(stage, first.query, Some(first.question.samples(&stage.made.scene)))?,
+            true => {
+                self.truth(stage, first.query, Some(first.question.samples(&stage.made.scene)))?
+            }
             false => Ok(AnswerList::default()),
         };
         let planned = &all[first.position - before..first.position + after];
-        Ok(Block { run: self, stage, question: first.question, truth, planned, other_truths: RefCell::default() })
+        Ok(Block {
+            run: self,
+            stage,
+            question: first.question,
+            truth,
+            planned,
+            other_truths: RefCell::default(),
+        })
     }
 }
 
@@ -102,12 +123,21 @@ impl Block<'_> {
     pub(super) fn other_truth(&self, query: Query, other: Option<&Scene>) -> Option<AnswerList> {
         let ask = || match other {
             None => self.run.truth(self.stage, query, None).ok()?.ok(),
-            Some(scene) => ask_oracle((self.stage.spec, &Frame::encode(scene)), query, self.run.measure(), &|_| ())
-                .ok()?
-                .answers
-                .ok(),
+            Some(scene) => ask_oracle(
+                (self.stage.spec, &Frame::encode(scene)),
+                query,
+                self.run.measure(),
+                &|_| (),
+            )
+            .ok()?
+            .answers
+            .ok(),
         };
-        self.other_truths.borrow_mut().entry((query, other.map(Scene::fingerprint))).or_insert_with(ask).clone()
+        self.other_truths
+            .borrow_mut()
+            .entry((query, other.map(Scene::fingerprint)))
+            .or_insert_with(ask)
+            .clone()
     }
 }
 

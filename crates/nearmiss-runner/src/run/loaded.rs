@@ -15,7 +15,8 @@ pub(super) struct LoadedFiles {
     folder: PathBuf,
     /// By the clock of the run's file system.
     started: SystemTime,
-    /// The experiment and its files, which a plug-in may well mention, in a comment on how to run it.
+    /// The experiment and its files, which a plug-in may well mention, in a comment on how to run
+    /// it.
     inputs: BTreeSet<PathBuf>,
     /// For each plug-in, the files that have been looked at.
     seen: RefCell<HashMap<String, BTreeSet<PathBuf>>>,
@@ -27,9 +28,17 @@ impl LoadedFiles {
         let make = || {
             let folder = std::path::absolute(run.join(".loaded"))?;
             fs::create_dir_all(&folder)?;
-            experiment.available.plugins.iter().try_for_each(|plugin| fs::write(folder.join(&plugin.name), ""))?;
+            experiment
+                .available
+                .plugins
+                .iter()
+                .try_for_each(|plugin| fs::write(folder.join(&plugin.name), ""))?;
             let started = fs::metadata(run.join("manifest.json"))?.modified()?;
-            let inputs = experiment.inputs.iter().filter_map(|input| fs::canonicalize(&input.path).ok()).collect();
+            let inputs = experiment
+                .inputs
+                .iter()
+                .filter_map(|input| fs::canonicalize(&input.path).ok())
+                .collect();
             Ok(Self { folder, started, inputs, seen: RefCell::default() })
         };
         make().map_err(|error| StoreError::writing(run, &error))
@@ -41,14 +50,19 @@ impl LoadedFiles {
 
     /// Those that a plug-in has loaded since the last call. None of its processes may be at work.
     pub(super) fn take(&self, plugin: &Plugin) -> Result<Vec<InputRecord>, StoreError> {
-        let (Some(program), Ok(_)) = (&plugin.program, &plugin.description) else { return Ok(Vec::new()) };
+        let (Some(program), Ok(_)) = (&plugin.program, &plugin.description) else {
+            return Ok(Vec::new());
+        };
         let (list, mut seen) = (self.list(plugin), self.seen.borrow_mut());
         let text = fs::read(&list).and_then(|text| fs::write(&list, "").map(|()| text));
-        let mut files =
-            program.listed_files(&String::from_utf8_lossy(&text.map_err(|error| StoreError::writing(&list, &error))?));
+        let mut files = program.listed_files(&String::from_utf8_lossy(
+            &text.map_err(|error| StoreError::writing(&list, &error))?,
+        ));
         let seen = seen.entry(plugin.name.clone()).or_insert_with(|| {
-            let is_input =
-                |path: &PathBuf| fs::canonicalize(program.folder.join(path)).is_ok_and(|it| self.inputs.contains(&it));
+            let is_input = |path: &PathBuf| {
+                fs::canonicalize(program.folder.join(path))
+                    .is_ok_and(|it| self.inputs.contains(&it))
+            };
             files.extend(program.mentioned_files().into_iter().filter(|path| !is_input(path)));
             BTreeSet::new()
         });

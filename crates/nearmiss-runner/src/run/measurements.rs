@@ -52,8 +52,11 @@ impl Measurements {
 
     /// About the memory that these take once all passes are made.
     pub(super) fn bytes(&self) -> u64 {
-        let sample = |it: &Verdict| size_of::<(Verdict, Timing, Counters)>() + it.missed.len() + it.invented.len();
-        (self.answers.memory_bytes() + self.scores.verdicts.iter().map(sample).sum::<usize>()) as u64
+        let sample = |it: &Verdict| {
+            size_of::<(Verdict, Timing, Counters)>() + it.missed.len() + it.invented.len()
+        };
+        (self.answers.memory_bytes() + self.scores.verdicts.iter().map(sample).sum::<usize>())
+            as u64
     }
 
     /// Makes one timed pass.
@@ -78,19 +81,23 @@ impl Measurements {
         }
         let counters: Vec<Counters> = slot.pass(Pass::Counters)?;
         one_each(counters.len(), self.answers.count())?;
-        self.counters = counters.iter().any(|counted| *counted != Counters::default()).then_some(counters);
+        self.counters =
+            counters.iter().any(|counted| *counted != Counters::default()).then_some(counters);
         Ok(())
     }
 
     /// The medians of a sample's update and query.
     pub(super) fn sample_time(&self, sample: usize) -> Timing {
-        let of = |part: fn(&Timing) -> Duration| median_time(self.by_sample.iter().map(|pass| part(&pass[sample])));
+        let of = |part: fn(&Timing) -> Duration| {
+            median_time(self.by_sample.iter().map(|pass| part(&pass[sample])))
+        };
         Timing { update: of(|timing| timing.update), query: of(|timing| timing.query) }
     }
 
     fn time_samples(&mut self, slot: &mut Slot) -> Result<Timing, Failure> {
         let times: Vec<Timing> = slot.pass(Pass::SampleTimes)?;
-        let (update, query) = (times.iter().map(|t| t.update).sum(), times.iter().map(|t| t.query).sum());
+        let (update, query) =
+            (times.iter().map(|t| t.update).sum(), times.iter().map(|t| t.query).sum());
         one_each(times.len(), self.answers.count())?;
         self.by_sample.push(times);
         Ok(Timing { update, query })

@@ -31,14 +31,18 @@ pub struct RunOptions {
     pub quiet: bool,
 }
 
-/// Runs the trials that the store lacks, and stores each as it ends. Progress is drawn on standard error.
+/// Runs the trials that the store lacks, and stores each as it ends. Progress is drawn on standard
+/// error.
 ///
-/// A scene that cannot be made or answered within the limits costs only its own trials, and is reported at the end.
-/// Workers are copies of the running program, which must call [`serve`](crate::serve) with the same
-/// registry when its argument is [`WORKER_COMMAND`](crate::WORKER_COMMAND).
+/// A scene that cannot be made or answered within the limits costs only its own trials, and is
+/// reported at the end. Workers are copies of the running program, which must call
+/// [`serve`](crate::serve) with the same registry when its argument is
+/// [`WORKER_COMMAND`](crate::WORKER_COMMAND).
 pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunError> {
-    let (pending, ours) =
-        (store.pending(plan, options.retry_failed), plan.tasks.iter().filter(|task| task.ours).count());
+    let (pending, ours) = (
+        store.pending(plan, options.retry_failed),
+        plan.tasks.iter().filter(|task| task.ours).count(),
+    );
     if pending.len() < ours {
         let hint = if pending.is_empty() { "; add --overwrite to measure them again" } else { "" };
         nearmiss_results::tell(format!(
@@ -63,23 +67,28 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
             unmade.push(error);
         };
         let name = &tasks[0].scene.name;
-        let Ok(stage) =
-            run.stage(tasks[0].scene).map_err(|error| leave_out(format!("the scene `{name}` cannot be made"), error))
+        let Ok(stage) = run
+            .stage(tasks[0].scene)
+            .map_err(|error| leave_out(format!("the scene `{name}` cannot be made"), error))
         else {
             continue;
         };
         for tasks in tasks.chunk_by(|a, b| a.has_block_of(b)) {
             match run.block(&stage, tasks) {
                 Ok(block) => turns::run(&block, tasks)?,
-                Err(error) => leave_out(format!("{} on `{name}` has no truth", tasks[0].query), error),
+                Err(error) => {
+                    leave_out(format!("{} on `{name}` has no truth", tasks[0].query), error)
+                }
             }
         }
     }
     match &unmade[..] {
         [] => Ok(()),
         [only] => Err(only.clone().into()),
-        [first, others @ ..] => {
-            Err(InputError(format!("{first}\n{} more scenes or queries were left out", others.len())).into())
-        }
+        [first, others @ ..] => Err(InputError(format!(
+            "{first}\n{} more scenes or queries were left out",
+            others.len()
+        ))
+        .into()),
     }
 }

@@ -39,14 +39,30 @@ pub(super) fn portrait(block: &Block, task: &Task) -> Option<Portrait> {
     let last = block.question.samples(scene).checked_sub(1)?;
     let mut samples = if rank < WITH_THREE { vec![0, last / 2, last] } else { vec![last / 2] };
     samples.dedup();
-    Some(Portrait { scene: task.scene.name.clone(), ..block.question.open(scene).portrait(task.query, &samples)? })
+    Some(Portrait {
+        scene: task.scene.name.clone(),
+        ..block.question.open(scene).portrait(task.query, &samples)?
+    })
 }
 
-/// Adds a measured trial's pictures, and its query's slower scores. A picture that fails costs none of its measurements.
-pub(super) fn examine(block: &Block, task: &Task, slot: &mut Slot, measured: &Measurements, record: &mut Record) {
+/// Adds a measured trial's pictures, and its query's slower scores. A picture that fails costs none
+/// of its measurements.
+pub(super) fn examine(
+    block: &Block,
+    task: &Task,
+    slot: &mut Slot,
+    measured: &Measurements,
+    record: &mut Record,
+) {
     let (Ok(truth), verdicts) = (&block.truth, &measured.scores.verdicts) else { return };
     let mut lab = Examiner { block, task, slot, failure: None };
-    block.question.examine(&block.stage.made.scene, [&measured.answers, truth], verdicts, &mut lab, record);
+    block.question.examine(
+        &block.stage.made.scene,
+        [&measured.answers, truth],
+        verdicts,
+        &mut lab,
+        record,
+    );
     record.picture = lab.snapshot(verdicts);
     if let Some(failure) = lab.failure.filter(|_| record.row.message.is_empty()) {
         record.row.message = failure;
@@ -69,19 +85,32 @@ impl Examiner<'_> {
     }
 
     fn family(&self, task: &Task) -> Option<Family> {
-        self.block.run.plan.experiment.available.registry.get(task.trial.backend).map(|entry| entry.about().family)
+        self.block
+            .run
+            .plan
+            .experiment
+            .available
+            .registry
+            .get(task.trial.backend)
+            .map(|entry| entry.about().family)
     }
 
     /// For the two ends of an image-space backend's sweep.
     fn snapshot(&mut self, verdicts: &[Verdict]) -> Option<Snapshot> {
         let Self { block, task, .. } = *self;
         (self.family(task) == Some(Family::Image)).then_some(())?;
-        let mut sweep = block.planned.iter().filter(|other| other.trial.backend == task.trial.backend);
-        let is_an_end = [sweep.next(), sweep.next_back()].iter().flatten().any(|end| end.position == task.position);
-        (is_an_end && block.run.store.count(|it| it.picture.is_some()) < Snapshot::MOST_IN_A_RUN).then_some(())?;
+        let mut sweep =
+            block.planned.iter().filter(|other| other.trial.backend == task.trial.backend);
+        let is_an_end = [sweep.next(), sweep.next_back()]
+            .iter()
+            .flatten()
+            .any(|end| end.position == task.position);
+        (is_an_end && block.run.store.count(|it| it.picture.is_some()) < Snapshot::MOST_IN_A_RUN)
+            .then_some(())?;
         let sample = most_telling(verdicts, block.stage.made.gaps.as_deref())?;
         let is_hit = verdicts[sample].positives > 0;
-        let said_hit = is_hit != (verdicts[sample].false_positives + verdicts[sample].false_negatives > 0);
+        let said_hit =
+            is_hit != (verdicts[sample].false_positives + verdicts[sample].false_negatives > 0);
         let picture = self.ask::<Option<Picture>>("picture", Pass::Picture(sample))?;
         Some(Snapshot { trial: task.id.clone(), sample, said_hit, is_hit, picture })
     }
@@ -101,7 +130,12 @@ impl Lab for Examiner<'_> {
         };
         let is_wanted = is_first_of_its_scene(block, first)
             && rank(block, task) < WITH_TREES
-            && block.planned.iter().filter(is_tree).take(TREES_A_SCENE).any(|it| it.position == task.position);
+            && block
+                .planned
+                .iter()
+                .filter(is_tree)
+                .take(TREES_A_SCENE)
+                .any(|it| it.position == task.position);
         if is_wanted { self.ask("picture of its tree", Pass::Levels) } else { Vec::new() }
     }
 
@@ -112,25 +146,36 @@ impl Lab for Examiner<'_> {
         let own = block.planned.iter().filter(|other| other.trial.backend == task.trial.backend);
         let (sweep, most): (Vec<_>, _) =
             (own.filter(|it| seen.insert(it.trial.params())).collect(), Section::MOST_OF_A_BACKEND);
-        (0..most).any(|turn| sweep[turn * (sweep.len() - 1) / (most - 1)].position == task.position).then_some(())?;
-        self.ask::<Option<Slice>>("slice", Pass::Slice(cut, points)).filter(|slice| slice.values.len() == pixels)
+        (0..most)
+            .any(|turn| sweep[turn * (sweep.len() - 1) / (most - 1)].position == task.position)
+            .then_some(())?;
+        self.ask::<Option<Slice>>("slice", Pass::Slice(cut, points))
+            .filter(|slice| slice.values.len() == pixels)
     }
 
     fn wants_film(&self) -> bool {
         let filmed = |is_here: bool| {
-            self.block.run.store.count(|it| !it.films.is_empty() && (!is_here || it.row.scene == self.task.scene.name))
+            self.block.run.store.count(|it| {
+                !it.films.is_empty() && (!is_here || it.row.scene == self.task.scene.name)
+            })
         };
         filmed(true) < Film::MOST_IN_A_SCENE && filmed(false) < Film::MOST_IN_A_RUN
     }
 }
 
-/// The false hit at the widest gap, if there is one. Otherwise the deepest hit, which is the same for every trial.
+/// The false hit at the widest gap, if there is one. Otherwise the deepest hit, which is the same
+/// for every trial.
 fn most_telling(verdicts: &[Verdict], gaps: Option<&[f64]>) -> Option<usize> {
     let depth = |sample: usize| match verdicts[sample].value {
         Some([is, _]) if is < 0.0 => -is,
         Some(_) | None => gaps.map_or(0.0, |gaps| -gaps[sample]),
     };
-    let (samples, deeper) = (0..verdicts.len(), |&a: &usize, &b: &usize| depth(a).total_cmp(&depth(b)));
-    let invented = samples.clone().filter(|&sample| verdicts[sample].false_positives > 0).min_by(deeper);
-    invented.or_else(|| samples.max_by(|a, b| verdicts[*a].positives.cmp(&verdicts[*b].positives).then(deeper(a, b))))
+    let (samples, deeper) =
+        (0..verdicts.len(), |&a: &usize, &b: &usize| depth(a).total_cmp(&depth(b)));
+    let invented =
+        samples.clone().filter(|&sample| verdicts[sample].false_positives > 0).min_by(deeper);
+    invented.or_else(|| {
+        samples
+            .max_by(|a, b| verdicts[*a].positives.cmp(&verdicts[*b].positives).then(deeper(a, b)))
+    })
 }

@@ -19,12 +19,23 @@ pub(super) struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// Stored trials have chosen theirs. Shards that split a block cannot confer, so each takes the first that works.
+    /// Stored trials have chosen theirs. Shards that split a block cannot confer, so each takes the
+    /// first that works.
     pub(super) fn new(block: &Block<'a>) -> Self {
         let is_split = block.planned.iter().any(|task| !task.ours);
-        let mut agreed: Vec<_> = block.planned.iter().filter(|task| is_split && task.trial.supported).collect();
+        let mut agreed: Vec<_> =
+            block.planned.iter().filter(|task| is_split && task.trial.supported).collect();
         agreed.sort_by_key(|task| unfitness(task));
-        Self { candidates: block.run.store.reference(block.planned).into_iter().chain(agreed).collect(), guest: None }
+        Self {
+            candidates: block
+                .run
+                .store
+                .reference(block.planned)
+                .into_iter()
+                .chain(agreed)
+                .collect(),
+            guest: None,
+        }
     }
 
     /// Makes it ready for the rounds of a group. `start` gives a trial a worker of its own.
@@ -54,12 +65,18 @@ impl<'a> Reference<'a> {
         self.candidates.pop_front();
     }
 
-    /// What ties a group to the others, once its rounds are over. `None` if the reference did not last through them.
+    /// What ties a group to the others, once its rounds are over. `None` if the reference did not
+    /// last through them.
     pub(super) fn tie(&mut self, group: &[Option<Member<'a>>]) -> Option<Group> {
-        let mut timed: Vec<_> =
-            group.iter().flatten().chain(&self.guest).map(|it| (it.task, time(&it.measured))).collect();
+        let mut timed: Vec<_> = group
+            .iter()
+            .flatten()
+            .chain(&self.guest)
+            .map(|it| (it.task, time(&it.measured)))
+            .collect();
         if self.candidates.is_empty() {
-            // The quickest would be the noisiest, and the slowest would cost every later group most.
+            // The quickest would be the noisiest, and the slowest would cost every later group
+            // most.
             let fittest = timed.iter().map(|(task, _)| unfitness(task)).min()?;
             timed.retain(|(task, _)| unfitness(task) == fittest);
             timed.sort_by(|a, b| a.1[1].total_cmp(&b.1[1]));
@@ -72,12 +89,18 @@ impl<'a> Reference<'a> {
     }
 }
 
-/// A trial under a time budget takes as long on a slow machine, and one with many threads feels a load most.
+/// A trial under a time budget takes as long on a slow machine, and one with many threads feels a
+/// load most.
 fn unfitness(task: &Task) -> (bool, usize) {
     (task.trial.configured.reads_the_clock(), task.trial.threads)
 }
 
 fn time(measured: &Measurements) -> [f64; 3] {
-    let means = measured.passes.iter().map(|pass| microseconds(pass.total()) / measured.answers.count() as f64);
-    Sorted::new(means).map_or([0.0; 3], |means| [means.median_interval().0, means.median(), means.median_interval().1])
+    let means = measured
+        .passes
+        .iter()
+        .map(|pass| microseconds(pass.total()) / measured.answers.count() as f64);
+    Sorted::new(means).map_or([0.0; 3], |means| {
+        [means.median_interval().0, means.median(), means.median_interval().1]
+    })
 }

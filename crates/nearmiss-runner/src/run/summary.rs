@@ -13,7 +13,11 @@ use super::measurements::{Measurements, microseconds};
 use super::pictures;
 use crate::worker::Failure;
 
-pub(super) fn record(block: &Block, task: &Task, outcome: Result<&Measurements, &Failure>) -> Record {
+pub(super) fn record(
+    block: &Block,
+    task: &Task,
+    outcome: Result<&Measurements, &Failure>,
+) -> Record {
     let (trial, made, machine) = (task.trial, &block.stage.made, &block.run.plan.manifest.machine);
     let mut record = Record {
         key: task.key.clone(),
@@ -21,7 +25,8 @@ pub(super) fn record(block: &Block, task: &Task, outcome: Result<&Measurements, 
         scene: block.stage.record.clone(),
         machine: machine.clone(),
         portrait: pictures::portrait(block, task),
-        limits: (!outcome.is_err_and(|failure| failure.from_outside)).then(|| block.run.measure().limits()),
+        limits: (!outcome.is_err_and(|failure| failure.from_outside))
+            .then(|| block.run.measure().limits()),
         ..Record::default()
     };
     let guarantee = trial.configured.guarantee(task.query, Some(&made.scene));
@@ -47,35 +52,49 @@ pub(super) fn record(block: &Block, task: &Task, outcome: Result<&Measurements, 
         node: std::env::var("SLURMD_NODENAME").ok(),
         finished: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
         reads_the_clock: Some(trial.configured.reads_the_clock()),
-        reference: Some(made.truth(task.query).map_or(task.question.reference(), |_| "file").into()),
+        reference: Some(
+            made.truth(task.query).map_or(task.question.reference(), |_| "file").into(),
+        ),
         ..TrialRow::default()
     };
     match outcome {
         Err(failure) => (row.status, row.message) = (failure.status, failure.message.clone()),
         Ok(measured) => {
-            let means = measured.passes.iter().map(|pass| microseconds(pass.total()) / row.samples as f64);
+            let means =
+                measured.passes.iter().map(|pass| microseconds(pass.total()) / row.samples as f64);
             let means: Vec<f64> = means.collect();
             add_costs(&mut row, measured, &means);
             // A plug-in says 0 where it cannot tell.
-            row.memory_bytes = Some(measured.build.memory_bytes).filter(|&bytes| bytes > 0 || trial.plugin.is_none());
+            row.memory_bytes = Some(measured.build.memory_bytes)
+                .filter(|&bytes| bytes > 0 || trial.plugin.is_none());
             record.adapter.clone_from(&measured.build.device);
-            (row.adapter, row.software_adapter) = record.adapter.clone().map(|it| (it.name, it.software)).unzip();
+            (row.adapter, row.software_adapter) =
+                record.adapter.clone().map(|it| (it.name, it.software)).unzip();
             row.set_label(&trial.label);
             add_errors(&mut row, measured);
             row.worst_samples = worst_samples(block, measured, Verdict::is_wrong);
-            row.worst_misses = worst_samples(block, measured, |verdict| verdict.false_negatives > 0);
-            row.worst_false_hits = worst_samples(block, measured, |verdict| verdict.false_positives > 0);
+            row.worst_misses =
+                worst_samples(block, measured, |verdict| verdict.false_negatives > 0);
+            row.worst_false_hits =
+                worst_samples(block, measured, |verdict| verdict.false_positives > 0);
             if made.scene.has_frames() {
-                let has_members = matches!(task.question.describe().error, ErrorKind::Set | ErrorKind::Event);
+                let has_members =
+                    matches!(task.question.describe().error, ErrorKind::Set | ErrorKind::Event);
                 add_frames(&mut row, measured, has_members, &mut record.frames);
             }
-            let mut broken =
-                measured.scores.verdicts.iter().enumerate().filter(|(_, verdict)| verdict.breaks(guarantee));
+            let mut broken = measured
+                .scores
+                .verdicts
+                .iter()
+                .enumerate()
+                .filter(|(_, verdict)| verdict.breaks(guarantee));
             if let Some((first, _)) = broken.next() {
                 let (count, samples) = (broken.count() + 1, row.samples);
                 row.guarantee_broken = true;
-                row.message =
-                    format!("declared {guarantee}, but is not on {count} of {samples} samples; the first is {first}");
+                row.message = format!(
+                    "declared {guarantee}, but is not on {count} of {samples} samples; the first \
+                     is {first}"
+                );
             }
             let repeats = means.iter().enumerate();
             record.repeats.extend(repeats.map(|(repeat, &mean_us)| RepeatRow {
@@ -91,36 +110,48 @@ pub(super) fn record(block: &Block, task: &Task, outcome: Result<&Measurements, 
 }
 
 /// By the size of the error, the wrong members, or how far the pose is from first contact.
-fn worst_samples(block: &Block, measured: &Measurements, is_meant: fn(&Verdict) -> bool) -> Option<String> {
+fn worst_samples(
+    block: &Block,
+    measured: &Measurements,
+    is_meant: fn(&Verdict) -> bool,
+) -> Option<String> {
     let badness = |sample: usize| {
-        let (verdict, gap) =
-            (&measured.scores.verdicts[sample], block.stage.made.gaps.as_ref().map_or(0.0, |gaps| gaps[sample].abs()));
+        let (verdict, gap) = (
+            &measured.scores.verdicts[sample],
+            block.stage.made.gaps.as_ref().map_or(0.0, |gaps| gaps[sample].abs()),
+        );
         let members = (verdict.false_negatives + verdict.false_positives) as f64;
         // A time of contact has no error where it is missed, which is worse than any.
         verdict.error.unwrap_or(members + gap.min(0.5))
     };
-    let mut wrong: Vec<usize> =
-        (0..measured.scores.verdicts.len()).filter(|&sample| is_meant(&measured.scores.verdicts[sample])).collect();
+    let mut wrong: Vec<usize> = (0..measured.scores.verdicts.len())
+        .filter(|&sample| is_meant(&measured.scores.verdicts[sample]))
+        .collect();
     wrong.sort_by(|&a, &b| badness(b).total_cmp(&badness(a)));
-    (!wrong.is_empty()).then(|| wrong.iter().take(3).map(usize::to_string).collect::<Vec<_>>().join(" "))
+    (!wrong.is_empty())
+        .then(|| wrong.iter().take(3).map(usize::to_string).collect::<Vec<_>>().join(" "))
 }
 
 /// The counts and the rates of some samples. The other columns are left at their defaults.
 fn tally<'a>(verdicts: impl Iterator<Item = &'a Verdict> + Clone) -> BandRow {
     let total = |count: fn(&Verdict) -> u64| verdicts.clone().map(count).sum::<u64>();
-    let (missed, positives) = (total(|verdict| verdict.false_negatives), total(|verdict| verdict.positives));
-    let (invented, suspects) = (total(|verdict| verdict.false_positives), total(|verdict| verdict.suspects));
+    let (missed, positives) =
+        (total(|verdict| verdict.false_negatives), total(|verdict| verdict.positives));
+    let (invented, suspects) =
+        (total(|verdict| verdict.false_positives), total(|verdict| verdict.suspects));
     let mut row = BandRow {
         wrong_samples: total(|verdict| verdict.is_wrong().into()),
         false_negatives: Some(missed),
         possible_misses: Some(positives),
         false_positives: Some(invented),
         possible_false_hits: Some(suspects),
-        mean_abs_error: Sorted::new(verdicts.filter_map(|verdict| verdict.error)).map(|errors| errors.mean()),
+        mean_abs_error: Sorted::new(verdicts.filter_map(|verdict| verdict.error))
+            .map(|errors| errors.mean()),
         ..BandRow::default()
     };
     (row.miss_rate, row.miss_rate_low, row.miss_rate_high) = proportion(missed, positives);
-    (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) = proportion(invented, suspects);
+    (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) =
+        proportion(invented, suspects);
     row
 }
 
@@ -128,8 +159,10 @@ fn add_errors(row: &mut TrialRow, measured: &Measurements) {
     let all = tally(measured.scores.verdicts.iter());
     (row.false_positives, row.false_negatives, row.wrong_samples) =
         (all.false_positives, all.false_negatives, Some(all.wrong_samples));
-    (row.error_rate, row.error_rate_low, row.error_rate_high) = proportion(all.wrong_samples, row.samples as u64);
-    (row.miss_rate, row.miss_rate_low, row.miss_rate_high) = (all.miss_rate, all.miss_rate_low, all.miss_rate_high);
+    (row.error_rate, row.error_rate_low, row.error_rate_high) =
+        proportion(all.wrong_samples, row.samples as u64);
+    (row.miss_rate, row.miss_rate_low, row.miss_rate_high) =
+        (all.miss_rate, all.miss_rate_low, all.miss_rate_high);
     (row.false_hit_rate, row.false_hit_rate_low, row.false_hit_rate_high) =
         (all.false_hit_rate, all.false_hit_rate_low, all.false_hit_rate_high);
     (row.scaled_error, row.scores) = (measured.scores.scaled_error, measured.scores.values.clone());
@@ -139,16 +172,24 @@ fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
     row.build_ms = Some(measured.build.time.as_nanos() as f64 / 1e6);
     if let Some(means) = Sorted::new(means.iter().copied()) {
         let (low, high) = means.median_interval();
-        (row.mean_us, row.mean_us_low, row.mean_us_high) = (Some(means.median()), Some(low), Some(high));
+        (row.mean_us, row.mean_us_low, row.mean_us_high) =
+            (Some(means.median()), Some(low), Some(high));
     }
-    if let Some(times) = Sorted::new((0..row.samples).map(|sample| microseconds(measured.sample_time(sample).total())))
-    {
+    if let Some(times) = Sorted::new(
+        (0..row.samples).map(|sample| microseconds(measured.sample_time(sample).total())),
+    ) {
         (row.median_us, row.p99_us) = (Some(times.median()), Some(times.quantile(0.99)));
     }
-    [row.volume_tests, row.triangle_tests] = mean_counts(measured, &(0..row.samples).collect::<Vec<_>>());
+    [row.volume_tests, row.triangle_tests] =
+        mean_counts(measured, &(0..row.samples).collect::<Vec<_>>());
 }
 
-fn add_frames(row: &mut TrialRow, measured: &Measurements, has_members: bool, frames: &mut Vec<FrameRow>) {
+fn add_frames(
+    row: &mut TrialRow,
+    measured: &Measurements,
+    has_members: bool,
+    frames: &mut Vec<FrameRow>,
+) {
     let mean = |part: fn(&Timing) -> Duration| {
         microseconds(median_time(measured.passes.iter().map(part))) / row.samples as f64
     };
@@ -157,7 +198,14 @@ fn add_frames(row: &mut TrialRow, measured: &Measurements, has_members: bool, fr
         let Timing { update, query } = measured.sample_time(frame);
         let (update_us, query_us) = (microseconds(update), microseconds(query));
         let true_pairs = has_members.then_some(verdict.positives);
-        frames.push(FrameRow { trial: row.trial.clone(), frame, update_us, query_us, true_pairs, divergence: None });
+        frames.push(FrameRow {
+            trial: row.trial.clone(),
+            frame,
+            update_us,
+            query_us,
+            true_pairs,
+            divergence: None,
+        });
     }
 }
 
@@ -165,14 +213,17 @@ fn mean_counts(measured: &Measurements, samples: &[usize]) -> [Option<f64>; 2] {
     let Some(counters) = &measured.counters else { return [None; 2] };
     let mut total = nearmiss_core::Counters::default();
     samples.iter().for_each(|&sample| total += counters[sample]);
-    [total.volume_tests, total.triangle_tests].map(|count| Some(count as f64 / samples.len() as f64))
+    [total.volume_tests, total.triangle_tests]
+        .map(|count| Some(count as f64 / samples.len() as f64))
 }
 
 fn by_band(trial: &str, levels: &[f64], measured: &Measurements) -> Vec<BandRow> {
     let mut samples: Vec<usize> = (0..levels.len()).collect();
     samples.sort_by(|&i, &j| levels[i].total_cmp(&levels[j]));
     let row = |samples: &[usize]| {
-        let times = Sorted::new(samples.iter().map(|&sample| microseconds(measured.sample_time(sample).total())))?;
+        let times = Sorted::new(
+            samples.iter().map(|&sample| microseconds(measured.sample_time(sample).total())),
+        )?;
         let [volume_tests, triangle_tests] = mean_counts(measured, samples);
         Some(BandRow {
             trial: trial.to_owned(),

@@ -1,7 +1,8 @@
 //! Timing the trials of a block.
 //!
-//! A group of trials take turns at their repeats, so a drift in the machine's speed hits all alike. Only
-//! one is ever at work, and the lab waits while it is. A [`Reference`] ties the groups together.
+//! A group of trials take turns at their repeats, so a drift in the machine's speed hits all alike.
+//! Only one is ever at work, and the lab waits while it is. A [`Reference`] ties the groups
+//! together.
 
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
@@ -30,7 +31,8 @@ struct Turns<'a> {
 struct Queue<'a> {
     /// Those that share a structure stand together.
     waiting: VecDeque<&'a Task<'a>>,
-    /// The latest structure, with a slot that keeps it alive for the trials that wait, or why its build failed.
+    /// The latest structure, with a slot that keeps it alive for the trials that wait, or why its
+    /// build failed.
     latest: Option<(usize, Result<Slot, Failure>)>,
 }
 
@@ -54,10 +56,10 @@ impl<'a> Turns<'a> {
     fn run(&self, tasks: &[&'a Task<'a>]) -> Result<(), RunError> {
         let repeats = self.block.run.measure().repeats;
         let steps = tasks.iter().filter(|task| task.trial.supported).count() * (repeats + 2);
-        self.block
-            .run
-            .progress
-            .stage(format!("{} {}: measuring", self.block.stage.spec.name, self.block.question.query()), steps);
+        self.block.run.progress.stage(
+            format!("{} {}: measuring", self.block.stage.spec.name, self.block.question.query()),
+            steps,
+        );
         let mut queue = Queue { waiting: tasks.iter().copied().collect(), latest: None };
         queue.waiting.make_contiguous().sort_by_key(|task| task.trial.structure);
         let mut reference = Reference::new(self.block);
@@ -73,7 +75,9 @@ impl<'a> Turns<'a> {
                 continue;
             };
             for mut place in group {
-                self.advance(&mut place, &mut queue, |member| member.measured.finish(&mut member.slot))?;
+                self.advance(&mut place, &mut queue, |member| {
+                    member.measured.finish(&mut member.slot)
+                })?;
                 let Some(Member { task, mut slot, measured }) = place else { continue };
                 let mut record = summary::record(self.block, task, Ok(&measured));
                 pictures::examine(self.block, task, &mut slot, &measured, &mut record);
@@ -84,7 +88,8 @@ impl<'a> Turns<'a> {
         Ok(())
     }
 
-    /// Makes the timed passes of a group. `false` if they were cut short because the reference failed as a guest.
+    /// Makes the timed passes of a group. `false` if they were cut short because the reference
+    /// failed as a guest.
     fn take_turns(
         &self,
         group: &mut [Option<Member<'a>>],
@@ -93,10 +98,14 @@ impl<'a> Turns<'a> {
     ) -> Result<bool, RunError> {
         let (size, mut previous) = (group.len() + usize::from(reference.guest.is_some()), None);
         let mut repeat = |Member { task, slot, measured }: &mut Member, is_guest: bool| {
-            // A trial that follows another on the same structure finds it in the caches. So must all.
+            // A trial that follows another on the same structure finds it in the caches. So must
+            // all.
             let structure = (task.trial.structure, is_guest);
             let is_cold = previous.replace(structure) != Some(structure);
-            if self.shares && is_cold && measured.passes.last().is_none_or(|pass| pass.total() < LONG_PASS) {
+            if self.shares
+                && is_cold
+                && measured.passes.last().is_none_or(|pass| pass.total() < LONG_PASS)
+            {
                 slot.pass::<Duration>(Pass::Time)?;
             }
             measured.repeat(slot, &self.block.stage.made.scene)
@@ -128,7 +137,8 @@ impl<'a> Turns<'a> {
             match self.start(task, group.len(), queue) {
                 Ok(member) => {
                     if is_new {
-                        bytes += member.measured.build.memory_bytes + 2 * self.block.stage.frame.bytes().len() as u64;
+                        bytes += member.measured.build.memory_bytes
+                            + 2 * self.block.stage.frame.bytes().len() as u64;
                         structures.insert(task.trial.structure);
                     }
                     held += member.measured.bytes();
@@ -141,7 +151,12 @@ impl<'a> Turns<'a> {
         Ok(group)
     }
 
-    fn start(&self, task: &'a Task<'a>, index: usize, queue: &mut Queue) -> Result<Member<'a>, Failure> {
+    fn start(
+        &self,
+        task: &'a Task<'a>,
+        index: usize,
+        queue: &mut Queue,
+    ) -> Result<Member<'a>, Failure> {
         if let Some(obstacle) = task.trial.obstacle() {
             return Err(Failure::of_plugin(task.trial.backend, obstacle));
         }
@@ -152,39 +167,52 @@ impl<'a> Turns<'a> {
                 self.block.question.query()
             )));
         }
-        let truth = self.block.truth.as_ref().map_err(|reason| Failure::unsupported(reason.clone()))?;
+        let truth =
+            self.block.truth.as_ref().map_err(|reason| Failure::unsupported(reason.clone()))?;
         let (mut slot, build) = self.slot(task, index, queue)?;
-        let measured = Measurements::begin(&mut slot, build, task.question, &self.block.stage.made.scene, truth)?;
+        let measured = Measurements::begin(
+            &mut slot,
+            build,
+            task.question,
+            &self.block.stage.made.scene,
+            truth,
+        )?;
         Ok(Member { task, slot, measured })
     }
 
     /// A slot at the latest structure if that is the trial's, or else at a new one.
-    fn slot(&self, task: &Task, index: usize, queue: &mut Queue) -> Result<(Slot, BuildReport), Failure> {
+    fn slot(
+        &self,
+        task: &Task,
+        index: usize,
+        queue: &mut Queue,
+    ) -> Result<(Slot, BuildReport), Failure> {
         let (structure, measure) = (task.trial.structure, self.block.run.measure());
         queue.latest.take_if(|(latest, _)| *latest != structure || !self.shares);
-        let placed = match &queue.latest {
-            Some((_, Ok(slot))) if !slot.is_lost() => {
-                slot.beside(index, task.trial.configured.settings(), measure.timeout)
-            }
-            Some((_, Err(failure))) if !failure.from_outside => Err(failure.clone()),
-            _ => {
-                let mut assignment = Assignment::new(task, measure, index);
-                assignment
-                    .setup
-                    .plugin
-                    .iter_mut()
-                    .for_each(|plugin| plugin.loaded = Some(self.block.run.loaded.list(plugin)));
-                Slot::in_new_worker(assignment, &self.block.stage.frame, measure.timeout)
-            }
-        };
-        let is_wanted = self.shares && queue.waiting.front().is_some_and(|next| next.trial.structure == structure);
-        queue.latest =
-            is_wanted.then(|| (structure, placed.as_ref().map(|(slot, _)| slot.clone()).map_err(Failure::clone)));
+        let placed =
+            match &queue.latest {
+                Some((_, Ok(slot))) if !slot.is_lost() => {
+                    slot.beside(index, task.trial.configured.settings(), measure.timeout)
+                }
+                Some((_, Err(failure))) if !failure.from_outside => Err(failure.clone()),
+                _ => {
+                    let mut assignment = Assignment::new(task, measure, index);
+                    assignment.setup.plugin.iter_mut().for_each(|plugin| {
+                        plugin.loaded = Some(self.block.run.loaded.list(plugin))
+                    });
+                    Slot::in_new_worker(assignment, &self.block.stage.frame, measure.timeout)
+                }
+            };
+        let is_wanted = self.shares
+            && queue.waiting.front().is_some_and(|next| next.trial.structure == structure);
+        queue.latest = is_wanted.then(|| {
+            (structure, placed.as_ref().map(|(slot, _)| slot.clone()).map_err(Failure::clone))
+        });
         placed
     }
 
-    /// Takes one step of a trial that is still in its group. A failure ends it. If another trial has ended
-    /// the worker that they share, it goes back to the queue.
+    /// Takes one step of a trial that is still in its group. A failure ends it. If another trial
+    /// has ended the worker that they share, it goes back to the queue.
     fn advance(
         &self,
         place: &mut Option<Member<'a>>,
@@ -210,7 +238,10 @@ impl<'a> Turns<'a> {
 
     fn store(&self, task: &Task, record: Record, answers: Option<&[u8]>) -> Result<(), RunError> {
         if let Some(plugin) = &task.trial.plugin {
-            self.block.run.store.add_files(task.trial.backend, &self.block.run.loaded.take(plugin)?)?;
+            self.block
+                .run
+                .store
+                .add_files(task.trial.backend, &self.block.run.loaded.take(plugin)?)?;
         }
         self.block.run.store.add(record, answers)?;
         self.block.run.progress.trial_done();

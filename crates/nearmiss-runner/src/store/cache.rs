@@ -1,6 +1,7 @@
 //! Generated scenes and the oracle's answers, kept under a hash of all that they depend on.
 //!
-//! A cache only saves time. So an entry that cannot be read is made again, and one that cannot be written is dropped.
+//! A cache only saves time. So an entry that cannot be read is made again, and one that cannot be
+//! written is dropped.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,8 @@ use serde::de::DeserializeOwned;
 
 use nearmiss_results::write_whole;
 
-/// An entry is kept if making it took longer than this, and than writing it would at [`BYTES_A_SECOND`].
+/// An entry is kept if making it took longer than this, and than writing it would at
+/// [`BYTES_A_SECOND`].
 const WORTH_KEEPING: Duration = Duration::from_millis(2);
 const BYTES_A_SECOND: f64 = 200e6;
 

@@ -10,12 +10,17 @@ use crate::error::RunError;
 
 /// Copies the trials of `shards` into `folder`, which then stands as if one run had made them all.
 ///
-/// The shards must be of one experiment, with the same input bytes and the same build of nearmiss. Where several
-/// hold a trial, the first that did not fail is taken. With some missing, the result is marked as incomplete.
+/// The shards must be of one experiment, with the same input bytes and the same build of nearmiss.
+/// Where several hold a trial, the first that did not fail is taken. With some missing, the result
+/// is marked as incomplete.
 pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results, RunError> {
-    let manifests = shards.iter().map(|shard| Manifest::load(shard)).collect::<Result<Vec<_>, _>>()?;
-    let Some(first) = manifests.first() else { return Err(StoreError::new(folder, "name the shards to merge").into()) };
-    let (mut parts, held) = (Vec::new(), Manifest::load(folder).ok().filter(|_| reuse != Reuse::Nothing));
+    let manifests =
+        shards.iter().map(|shard| Manifest::load(shard)).collect::<Result<Vec<_>, _>>()?;
+    let Some(first) = manifests.first() else {
+        return Err(StoreError::new(folder, "name the shards to merge").into());
+    };
+    let (mut parts, held) =
+        (Vec::new(), Manifest::load(folder).ok().filter(|_| reuse != Reuse::Nothing));
     for (shard, manifest) in shards.iter().zip(&manifests) {
         let refuse = |problem: String| StoreError::new(shard, problem);
         if manifest.plan != first.plan {
@@ -25,27 +30,36 @@ pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results,
             ))
             .into());
         }
-        if let Some(file) = manifests.iter().chain(&held).find_map(|other| manifest.unlike_file(other)) {
-            let problem =
-                format!("a plug-in loaded {file} with other bytes than in another part; run all again with --update");
+        if let Some(file) =
+            manifests.iter().chain(&held).find_map(|other| manifest.unlike_file(other))
+        {
+            let problem = format!(
+                "a plug-in loaded {file} with other bytes than in another part; run all again with \
+                 --update"
+            );
             return Err(refuse(problem).into());
         }
         if reuse == Reuse::Nothing && shard.canonicalize().ok() == folder.canonicalize().ok() {
-            return Err(
-                refuse("--overwrite would remove this shard before it is read; choose another --out".into()).into()
-            );
+            return Err(refuse(
+                "--overwrite would remove this shard before it is read; choose another --out"
+                    .into(),
+            )
+            .into());
         }
-        let missing = || refuse(format!("has no {}; copy the whole folder of the shard", journal::FILE));
+        let missing =
+            || refuse(format!("has no {}; copy the whole folder of the shard", journal::FILE));
         let records = journal::read(shard)?.ok_or_else(missing)?.records;
-        if let Some(record) =
-            records.iter().find(|record| record.answers.is_some() && record.read_answers(shard).is_none())
+        if let Some(record) = records
+            .iter()
+            .find(|record| record.answers.is_some() && record.read_answers(shard).is_none())
         {
             return Err(damaged(shard, record).into());
         }
         parts.push((shard, records));
     }
 
-    let started = manifests.iter().map(|manifest| &manifest.started).min().cloned().unwrap_or_default();
+    let started =
+        manifests.iter().map(|manifest| &manifest.started).min().cloned().unwrap_or_default();
     let manifest = Manifest { shard: None, complete: false, started, ..first.clone() };
     let adopt = |old: &Manifest, record: &Record| (old.plan == first.plan).then(|| record.clone());
     let stock = |reuse| Stock::take(folder, first, reuse, adopt);
@@ -67,5 +81,8 @@ pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results,
 
 fn damaged(shard: &Path, record: &Record) -> StoreError {
     let cure = "copy it again, or run the shard again, which measures only this trial";
-    StoreError::new(&answers_path(shard, &record.row.trial), format!("is missing or has changed; {cure}"))
+    StoreError::new(
+        &answers_path(shard, &record.row.trial),
+        format!("is missing or has changed; {cure}"),
+    )
 }

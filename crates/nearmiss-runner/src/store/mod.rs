@@ -1,7 +1,8 @@
 //! The folder of a run while it is written.
 //!
-//! A trial is finished once its answers and then its record in the journal are on the disk. The tables and
-//! the report only follow from the journal, so a run that is ended at any moment loses no finished trial.
+//! A trial is finished once its answers and then its record in the journal are on the disk. The
+//! tables and the report only follow from the journal, so a run that is ended at any moment loses
+//! no finished trial.
 
 mod cache;
 mod folder;

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use nearmiss_experiment::{Plan, Task};
 use nearmiss_results::{
-    InputRecord, Manifest, Record, Results, StoreError, answers_path, assemble, is_as_drawn, journal, write_whole,
+    InputRecord, Manifest, Record, Results, StoreError, answers_path, assemble, is_as_drawn,
+    journal, write_whole,
 };
 
 use super::cache::Cache;
@@ -17,7 +18,8 @@ use super::folder::{Lock, Reuse, Stock, is_hash, prune, set_aside_edited_answers
 use super::reuse::{latest_reference, pending, stock};
 use crate::error::RunError;
 
-/// During a run the tables are written again after this long, or after 20 times as long as that takes.
+/// During a run the tables are written again after this long, or after 20 times as long as that
+/// takes.
 const TABLES_EVERY: Duration = Duration::from_secs(2);
 
 /// A run's folder, which no other run can write to meanwhile.
@@ -39,21 +41,31 @@ struct State {
 }
 
 impl Store {
-    /// The folder for a run that is given none: the first of `runs/NAME`, `runs/NAME-2` and so on that is new,
-    /// or holds nothing but results of this plan.
+    /// The folder for a run that is given none: the first of `runs/NAME`, `runs/NAME-2` and so on
+    /// that is new, or holds nothing but results of this plan.
     pub fn usual_folder(plan: &Plan) -> PathBuf {
-        let is_free = |folder: &PathBuf| !folder.exists() || stock(folder, plan, Reuse::All).is_ok();
+        let is_free =
+            |folder: &PathBuf| !folder.exists() || stock(folder, plan, Reuse::All).is_ok();
         let mut name = plan.slug();
         name.extend(plan.manifest.shard.map(|[index, count]| format!("-shard-{index}-of-{count}")));
-        let names = std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
+        let names =
+            std::iter::once(name.clone()).chain((2..).map(|number| format!("{name}-{number}")));
         names.map(|name| Path::new("runs").join(name)).find(is_free).unwrap_or_default()
     }
 
     /// Takes a folder over, with those of its results that `reuse` keeps.
     pub fn open(folder: &Path, plan: &Plan, reuse: Reuse) -> Result<Self, StoreError> {
-        let expected = plan.tasks.iter().filter(|task| task.ours).map(|task| task.position).collect();
-        let store = Self::begin(folder, plan.manifest.clone(), expected, |reuse| stock(folder, plan, reuse), reuse)?;
-        let scenes: HashSet<String> = plan.experiment.scenes.iter().map(|scene| plan.scene_key(scene)).collect();
+        let expected =
+            plan.tasks.iter().filter(|task| task.ours).map(|task| task.position).collect();
+        let store = Self::begin(
+            folder,
+            plan.manifest.clone(),
+            expected,
+            |reuse| stock(folder, plan, reuse),
+            reuse,
+        )?;
+        let scenes: HashSet<String> =
+            plan.experiment.scenes.iter().map(|scene| plan.scene_key(scene)).collect();
         prune(&Cache::of_run(folder).0, |stem, _| is_hash(stem, 32), |stem| scenes.contains(stem))?;
         Ok(store)
     }
@@ -82,14 +94,18 @@ impl Store {
 
         let answers = folder.join("answers");
         fs::create_dir_all(&answers).map_err(|error| StoreError::writing(&answers, &error))?;
-        let kept: HashSet<&str> = records.iter().filter(|it| it.answers.is_some()).map(|it| &*it.row.trial).collect();
+        let kept: HashSet<&str> =
+            records.iter().filter(|it| it.answers.is_some()).map(|it| &*it.row.trial).collect();
         prune(
             &answers,
-            |stem, ending| ending == "csv" && stem.rsplit_once('-').is_some_and(|(_, hash)| is_hash(hash, 16)),
+            |stem, ending| {
+                ending == "csv" && stem.rsplit_once('-').is_some_and(|(_, hash)| is_hash(hash, 16))
+            },
             |id| kept.contains(id),
         )?;
         if !in_journal && is_as_drawn(folder, "index.html") {
-            // The page may show results that are gone. If it cannot be removed, drawing the new one will say so.
+            // The page may show results that are gone. If it cannot be removed, drawing the new one
+            // will say so.
             let _ = fs::remove_file(folder.join("index.html"));
         }
         let records = records.into_iter().map(|record| (record.position, record)).collect();
@@ -101,15 +117,23 @@ impl Store {
             next_tables: Instant::now(),
         };
         state.save_tables(folder, false)?;
-        Ok(Self { folder: folder.to_owned(), state: Mutex::new(state), stop: Arc::default(), _lock: lock })
+        Ok(Self {
+            folder: folder.to_owned(),
+            state: Mutex::new(state),
+            stop: Arc::default(),
+            _lock: lock,
+        })
     }
 
     /// Copies from another folder the trials of this shard that it has and this one lacks.
     pub fn take_over(&self, folder: &Path, plan: &Plan) -> Result<(), RunError> {
         let theirs = Manifest::load(folder).unwrap_or_default();
         for record in stock(folder, plan, Reuse::Fitting)?.records {
-            let held = self.state().records.get(&record.position).map(|held| held.row.status.is_failure());
-            if plan.tasks[record.position].ours && held.is_none_or(|failed| failed && !record.row.status.is_failure()) {
+            let held =
+                self.state().records.get(&record.position).map(|held| held.row.status.is_failure());
+            if plan.tasks[record.position].ours
+                && held.is_none_or(|failed| failed && !record.row.status.is_failure())
+            {
                 let answers = record.read_answers(folder);
                 self.add_files(&record.row.backend, theirs.files_of(&record.row.backend))?;
                 self.add(record, answers.as_deref())?;
@@ -134,7 +158,8 @@ impl Store {
         self.state().save_tables(&self.folder, true)
     }
 
-    /// Reads a run. If it was killed, its tables are first brought up to date, where the folder can be written.
+    /// Reads a run. If it was killed, its tables are first brought up to date, where the folder can
+    /// be written.
     pub fn recover(folder: &Path) -> Result<Results, StoreError> {
         if Manifest::load(folder)?.complete {
             return Results::load(folder);
@@ -152,7 +177,11 @@ impl Store {
     }
 
     /// The tasks of this shard that are still to be run.
-    pub(crate) fn pending<'p, 'a>(&self, plan: &'p Plan<'a>, retry_failed: bool) -> Vec<&'p Task<'a>> {
+    pub(crate) fn pending<'p, 'a>(
+        &self,
+        plan: &'p Plan<'a>,
+        retry_failed: bool,
+    ) -> Vec<&'p Task<'a>> {
         let state = self.state();
         pending(plan, retry_failed, |position| state.records.get(&position))
     }
@@ -160,7 +189,10 @@ impl Store {
     /// The trial that the stored times of a block are tied to.
     pub(crate) fn reference<'p, 'a>(&self, block: &'p [Task<'a>]) -> Option<&'p Task<'a>> {
         let state = self.state();
-        latest_reference(block, block.iter().filter_map(|task| state.records.get(&task.position)?.group.as_ref()))
+        latest_reference(
+            block,
+            block.iter().filter_map(|task| state.records.get(&task.position)?.group.as_ref()),
+        )
     }
 
     /// How many stored trials are of some kind.
@@ -168,9 +200,13 @@ impl Store {
         self.state().records.values().filter(|record| is_meant(record)).count()
     }
 
-    /// Whether a record would be news: none is held at its position, or only a failure of another kind.
+    /// Whether a record would be news: none is held at its position, or only a failure of another
+    /// kind.
     pub(super) fn lacks(&self, record: &Record) -> bool {
-        self.state().records.get(&record.position).is_none_or(|held| held.row.status.is_failure() && held != record)
+        self.state()
+            .records
+            .get(&record.position)
+            .is_none_or(|held| held.row.status.is_failure() && held != record)
     }
 
     /// Stores which files a plug-in has loaded. That comes before any trial which depends on them.
@@ -179,7 +215,11 @@ impl Store {
         if self.stop.load(Ordering::SeqCst) {
             return Err(RunError::Stopped);
         }
-        Ok(if state.manifest.add_files(backend, files) { state.manifest.save(&self.folder) } else { Ok(()) }?)
+        Ok(if state.manifest.add_files(backend, files) {
+            state.manifest.save(&self.folder)
+        } else {
+            Ok(())
+        }?)
     }
 
     /// Stores a finished trial, with its table of answers if it has one.
@@ -202,11 +242,13 @@ impl Store {
 }
 
 impl State {
-    /// Until the `last` time the manifest says that the run is incomplete, which sends readers to the journal.
+    /// Until the `last` time the manifest says that the run is incomplete, which sends readers to
+    /// the journal.
     fn save_tables(&mut self, folder: &Path, last: bool) -> Result<Results, StoreError> {
         let start = Instant::now();
         let mut results = assemble(&self.manifest, self.records.values());
-        results.manifest.complete = last && self.expected.iter().all(|position| self.records.contains_key(position));
+        results.manifest.complete =
+            last && self.expected.iter().all(|position| self.records.contains_key(position));
         results.save(folder)?;
         self.next_tables = Instant::now() + TABLES_EVERY.max(20 * start.elapsed());
         Ok(results)

@@ -26,7 +26,9 @@ impl Failure {
 
     pub(crate) fn of_plugin(name: &str, obstacle: &Obstacle) -> Self {
         let (status, message) = match obstacle {
-            Obstacle::NotInstalled(cure) => (Status::Unsupported, format!("{name} is not installed; {cure}")),
+            Obstacle::NotInstalled(cure) => {
+                (Status::Unsupported, format!("{name} is not installed; {cure}"))
+            }
             Obstacle::NotStarted => (Status::Unsupported, "the plug-in was not started".into()),
             Obstacle::Broken(fault) => (Status::Crashed, format!("the plug-in {fault}")),
             Obstacle::Hung(fault) => (Status::Timeout, format!("the plug-in {fault}")),

@@ -33,9 +33,12 @@ impl Worker {
     fn spawn(timeout: Duration, memory_limit: u64) -> io::Result<Self> {
         let mut command = Command::new(own_program()?);
         command.arg(WORKER_COMMAND).env("RUST_BACKTRACE", "0");
-        let (child, mut stdin, mut stdout) = Supervised::start(command.stderr(Stdio::piped()), false)?;
-        let ((requests, inbox), (outbox, replies)) = (mpsc::channel::<Vec<Frame>>(), mpsc::channel());
-        // Pipes block, so they get a thread, and the runner waits on a channel with a deadline instead.
+        let (child, mut stdin, mut stdout) =
+            Supervised::start(command.stderr(Stdio::piped()), false)?;
+        let ((requests, inbox), (outbox, replies)) =
+            (mpsc::channel::<Vec<Frame>>(), mpsc::channel());
+        // Pipes block, so they get a thread, and the runner waits on a channel with a deadline
+        // instead.
         thread::Builder::new().spawn(move || -> io::Result<()> {
             for frames in inbox {
                 frames.iter().try_for_each(|frame| frame.write(&mut stdin))?;
@@ -46,7 +49,8 @@ impl Worker {
         Ok(Self { child, requests, replies, timeout, ended: false, memory_limit })
     }
 
-    /// Sends a request, and takes the wait for its reply from `time_left`. A failure ends the worker.
+    /// Sends a request, and takes the wait for its reply from `time_left`. A failure ends the
+    /// worker.
     pub(super) fn ask<T: DeserializeOwned>(
         &mut self,
         request: Vec<Frame>,
@@ -61,9 +65,12 @@ impl Worker {
             Ok(frame) => frame.decode().map_err(|_| self.diagnose_exit(stage)),
             Err(RecvTimeoutError::Disconnected) => Err(self.diagnose_exit(stage)),
             Err(RecvTimeoutError::Timeout) => {
-                let (limit, output) = (self.timeout.as_secs_f64(), with_output(&self.child.last_output()));
-                let message =
-                    format!("used up its {limit} s during {stage}; raise measure.timeout_s to give it longer{output}");
+                let (limit, output) =
+                    (self.timeout.as_secs_f64(), with_output(&self.child.last_output()));
+                let message = format!(
+                    "used up its {limit} s during {stage}; raise measure.timeout_s to give it \
+                     longer{output}"
+                );
                 Err(Failure::new(Status::Timeout, message))
             }
         };
@@ -77,22 +84,36 @@ impl Worker {
     fn diagnose_exit(&self, stage: &str) -> Failure {
         let (exit, output) = (self.child.exit(), self.child.last_output());
         let mebibytes = self.memory_limit >> 20;
-        if ["memory allocation of", "std::bad_alloc", "MemoryError"].iter().any(|sign| output.contains(sign)) {
-            let message =
-                format!("needed over {mebibytes} MiB during {stage}; raise measure.memory_mb to give it more");
+        if ["memory allocation of", "std::bad_alloc", "MemoryError"]
+            .iter()
+            .any(|sign| output.contains(sign))
+        {
+            let message = format!(
+                "needed over {mebibytes} MiB during {stage}; raise measure.memory_mb to give it \
+                 more"
+            );
             return Failure::new(Status::OutOfMemory, message);
         }
         if let Some((output, fault)) = output.rsplit_once(FAULT_MARK) {
-            return Failure::crashed(format!("during {stage}, the plug-in{fault}{}", with_output(output)));
+            return Failure::crashed(format!(
+                "during {stage}, the plug-in{fault}{}",
+                with_output(output)
+            ));
         }
         let ending = exit.map_or("it stopped answering".into(), |status| status.to_string());
-        let hint = if ending.contains("SIGKILL") { ", perhaps by the system for want of memory" } else { "" };
+        let hint = if ending.contains("SIGKILL") {
+            ", perhaps by the system for want of memory"
+        } else {
+            ""
+        };
         let output = if output.is_empty() { output } else { format!(": {output}") };
         let message = format!("ended during {stage} ({ending}{hint}){output}");
-        if !["SIGKILL", "SIGINT", "SIGTERM", "SIGHUP"].iter().any(|signal| ending.contains(signal)) {
+        if !["SIGKILL", "SIGINT", "SIGTERM", "SIGHUP"].iter().any(|signal| ending.contains(signal))
+        {
             return Failure::crashed(message);
         }
-        // Ctrl-C and Slurm signal the whole run. The runner's own signal, which stops the store, gets time to arrive.
+        // Ctrl-C and Slurm signal the whole run. The runner's own signal, which stops the store,
+        // gets time to arrive.
         thread::sleep(Duration::from_millis(200));
         Failure::from_outside(message)
     }

@@ -1,4 +1,5 @@
-//! Each built structure lives in a process of its own, so a hang, a crash or a leak costs only its trial.
+//! Each built structure lives in a process of its own, so a hang, a crash or a leak costs only its
+//! trial.
 //!
 //! The worker is this same program, started with [`WORKER_COMMAND`]. It holds the same registry,
 //! including any backend that an outside crate added.

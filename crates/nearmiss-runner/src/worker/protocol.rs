@@ -1,8 +1,9 @@
 //! What the lab and a worker say to each other. Both are one binary, so this has no version.
 //!
-//! The lab sends an [`Opening`]. For a trial it adds a scene, and gets `Result<BuildReport, Refusal>`, as it does for
-//! [`Request::Share`]. Each [`Pass`] gets what the method of `Built` with that name returns. The answers come
-//! with the most memory that the structure held while giving them.
+//! The lab sends an [`Opening`]. For a trial it adds a scene, and gets `Result<BuildReport,
+//! Refusal>`, as it does for [`Request::Share`]. Each [`Pass`] gets what the method of `Built` with
+//! that name returns. The answers come with the most memory that the structure held while giving
+//! them.
 
 use std::io::{self, Read, Write};
 use std::sync::Arc;
@@ -144,7 +145,8 @@ impl Frame {
         if header[0] != MARK {
             return Err(io::Error::other("not a message"));
         }
-        let mut bytes = vec![0; usize::try_from(u64::from_le_bytes(header[1])).map_err(io::Error::other)?];
+        let mut bytes =
+            vec![0; usize::try_from(u64::from_le_bytes(header[1])).map_err(io::Error::other)?];
         from.read_exact(&mut bytes)?;
         Ok(Self(Arc::new(bytes)))
     }

@@ -9,7 +9,9 @@ use std::{process, thread};
 use nearmiss_core::{Built, Configured, Entry, Registry, Scene, Settings};
 use nearmiss_plugin::Fault;
 
-use super::protocol::{Assignment, BuildReport, FAULT_MARK, Frame, Opening, Pass, Refusal, Request, WorkerSetup};
+use super::protocol::{
+    Assignment, BuildReport, FAULT_MARK, Frame, Opening, Pass, Refusal, Request, WorkerSetup,
+};
 use super::{oracle, untimed};
 use nearmiss_results::statistics::median_time;
 
@@ -34,7 +36,9 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
 
     let assignment = match next()?.decode()? {
         Opening::Trial(assignment) => assignment,
-        Opening::Untimed(setup) => return untimed::serve(&set_up(&setup, registry)?, registry, next, &mut replies),
+        Opening::Untimed(setup) => {
+            return untimed::serve(&set_up(&setup, registry)?, registry, next, &mut replies);
+        }
         Opening::Oracle { query, memory, most_bytes } => {
             return limit_memory(memory)
                 .and_then(|()| oracle::serve((registry, query), most_bytes, next, &mut replies));
@@ -45,10 +49,15 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     let scene: Scene = { scene }.decode()?;
 
     let configure = |settings: &Settings| {
-        let backend = entry.configure(settings).map_err(|error| Refusal::OfTheTrial(error.to_string()))?;
-        backend.device().map(|_| backend).map_err(|reason| Refusal::OfTheMachine(reason.to_string()))
+        let backend =
+            entry.configure(settings).map_err(|error| Refusal::OfTheTrial(error.to_string()))?;
+        backend
+            .device()
+            .map(|_| backend)
+            .map_err(|reason| Refusal::OfTheMachine(reason.to_string()))
     };
-    let (first, report) = match configure(&assignment.settings).and_then(|backend| build(&backend, &assignment, &scene))
+    let (first, report) = match configure(&assignment.settings)
+        .and_then(|backend| build(&backend, &assignment, &scene))
     {
         Ok(built) => built,
         Err(reason) => return Frame::encode(&Err::<BuildReport, _>(reason)).write(&mut replies),
@@ -61,16 +70,22 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
             Request::Share(index, settings) => {
                 let placed = configure(&settings).and_then(|backend| {
                     let shared = slots.values().find_map(|built| backend.reuse(&**built));
-                    shared.map_or_else(|| build(&backend, &assignment, &scene), |built| Ok((built, report.clone())))
+                    shared.map_or_else(
+                        || build(&backend, &assignment, &scene),
+                        |built| Ok((built, report.clone())),
+                    )
                 });
                 Frame::encode(&placed.map(|(built, report)| {
                     slots.insert(index, built);
                     report
                 }))
             }
-            Request::Pass(index, pass) => {
-                make(pass, &mut **slots.get_mut(&index).ok_or_else(|| io::Error::other("no trial in this slot"))?)
-            }
+            Request::Pass(index, pass) => make(
+                pass,
+                &mut **slots
+                    .get_mut(&index)
+                    .ok_or_else(|| io::Error::other("no trial in this slot"))?,
+            ),
         };
     }
 }
@@ -79,11 +94,15 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
 fn set_up(setup: &WorkerSetup, registry: &Registry) -> io::Result<Entry> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(setup.threads).use_current_thread();
     pool.build_global().map_err(io::Error::other)?;
-    // The threads' stacks count against the limit, but a failed allocation is what the lab recognises.
+    // The threads' stacks count against the limit, but a failed allocation is what the lab
+    // recognises.
     limit_memory(setup.memory_limit)?;
     let mut registry = registry.clone();
     setup.plugin.iter().for_each(|plugin| plugin.register(&mut registry, &[]));
-    registry.get(&setup.backend).cloned().ok_or_else(|| io::Error::other("the worker's registry lacks this backend"))
+    registry
+        .get(&setup.backend)
+        .cloned()
+        .ok_or_else(|| io::Error::other("the worker's registry lacks this backend"))
 }
 
 fn make(pass: Pass, built: &mut dyn Built) -> Frame {
@@ -100,8 +119,9 @@ fn make(pass: Pass, built: &mut dyn Built) -> Frame {
         Pass::Levels => {
             let mut above = 0;
             let levels = (0..=9).map(|depth| built.level(depth));
-            let levels = levels
-                .take_while(|level| level.len() <= 512 && level.len() > std::mem::replace(&mut above, level.len()));
+            let levels = levels.take_while(|level| {
+                level.len() <= 512 && level.len() > std::mem::replace(&mut above, level.len())
+            });
             Frame::encode(&levels.collect::<Vec<_>>())
         }
     }
@@ -119,8 +139,10 @@ fn build(
         let built = built.map_err(|reason| Refusal::OfTheTrial(reason.to_string()))?;
         times.push(built.build_time());
         if times.len() >= assignment.builds || times.iter().sum::<Duration>() >= BUILD_BUDGET {
-            let (time, memory_bytes) = (median_time(times.into_iter()), built.memory_bytes() as u64);
-            let report = BuildReport { time, memory_bytes, device: backend.device().ok().flatten() };
+            let (time, memory_bytes) =
+                (median_time(times.into_iter()), built.memory_bytes() as u64);
+            let report =
+                BuildReport { time, memory_bytes, device: backend.device().ok().flatten() };
             return Ok((built, report));
         }
     }
@@ -156,7 +178,10 @@ fn take_stdout() -> io::Result<impl Write> {
 fn limit_memory(bytes: u64) -> io::Result<()> {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let Rlimit { current, maximum } = getrlimit(Resource::Data);
-    setrlimit(Resource::Data, Rlimit { current: Some(bytes.min(current.unwrap_or(u64::MAX))), maximum })?;
+    setrlimit(
+        Resource::Data,
+        Rlimit { current: Some(bytes.min(current.unwrap_or(u64::MAX))), maximum },
+    )?;
     // A worker that runs out aborts, and must not leave gigabytes of core behind.
     Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) })?)
 }

@@ -28,7 +28,12 @@ impl Slot {
         timeout: Duration,
     ) -> Result<(Self, BuildReport), Failure> {
         let worker = Worker::start(timeout, assignment.setup.memory_limit)?;
-        let slot = Self { worker: Rc::new(RefCell::new(worker)), index: assignment.index, time_left: timeout, timeout };
+        let slot = Self {
+            worker: Rc::new(RefCell::new(worker)),
+            index: assignment.index,
+            time_left: timeout,
+            timeout,
+        };
         slot.build(vec![Frame::encode(&Opening::Trial(assignment)), scene.clone()])
     }
 
@@ -48,7 +53,9 @@ impl Slot {
             self.worker.borrow_mut().ask(request, "the build", &mut self.time_left)?;
         report.map(|report| (self, report)).map_err(|refusal| match refusal {
             Refusal::OfTheTrial(reason) => Failure::unsupported(reason),
-            Refusal::OfTheMachine(reason) => Failure { from_outside: true, ..Failure::unsupported(reason) },
+            Refusal::OfTheMachine(reason) => {
+                Failure { from_outside: true, ..Failure::unsupported(reason) }
+            }
         })
     }
 

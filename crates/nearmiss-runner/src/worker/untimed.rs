@@ -1,4 +1,5 @@
-//! A worker for many small scenes that are not timed, as checking and shrinking need. Both sides are here.
+//! A worker for many small scenes that are not timed, as checking and shrinking need. Both sides
+//! are here.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -81,13 +82,15 @@ pub(super) fn serve(
     loop {
         let reply = match next()?.decode::<(Request, Scene)>()? {
             (Request::Check(check, truth), scene) => {
-                let question =
-                    registry.question(scene.kind(), check.query).ok_or_else(|| io::Error::other("no such query"))?;
+                let question = registry
+                    .question(scene.kind(), check.query)
+                    .ok_or_else(|| io::Error::other("no such query"))?;
                 Frame::encode(&check.run(entry, question, &scene, &truth, &pools))
             }
             (Request::Answer(settings, query, seed), scene) => {
                 let backend = entry.configure(&settings).map_err(io::Error::other)?;
-                let answers = backend.build(query, &scene, seed).and_then(|mut built| built.answers());
+                let answers =
+                    backend.build(query, &scene, seed).and_then(|mut built| built.answers());
                 Frame::encode(&answers.map_err(|reason| reason.to_string()))
             }
         };

@@ -33,8 +33,10 @@ impl Context {
         narrow: &mut impl Probe,
     ) -> Result<(), Unsupported> {
         self.find_candidates(broad)?;
-        let (candidates, mut earlier) =
-            (std::mem::take(&mut self.scratch.candidates), std::mem::take(&mut self.scratch.earlier));
+        let (candidates, mut earlier) = (
+            std::mem::take(&mut self.scratch.candidates),
+            std::mem::take(&mut self.scratch.earlier),
+        );
         std::mem::swap(&mut earlier, &mut self.collisions);
         self.collisions.clear();
         self.by_other.clear();
@@ -42,7 +44,9 @@ impl Context {
             let (objects, parts) = pairs[0];
             let mode = self.modes[self.class_of(parts[0])][self.class_of(parts[1])];
             let last = earlier.get(earlier.partition_point(|it| [it.this, it.other] < objects));
-            let last = last.filter(|it| [it.this, it.other] == objects && mode == Mode::Contact && self.caches);
+            let last = last.filter(|it| {
+                [it.this, it.other] == objects && mode == Mode::Contact && self.caches
+            });
             // A cached contact is never taken on trust.
             let cached = last.filter(|last| pairs.iter().any(|pair| pair.1 == last.parts));
             let triangles = cached.and_then(|last| last.contact?.triangles);
@@ -51,9 +55,9 @@ impl Context {
             {
                 continue;
             }
-            for &(_, parts) in
-                pairs.iter().filter(|pair| triangles.is_some() || cached.is_none_or(|last| last.parts != pair.1))
-            {
+            for &(_, parts) in pairs.iter().filter(|pair| {
+                triangles.is_some() || cached.is_none_or(|last| last.parts != pair.1)
+            }) {
                 if self.test(parts, mode, None, dt, narrow)? && mode == Mode::Contact {
                     break;
                 }
@@ -74,7 +78,8 @@ impl Context {
         placed.previous = Some(placed.pose);
     }
 
-    /// The pairs of parts whose boxes overlap and whose classes are tested, sorted by their objects.
+    /// The pairs of parts whose boxes overlap and whose classes are tested, sorted by their
+    /// objects.
     fn find_candidates(&mut self, probe: &mut impl Probe) -> Result<(), Unsupported> {
         self.scratch.candidates.clear();
         let mut boxes = std::mem::take(&mut self.boxes);
@@ -88,13 +93,16 @@ impl Context {
         };
         broad.pairs(&self.boxes, probe, &mut self.scratch.overlaps);
         for overlap in &self.scratch.overlaps {
-            let [mut a, mut b] =
-                overlap.map(|index| self.live[index as usize]).map(|part| (self.parts[part.0 as usize].object, part));
+            let [mut a, mut b] = overlap
+                .map(|index| self.live[index as usize])
+                .map(|part| (self.parts[part.0 as usize].object, part));
             if a > b {
                 (a, b) = (b, a);
             }
             let [first, second] = [a.0, b.0].map(|id| &self.objects[id.index()]);
-            if first.group != second.group && self.modes[first.class.0][second.class.0] != Mode::Ignore {
+            if first.group != second.group
+                && self.modes[first.class.0][second.class.0] != Mode::Ignore
+            {
                 self.scratch.candidates.push(([a.0, b.0], [a.1, b.1]));
             }
         }
@@ -105,7 +113,8 @@ impl Context {
     /// Around all that any mode of its class may test.
     fn box_of(&self, part: Part) -> Aabb {
         let placed = self.placed(part);
-        let (stored, is_quick) = (&self.shapes[placed.shape], self.modes[self.class_of(part)].contains(&Mode::Quick));
+        let (stored, is_quick) =
+            (&self.shapes[placed.shape], self.modes[self.class_of(part)].contains(&Mode::Quick));
         let at = |pose: &Pose| {
             let own = posed_bounds(&stored.shape, &stored.bounds, pose);
             let ball = is_quick.then(|| stored.ball(pose));
@@ -122,8 +131,11 @@ impl Context {
     fn list_events(&mut self, earlier: &[Collision]) {
         let objects = |collision: &Collision| [collision.this, collision.other];
         self.events.clear();
-        self.events.extend(earlier.iter().map(|it| Event { objects: objects(it), phase: Phase::End }));
-        self.events.extend(self.collisions.iter().map(|it| Event { objects: objects(it), phase: Phase::Begin }));
+        self.events
+            .extend(earlier.iter().map(|it| Event { objects: objects(it), phase: Phase::End }));
+        self.events.extend(
+            self.collisions.iter().map(|it| Event { objects: objects(it), phase: Phase::Begin }),
+        );
         self.events.dedup();
         self.events.sort_by_key(|event| event.objects);
         self.events.dedup_by(|next, first| {

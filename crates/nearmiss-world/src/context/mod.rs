@@ -43,9 +43,11 @@ pub struct Collision {
     pub other: Id,
     /// The part of each.
     pub parts: [Part; 2],
-    /// In the world's frame, with the normal towards `this`. `None` from a backend that says only yes or no.
+    /// In the world's frame, with the normal towards `this`. `None` from a backend that says only
+    /// yes or no.
     pub contact: Option<ContactPoint>,
-    /// The seconds into the step. Unless the context [sweeps](Context::set_sweeping), that is the end.
+    /// The seconds into the step. Unless the context [sweeps](Context::set_sweeping), that is the
+    /// end.
     pub time: f64,
 }
 
@@ -112,8 +114,8 @@ pub struct Context {
 }
 
 impl Context {
-    /// An empty context. `broad` must answer `broad-phase`, and `narrow`, which tests meshes, `intersect`.
-    /// If that answers `contacts` too, they are used.
+    /// An empty context. `broad` must answer `broad-phase`, and `narrow`, which tests meshes,
+    /// `intersect`. If that answers `contacts` too, they are used.
     pub fn new(broad: Configured, narrow: Configured, seed: u64) -> Self {
         Self {
             classes: Vec::new(),
@@ -136,7 +138,8 @@ impl Context {
         }
     }
 
-    /// The class of this name. A new one is tested against every class, itself too, in [`Mode::Exact`].
+    /// The class of this name. A new one is tested against every class, itself too, in
+    /// [`Mode::Exact`].
     pub fn class(&mut self, name: &str) -> Class {
         Class(self.classes.iter().position(|known| known == name).unwrap_or_else(|| {
             self.classes.push(name.to_owned());
@@ -151,15 +154,17 @@ impl Context {
         (self.modes[a][b], self.modes[b][a]) = (mode, mode);
     }
 
-    /// Whether parts are tested on their way from their last poses, and not only where they are. It starts off.
+    /// Whether parts are tested on their way from their last poses, and not only where they are. It
+    /// starts off.
     ///
-    /// [`Mode::Quick`] then sweeps the spheres. The others take up to 16 substeps, eight for each radius that a part
-    /// has moved, in the orientation that it had before.
+    /// [`Mode::Quick`] then sweeps the spheres. The others take up to 16 substeps, eight for each
+    /// radius that a part has moved, in the orientation that it had before.
     pub fn set_sweeping(&mut self, sweeps: bool) {
         self.sweeps = sweeps;
     }
 
-    /// Whether [`Mode::Contact`] first tries the parts and the triangles that touched in the last step. It starts on.
+    /// Whether [`Mode::Contact`] first tries the parts and the triangles that touched in the last
+    /// step. It starts on.
     pub fn set_caching(&mut self, caches: bool) {
         self.caches = caches;
     }
@@ -178,9 +183,11 @@ impl Context {
         id
     }
 
-    /// Gives an object a shape, at a pose in the world. Parts that share a mesh's `Arc` share its structures.
+    /// Gives an object a shape, at a pose in the world. Parts that share a mesh's `Arc` share its
+    /// structures.
     ///
-    /// It refuses a size that is negative or not finite, and a polygon that is not convex and counterclockwise.
+    /// It refuses a size that is negative or not finite, and a polygon that is not convex and
+    /// counterclockwise.
     pub fn attach(&mut self, object: Id, shape: Shape, pose: Pose) -> Result<Part, Unsupported> {
         crate::shape::check(&shape)?;
         let part = Part(self.parts.len() as u32);
@@ -207,7 +214,8 @@ impl Context {
         self.parts[part.0 as usize].pose = pose;
     }
 
-    /// Gives a part another frame of its mesh. With the same triangles as before, its structures are only updated.
+    /// Gives a part another frame of its mesh. With the same triangles as before, its structures
+    /// are only updated.
     pub fn deform(&mut self, part: Part, frame: Arc<Mesh>) {
         self.reshape(part, Shape::Mesh(frame));
     }
@@ -220,20 +228,24 @@ impl Context {
         }
     }
 
-    /// Builds now what [`collide`](Self::collide) would build on first need: the narrow phase for every two rigid
-    /// shapes that may meet, where either is a mesh.
+    /// Builds now what [`collide`](Self::collide) would build on first need: the narrow phase for
+    /// every two rigid shapes that may meet, where either is a mesh.
     pub fn prepare(&mut self) -> Result<(), Unsupported> {
         let mut kinds: Vec<(usize, usize)> =
             self.live.iter().map(|&part| (self.placed(part).shape, self.class_of(part))).collect();
         kinds.retain(|&(shape, _)| self.shapes[shape].frame == 0);
         kinds.sort_unstable();
-        let kinds: Vec<_> = kinds.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect();
+        let kinds: Vec<_> =
+            kinds.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect();
         for (index, &((a, class_a), count)) in kinds.iter().enumerate() {
             for &((b, class_b), _) in &kinds[index + usize::from(count == 1)..] {
-                let has_mesh = [a, b].iter().any(|&shape| matches!(self.shapes[shape].shape, Shape::Mesh(_)));
+                let has_mesh =
+                    [a, b].iter().any(|&shape| matches!(self.shapes[shape].shape, Shape::Mesh(_)));
                 if has_mesh && matches!(self.modes[class_a][class_b], Mode::Contact | Mode::Exact) {
-                    self.meshes
-                        .prepare([self.shapes.side(a, &Pose::IDENTITY)?, self.shapes.side(b, &Pose::IDENTITY)?])?;
+                    self.meshes.prepare([
+                        self.shapes.side(a, &Pose::IDENTITY)?,
+                        self.shapes.side(b, &Pose::IDENTITY)?,
+                    ])?;
                 }
             }
         }
@@ -247,17 +259,26 @@ impl Context {
 
     /// Those of one object.
     pub fn collisions(&self, object: Id) -> impl Iterator<Item = Collision> + '_ {
-        let own = self.collisions[self.collisions.partition_point(|it| it.this < object)..].iter().copied();
+        let own = self.collisions[self.collisions.partition_point(|it| it.this < object)..]
+            .iter()
+            .copied();
         let as_other = |index: &u32| self.collisions[*index as usize];
-        let others = self.by_other[self.by_other.partition_point(|index| as_other(index).other < object)..].iter();
-        let turned = others.map(as_other).map(|Collision { this, other, parts: [p, q], contact, time }| Collision {
-            this: other,
-            other: this,
-            parts: [q, p],
-            contact: contact.map(|contact| contact.swapped()),
-            time,
-        });
-        turned.take_while(move |it| it.this == object).chain(own.take_while(move |it| it.this == object))
+        let others = self.by_other
+            [self.by_other.partition_point(|index| as_other(index).other < object)..]
+            .iter();
+        let turned =
+            others.map(as_other).map(|Collision { this, other, parts: [p, q], contact, time }| {
+                Collision {
+                    this: other,
+                    other: this,
+                    parts: [q, p],
+                    contact: contact.map(|contact| contact.swapped()),
+                    time,
+                }
+            });
+        turned
+            .take_while(move |it| it.this == object)
+            .chain(own.take_while(move |it| it.this == object))
     }
 
     /// An event for each two objects that touched in the last step or in the one before, in order.

@@ -24,7 +24,13 @@ pub(super) struct Stored {
 
 impl Stored {
     fn new(shape: Shape, frame: u64) -> Self {
-        Self { bounds: bounds(&shape), shape, frame, ball: OnceCell::new(), surface: OnceCell::new() }
+        Self {
+            bounds: bounds(&shape),
+            shape,
+            frame,
+            ball: OnceCell::new(),
+            surface: OnceCell::new(),
+        }
     }
 
     /// The sphere around it, at a pose.
@@ -32,8 +38,9 @@ impl Stored {
         let (centre, radius) = self.ball.get_or_init(|| match &self.shape {
             // The smallest sphere takes too long to find for every frame.
             Shape::Mesh(mesh) if self.frame > 0 => {
-                let (centre, inside) =
-                    (self.bounds.centre(), |vertex: &&Vec3| self.bounds.overlaps(&Aabb::around([**vertex])));
+                let (centre, inside) = (self.bounds.centre(), |vertex: &&Vec3| {
+                    self.bounds.overlaps(&Aabb::around([**vertex]))
+                });
                 (
                     centre,
                     mesh.vertices()
@@ -73,8 +80,8 @@ impl Shapes {
         })
     }
 
-    /// Replaces the shape at `index`, or if that may be shared, points `index` at a new one. Tells whether what was
-    /// built for it can be updated.
+    /// Replaces the shape at `index`, or if that may be shared, points `index` at a new one. Tells
+    /// whether what was built for it can be updated.
     pub(super) fn change(&mut self, index: &mut usize, shape: Shape) -> bool {
         let old = &self.stored[*index];
         if old.frame == 0 {
@@ -92,11 +99,17 @@ impl Shapes {
         is_alike
     }
 
-    pub(super) fn side<'a>(&'a self, index: usize, pose: &'a Pose) -> Result<Side<'a>, Unsupported> {
+    pub(super) fn side<'a>(
+        &'a self,
+        index: usize,
+        pose: &'a Pose,
+    ) -> Result<Side<'a>, Unsupported> {
         let stored = &self.stored[index];
         match stored.surface.get_or_init(|| surface(&stored.shape)) {
             Ok(mesh) => Ok(Side { shape: index, mesh, frame: stored.frame, pose }),
-            Err(error) => Err(Unsupported::because(format!("a primitive cannot meet a mesh: {error}"))),
+            Err(error) => {
+                Err(Unsupported::because(format!("a primitive cannot meet a mesh: {error}")))
+            }
         }
     }
 }

@@ -49,13 +49,19 @@ impl MeshPairs {
     pub(crate) fn prepare(&mut self, sides: [Side; 2]) -> Result<(), Unsupported> {
         if let Entry::Vacant(place) = self.prepared.entry(sides.map(|side| side.shape)) {
             let (meshes, frames) = (sides.map(|side| side.mesh), sides.map(|side| side.frame));
-            let narrow = NarrowPhase::build(&self.backend, meshes, frames.map(|frame| frame > 0), self.seed)?;
+            let narrow = NarrowPhase::build(
+                &self.backend,
+                meshes,
+                frames.map(|frame| frame > 0),
+                self.seed,
+            )?;
             place.insert(Prepared { narrow, frames });
         }
         Ok(())
     }
 
-    /// Whether the meshes meet. Pushes their contacts in the world's frame, if the backend gives any.
+    /// Whether the meshes meet. Pushes their contacts in the world's frame, if the backend gives
+    /// any.
     ///
     /// With `only`, just that pair of triangles is tested, and the backend is not asked.
     pub(crate) fn test(

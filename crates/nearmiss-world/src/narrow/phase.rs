@@ -31,8 +31,14 @@ impl NarrowPhase {
         seed: u64,
     ) -> Result<Self, Unsupported> {
         let structure = match backend.answers(Query::Contacts) {
-            true => Structure::Contacts(Posable::build(backend, meshes(pair, deform, Query::Contacts, seed))?),
-            false => Structure::Hits(Posable::build(backend, meshes(pair, deform, Query::Intersect, seed))?),
+            true => Structure::Contacts(Posable::build(
+                backend,
+                meshes(pair, deform, Query::Contacts, seed),
+            )?),
+            false => Structure::Hits(Posable::build(
+                backend,
+                meshes(pair, deform, Query::Intersect, seed),
+            )?),
         };
         Ok(Self { structure, scratch: PosableScratch::default(), deform, seed })
     }
@@ -40,8 +46,12 @@ impl NarrowPhase {
     /// Follows the meshes that deform to another frame.
     pub(super) fn update(&mut self, pair: [&Mesh; 2]) -> Result<(), Unsupported> {
         match &mut self.structure {
-            Structure::Contacts(inner) => inner.update(meshes(pair, self.deform, Query::Contacts, self.seed)),
-            Structure::Hits(inner) => inner.update(meshes(pair, self.deform, Query::Intersect, self.seed)),
+            Structure::Contacts(inner) => {
+                inner.update(meshes(pair, self.deform, Query::Contacts, self.seed))
+            }
+            Structure::Hits(inner) => {
+                inner.update(meshes(pair, self.deform, Query::Intersect, self.seed))
+            }
         }
     }
 
@@ -55,8 +65,12 @@ impl NarrowPhase {
         found: &mut Vec<ContactPoint>,
     ) -> Option<bool> {
         match &self.structure {
-            Structure::Contacts(inner) => found.extend(inner.ask(pair, pose, first_only, &mut self.scratch, probe)),
-            Structure::Hits(inner) => return Some(inner.ask(pair, pose, first_only, &mut self.scratch, probe)),
+            Structure::Contacts(inner) => {
+                found.extend(inner.ask(pair, pose, first_only, &mut self.scratch, probe))
+            }
+            Structure::Hits(inner) => {
+                return Some(inner.ask(pair, pose, first_only, &mut self.scratch, probe));
+            }
         }
         None
     }

@@ -1,5 +1,5 @@
-//! Circles and convex polygons, by separating axes. The normal of a contact is that of an edge, which a vertex
-//! of the other body has passed, or it runs from a vertex to the centre of a circle.
+//! Circles and convex polygons, by separating axes. The normal of a contact is that of an edge,
+//! which a vertex of the other body has passed, or it runs from a vertex to the centre of a circle.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
@@ -22,7 +22,8 @@ impl Outline {
     /// The outline of a posed shape, and its own pose. `None` if that is the shape.
     pub(crate) fn around(self, shape: &Shape, pose: &Pose) -> Option<(Shape, Pose)> {
         let [r, h] = [1.0, FRAC_1_SQRT_2];
-        let compass = [[r, 0.0], [h, h], [0.0, r], [-h, h], [-r, 0.0], [-h, -h], [0.0, -r], [h, -h]];
+        let compass =
+            [[r, 0.0], [h, h], [0.0, r], [-h, h], [-r, 0.0], [-h, -h], [0.0, -r], [h, -h]];
         let stride = match self {
             Self::Exact => return None,
             Self::Circle => {
@@ -43,10 +44,12 @@ impl Outline {
             let (first, second, turn) = (reach([a, b]), reach([c, d]), a * d - b * c);
             [(first * d - second * b) / turn, (second * a - first * c) / turn]
         };
-        // A corner of the shape may be extreme in three directions, which leaves an edge as short as its rounding.
+        // A corner of the shape may be extreme in three directions, which leaves an edge as short
+        // as its rounding.
         let mut outline: Vec<[f64; 2]> = (0..8).step_by(stride).map(corner).collect();
         let (least, first) = (1e-9 * (reach(compass[0]) + reach(compass[4])), outline[0]);
-        let is_near = |p: &[f64; 2], q: &[f64; 2]| (p[0] - q[0]).abs() + (p[1] - q[1]).abs() < least;
+        let is_near =
+            |p: &[f64; 2], q: &[f64; 2]| (p[0] - q[0]).abs() + (p[1] - q[1]).abs() < least;
         outline.dedup_by(|p, q| is_near(p, q));
         outline.pop_if(|last| is_near(last, &first));
         Some((Shape::Polygon(outline.into()), Pose::IDENTITY.shifted(pose.translation())))
@@ -71,8 +74,12 @@ fn edges(corners: &[Vec3]) -> impl Iterator<Item = Edge> {
 
 /// The edge that some points are furthest in front of, and how far the nearest of them is.
 fn best_edge(polygon: &[Vec3], points: &[Vec3]) -> Option<(f64, Edge)> {
-    let gap =
-        |edge: &Edge| points.iter().map(|point| (point - edge.ends[0]).dot(&edge.outward)).fold(f64::MAX, f64::min);
+    let gap = |edge: &Edge| {
+        points
+            .iter()
+            .map(|point| (point - edge.ends[0]).dot(&edge.outward))
+            .fold(f64::MAX, f64::min)
+    };
     edges(polygon).map(|edge| (gap(&edge), edge)).max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
@@ -84,20 +91,24 @@ pub(super) fn contacts(a: (&Shape, &Pose), b: (&Shape, &Pose), found: &mut Vec<C
     }
     let of_a: Vec<Vec3> = corners(a.0, a.1).collect();
     let Some((on_a, on_b)) = best_edge(&of_a, &of_b).zip(best_edge(&of_b, &of_a)) else { return };
-    let ((gap, edge), guest, sign) = if on_a.0 > on_b.0 { (on_a, &of_b, -1.0) } else { (on_b, &of_a, 1.0) };
-    let facing = edges(guest).min_by(|p, q| p.outward.dot(&edge.outward).total_cmp(&q.outward.dot(&edge.outward)));
+    let ((gap, edge), guest, sign) =
+        if on_a.0 > on_b.0 { (on_a, &of_b, -1.0) } else { (on_b, &of_a, 1.0) };
+    let facing = edges(guest)
+        .min_by(|p, q| p.outward.dot(&edge.outward).total_cmp(&q.outward.dot(&edge.outward)));
     let Some(facing) = facing.filter(|_| gap <= 0.0) else { return };
     let ([from, to], mut points, before) = (edge.ends, facing.ends.to_vec(), found.len());
     clip(&mut points, |point| (from - point).dot(&(to - from)));
     clip(&mut points, |point| (point - to).dot(&(to - from)));
     for point in points {
         let depth = (from - point).dot(&edge.outward);
-        found.extend(
-            (depth >= 0.0).then(|| ContactPoint::new(point + edge.outward * (depth / 2.0), edge.outward * sign, depth)),
-        );
+        found.extend((depth >= 0.0).then(|| {
+            ContactPoint::new(point + edge.outward * (depth / 2.0), edge.outward * sign, depth)
+        }));
     }
     let middle = (facing.ends[0] + facing.ends[1]) / 2.0;
-    found.extend((found.len() == before).then(|| ContactPoint::new(middle, edge.outward * sign, -gap)));
+    found.extend(
+        (found.len() == before).then(|| ContactPoint::new(middle, edge.outward * sign, -gap)),
+    );
 }
 
 fn circle(centre: Vec3, radius: f64, polygon: &[Vec3]) -> Option<ContactPoint> {
@@ -106,5 +117,7 @@ fn circle(centre: Vec3, radius: f64, polygon: &[Vec3]) -> Option<ContactPoint> {
     if gap > 0.0 && !(0.0..=1.0).contains(&along) {
         return balls([(centre, radius), (if along < 0.0 { from } else { to }, 0.0)], || outward);
     }
-    (gap <= radius).then(|| ContactPoint::new(centre - outward * ((gap + radius) / 2.0), outward, radius - gap))
+    (gap <= radius).then(|| {
+        ContactPoint::new(centre - outward * ((gap + radius) / 2.0), outward, radius - gap)
+    })
 }

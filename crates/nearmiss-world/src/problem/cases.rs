@@ -26,7 +26,11 @@ fn worlds() -> [(&'static str, Value); 3] {
         "rival": {"rig": figure, "at": [0, 0, 1.1], "turn": [0, 180, 0], "clip": "kick",
                   "proxies": {"chest": {"primitive": "sphere", "radius": 0.2}}},
     }});
-    [("solids that fall in a heap", solids), ("flat bodies that fall in a heap", flat), ("a duel", duel)]
+    [
+        ("solids that fall in a heap", solids),
+        ("flat bodies that fall in a heap", flat),
+        ("a duel", duel),
+    ]
 }
 
 pub(super) fn all(seed: u64) -> Vec<Case> {
@@ -38,5 +42,8 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
             scene: spec.make(Making { seed, group: name, most: usize::MAX, done: &|| () })?.scene,
         })
     };
-    worlds().into_iter().map(|world| case(world).expect("the suite's own scenes are valid")).collect()
+    worlds()
+        .into_iter()
+        .map(|world| case(world).expect("the suite's own scenes are valid"))
+        .collect()
 }

@@ -9,39 +9,66 @@ use crate::scene::{Moment, WorldScene};
 
 const STEPS_LATE: Score =
     Score::new("mean_steps_late", Unit::Number, ["Steps late", "mean"]).better(Better::NearerZero);
-const PENETRATION: Score = Score::new("max_penetration", Unit::Share, ["Penetration", "greatest, of size"]).greatest();
+const PENETRATION: Score =
+    Score::new("max_penetration", Unit::Share, ["Penetration", "greatest, of size"]).greatest();
 const TUNNELLED: Score = Score::new("tunnelled", Unit::Count, ["Tunnelled", "bodies"]);
 const ENERGY_DRIFT: Score =
-    Score::new("energy_drift", Unit::Share, ["Energy drift", "of energy in play"]).better(Better::NearerZero);
-const DIVERGED: Score = Score::new("diverged_s", Unit::Seconds, ["Diverges", "after, if ever"]).better(Better::Higher);
+    Score::new("energy_drift", Unit::Share, ["Energy drift", "of energy in play"])
+        .better(Better::NearerZero);
+const DIVERGED: Score =
+    Score::new("diverged_s", Unit::Seconds, ["Diverges", "after, if ever"]).better(Better::Higher);
 
 pub(super) const SCORES: [Score; 5] = [STEPS_LATE, PENETRATION, TUNNELLED, ENERGY_DRIFT, DIVERGED];
 
 /// The record must have its frames.
-pub(super) fn add(record: &mut Record, scene: &WorldScene, [run, exact]: [&[&Moment]; 2], wants_film: bool) {
-    let (row, Episodes { true_count, missed, merged, phantom, delays }) = (&mut record.row, Episodes::of(run, exact));
-    let [early, late] = [-1, 1].map(|sign| delays.iter().filter(|delay| delay.signum() == sign).count() as u64);
-    for (score, count) in scores::OF_EVENTS.iter().zip([true_count, missed, merged, phantom, early, late]) {
+pub(super) fn add(
+    record: &mut Record,
+    scene: &WorldScene,
+    [run, exact]: [&[&Moment]; 2],
+    wants_film: bool,
+) {
+    let (row, Episodes { true_count, missed, merged, phantom, delays }) =
+        (&mut record.row, Episodes::of(run, exact));
+    let [early, late] =
+        [-1, 1].map(|sign| delays.iter().filter(|delay| delay.signum() == sign).count() as u64);
+    for (score, count) in
+        scores::OF_EVENTS.iter().zip([true_count, missed, merged, phantom, early, late])
+    {
         row.set(score, count as f64);
     }
-    row.set(&STEPS_LATE, (!delays.is_empty()).then(|| delays.iter().sum::<i64>() as f64 / delays.len() as f64));
+    row.set(
+        &STEPS_LATE,
+        (!delays.is_empty()).then(|| delays.iter().sum::<i64>() as f64 / delays.len() as f64),
+    );
     if let Some(bodies) = Bodies::of(scene, run) {
         let divergence = bodies.divergence(run, exact);
-        row.set(&DIVERGED, divergence.iter().position(|&apart| apart > APART).map(|step| step as f64 * scene.dt));
-        record.frames.iter_mut().zip(divergence).for_each(|(frame, apart)| frame.divergence = Some(apart));
+        row.set(
+            &DIVERGED,
+            divergence.iter().position(|&apart| apart > APART).map(|step| step as f64 * scene.dt),
+        );
+        record
+            .frames
+            .iter_mut()
+            .zip(divergence)
+            .for_each(|(frame, apart)| frame.divergence = Some(apart));
         row.set(&TUNNELLED, bodies.tunnelled(run) as f64);
         row.set(&PENETRATION, bodies.penetration(run));
         let energy = |moment: &Moment| moment.kinetic_energy + moment.potential_energy;
-        let in_play =
-            |moment: &&Moment| moment.kinetic_energy.max((moment.potential_energy - exact[0].potential_energy).abs());
+        let in_play = |moment: &&Moment| {
+            moment.kinetic_energy.max((moment.potential_energy - exact[0].potential_energy).abs())
+        };
         let scale = exact.iter().map(in_play).fold(0.0, f64::max);
         row.set(
             &ENERGY_DRIFT,
-            Some((energy(run[run.len() - 1]) - energy(run[0])) / scale).filter(|drift| drift.is_finite()),
+            Some((energy(run[run.len() - 1]) - energy(run[0])) / scale)
+                .filter(|drift| drift.is_finite()),
         );
     }
     if wants_film {
-        let shoot = |trial: Option<&String>, run| film::shoot(scene, run, exact, &row.scene, trial.cloned());
-        record.films = [shoot(None, exact), shoot(Some(&row.trial), run)].into_iter().flatten().collect();
+        let shoot = |trial: Option<&String>, run| {
+            film::shoot(scene, run, exact, &row.scene, trial.cloned())
+        };
+        record.films =
+            [shoot(None, exact), shoot(Some(&row.trial), run)].into_iter().flatten().collect();
     }
 }

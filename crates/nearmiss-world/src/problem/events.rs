@@ -1,8 +1,8 @@
 //! `events`: which objects of a world begin to touch in each step.
 
 use nearmiss_core::problem::{
-    Answer, Done, ErrorKind, Examined, Lab, Member, QueryDescription, Question, Record, SceneData, Scores, Verdict,
-    number,
+    Answer, Done, ErrorKind, Examined, Lab, Member, QueryDescription, Question, Record, SceneData,
+    Scores, Verdict, number,
 };
 use nearmiss_core::{Guarantee, Query, Scene, SceneKind, Unsupported};
 
@@ -40,14 +40,17 @@ impl Question for EventsQuery {
     type Truth = Moment;
 
     fn describe() -> QueryDescription {
-        let definition = "A frame is a step of a world. Its update moves the bodies, the bones and the skins, and its query \
-            finds the contacts. In the exact run the oracle finds them all, on the true shapes. An event is one contact between \
-            two objects, from its beginning to its end. It matches one of the exact run if the two overlap in time, give or take \
-            a step, and is then early or late by its beginning. One that only continues an earlier contact is merged. Misses and \
-            false hits are stricter: they count the beginnings that are not in the very same step. Penetration is measured by the \
-            oracle on the true shapes, over the longest side of the smaller free body. A body has tunnelled once its centre \
-            passes into a fixed object. Energy drift is the change from the first step to the last, over the exact run’s \
-            greatest kinetic energy or change of potential energy; friction and a restitution below 1 lose energy by right. Runs \
+        let definition = "A frame is a step of a world. Its update moves the bodies, the bones and \
+            the skins, and its query finds the contacts. In the exact run the oracle finds them \
+            all, on the true shapes. An event is one contact between two objects, from its \
+            beginning to its end. It matches one of the exact run if the two overlap in time, give \
+            or take a step, and is then early or late by its beginning. One that only continues an \
+            earlier contact is merged. Misses and false hits are stricter: they count the \
+            beginnings that are not in the very same step. Penetration is measured by the oracle \
+            on the true shapes, over the longest side of the smaller free body. A body has \
+            tunnelled once its centre passes into a fixed object. Energy drift is the change from \
+            the first step to the last, over the exact run’s greatest kinetic energy or change of \
+            potential energy; friction and a restitution below 1 lose energy by right. Runs \
             diverge once a body is a tenth of its size from its place in the exact run.";
         QueryDescription {
             has_frames: true,
@@ -60,11 +63,17 @@ impl Question for EventsQuery {
     }
 
     fn judge(_: &WorldScene, answers: &[Moment], truths: &[Moment]) -> Scores {
-        let verdict = |(said, is): (&Moment, &Moment)| Verdict::of_set(&said.begun, &is.begun, Member::spelled);
+        let verdict = |(said, is): (&Moment, &Moment)| {
+            Verdict::of_set(&said.begun, &is.begun, Member::spelled)
+        };
         Scores { verdicts: answers.iter().zip(truths).map(verdict).collect(), ..Scores::default() }
     }
 
-    fn examine(Examined { scene, answers, truths, .. }: Examined<Self>, lab: &mut dyn Lab, record: &mut Record) {
+    fn examine(
+        Examined { scene, answers, truths, .. }: Examined<Self>,
+        lab: &mut dyn Lab,
+        record: &mut Record,
+    ) {
         let [run, exact] = [answers, truths].map(|moments| moments.iter().collect::<Vec<_>>());
         consequences::add(record, scene, [&run, &exact], lab.wants_film());
     }
@@ -77,7 +86,8 @@ impl Question for EventsQuery {
 }
 
 impl Answer for Moment {
-    const COLUMNS: &[&str] = &["digest", "missed", "invented", "begun", "ended", "energy", "trajectory"];
+    const COLUMNS: &[&str] =
+        &["digest", "missed", "invented", "begun", "ended", "energy", "trajectory"];
 
     fn headline(&self) -> String {
         self.begun.headline()
@@ -85,9 +95,15 @@ impl Answer for Moment {
 
     fn details(&self, verdict: &Verdict) -> Vec<String> {
         let list = |pairs: &[[u32; 2]]| pairs.iter().map(|pair| pair.spelled()).collect();
-        let trajectory = blake3::hash(&postcard::to_stdvec(&self.poses).unwrap_or_default()).to_hex()[..16].to_owned();
-        let own =
-            vec![list(&self.begun), list(&self.ended), number(self.kinetic_energy + self.potential_energy), trajectory];
+        let trajectory = blake3::hash(&postcard::to_stdvec(&self.poses).unwrap_or_default())
+            .to_hex()[..16]
+            .to_owned();
+        let own = vec![
+            list(&self.begun),
+            list(&self.ended),
+            number(self.kinetic_energy + self.potential_energy),
+            trajectory,
+        ];
         [self.begun.details(verdict), own].concat()
     }
 }

@@ -2,8 +2,8 @@
 
 use nearmiss_core::problem::SceneData;
 use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin,
-    Params, Probe, Query, Registry, Scene, Settings, Unsupported, Value,
+    About, Backend, Capabilities, Configured, Family, Guarantee, Intersect, Meshes, PairBackend,
+    Pairs, PairsWithin, Params, Probe, Query, Registry, Scene, Settings, Unsupported, Value,
 };
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Mesh, Pose};
@@ -12,9 +12,13 @@ use crate::backend::World;
 use crate::scene::{Moment, WorldScene};
 
 pub(super) fn of(scene: &WorldScene) -> Result<Vec<Moment>, Unsupported> {
-    let choices = [("narrow", Oracle::ABOUT.name), ("broad", Oracle::ABOUT.name), ("mode", "exact")];
-    let settings: Settings = choices.map(|(name, word)| (name.into(), Value::Text(word.into()))).into();
-    let world = registry().entries()[1].configure(&settings).map_err(|error| Unsupported::because(error.message))?;
+    let choices =
+        [("narrow", Oracle::ABOUT.name), ("broad", Oracle::ABOUT.name), ("mode", "exact")];
+    let settings: Settings =
+        choices.map(|(name, word)| (name.into(), Value::Text(word.into()))).into();
+    let world = registry().entries()[1]
+        .configure(&settings)
+        .map_err(|error| Unsupported::because(error.message))?;
     Ok(world.build(Query::Events, &scene.clone().into_scene(), 0)?.answers()?.decode())
 }
 
@@ -69,7 +73,14 @@ impl Intersect for Oracle {
 }
 
 impl Pairs for Oracle {
-    fn pairs(&self, [a, b]: &[Mesh; 2], pose: &Pose, (): &mut (), _: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    fn pairs(
+        &self,
+        [a, b]: &[Mesh; 2],
+        pose: &Pose,
+        (): &mut (),
+        _: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         *found = nearmiss_oracle::pairs_at(a, b, pose);
     }
 }
@@ -88,7 +99,14 @@ impl PairsWithin<[Aabb]> for Oracle {
 
     fn update(&self, (): &mut (), _: &[Aabb]) {}
 
-    fn pairs_within(&self, (): &(), boxes: &[Aabb], (): &mut (), _: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    fn pairs_within(
+        &self,
+        (): &(),
+        boxes: &[Aabb],
+        (): &mut (),
+        _: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         *found = nearmiss_oracle::overlapping_boxes(boxes);
     }
 }

@@ -16,7 +16,8 @@ const MOST_CONTACTS: usize = 80;
 const MOST_TRIANGLES: usize = 60_000;
 const MOST_TRACKS: usize = 200;
 
-/// `None` if the world is too large. Of several copies of a rig, the one with the most contacts in the exact run is shown.
+/// `None` if the world is too large. Of several copies of a rig, the one with the most contacts in
+/// the exact run is shown.
 pub(super) fn shoot(
     scene: &WorldScene,
     run: &[&Moment],
@@ -26,12 +27,20 @@ pub(super) fn shoot(
 ) -> Option<Film> {
     let (stride, copy) = (run.len().div_ceil(MOST_FRAMES), busiest_copy(scene, exact));
     let is_shown = |index: usize| {
-        let (Object { copy: own, role, .. }, next) = (&scene.objects[index], scene.objects.get(index + 1));
+        let (Object { copy: own, role, .. }, next) =
+            (&scene.objects[index], scene.objects.get(index + 1));
         let is_single = *own == 0 && next.is_none_or(|next| next.copy == 0);
         copy.is_none_or(|copy| *own == copy || is_single || matches!(role, Role::Fixed(_)))
     };
     let flat = scene.shapes.iter().any(Shape::is_flat);
-    let film = Film { scene: name.into(), trial, flat, copy, seconds: scene.dt * stride as f64, ..Film::default() };
+    let film = Film {
+        scene: name.into(),
+        trial,
+        flat,
+        copy,
+        seconds: scene.dt * stride as f64,
+        ..Film::default()
+    };
     let mut set = Set {
         scene,
         steps: (0..run.len()).step_by(stride).collect(),
@@ -43,7 +52,11 @@ pub(super) fn shoot(
     for (index, object) in scene.objects.iter().enumerate() {
         let is_free = matches!(object.role, Role::Free { .. });
         if is_shown(index) {
-            let path = set.steps.iter().map(|&step| run[step].poses.get(free).copied()).collect::<Option<Vec<Pose>>>();
+            let path = set
+                .steps
+                .iter()
+                .map(|&step| run[step].poses.get(free).copied())
+                .collect::<Option<Vec<Pose>>>();
             set.add(index, object, path.filter(|_| is_free), run[0])?;
         }
         free += usize::from(is_free);
@@ -53,10 +66,12 @@ pub(super) fn shoot(
     let frames = std::iter::once(&run[..1]).chain(run[1..].chunks_exact(stride));
     for moments in frames {
         let points = moments.iter().rev().flat_map(|moment| &moment.points);
-        let points = points.filter(|point| copy.is_none() || around.overlaps(&Aabb::around([**point])));
+        let points =
+            points.filter(|point| copy.is_none() || around.overlaps(&Aabb::around([**point])));
         film.contacts.push(points.take(MOST_CONTACTS).map(narrowed).collect());
         let begun = moments.iter().flat_map(|moment| &moment.begun);
-        film.begun.push(begun.filter(|pair| pair.iter().all(|&id| is_shown(id as usize))).count() as u32);
+        film.begun
+            .push(begun.filter(|pair| pair.iter().all(|&id| is_shown(id as usize))).count() as u32);
     }
     Some(film)
 }
@@ -87,7 +102,13 @@ struct Set<'a> {
 }
 
 impl<'a> Set<'a> {
-    fn add(&mut self, index: usize, object: &Object, path: Option<Vec<Pose>>, first: &Moment) -> Option<()> {
+    fn add(
+        &mut self,
+        index: usize,
+        object: &Object,
+        path: Option<Vec<Pose>>,
+        first: &Moment,
+    ) -> Option<()> {
         let prop = |model, tracks, proxy| Prop {
             model,
             tracks,
@@ -97,19 +118,32 @@ impl<'a> Set<'a> {
         };
         let (actor, mut own_track) = (self.actor(object), None);
         if let Some((rig, frames)) = &actor {
-            let maps: Vec<Vec<Affine>> = frames.iter().map(|frames| rig.joint_maps(frames).collect()).collect();
-            let tracks = (0..rig.joints().len()).map(|joint| self.track(maps.iter().map(|maps| maps[joint]))).collect();
-            let heaviest =
-                |vertex| std::array::from_fn(|i| rig.weights(vertex).get(i).map_or((0, 0.0), |it| (it.0, it.1 as f32)));
+            let maps: Vec<Vec<Affine>> =
+                frames.iter().map(|frames| rig.joint_maps(frames).collect()).collect();
+            let tracks = (0..rig.joints().len())
+                .map(|joint| self.track(maps.iter().map(|maps| maps[joint])))
+                .collect();
+            let heaviest = |vertex| {
+                std::array::from_fn(|i| {
+                    rig.weights(vertex).get(i).map_or((0, 0.0), |it| (it.0, it.1 as f32))
+                })
+            };
             let model = self.model(rig.mesh(), &Pose::IDENTITY);
-            self.film.models[model].weights = (0..rig.mesh().vertices().len()).map(heaviest).collect();
+            self.film.models[model].weights =
+                (0..rig.mesh().vertices().len()).map(heaviest).collect();
             self.film.props.push(prop(model, tracks, false));
             frames.iter().flatten().for_each(|frame| self.around.include(&frame.shift));
         } else {
             let (shape, path) = match object.role {
                 Role::Held { shape, by, bone } => {
                     let (_, frames) = self.actor(&self.scene.objects[by])?;
-                    (shape, frames.iter().map(|frames| frames[bone].rigid().after(&object.pose)).collect())
+                    (
+                        shape,
+                        frames
+                            .iter()
+                            .map(|frames| frames[bone].rigid().after(&object.pose))
+                            .collect(),
+                    )
                 }
                 Role::Free { shape, .. } => (shape, path?),
                 Role::Fixed(shape) => (shape, vec![object.pose]),
@@ -125,7 +159,9 @@ impl<'a> Set<'a> {
         }
         for (_, proxy) in first.proxies.iter().filter(|(owner, _)| *owner == index) {
             let track = match actor.as_ref().zip(proxy.bone) {
-                Some(((_, frames), bone)) => self.track(frames.iter().map(|frames| (&frames[bone].rigid()).into())),
+                Some(((_, frames), bone)) => {
+                    self.track(frames.iter().map(|frames| (&frames[bone].rigid()).into()))
+                }
                 None => own_track?,
             };
             // A proxy that is a single point has no surface.
@@ -133,7 +169,8 @@ impl<'a> Set<'a> {
             let model = self.model(&mesh, &proxy.pose);
             self.film.props.push(prop(model, vec![track], true));
         }
-        let triangles: usize = self.film.props.iter().map(|prop| self.film.models[prop.model].triangles.len()).sum();
+        let triangles: usize =
+            self.film.props.iter().map(|prop| self.film.models[prop.model].triangles.len()).sum();
         (triangles <= MOST_TRIANGLES && self.film.tracks.len() <= MOST_TRACKS).then_some(())
     }
 
@@ -155,7 +192,9 @@ impl<'a> Set<'a> {
 
     fn track(&mut self, maps: impl Iterator<Item = Affine>) -> usize {
         let rows = |map: Affine| {
-            std::array::from_fn(|i| (if i % 4 == 3 { map.shift[i / 4] } else { map.linear[(i / 4, i % 4)] }) as f32)
+            std::array::from_fn(|i| {
+                (if i % 4 == 3 { map.shift[i / 4] } else { map.linear[(i / 4, i % 4)] }) as f32
+            })
         };
         self.film.tracks.push(maps.map(rows).collect());
         self.film.tracks.len() - 1
@@ -164,8 +203,11 @@ impl<'a> Set<'a> {
     fn model(&mut self, mesh: &Mesh, pose: &Pose) -> usize {
         let vertices = mesh.vertices().iter().map(|vertex| narrowed(&pose.apply(vertex))).collect();
         let is_inside_out = mesh.is_inside_out();
-        let triangles =
-            mesh.indices().iter().map(|&[i, j, k]| if is_inside_out { [i, k, j] } else { [i, j, k] }).collect();
+        let triangles = mesh
+            .indices()
+            .iter()
+            .map(|&[i, j, k]| if is_inside_out { [i, k, j] } else { [i, j, k] })
+            .collect();
         let model = Model { vertices, triangles, weights: Vec::new() };
         self.film.models.iter().position(|known| *known == model).unwrap_or_else(|| {
             self.film.models.push(model);

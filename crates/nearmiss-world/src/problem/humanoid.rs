@@ -1,12 +1,14 @@
 //! A figure of fifteen bones, 1.8 tall, that stands on y = 0 and faces +z. Its right is at −x.
 //!
-//! The trunk with the head, each limb and each foot is a closed tube, whose vertices pass from one bone to the next
-//! around each joint.
+//! The trunk with the head, each limb and each foot is a closed tube, whose vertices pass from one
+//! bone to the next around each joint.
 
 use std::f64::consts::TAU;
 
 use nearmiss_core::Params;
-use nearmiss_geometry::rig::{Affine, Bone, Channel, Clip, Interpolation, Joint, Placement, Rig, Target};
+use nearmiss_geometry::rig::{
+    Affine, Bone, Channel, Clip, Interpolation, Joint, Placement, Rig, Target,
+};
 use nearmiss_geometry::{Mesh, Vec3};
 
 use nearmiss_formats::SceneError;
@@ -51,7 +53,8 @@ const FOOT: &[Station] = &[
     (0.19, [0.03, 0.012], "-foot"),
 ];
 
-/// A bone, and at each of the clip's times its turn in degrees about x, y and z. A negative turn about x lifts a limb forward.
+/// A bone, and at each of the clip's times its turn in degrees about x, y and z. A negative turn
+/// about x lifts a limb forward.
 type Track = (&'static str, [[i32; 3]; 5]);
 
 #[rustfmt::skip]
@@ -83,9 +86,11 @@ const CLIPS: [(&str, [f64; 5], &[Track]); 3] = [
 
 const SIDES: [(&str, f64); 2] = [("left", 1.0), ("right", -1.0)];
 
-/// Declares and reads the parameters, and gives what makes the figure. It has the clips `strike`, `kick` and `guard`.
+/// Declares and reads the parameters, and gives what makes the figure. It has the clips `strike`,
+/// `kick` and `guard`.
 pub fn humanoid(params: &mut Params) -> impl Fn() -> Result<Rig, SceneError> + use<> {
-    let triangles = params.integer("triangles", 2000, 600..=1_000_000, "About how many triangles to make");
+    let triangles =
+        params.integer("triangles", 2000, 600..=1_000_000, "About how many triangles to make");
     move || make(triangles)
 }
 
@@ -97,17 +102,26 @@ fn make(triangles: u32) -> Result<Rig, SceneError> {
     let (mut bones, mut joints): (Vec<Bone>, Vec<Joint>) = Default::default();
     for (name, parent, [x, y]) in BONES {
         for (side, sign) in &SIDES[..1 + usize::from(name.starts_with('-'))] {
-            let (at, parent) =
-                (Vec3::new(sign * x, y, 0.0), bones.iter().position(|bone| bone.name == named(parent, side)));
-            let rest = Placement::at(at + parent.map_or(Vec3::zeros(), |parent| joints[parent].inverse_bind.shift));
-            joints.push(Joint { bone: bones.len(), inverse_bind: Affine { shift: -at, ..Affine::IDENTITY } });
+            let (at, parent) = (
+                Vec3::new(sign * x, y, 0.0),
+                bones.iter().position(|bone| bone.name == named(parent, side)),
+            );
+            let rest = Placement::at(
+                at + parent.map_or(Vec3::zeros(), |parent| joints[parent].inverse_bind.shift),
+            );
+            joints.push(Joint {
+                bone: bones.len(),
+                inverse_bind: Affine { shift: -at, ..Affine::IDENTITY },
+            });
             bones.push(Bone { name: named(name, side), parent, base: Affine::IDENTITY, rest });
         }
     }
     let index = |name: &str| bones.iter().position(|bone| bone.name == name).unwrap_or(0);
-    // The seven tubes have 42 stretches between their stations, and two triangles join two rings at each corner.
+    // The seven tubes have 42 stretches between their stations, and two triangles join two rings at
+    // each corner.
     let cuts = (f64::from(triangles) / 900.0).sqrt().round().max(1.0) as u32;
-    let mut skin = Skin { cuts, around: (triangles / (2 * (42 * cuts + 7))).max(6), ..Skin::default() };
+    let mut skin =
+        Skin { cuts, around: (triangles / (2 * (42 * cuts + 7))).max(6), ..Skin::default() };
     skin.add_tube(TRUNK, Vec3::zeros(), [Vec3::y(), Vec3::z()], index);
     for (side, sign) in SIDES {
         let index = |name: &str| index(&named(name, side));
@@ -127,7 +141,10 @@ fn make(triangles: u32) -> Result<Rig, SceneError> {
         };
         Ok(Clip::new(name.into(), tracks.iter().map(channel).collect::<Result<_, _>>()?))
     };
-    let (clips, mesh) = (CLIPS.into_iter().map(clip).collect::<Result<_, _>>(), Mesh::new(skin.vertices, skin.faces)?);
+    let (clips, mesh) = (
+        CLIPS.into_iter().map(clip).collect::<Result<_, _>>(),
+        Mesh::new(skin.vertices, skin.faces)?,
+    );
     clips
         .and_then(|clips| Rig::new(bones, joints, mesh, skin.weights, clips))
         .map_err(|error| SceneError::new(error.to_string()))
@@ -161,16 +178,23 @@ impl Skin {
         let (first, last, around) = (self.vertices.len() as u32, stations.len() - 1, self.around);
         for ring in 0..=last as u32 * self.cuts {
             let stretch = ((ring / self.cuts) as usize).min(last - 1);
-            let (from, to, share) =
-                (stations[stretch], stations[stretch + 1], f64::from(ring) / f64::from(self.cuts) - stretch as f64);
+            let (from, to, share) = (
+                stations[stretch],
+                stations[stretch + 1],
+                f64::from(ring) / f64::from(self.cuts) - stretch as f64,
+            );
             let between = |from: f64, to: f64| from + (to - from) * share;
             for corner in 0..around {
                 let (sine, cosine) = libm::sincos(TAU * f64::from(corner) / f64::from(around));
-                let outward =
-                    Vec3::x() * (cosine * between(from.1[0], to.1[0])) + across * (sine * between(from.1[1], to.1[1]));
+                let outward = Vec3::x() * (cosine * between(from.1[0], to.1[0]))
+                    + across * (sine * between(from.1[1], to.1[1]));
                 self.vertices.push(origin + along * between(from.0, to.0) + outward);
                 let [from, to] = [from.2, to.2].map(|name| bone(name) as u32);
-                self.weights.push(if from == to { vec![(from, 1.0)] } else { vec![(from, 1.0 - share), (to, share)] });
+                self.weights.push(if from == to {
+                    vec![(from, 1.0)]
+                } else {
+                    vec![(from, 1.0 - share), (to, share)]
+                });
             }
         }
         let poles = self.vertices.len() as u32;
@@ -179,10 +203,15 @@ impl Skin {
             self.weights.push(vec![(bone(station.2) as u32, 1.0)]);
         }
         for (i, j) in (0..around).map(|i| (i, (i + 1) % around)) {
-            self.faces.extend([[poles, first + i, first + j], [poles + 1, poles - around + j, poles - around + i]]);
+            self.faces.extend([
+                [poles, first + i, first + j],
+                [poles + 1, poles - around + j, poles - around + i],
+            ]);
             for low in (first..poles - around).step_by(around as usize) {
-                self.faces
-                    .extend([[low + i, low + around + j, low + j], [low + i, low + around + i, low + around + j]]);
+                self.faces.extend([
+                    [low + i, low + around + j, low + j],
+                    [low + i, low + around + i, low + around + j],
+                ]);
             }
         }
     }

@@ -14,7 +14,8 @@ mod primitive;
 mod trajectory;
 
 use nearmiss_core::problem::{
-    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Node, Place, Problem, QueryEntry, question,
+    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Node, Place, Problem,
+    QueryEntry, question,
 };
 use nearmiss_core::yaml::settings;
 use nearmiss_core::{Params, suggest};
@@ -45,9 +46,14 @@ fn world_params(params: &mut Params) -> WorldScene {
     let steps = params.integer("steps", 240, 1..=100_000, "How many steps it runs for") as usize;
     let mut world = WorldScene { steps, ..WorldScene::default() };
     world.dt = params.number("dt", 1.0 / 120.0, 1e-9..=1e9, "The seconds of a step");
-    world.gravity = -Vec3::y() * params.number("gravity", 9.81, 0.0..=1e9, "The acceleration down along y");
-    world.restitution =
-        params.number("restitution", 0.5, 0.0..=1.0, "The share of their approach with which bodies part");
+    world.gravity =
+        -Vec3::y() * params.number("gravity", 9.81, 0.0..=1e9, "The acceleration down along y");
+    world.restitution = params.number(
+        "restitution",
+        0.5,
+        0.0..=1.0,
+        "The share of their approach with which bodies part",
+    );
     world.friction = params.number("friction", 0.3, 0.0..=100.0, "Coulomb's coefficient");
     world
 }
@@ -71,21 +77,26 @@ impl Problem for WorldSpec {
     fn read(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
         let (mut empty, mut objects) = (settings::read(fields.node(), world_params)?, Vec::new());
         let list = fields.require(&OBJECTS)?;
-        for entry in
-            list.entries().map_err(|_| list.expected("a name for each object, as in `ball: {primitive: sphere}`"))?
-        {
+        for entry in list.entries().map_err(|_| {
+            list.expected("a name for each object, as in `ball: {primitive: sphere}`")
+        })? {
             let object = ObjectSpec::read(entry, &objects, &mut empty.classes, files)?;
-            if objects.first().is_some_and(|first: &ObjectSpec| first.is_flat() != object.is_flat()) {
-                return Err(entry
-                    .place
-                    .error("circles and polygons cannot share a world with solids; make two scenes"));
+            if objects.first().is_some_and(|first: &ObjectSpec| first.is_flat() != object.is_flat())
+            {
+                return Err(entry.place.error(
+                    "circles and polygons cannot share a world with solids; make two scenes",
+                ));
             }
             objects.push(object);
         }
         let count: usize = objects.iter().map(|object| object.count).sum();
         if !(1..=MOST_OBJECTS).contains(&count) || count * empty.steps > MOST_POSES {
-            let limit = format!("give 1 to {MOST_OBJECTS}, and at most {MOST_POSES} for objects times steps");
-            return Err(list.place.error(format!("there are {count} objects for {} steps; {limit}", empty.steps)));
+            let limit = format!(
+                "give 1 to {MOST_OBJECTS}, and at most {MOST_POSES} for objects times steps"
+            );
+            return Err(list
+                .place
+                .error(format!("there are {count} objects for {} steps; {limit}", empty.steps)));
         }
         empty.modes = read_modes(fields.get(&MODES), &empty.classes)?;
         Ok(Self { empty, objects })
@@ -113,7 +124,8 @@ impl Problem for WorldSpec {
             1 => format!("{} ({first})", object.name),
             count => format!("{} ({first} to {})", object.name, first + count - 1),
         });
-        let has_bodies = world.objects.iter().any(|object| matches!(object.role, Role::Free { .. }));
+        let has_bodies =
+            world.objects.iter().any(|object| matches!(object.role, Role::Free { .. }));
         let description = format!(
             "{} dimensions; objects {}; {} steps of {:.3} ms{}",
             if world.shapes.iter().any(Shape::is_flat) { 2 } else { 3 },
@@ -132,30 +144,48 @@ impl Problem for WorldSpec {
 
 fn read_modes(node: Option<&Node>, classes: &[String]) -> Result<Vec<Vec<Mode>>, InputError> {
     let mode = |node: &Node| {
-        let name = node.text().map_err(|_| node.expected("ignore, quick, contact or exact"))?.to_lowercase();
-        let unknown =
-            || node.place.error(format!("unknown mode `{name}`; {}", suggest(&name, Mode::NAMED.map(|it| it.0))));
+        let name = node
+            .text()
+            .map_err(|_| node.expected("ignore, quick, contact or exact"))?
+            .to_lowercase();
+        let unknown = || {
+            node.place.error(format!(
+                "unknown mode `{name}`; {}",
+                suggest(&name, Mode::NAMED.map(|it| it.0))
+            ))
+        };
         Mode::NAMED.iter().find(|(known, _)| *known == name).map(|it| it.1).ok_or_else(unknown)
     };
     let class = |name: &str, at: &Place| {
         let unknown = || {
-            at.error(format!("no object has the class `{name}`; {}", suggest(name, classes.iter().map(String::as_str))))
+            at.error(format!(
+                "no object has the class `{name}`; {}",
+                suggest(name, classes.iter().map(String::as_str))
+            ))
         };
         classes.iter().position(|known| known == name).ok_or_else(unknown)
     };
     let mut given = vec![vec![None; classes.len()]; classes.len()];
     for row in node.map_or(Ok(&[][..]), Node::entries)?.iter().filter(|row| row.key != "default") {
         let a = class(&row.key, &row.place)?;
-        for cell in row.value.entries().map_err(|_| row.value.expected("the other classes, each with its mode"))? {
+        for cell in row
+            .value
+            .entries()
+            .map_err(|_| row.value.expected("the other classes, each with its mode"))?
+        {
             let (b, mode) = (class(&cell.key, &cell.place)?, mode(&cell.value)?);
             if given[a][b].is_some_and(|earlier| earlier != mode) {
-                return Err(cell
-                    .place
-                    .error(format!("`{}` and `{}` have another mode already; remove one", row.key, cell.key)));
+                return Err(cell.place.error(format!(
+                    "`{}` and `{}` have another mode already; remove one",
+                    row.key, cell.key
+                )));
             }
             (given[a][b], given[b][a]) = (Some(mode), Some(mode));
         }
     }
     let usual = node.and_then(|node| node.get("default")).map_or(Ok(Mode::Exact), mode)?;
-    Ok(given.into_iter().map(|row| row.into_iter().map(|mode| mode.unwrap_or(usual)).collect()).collect())
+    Ok(given
+        .into_iter()
+        .map(|row| row.into_iter().map(|mode| mode.unwrap_or(usual)).collect())
+        .collect())
 }

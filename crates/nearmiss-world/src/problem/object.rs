@@ -18,7 +18,9 @@ const ON: Key = Key::new("on", Form::Text, "The rig that holds it");
 const BONE: Key = Key::new("bone", Form::Text, "The bone that holds it");
 
 pub(super) fn keys() -> Map {
-    form::keys().with(Key::of_params(object_params)).with([CLASS, VELOCITY, SPIN, CLIP, PROXIES, ON, BONE])
+    form::keys()
+        .with(Key::of_params(object_params))
+        .with([CLASS, VELOCITY, SPIN, CLIP, PROXIES, ON, BONE])
 }
 
 const OF_A_BODY: [&str; 4] = ["density", "velocity", "spin", "speed"];
@@ -37,7 +39,12 @@ fn object_params(params: &mut Params) -> Numbers {
     Numbers {
         copies: Copies::new(params),
         fixed: params.flag("fixed", false, "Whether it stays where it is, whatever hits it"),
-        density: params.number("density", 1.0, 1e-30..=1e30, "Its mass over its volume, or over its area"),
+        density: params.number(
+            "density",
+            1.0,
+            1e-30..=1e30,
+            "Its mass over its volume, or over its area",
+        ),
         start: params.number("start", 0.0, 0.0..=1e9, "The time of a rig's clip in the first step"),
         rate: params.number("rate", 1.0, 0.0..=1e9, "The clip's seconds in one of the world's"),
     }
@@ -71,9 +78,9 @@ impl ObjectSpec {
             .into_iter()
             .find_map(|key| Some((key, node.get(key)?)))
         {
-            Some((key, value)) => {
-                Err(value.place.error(format!("`{name}` is {what}, which has no `{key}`; remove it")))
-            }
+            Some((key, value)) => Err(value
+                .place
+                .error(format!("`{name}` is {what}, which has no `{key}`; remove it"))),
             None => Ok(()),
         };
         let (role, count) = match (&form, fields.get(&ON)) {
@@ -82,31 +89,56 @@ impl ObjectSpec {
                 let names = || figure.rig.clips().iter().map(|clip| clip.name());
                 let clip = |clip: &Node| {
                     let name = clip.text()?;
-                    let unknown =
-                        || clip.place.error(format!("the rig has no clip `{name}`; {}", suggest(&name, names())));
+                    let unknown = || {
+                        clip.place.error(format!(
+                            "the rig has no clip `{name}`; {}",
+                            suggest(&name, names())
+                        ))
+                    };
                     names().position(|known| known == name).ok_or_else(unknown)
                 };
-                (Role::Actor { figure: 0, clip: fields.get(&CLIP).map(clip).transpose()?, start, rate }, copies.count())
+                (
+                    Role::Actor {
+                        figure: 0,
+                        clip: fields.get(&CLIP).map(clip).transpose()?,
+                        start,
+                        rate,
+                    },
+                    copies.count(),
+                )
             }
             (_, Some(on)) => {
-                let numbers: Vec<&str> = Key::of_params(object_params).iter().map(|key| key.name).collect();
+                let numbers: Vec<&str> =
+                    Key::of_params(object_params).iter().map(|key| key.name).collect();
                 refuse(&[&numbers, &OF_A_BODY, &OF_AN_ACTOR], "held by a rig")?;
                 let holder = on.text()?;
                 let found = earlier.iter().enumerate().find(|(_, object)| object.name == holder);
                 let Some((by, Self { form: Geometry::Figure(figure), count, .. })) = found else {
-                    return Err(on.place.error(format!("no rig above is named `{holder}`; list the rig first")));
+                    return Err(on
+                        .place
+                        .error(format!("no rig above is named `{holder}`; list the rig first")));
                 };
-                let named =
-                    fields.get(&BONE).ok_or_else(|| place.error("`bone` is missing; name the bone that holds it"))?;
-                (Role::Held { shape: 0, by, bone: bone(&figure.rig, &named.text()?, &named.place)? }, *count)
+                let named = fields
+                    .get(&BONE)
+                    .ok_or_else(|| place.error("`bone` is missing; name the bone that holds it"))?;
+                (
+                    Role::Held {
+                        shape: 0,
+                        by,
+                        bone: bone(&figure.rig, &named.text()?, &named.place)?,
+                    },
+                    *count,
+                )
             }
-            _ if fixed => {
-                refuse(&[&OF_A_BODY, &OF_AN_ACTOR, &[BONE.name]], "fixed").map(|()| (Role::Fixed(0), copies.count()))?
-            }
+            _ if fixed => refuse(&[&OF_A_BODY, &OF_AN_ACTOR, &[BONE.name]], "fixed")
+                .map(|()| (Role::Fixed(0), copies.count()))?,
             _ => {
                 refuse(&[&OF_AN_ACTOR, &[BONE.name]], "a free body")?;
-                let velocity = fields.get(&VELOCITY).map_or(Ok(Vec3::zeros()), |node| read_vector(node, flat))?;
-                let spin = fields.get(&SPIN).map_or(Ok(Vec3::zeros()), |node| read_turn(node, flat))?;
+                let velocity = fields
+                    .get(&VELOCITY)
+                    .map_or(Ok(Vec3::zeros()), |node| read_vector(node, flat))?;
+                let spin =
+                    fields.get(&SPIN).map_or(Ok(Vec3::zeros()), |node| read_turn(node, flat))?;
                 (Role::Free { shape: 0, density, velocity, spin }, copies.count())
             }
         };
@@ -132,11 +164,18 @@ impl ObjectSpec {
     }
 
     /// `firsts` has the first object of each entry so far.
-    pub(super) fn add_to(&self, world: &mut WorldScene, firsts: &[usize], making: Making) -> Result<(), InputError> {
+    pub(super) fn add_to(
+        &self,
+        world: &mut WorldScene,
+        firsts: &[usize],
+        making: Making,
+    ) -> Result<(), InputError> {
         let (shape, figure) = (world.shapes.len(), world.figures.len());
         match &self.form {
             Geometry::Primitive(primitive) => world.shapes.push(primitive.clone()),
-            Geometry::Mesh(mesh) => world.shapes.push(Shape::Mesh(mesh.make_rigid(making.seed_of(&self.name))?)),
+            Geometry::Mesh(mesh) => {
+                world.shapes.push(Shape::Mesh(mesh.make_rigid(making.seed_of(&self.name))?))
+            }
             Geometry::Figure(figure) => world.figures.push(*figure.clone()),
         }
         if matches!(self.role, Role::Free { .. }) && Mass::of(&world.shapes[shape], 1.0).is_none() {
@@ -146,7 +185,8 @@ impl ObjectSpec {
             )));
         }
         let is_upright = matches!(self.role, Role::Actor { .. });
-        let replicas = self.copies.make(&self.pose, [self.is_flat(), is_upright], making.seed_of(&self.name));
+        let replicas =
+            self.copies.make(&self.pose, [self.is_flat(), is_upright], making.seed_of(&self.name));
         let replicas = replicas.map_err(|error| self.place.error(error))?;
         world.objects.extend((0..self.count).map(|copy| {
             let replica = replicas[copy % replicas.len()];

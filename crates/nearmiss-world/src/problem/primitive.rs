@@ -19,8 +19,10 @@ const OF_A_WORLD: [(&str, Constructor<Shape>); 6] = [
         Shape::Polygon([[-x, -y], [x, -y], [x, y], [-x, y]].into())
     }),
     ("polygon", |params| {
-        let (sides, radius) =
-            (params.integer("sides", 5, 3..=1000, "How many equal sides it has"), radius(params, 0.5));
+        let (sides, radius) = (
+            params.integer("sides", 5, 3..=1000, "How many equal sides it has"),
+            radius(params, 0.5),
+        );
         let corner = |index: u32| libm::sincos(TAU * f64::from(index) / f64::from(sides));
         Shape::Polygon((0..sides).map(corner).map(|(y, x)| [radius * x, radius * y]).collect())
     }),
@@ -31,7 +33,8 @@ pub(crate) fn world_primitive_names() -> impl Iterator<Item = &'static str> {
     OF_A_WORLD.iter().map(|(name, _)| *name)
 }
 
-/// Declares and reads the parameters of the named primitive of a world. `None` if there is no such primitive.
+/// Declares and reads the parameters of the named primitive of a world. `None` if there is no such
+/// primitive.
 pub(crate) fn world_primitive(name: &str, params: &mut Params) -> Option<Shape> {
     OF_A_WORLD.iter().find(|(known, _)| *known == name).map(|(_, construct)| construct(params))
 }
@@ -44,7 +47,9 @@ pub(crate) fn convex_polygon(mut corners: Vec<[f64; 2]>) -> Result<Shape, SceneE
     }
     let way = orient2d(corners[0], corners[1], corners[2]);
     let is_inside = |edge: usize| {
-        (2..count).all(|k| orient2d(corners[edge], corners[(edge + 1) % count], corners[(edge + k) % count]) == way)
+        (2..count).all(|k| {
+            orient2d(corners[edge], corners[(edge + 1) % count], corners[(edge + k) % count]) == way
+        })
     };
     if way == 0 || !(0..count).all(is_inside) {
         return Err(SceneError::new(

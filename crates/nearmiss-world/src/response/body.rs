@@ -96,12 +96,14 @@ impl RigidBody {
         }
     }
 
-    /// Moves freely for `dt`. It turns with the angular velocity that it has halfway, which keeps its energy.
+    /// Moves freely for `dt`. It turns with the angular velocity that it has halfway, which keeps
+    /// its energy.
     pub fn drift(&mut self, dt: f64) {
         let (start, mut spin) = (self.pose, self.spin());
         // The quaternion (ω·t/2, 1) turns by ω·t, to second order.
         let turned = |spin: Vec3, time: f64| {
-            Pose::new(Vec3::zeros(), (spin * (time / 2.0)).push(1.0).into()).map_or(start, |turn| turn.after(&start))
+            Pose::new(Vec3::zeros(), (spin * (time / 2.0)).push(1.0).into())
+                .map_or(start, |turn| turn.after(&start))
         };
         for _ in 0..3 {
             let halfway = *turned(spin, dt / 2.0).rotation();

@@ -1,10 +1,12 @@
-//! Impulses between rigid bodies. A world of two dimensions is one in which all stays in the plane of x and y.
+//! Impulses between rigid bodies. A world of two dimensions is one in which all stays in the plane
+//! of x and y.
 //!
 //! A contact is a collision only while its bodies approach. Its impulse along the normal n is then
-//! j = −(1 + e)·v·n / (1/m_a + 1/m_b + n·(I_a⁻¹(r_a × n)) × r_a + n·(I_b⁻¹(r_b × n)) × r_b), where v is the velocity of
-//! a's point relative to b's. Friction opposes the sliding, with at most μ·j. Contacts that share a body are taken
-//! in turn, again and again, and each corrects its total so far (Gauss–Seidel). They first stop the approach, and then
-//! all add e times what that took (Poisson), so that several at once keep the energy at e = 1 as one does.
+//! j = −(1 + e)·v·n / (1/m_a + 1/m_b + n·(I_a⁻¹(r_a × n)) × r_a + n·(I_b⁻¹(r_b × n)) × r_b), where
+//! v is the velocity of a's point relative to b's. Friction opposes the sliding, with at most μ·j.
+//! Contacts that share a body are taken in turn, again and again, and each corrects its total so
+//! far (Gauss–Seidel). They first stop the approach, and then all add e times what that took
+//! (Poisson), so that several at once keep the energy at e = 1 as one does.
 
 mod body;
 mod mass;
@@ -40,12 +42,18 @@ impl Material {
 /// Changes the velocities of the bodies that collide. Those that touch and separate get no impulse.
 pub fn resolve(bodies: &mut [RigidBody], links: &[Link], material: Material) {
     let links = links.iter().filter(|(_, contact)| contact.normal != Vec3::zeros());
-    let total = |link| Total { link, mass: inertia(bodies, link, &link.1.normal), pressed: 0.0, rubbed: Vec3::zeros() };
+    let total = |link| Total {
+        link,
+        mass: inertia(bodies, link, &link.1.normal),
+        pressed: 0.0,
+        rubbed: Vec3::zeros(),
+    };
     let mut totals: Vec<Total> = links.map(total).collect();
     let settle = |bodies: &mut [RigidBody], totals: &mut [Total], presses: bool| {
         for _ in 0..ROUNDS {
-            let changes =
-                totals.iter_mut().map(|total| (presses && total.press(bodies)) | total.rub(bodies, material.friction));
+            let changes = totals.iter_mut().map(|total| {
+                (presses && total.press(bodies)) | total.rub(bodies, material.friction)
+            });
             if changes.filter(|&has_changed| has_changed).count() == 0 {
                 break;
             }
@@ -90,11 +98,15 @@ impl Total<'_> {
     }
 }
 
-/// The classic mistake: the formula's impulse at every contact, once, even where the bodies already part.
+/// The classic mistake: the formula's impulse at every contact, once, even where the bodies already
+/// part.
 pub(crate) fn resolve_every_touch(bodies: &mut [RigidBody], links: &[Link], material: Material) {
-    for link @ (_, ContactPoint { normal, .. }) in links.iter().filter(|(_, contact)| contact.normal != Vec3::zeros()) {
-        let impulse =
-            -(1.0 + material.restitution) * velocity(bodies, link).dot(normal) * inertia(bodies, link, normal);
+    for link @ (_, ContactPoint { normal, .. }) in
+        links.iter().filter(|(_, contact)| contact.normal != Vec3::zeros())
+    {
+        let impulse = -(1.0 + material.restitution)
+            * velocity(bodies, link).dot(normal)
+            * inertia(bodies, link, normal);
         push(bodies, link, &(normal * impulse));
         let friction = rub(bodies, link, &Vec3::zeros(), material.friction * impulse.abs());
         push(bodies, link, &friction);
@@ -105,7 +117,9 @@ pub(crate) fn resolve_every_touch(bodies: &mut [RigidBody], links: &[Link], mate
 fn rub(bodies: &[RigidBody], link: &Link, so_far: &Vec3, most: f64) -> Vec3 {
     let (velocity, normal) = (velocity(bodies, link), link.1.normal);
     let sliding = velocity - normal * velocity.dot(&normal);
-    let stop = sliding.try_normalize(0.0).map_or(Vec3::zeros(), |way| -sliding * inertia(bodies, link, &way));
+    let stop = sliding
+        .try_normalize(0.0)
+        .map_or(Vec3::zeros(), |way| -sliding * inertia(bodies, link, &way));
     (so_far + stop).cap_magnitude(most)
 }
 
@@ -113,7 +127,8 @@ pub(crate) fn velocity(bodies: &[RigidBody], ([a, b], contact): &Link) -> Vec3 {
     bodies[*a].velocity_at(&contact.point) - bodies[*b].velocity_at(&contact.point)
 }
 
-/// The impulse along a direction that changes the relative velocity along it by 1. Zero if neither body can move.
+/// The impulse along a direction that changes the relative velocity along it by 1. Zero if neither
+/// body can move.
 fn inertia(bodies: &[RigidBody], (both, contact): &Link, way: &Vec3) -> f64 {
     let yielding: f64 = both.iter().map(|&body| bodies[body].yielding(&contact.point, way)).sum();
     if yielding > 0.0 { yielding.recip() } else { 0.0 }

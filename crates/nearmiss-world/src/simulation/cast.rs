@@ -16,20 +16,32 @@ use crate::shape::bounds;
 use crate::{Context, Id};
 
 impl Simulation {
-    pub(crate) fn new(world: &World, scene: &Arc<WorldScene>, seed: u64) -> Result<Self, Unsupported> {
+    pub(crate) fn new(
+        world: &World,
+        scene: &Arc<WorldScene>,
+        seed: u64,
+    ) -> Result<Self, Unsupported> {
         check(world, scene)?;
         let mut context = Context::new(world.broad.clone()?, world.narrow.clone()?, seed);
         context.set_sweeping(world.sweeps);
         context.set_caching(world.caches);
         let classes: Vec<_> = scene.classes.iter().map(|name| context.class(name)).collect();
         for (&a, row) in classes.iter().zip(&scene.modes) {
-            classes.iter().zip(row).for_each(|(&b, &mode)| context.set_mode(a, b, world.mode_for(mode)));
+            classes
+                .iter()
+                .zip(row)
+                .for_each(|(&b, &mode)| context.set_mode(a, b, world.mode_for(mode)));
         }
-        let of_shapes: Vec<Vec<Proxy>> = scene.shapes.iter().map(|shape| for_shape(world.stand_in, shape)).collect();
-        let of_figures =
-            scene.figures.iter().map(|figure| for_figure(world.stand_in, figure)).collect::<Result<Vec<_>, _>>()?;
+        let of_shapes: Vec<Vec<Proxy>> =
+            scene.shapes.iter().map(|shape| for_shape(world.stand_in, shape)).collect();
+        let of_figures = scene
+            .figures
+            .iter()
+            .map(|figure| for_figure(world.stand_in, figure))
+            .collect::<Result<Vec<_>, _>>()?;
         let (mut ids, mut members): (Vec<Id>, _) = (Vec::new(), Vec::new());
-        let first_fixed = scene.objects.iter().position(|object| matches!(object.role, Role::Fixed(_)));
+        let first_fixed =
+            scene.objects.iter().position(|object| matches!(object.role, Role::Fixed(_)));
         for object in &scene.objects {
             let id = match (object.role, first_fixed) {
                 (Role::Held { by, .. }, _) => context.add_held(classes[object.class], ids[by]),
@@ -52,15 +64,24 @@ impl Simulation {
                 own: proxies.is_empty().then(|| context.attach(id, own, pose)).transpose()?,
                 proxies: proxies
                     .iter()
-                    .map(|proxy| Ok((context.attach(id, proxy.shape.clone(), pose)?, proxy.clone())))
+                    .map(|proxy| {
+                        Ok((context.attach(id, proxy.shape.clone(), pose)?, proxy.clone()))
+                    })
                     .collect::<Result<_, Unsupported>>()?,
                 frames: Vec::new(),
             });
             ids.push(id);
         }
         let (bodies, sizes) = bodies(scene, world.perturb, seed)?.into_iter().unzip();
-        let mut simulation =
-            Self { scene: scene.clone(), context, bodies, sizes, members, origins: Vec::new(), steps: 0 };
+        let mut simulation = Self {
+            scene: scene.clone(),
+            context,
+            bodies,
+            sizes,
+            members,
+            origins: Vec::new(),
+            steps: 0,
+        };
         simulation.place_all(world.outline)?;
         simulation.context.prepare().map(|()| simulation)
     }
@@ -69,8 +90,12 @@ impl Simulation {
 fn check(world: &World, scene: &WorldScene) -> Result<(), Unsupported> {
     let is_flat = scene.shapes.iter().any(Shape::is_flat);
     let fault = match world.stand_in {
-        _ if world.outline != Outline::Exact && !is_flat => "`outline` is for a world of two dimensions; use `proxy`",
-        StandIn::Fitted(_) if is_flat => "`proxy` is for a world of three dimensions; use `outline`",
+        _ if world.outline != Outline::Exact && !is_flat => {
+            "`outline` is for a world of two dimensions; use `proxy`"
+        }
+        StandIn::Fitted(_) if is_flat => {
+            "`proxy` is for a world of three dimensions; use `outline`"
+        }
         StandIn::Attached if scene.figures.iter().all(|figure| figure.proxies.is_empty()) => {
             "no object of this scene has `proxies` on its bones"
         }
@@ -94,9 +119,15 @@ fn for_figure(stand_in: StandIn, figure: &Figure) -> Result<Vec<Proxy>, Unsuppor
     }
 }
 
-/// Each with its size, which is infinite unless it is free. A body has the mass of its true shape, whatever is tested.
-fn bodies(scene: &WorldScene, perturb: f64, seed: u64) -> Result<Vec<(RigidBody, f64)>, Unsupported> {
-    let (mut random, mut masses) = (ChaCha8Rng::seed_from_u64(seed), vec![None; scene.shapes.len()]);
+/// Each with its size, which is infinite unless it is free. A body has the mass of its true shape,
+/// whatever is tested.
+fn bodies(
+    scene: &WorldScene,
+    perturb: f64,
+    seed: u64,
+) -> Result<Vec<(RigidBody, f64)>, Unsupported> {
+    let (mut random, mut masses) =
+        (ChaCha8Rng::seed_from_u64(seed), vec![None; scene.shapes.len()]);
     let body = |(index, object): (usize, &Object)| {
         let Role::Free { shape: which, density, velocity, spin } = object.role else {
             return Ok((RigidBody::fixed(object.pose), f64::INFINITY));
@@ -105,14 +136,19 @@ fn bodies(scene: &WorldScene, perturb: f64, seed: u64) -> Result<Vec<(RigidBody,
         let mass = masses[which].get_or_insert_with(|| Mass::of(shape, 1.0));
         let mut mass = mass.ok_or_else(|| {
             Unsupported::because(format!(
-                "object {index} encloses nothing, so it has no mass; close its mesh, or make it `fixed`"
+                "object {index} encloses nothing, so it has no mass; close its mesh, or make it \
+                 `fixed`"
             ))
         })?;
         (mass.total, mass.inertia) = (mass.total * density, mass.inertia * density);
         let size = bounds(shape).size().max();
-        let nudge =
-            Vec3::from_fn(|axis, _| if axis == 2 && shape.is_flat() { 0.0 } else { random.random_range(-1.0..1.0) });
-        Ok((RigidBody::new(&mass, object.pose.shifted(&(nudge * (perturb * size))), velocity, spin), size))
+        let nudge = Vec3::from_fn(|axis, _| {
+            if axis == 2 && shape.is_flat() { 0.0 } else { random.random_range(-1.0..1.0) }
+        });
+        Ok((
+            RigidBody::new(&mass, object.pose.shifted(&(nudge * (perturb * size))), velocity, spin),
+            size,
+        ))
     };
     scene.objects.iter().enumerate().map(body).collect()
 }

@@ -58,7 +58,8 @@ impl Simulation {
     pub(crate) fn detect(&mut self, probe: &mut impl Probe) -> Result<(), Unsupported> {
         let mut narrow = Default::default();
         let collided = self.context.collide_counting(self.scene.dt, probe, &mut narrow);
-        collided.map_err(|reason| Unsupported::because(format!("in step {}, {reason}", self.steps)))?;
+        collided
+            .map_err(|reason| Unsupported::because(format!("in step {}, {reason}", self.steps)))?;
         dynamics::take_back(self);
         probe.absorb(narrow);
         self.steps += 1;
@@ -67,16 +68,21 @@ impl Simulation {
 
     fn place_all(&mut self, outline: Outline) -> Result<(), Unsupported> {
         let (scene, time) = (&self.scene, self.steps as f64 * self.scene.dt);
-        let astray = |fault: String| Unsupported::because(format!("in step {}, {fault}", self.steps));
+        let astray =
+            |fault: String| Unsupported::because(format!("in step {}, {fault}", self.steps));
         for (index, object) in scene.objects.iter().enumerate() {
             let pose = match object.role {
-                Role::Held { by, bone, .. } => self.members[by].frames[bone].rigid().after(&object.pose),
+                Role::Held { by, bone, .. } => {
+                    self.members[by].frames[bone].rigid().after(&object.pose)
+                }
                 Role::Free { .. } => *self.bodies[index].pose(),
                 Role::Actor { .. } => Pose::IDENTITY,
                 _ => continue,
             };
             if !pose.translation().iter().all(|x| x.abs() < LARGEST_COORDINATE / 2.0) {
-                return Err(astray(format!("object {index} has flown out of the range of numbers")));
+                return Err(astray(format!(
+                    "object {index} has flown out of the range of numbers"
+                )));
             }
             let member = &mut self.members[index];
             match (object.role, member.own) {
@@ -87,17 +93,22 @@ impl Simulation {
                     if let Some(part) = own {
                         self.context.deform(
                             part,
-                            Arc::new(rig.skin(&member.frames, moment).map_err(|error| astray(error.to_string()))?),
+                            Arc::new(
+                                rig.skin(&member.frames, moment)
+                                    .map_err(|error| astray(error.to_string()))?,
+                            ),
                         );
                     }
                 }
-                (Role::Free { shape, .. }, Some(part)) => match outline.around(&scene.shapes[shape], &pose) {
-                    Some((shape, pose)) => {
-                        self.context.reshape(part, shape);
-                        self.context.place(part, pose);
+                (Role::Free { shape, .. }, Some(part)) => {
+                    match outline.around(&scene.shapes[shape], &pose) {
+                        Some((shape, pose)) => {
+                            self.context.reshape(part, shape);
+                            self.context.place(part, pose);
+                        }
+                        None => self.context.place(part, pose),
                     }
-                    None => self.context.place(part, pose),
-                },
+                }
                 (_, own) => own.into_iter().for_each(|part| self.context.place(part, pose)),
             }
             for (part, proxy) in &member.proxies {
@@ -113,14 +124,18 @@ impl Simulation {
             let events = self.context.events().iter().filter(|event| event.phase == phase);
             events.map(|event| event.objects.map(|id| id.index() as u32)).collect()
         };
-        let pairs = self.context.all_collisions().chunk_by(|a, b| (a.this, a.other) == (b.this, b.other));
+        let pairs =
+            self.context.all_collisions().chunk_by(|a, b| (a.this, a.other) == (b.this, b.other));
         let some = pairs.flat_map(|pair| pair.iter().step_by(pair.len().div_ceil(POINTS_A_PAIR)));
         let mut moment = Moment::default();
         (moment.begun, moment.ended) = (in_phase(Phase::Begin), in_phase(Phase::End));
-        moment.points = some.filter_map(|collision| Some(collision.contact?.point)).take(MOST_POINTS).collect();
-        moment.poses = self.bodies.iter().filter(|body| body.is_free()).map(|body| *body.pose()).collect();
+        moment.points =
+            some.filter_map(|collision| Some(collision.contact?.point)).take(MOST_POINTS).collect();
+        moment.poses =
+            self.bodies.iter().filter(|body| body.is_free()).map(|body| *body.pose()).collect();
         moment.kinetic_energy = self.bodies.iter().map(RigidBody::kinetic_energy).sum();
-        moment.potential_energy = self.bodies.iter().map(|body| body.potential_energy(&self.scene.gravity)).sum();
+        moment.potential_energy =
+            self.bodies.iter().map(|body| body.potential_energy(&self.scene.gravity)).sum();
         for (index, member) in self.members.iter().enumerate().filter(|_| self.steps == 1) {
             moment.proxies.extend(member.proxies.iter().map(|(_, proxy)| (index, proxy.clone())));
         }

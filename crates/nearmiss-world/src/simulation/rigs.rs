@@ -1,7 +1,8 @@
 //! How fast the points of rigs move, and those of what they hold.
 //!
-//! A velocity is a difference over a small part of a step. It is taken both before and after, and the smaller counts, so a
-//! clip that jumps, as most do where they start again, strikes nothing at the speed of its jump.
+//! A velocity is a difference over a small part of a step. It is taken both before and after, and
+//! the smaller counts, so a clip that jumps, as most do where they start again, strikes nothing at
+//! the speed of its jump.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -36,19 +37,34 @@ impl<'a> RigVelocities<'a> {
         Self { simulation, movements: BTreeMap::new() }
     }
 
-    /// Of a point of an object's part, which lies on `triangle` if that is known. `None` unless a clip moves the object.
-    pub(super) fn at(&mut self, object: usize, part: Part, point: &Vec3, triangle: Option<u32>) -> Option<Vec3> {
+    /// Of a point of an object's part, which lies on `triangle` if that is known. `None` unless a
+    /// clip moves the object.
+    pub(super) fn at(
+        &mut self,
+        object: usize,
+        part: Part,
+        point: &Vec3,
+        triangle: Option<u32>,
+    ) -> Option<Vec3> {
         let Simulation { scene, members, steps, .. } = self.simulation;
         let (actor, bone) = match scene.objects[object].role {
             Role::Held { by, bone, .. } => (by, Some(bone)),
-            _ => (object, members[object].proxies.iter().find(|it| it.0 == part).and_then(|it| it.1.bone)),
+            _ => (
+                object,
+                members[object].proxies.iter().find(|it| it.0 == part).and_then(|it| it.1.bone),
+            ),
         };
-        let Role::Actor { figure, clip: Some(clip), start, rate } = scene.objects[actor].role else { return None };
+        let Role::Actor { figure, clip: Some(clip), start, rate } = scene.objects[actor].role
+        else {
+            return None;
+        };
         let movement = self.movements.entry(actor).or_insert_with(|| {
             let rig = &scene.figures[figure].rig;
             let time = |offset: f64| start + rate * ((*steps - 1) as f64 + offset) * scene.dt;
-            let (moments, mut frames) =
-                ([-MOMENT, 0.0, MOMENT].map(|it| (&rig.clips()[clip], time(it))), <[_; 3]>::default());
+            let (moments, mut frames) = (
+                [-MOMENT, 0.0, MOMENT].map(|it| (&rig.clips()[clip], time(it))),
+                <[_; 3]>::default(),
+            );
             frames
                 .iter_mut()
                 .zip(moments)
@@ -60,7 +76,9 @@ impl<'a> RigVelocities<'a> {
             None => movement.on_skin(point, triangle)?,
         };
         let (arriving, leaving) = (now - before, after - now);
-        Some(if arriving.norm() < leaving.norm() { arriving } else { leaving } / (MOMENT * scene.dt))
+        Some(
+            if arriving.norm() < leaving.norm() { arriving } else { leaving } / (MOMENT * scene.dt),
+        )
     }
 }
 
@@ -72,22 +90,32 @@ impl Movement<'_> {
 
     /// Without a triangle, the nearest vertex stands for the point.
     fn on_skin(&self, point: &Vec3, triangle: Option<u32>) -> Option<[Vec3; 3]> {
-        let skin = |moment: usize| self.rig.skin(&self.frames[moment], Some(self.moments[moment])).ok();
+        let skin =
+            |moment: usize| self.rig.skin(&self.frames[moment], Some(self.moments[moment])).ok();
         let skins = self.skins.get_or_init(|| Some([skin(0)?, skin(1)?, skin(2)?])).as_ref()?;
-        if let Some((id, weights)) = triangle.and_then(|id| Some((id, barycentric(&skins[1].triangle(id), point)?))) {
+        if let Some((id, weights)) =
+            triangle.and_then(|id| Some((id, barycentric(&skins[1].triangle(id), point)?)))
+        {
             return Some(
-                skins.each_ref().map(|skin| skin.triangle(id).iter().zip(weights).map(|(at, it)| at * it).sum()),
+                skins.each_ref().map(|skin| {
+                    skin.triangle(id).iter().zip(weights).map(|(at, it)| at * it).sum()
+                }),
             );
         }
         let apart = |&vertex: &u32| (skins[1].vertices()[vertex as usize] - point).norm_squared();
-        let nearest = skins[1].indices().as_flattened().iter().min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+        let nearest = skins[1]
+            .indices()
+            .as_flattened()
+            .iter()
+            .min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
         Some(skins.each_ref().map(|skin| skin.vertices()[*nearest as usize]))
     }
 }
 
 /// The weights of the corners at a point of a triangle. `None` if it has no area.
 fn barycentric([a, b, c]: &Triangle, point: &Vec3) -> Option<[f64; 3]> {
-    let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(&(to - point)).norm());
+    let areas =
+        [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(&(to - point)).norm());
     let total: f64 = areas.iter().sum();
     (total > 0.0).then(|| areas.map(|area| area / total))
 }

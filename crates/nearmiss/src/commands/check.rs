@@ -21,7 +21,8 @@ pub(crate) struct Arguments {
     /// The plug-in's command, as in 'python3 mine.py'
     #[arg(long)]
     command: Option<String>,
-    /// Check one choice of parameters [default: the defaults, and then each parameter changed in turn]
+    /// Check one choice of parameters [default: the defaults, and then each parameter changed in
+    /// turn]
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
     /// Check this query alone. May be repeated
@@ -54,7 +55,9 @@ fn named<T: Copy + ToString>(word: &str, all: &[T]) -> Result<T, String> {
 }
 
 pub(crate) fn check(arguments: &Arguments, registry: &Registry) -> Outcome {
-    let query = |word: &String| named(word, &registry.queries()).map_err(|cure| format!("--query {word}: {cure}"));
+    let query = |word: &String| {
+        named(word, &registry.queries()).map_err(|cure| format!("--query {word}: {cure}"))
+    };
     let options = CheckOptions {
         backend: arguments.backend.clone(),
         command: arguments.command.clone(),
@@ -64,21 +67,32 @@ pub(crate) fn check(arguments: &Arguments, registry: &Registry) -> Outcome {
         seed: arguments.seed,
         timeout_s: arguments.timeout,
     };
-    let folder =
-        arguments.out.clone().unwrap_or_else(|| Path::new("runs").join(format!("check-{}", arguments.backend)));
+    let folder = arguments
+        .out
+        .clone()
+        .unwrap_or_else(|| Path::new("runs").join(format!("check-{}", arguments.backend)));
     let (checked, run) = (diagnose::check(&options, registry, &folder)?, folder.join("run"));
-    let page = checked.experiment.as_ref().map(|experiment| store(experiment, &run, registry)).transpose()?;
+    let page = checked
+        .experiment
+        .as_ref()
+        .map(|experiment| store(experiment, &run, registry))
+        .transpose()?;
     let consent = if arguments.command.is_some() { " --start-plugins" } else { "" };
     print(&summary(&checked, &run, consent, if arguments.all { usize::MAX } else { SHOWN }))?;
-    page.map(|page| print(&format!("Report on the scenes with wrong answers: {}", page.display()))).transpose()?;
+    page.map(|page| print(&format!("Report on the scenes with wrong answers: {}", page.display())))
+        .transpose()?;
     if checked.experiment.is_none() && run.exists() {
         print(&format!("{} is from an earlier check.", folder.display()))?;
     }
-    Ok(if checked.findings.is_empty() && checked.queries.iter().all(|(.., [passed, _])| *passed > 0) {
-        Ending::Done
-    } else {
-        Ending::TrialsFailed
-    })
+    Ok(
+        if checked.findings.is_empty()
+            && checked.queries.iter().all(|(.., [passed, _])| *passed > 0)
+        {
+            Ending::Done
+        } else {
+            Ending::TrialsFailed
+        },
+    )
 }
 
 /// Runs the scenes with wrong answers, so that `replay` can take each up.
@@ -97,35 +111,48 @@ fn summary(checked: &Checked, run: &Path, consent: &str, most: usize) -> String 
     let run = shlex::try_quote(&run).unwrap_or_default();
     let mut lines = Vec::new();
     for &(query, guarantee, [passed, refused]) in &checked.queries {
-        let findings: Vec<&Finding> = checked.findings.iter().filter(|finding| finding.query == query).collect();
+        let findings: Vec<&Finding> =
+            checked.findings.iter().filter(|finding| finding.query == query).collect();
         let outcome = match (findings.len(), passed) {
             (0, 0) => "NOTHING IS ANSWERED".into(),
             (0, _) => "none fails".into(),
             (count, _) => format!("{count} FAIL"),
         };
-        lines.push(format!("{query}, as {guarantee}: {passed} checks pass, {refused} are refused, {outcome}"));
+        lines.push(format!(
+            "{query}, as {guarantee}: {passed} checks pass, {refused} are refused, {outcome}"
+        ));
         for Finding { label, scene, message, samples, trial, .. } in findings.iter().take(most) {
-            let others =
-                if samples.len() > 1 { format!("; {} samples are wrong", samples.len()) } else { String::new() };
+            let others = if samples.len() > 1 {
+                format!("; {} samples are wrong", samples.len())
+            } else {
+                String::new()
+            };
             lines.push(format!("  {label} on {scene}: {message}{others}"));
             lines.extend(
-                trial.as_ref().map(|trial| format!("    nearmiss replay {run} {trial} {}{consent}", samples[0])),
+                trial.as_ref().map(|trial| {
+                    format!("    nearmiss replay {run} {trial} {}{consent}", samples[0])
+                }),
             );
         }
         lines.extend(
-            (findings.len() > most).then(|| format!("  and {} more, which --all prints", findings.len() - most)),
+            (findings.len() > most)
+                .then(|| format!("  and {} more, which --all prints", findings.len() - most)),
         );
     }
     if checked.queries.iter().any(|&(_, guarantee, _)| guarantee == Guarantee::Approximate) {
         lines.push(
-            "What is approximate need only answer, and alike each time. --as exact shows its wrong answers.".into(),
+            "What is approximate need only answer, and alike each time. --as exact shows its wrong \
+             answers.".into(),
         );
     }
     if checked.findings.iter().any(|finding| finding.trial.is_none()) {
         lines.push(
-            "What has no replay command is of a world, of primitive bodies, or of a setting to try by --set.".into(),
+            "What has no replay command is of a world, of primitive bodies, or of a setting to try \
+             by --set.".into(),
         );
     }
-    lines.extend(checked.gave_up.then(|| "The check ended early, after too many crashes or hangs.".into()));
+    lines.extend(
+        checked.gave_up.then(|| "The check ended early, after too many crashes or hangs.".into()),
+    );
     lines.join("\n")
 }

@@ -17,10 +17,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn claims(Arguments { runs: folders, out }: &Arguments) -> Outcome {
-    let runs = folders.iter().map(|folder| Store::recover(folder)).collect::<Result<Vec<_>, _>>()?;
+    let runs =
+        folders.iter().map(|folder| Store::recover(folder)).collect::<Result<Vec<_>, _>>()?;
     for (folder, run) in folders.iter().zip(&runs) {
         let fault = match &run.manifest {
-            manifest if manifest.claims.is_empty() => "its experiment has no `claims`; add some, and run it again",
+            manifest if manifest.claims.is_empty() => {
+                "its experiment has no `claims`; add some, and run it again"
+            }
             manifest if !manifest.complete || manifest.shard.is_some() => {
                 "some of its trials have no result; finish the run, or merge its shards"
             }

@@ -14,7 +14,8 @@ pub(crate) struct Arguments {
 pub(crate) fn completions(arguments: &Arguments, grammar: &Command) -> Outcome {
     // The generators would offer hidden commands too.
     let shown = grammar.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
-    let mut grammar = Command::new("nearmiss").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
+    let mut grammar =
+        Command::new("nearmiss").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut grammar, "nearmiss", &mut script);
     print(String::from_utf8_lossy(&script).trim_end())

@@ -44,23 +44,38 @@ impl Language {
 }
 
 pub(crate) fn init(Arguments { file, plugin }: &Arguments, registry: &Registry) -> Outcome {
-    let unwritable = |path: &Path, error| format!("{}: {error}; choose a place that can be written", path.display());
+    let unwritable = |path: &Path, error| {
+        format!("{}: {error}; choose a place that can be written", path.display())
+    };
     if let Some(folder) = file.parent() {
         fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
     }
     let kit = plugin.map(Language::kit);
-    let body = kit.map_or(TEMPLATE.into(), |(_, command, _)| format!("{WITH_PLUGIN}plugins:\n  cells: {command}\n"));
+    let body = kit.map_or(TEMPLATE.into(), |(_, command, _)| {
+        format!("{WITH_PLUGIN}plugins:\n  cells: {command}\n")
+    });
     let experiment = format!("# yaml-language-server: $schema={SCHEMA}\n{body}");
     if !create(file, &experiment).map_err(|error| unwritable(file, error))? {
-        return Err(
-            format!("{}: it exists already; name a new file, as in `nearmiss init b.yaml`", file.display()).into()
-        );
+        return Err(format!(
+            "{}: it exists already; name a new file, as in `nearmiss init b.yaml`",
+            file.display()
+        )
+        .into());
     }
     let (beside, schema) = (file.with_file_name(SCHEMA), schema::text(registry) + "\n");
-    let mut note = match (create(&beside, &schema).map_err(|error| unwritable(&beside, error))?, beside.display()) {
+    let mut note = match (
+        create(&beside, &schema).map_err(|error| unwritable(&beside, error))?,
+        beside.display(),
+    ) {
         (true, path) => format!(" and, for editors, {path}"),
-        _ if beside.is_file() && fs::read(&beside).is_ok_and(|known| known == schema.as_bytes()) => String::new(),
-        (false, path) => format!("\nkept {path}, which differs; renew it with `nearmiss schema > {path}`"),
+        _ if beside.is_file()
+            && fs::read(&beside).is_ok_and(|known| known == schema.as_bytes()) =>
+        {
+            String::new()
+        }
+        (false, path) => {
+            format!("\nkept {path}, which differs; renew it with `nearmiss schema > {path}`")
+        }
     };
     for (name, text) in kit.iter().flat_map(|(files, ..)| files) {
         let path = file.with_file_name(name);
@@ -71,10 +86,14 @@ pub(crate) fn init(Arguments { file, plugin }: &Arguments, registry: &Registry) 
     print(&format!("wrote {0}{note}\n{first}run it with `nearmiss run {0}`", file.display()))
 }
 
-/// Writes a new file, and tells whether it was new. A failure leaves no half of one, which would block the next try.
+/// Writes a new file, and tells whether it was new. A failure leaves no half of one, which would
+/// block the next try.
 fn create(path: &Path, text: &str) -> io::Result<bool> {
     match File::create_new(path) {
-        Ok(mut file) => file.write_all(text.as_bytes()).map(|()| true).inspect_err(|_| _ = fs::remove_file(path)),
+        Ok(mut file) => file
+            .write_all(text.as_bytes())
+            .map(|()| true)
+            .inspect_err(|_| _ = fs::remove_file(path)),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
         Err(error) => Err(error),
     }

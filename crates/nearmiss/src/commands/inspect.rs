@@ -19,7 +19,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn inspect(Arguments { mesh: path, json }: &Arguments) -> Outcome {
     let bytes = FileKind::Mesh.read(path).map_err(|error| {
-        let cure = if error.kind() == ErrorKind::InvalidInput { "" } else { "; give the path of a mesh file" };
+        let cure = if error.kind() == ErrorKind::InvalidInput {
+            ""
+        } else {
+            "; give the path of a mesh file"
+        };
         format!("{}: {error}{cure}", path.display())
     })?;
     let mesh = parse_mesh(path, &bytes, &mut |buffer| FileKind::Buffer.read(buffer))?;
@@ -51,10 +55,13 @@ pub(crate) fn inspect(Arguments { mesh: path, json }: &Arguments) -> Outcome {
         match &rig {
             Ok(None) => {}
             Ok(Some(rig)) => {
-                let bones =
-                    rig.bones().iter().map(|bone| serde_json::json!({"name": bone.name, "parent": bone.parent}));
-                let clips =
-                    rig.clips().iter().map(|clip| serde_json::json!({"name": clip.name(), "seconds": clip.duration()}));
+                let bones = rig
+                    .bones()
+                    .iter()
+                    .map(|bone| serde_json::json!({"name": bone.name, "parent": bone.parent}));
+                let clips = rig.clips().iter().map(
+                    |clip| serde_json::json!({"name": clip.name(), "seconds": clip.duration()}),
+                );
                 (figures["bones"], figures["clips"]) = (bones.collect(), clips.collect());
             }
             Err(error) => figures["skeleton_error"] = error.to_string().into(),
@@ -62,9 +69,11 @@ pub(crate) fn inspect(Arguments { mesh: path, json }: &Arguments) -> Outcome {
         return print(&format!("{figures:#}"));
     }
     let known = figures.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-    let lines: Vec<String> = known.map(|(name, value)| format!("{:<20} {value}", name.replace('_', " "))).collect();
+    let lines: Vec<String> =
+        known.map(|(name, value)| format!("{:<20} {value}", name.replace('_', " "))).collect();
     let verdict = match &facts.defects[..] {
-        [] => "No holes, non-manifold edges, zero-area triangles or reversed faces were found.".to_owned(),
+        [] => "No holes, non-manifold edges, zero-area triangles or reversed faces were found."
+            .to_owned(),
         defects => format!("Defects (triangles count from 0):\n  {}", defects.join("\n  ")),
     };
     let skeleton = match &rig {
@@ -83,7 +92,10 @@ fn describe(rig: &Rig) -> String {
         text += &format!("\n{}{}", "  ".repeat(depth.min(40)), plain(&bone.name));
         depths.push(depth);
     }
-    let clips: Vec<String> =
-        rig.clips().iter().map(|clip| format!("{} ({:.2} s)", plain(clip.name()), clip.duration())).collect();
+    let clips: Vec<String> = rig
+        .clips()
+        .iter()
+        .map(|clip| format!("{} ({:.2} s)", plain(clip.name()), clip.duration()))
+        .collect();
     text + "\n\nClips: " + &if clips.is_empty() { "none".into() } else { clips.join(", ") }
 }

@@ -7,8 +7,10 @@ use nearmiss_core::Registry;
 use nearmiss_experiment::{Build, Experiment, InputError, Origin, Plan, Shard};
 use nearmiss_runner::{Reuse, Store};
 
-const QUICK_START: Origin = Origin::Text { name: "the quick start", yaml: include_str!("../../quick-start.yaml") };
-pub(super) const BUILD: Build = Build { commit: env!("NEARMISS_COMMIT"), compiler: env!("NEARMISS_COMPILER") };
+const QUICK_START: Origin =
+    Origin::Text { name: "the quick start", yaml: include_str!("../../quick-start.yaml") };
+pub(super) const BUILD: Build =
+    Build { commit: env!("NEARMISS_COMMIT"), compiler: env!("NEARMISS_COMPILER") };
 
 #[derive(clap::Args)]
 pub(super) struct Job {
@@ -29,7 +31,8 @@ pub(super) struct Job {
     /// Try the folder's failed trials again
     #[arg(long)]
     pub(super) retry_failed: bool,
-    /// Keep generated scenes and the oracle's answers here, where other runs can share them [default: DIR/cache]
+    /// Keep generated scenes and the oracle's answers here, where other runs can share them
+    /// [default: DIR/cache]
     #[arg(long, value_name = "CACHE")]
     pub(super) cache: Option<PathBuf>,
 }
@@ -49,7 +52,11 @@ impl Job {
         then(&plan, self.folder(&plan))
     }
 
-    pub(super) fn experiment(&self, registry: &Registry, trusted: bool) -> Result<Experiment, InputError> {
+    pub(super) fn experiment(
+        &self,
+        registry: &Registry,
+        trusted: bool,
+    ) -> Result<Experiment, InputError> {
         let load = if trusted { Experiment::load } else { Experiment::preview };
         load(self.file.as_deref().map_or(QUICK_START, Origin::File), &self.set, registry)
     }

@@ -24,7 +24,10 @@ pub(crate) fn list(arguments: &Arguments, registry: &Registry) -> Outcome {
     let entries = registry.entries().iter();
     if arguments.json {
         let absent = |(name, reason): &(String, String)| json!({"name": name, "unavailable": reason, "queries": [], "parameters": []});
-        print(&format!("{:#}", entries.map(as_json).chain(unusable.iter().map(absent)).collect::<Value>()))
+        print(&format!(
+            "{:#}",
+            entries.map(as_json).chain(unusable.iter().map(absent)).collect::<Value>()
+        ))
     } else {
         print(
             &entries
@@ -72,29 +75,50 @@ fn as_json(entry: &Entry) -> Value {
 
 fn as_text(entry: &Entry) -> String {
     let (about, backend) = (entry.about(), entry.with_defaults());
-    let queries: Vec<String> =
-        entry.queries().iter().map(|&query| format!("{query} ({})", backend.guarantee(query, None))).collect();
+    let queries: Vec<String> = entry
+        .queries()
+        .iter()
+        .map(|&query| format!("{query} ({})", backend.guarantee(query, None)))
+        .collect();
     let mut lines = vec![
-        format!("{} [{}]: {}", format!("{} {}", about.name, about.version).trim(), about.family, about.summary),
+        format!(
+            "{} [{}]: {}",
+            format!("{} {}", about.name, about.version).trim(),
+            about.family,
+            about.summary
+        ),
         format!("  answers {}", queries.join(", ")),
     ];
     for param in backend.params() {
         let bears_on = queries_of(param, entry);
-        let only =
-            if bears_on.len() < queries.len() { format!("; for {}", bears_on.join(", ")) } else { String::new() };
+        let only = if bears_on.len() < queries.len() {
+            format!("; for {}", bears_on.join(", "))
+        } else {
+            String::new()
+        };
         let shared = if param.query_time { "; needs no new build" } else { "" };
-        lines
-            .push(format!("  {}: {}  ({}{only}{shared})\n      {}", param.name, param.value, param.domain, param.help));
+        lines.push(format!(
+            "  {}: {}  ({}{only}{shared})\n      {}",
+            param.name, param.value, param.domain, param.help
+        ));
     }
     lines.join("\n")
 }
 
 fn as_markdown(entry: &Entry) -> String {
     let (about, backend) = (entry.about(), entry.with_defaults());
-    let queries = entry.queries().iter().map(|&query| format!("`{query}` ({})", backend.guarantee(query, None)));
+    let queries = entry
+        .queries()
+        .iter()
+        .map(|&query| format!("`{query}` ({})", backend.guarantee(query, None)));
     let mut lines = vec![
         format!("## `{}`\n", about.name),
-        format!("Family {}: {}. It answers {}.", about.family, about.summary, queries.collect::<Vec<_>>().join(", ")),
+        format!(
+            "Family {}: {}. It answers {}.",
+            about.family,
+            about.summary,
+            queries.collect::<Vec<_>>().join(", ")
+        ),
     ];
     lines.extend((!about.citation.is_empty()).then(|| format!("\n{}.", about.citation)));
     lines.extend(
@@ -108,7 +132,10 @@ fn as_markdown(entry: &Entry) -> String {
         } else {
             String::new()
         };
-        lines.push(format!("| `{}` | {} | {} | {}{only} |", param.name, param.value, param.domain, param.help));
+        lines.push(format!(
+            "| `{}` | {} | {} | {}{only} |",
+            param.name, param.value, param.domain, param.help
+        ));
     }
     lines.join("\n")
 }

@@ -21,14 +21,16 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn merge(Arguments { shards, out, overwrite }: &Arguments) -> Outcome {
-    let results = nearmiss_runner::merge(shards, out, if *overwrite { Reuse::Nothing } else { Reuse::All })?;
+    let results =
+        nearmiss_runner::merge(shards, out, if *overwrite { Reuse::Nothing } else { Reuse::All })?;
     present(&results, out)?;
     if results.manifest.complete {
         return Ok(Ending::of(&results));
     }
     let (planned, found) = (results.manifest.planned_trials, results.trials.len());
     nearmiss_results::tell(format!(
-        "{} of {planned} trials are missing; run the shards that are absent or unfinished, and merge again",
+        "{} of {planned} trials are missing; run the shards that are absent or unfinished, and \
+         merge again",
         planned - found
     ));
     Ok(Ending::TrialsFailed)

@@ -29,7 +29,8 @@ pub(crate) enum Ending {
 
 impl Ending {
     fn of(results: &Results) -> Self {
-        let failed = results.trials.iter().any(|row| row.status.is_failure() || row.guarantee_broken);
+        let failed =
+            results.trials.iter().any(|row| row.status.is_failure() || row.guarantee_broken);
         if failed { Self::TrialsFailed } else { Self::Done }
     }
 }
@@ -39,7 +40,9 @@ type Outcome = Result<Ending, Box<dyn Error>>;
 /// Prints a text and a newline. A reader that has stopped listening, as `head` does, is no error.
 fn print(text: &str) -> Outcome {
     match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("standard output: {error}").into()),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("standard output: {error}").into())
+        }
         _ => Ok(Ending::Done),
     }
 }

@@ -18,12 +18,18 @@ pub(crate) struct Arguments {
 pub(crate) fn peers(Arguments { names, into }: &Arguments, registry: &Registry) -> Outcome {
     let known = || registry.absent().iter().map(|absent| absent.about.name);
     if let Some(name) = names.iter().find(|name| !known().any(|known| known == *name)) {
-        return Err(format!("`{name}` is no peer that can be built; {}", suggest(name, known())).into());
+        return Err(
+            format!("`{name}` is no peer that can be built; {}", suggest(name, known())).into()
+        );
     }
-    let folder = into.clone().map_or_else(|| std::env::current_exe().map(|program| program.with_file_name("")), Ok)?;
+    let folder = into
+        .clone()
+        .map_or_else(|| std::env::current_exe().map(|program| program.with_file_name("")), Ok)?;
     let mut ending = Ending::Done;
-    for absent in
-        registry.absent().iter().filter(|it| names.is_empty() || names.iter().any(|name| name == it.about.name))
+    for absent in registry
+        .absent()
+        .iter()
+        .filter(|it| names.is_empty() || names.iter().any(|name| name == it.about.name))
     {
         let (is_fault, outcome) = match nearmiss_peers::install(absent.about.name, &folder) {
             Ok(Some(program)) => (false, format!("built {}", program.display())),

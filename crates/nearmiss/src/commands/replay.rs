@@ -33,14 +33,22 @@ pub(crate) fn replay(
     registry: &Registry,
 ) -> Outcome {
     let usual = || dir.join("replays").join(format!("{}-{index}", trial.replace(['/', '\\'], "-")));
-    let (folder, budget) = (out.clone().unwrap_or_else(usual), Duration::from_secs((*seconds).into()));
-    let Some(replayed) = diagnose::replay(dir, trial, *index, &folder, budget, *start_plugins, registry)? else {
+    let (folder, budget) =
+        (out.clone().unwrap_or_else(usual), Duration::from_secs((*seconds).into()));
+    let Some(replayed) =
+        diagnose::replay(dir, trial, *index, &folder, budget, *start_plugins, registry)?
+    else {
         return print("The answer is right, so nothing is written.");
     };
     let picture = folder.join("picture.svg");
     fs::write(
         &picture,
-        nearmiss_report::picture(&replayed.finding, &replayed.remains, &replayed.views, &replayed.keys),
+        nearmiss_report::picture(
+            &replayed.finding,
+            &replayed.remains,
+            &replayed.views,
+            &replayed.keys,
+        ),
     )
     .map_err(|error| format!("{}: {error}", picture.display()))?;
     let (experiment, picture) = (replayed.experiment.display(), picture.display());

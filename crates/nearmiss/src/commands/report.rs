@@ -14,7 +14,8 @@ use super::{Outcome, print};
 pub(crate) struct Arguments {
     /// The folder of a run
     dir: PathBuf,
-    /// Show only the scenes whose name is this or matches it, with `*` for any text. May be repeated
+    /// Show only the scenes whose name is this or matches it, with `*` for any text. May be
+    /// repeated
     #[arg(long, value_name = "PATTERN")]
     scene: Vec<String>,
     /// The width of the journal's column, for the figures in DIR/paper
@@ -27,18 +28,32 @@ pub(crate) struct Arguments {
 
 pub(crate) fn report(Arguments { dir, scene: patterns, column, no_paper }: &Arguments) -> Outcome {
     if !COLUMNS.contains(column) {
-        return Err(format!("--column: give a width from {} to {} centimetres", COLUMNS.start(), COLUMNS.end()).into());
+        return Err(format!(
+            "--column: give a width from {} to {} centimetres",
+            COLUMNS.start(),
+            COLUMNS.end()
+        )
+        .into());
     }
     let mut results = Store::recover(dir)?;
     if !patterns.is_empty() {
         // Brackets are part of a swept scene's name, so only the star is special.
-        let pattern = |text: &String| Pattern::new(&text.split('*').map(Pattern::escape).collect::<Vec<_>>().join("*"));
-        let patterns =
-            patterns.iter().map(pattern).collect::<Result<Vec<_>, _>>().map_err(|_| "--scene: write `**` as `*`")?;
+        let pattern = |text: &String| {
+            Pattern::new(&text.split('*').map(Pattern::escape).collect::<Vec<_>>().join("*"))
+        };
+        let patterns = patterns
+            .iter()
+            .map(pattern)
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|_| "--scene: write `**` as `*`")?;
         let is_wanted = |name: &str| patterns.iter().any(|pattern| pattern.matches(name));
         results.trials.retain(|row| is_wanted(&row.scene) || is_wanted(&row.scene_group));
         if results.trials.is_empty() {
-            return Err(format!("{}: no scene matches --scene; summary.csv has their names", dir.display()).into());
+            return Err(format!(
+                "{}: no scene matches --scene; summary.csv has their names",
+                dir.display()
+            )
+            .into());
         }
         let kept: HashSet<&String> = results.trials.iter().map(|row| &row.scene).collect();
         results.manifest.scenes.retain(|scene| kept.contains(&scene.name));
@@ -47,7 +62,12 @@ pub(crate) fn report(Arguments { dir, scene: patterns, column, no_paper }: &Argu
         return present(&results, dir);
     }
     let page = write_with_paper(&results, dir, *column)?;
-    print(&format!("{}\nFor a paper: {}\nReport: {}", ranking(&results), dir.join("paper").display(), page.display()))
+    print(&format!(
+        "{}\nFor a paper: {}\nReport: {}",
+        ranking(&results),
+        dir.join("paper").display(),
+        page.display()
+    ))
 }
 
 /// Writes the report, and prints the ranked tables and where it is.

@@ -45,28 +45,44 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments @ Arguments { job, .. }: &Arguments, registry: &Registry) -> Outcome {
     let mut options = RunOptions::default();
     (options.cache, options.retry_failed) = (job.cache.clone(), job.retry_failed);
-    job.with_plan(registry, arguments.shard, !arguments.dry_run || arguments.start_plugins, |plan, folder| {
-        if arguments.submitted_as.as_ref().is_some_and(|fingerprint| fingerprint != plan.fingerprint()) {
-            return Err("the experiment or one of its files has changed since it was submitted; submit it again".into());
-        }
-        if arguments.dry_run {
-            let dry_run = DryRun::new(plan, &folder, job.reuse(), &options)?;
-            print(&dry_run.listing())?;
-            return match arguments.pilot {
-                0 => Ok(Ending::Done),
-                seconds => print(&dry_run.estimate(Duration::from_secs(seconds.into()))?),
-            };
-        }
-        if cfg!(debug_assertions) {
-            nearmiss_results::tell("warning: this is a debug build, whose times mean little; build with --release");
-        }
-        let store = Store::open(&folder, plan, job.reuse())?;
-        arguments.begin_from.iter().try_for_each(|whole| store.take_over(whole, plan))?;
-        measure(plan, &store, &options)
-    })
+    job.with_plan(
+        registry,
+        arguments.shard,
+        !arguments.dry_run || arguments.start_plugins,
+        |plan, folder| {
+            if arguments
+                .submitted_as
+                .as_ref()
+                .is_some_and(|fingerprint| fingerprint != plan.fingerprint())
+            {
+                return Err(
+                    "the experiment or one of its files has changed since it was submitted; \
+                submit it again"
+                        .into(),
+                );
+            }
+            if arguments.dry_run {
+                let dry_run = DryRun::new(plan, &folder, job.reuse(), &options)?;
+                print(&dry_run.listing())?;
+                return match arguments.pilot {
+                    0 => Ok(Ending::Done),
+                    seconds => print(&dry_run.estimate(Duration::from_secs(seconds.into()))?),
+                };
+            }
+            if cfg!(debug_assertions) {
+                nearmiss_results::tell(
+                    "warning: this is a debug build, whose times mean little; build with --release",
+                );
+            }
+            let store = Store::open(&folder, plan, job.reuse())?;
+            arguments.begin_from.iter().try_for_each(|whole| store.take_over(whole, plan))?;
+            measure(plan, &store, &options)
+        },
+    )
 }
 
-/// The trials get a thread of their own, so that a signal is answered at once even in the middle of a long scene.
+/// The trials get a thread of their own, so that a signal is answered at once even in the middle of
+/// a long scene.
 fn measure(plan: &Plan, store: &Store, options: &RunOptions) -> Outcome {
     stop_on_signals(store.stop_flag())?;
     let outcome = thread::scope(|scope| -> io::Result<_> {
@@ -76,7 +92,8 @@ fn measure(plan: &Plan, store: &Store, options: &RunOptions) -> Outcome {
             nearmiss_runner::run(plan, store, options)
         })?;
         loop {
-            let has_ended = ended.recv_timeout(Duration::from_millis(200)) != Err(mpsc::RecvTimeoutError::Timeout);
+            let has_ended = ended.recv_timeout(Duration::from_millis(200))
+                != Err(mpsc::RecvTimeoutError::Timeout);
             if store.stop_flag().load(Ordering::SeqCst) {
                 stop(store);
             }
@@ -107,12 +124,13 @@ fn stop_on_signals(flag: &Arc<AtomicBool>) -> io::Result<()> {
     Ok(())
 }
 
-/// Reports what is finished, and exits without waiting for the trials. Their workers end with this process.
+/// Reports what is finished, and exits without waiting for the trials. Their workers end with this
+/// process.
 fn stop(store: &Store) -> ! {
     match store.close().map_err(Into::into).and_then(|results| present(&results, store.folder())) {
-        Ok(_) => {
-            nearmiss_results::tell("Stopped. Every finished trial is stored; run again without --overwrite to go on.")
-        }
+        Ok(_) => nearmiss_results::tell(
+            "Stopped. Every finished trial is stored; run again without --overwrite to go on.",
+        ),
         Err(error) => nearmiss_results::tell(format!("error: {error}")),
     }
     process::exit(STOPPED)

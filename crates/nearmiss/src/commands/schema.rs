@@ -12,7 +12,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn schema(arguments: &Arguments, registry: &Registry) -> Outcome {
-    print(&if arguments.markdown { nearmiss_experiment::reference(registry) } else { text(registry) })
+    print(&if arguments.markdown {
+        nearmiss_experiment::reference(registry)
+    } else {
+        text(registry)
+    })
 }
 
 pub(super) fn text(registry: &Registry) -> String {

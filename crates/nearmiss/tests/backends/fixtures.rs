@@ -7,7 +7,8 @@ use nearmiss_core::problems::moving::motions::Flights;
 use nearmiss_core::problems::pair::poses::gap_poses;
 use nearmiss_core::problems::primitives::FeaturePattern;
 use nearmiss_core::{
-    Built, Counters, MovingScene, PairScene, Params, PointsScene, Query, Scene, SceneKind, Settings, Unsupported, Value,
+    Built, Counters, MovingScene, PairScene, Params, PointsScene, Query, Scene, SceneKind,
+    Settings, Unsupported, Value,
 };
 use nearmiss_geometry::moving::{Body, Pairing};
 use nearmiss_geometry::{Animation, Mesh, Vec3};
@@ -32,13 +33,23 @@ pub(crate) fn pair(triangles: i64) -> PairScene {
 }
 
 pub(crate) fn animation(name: &str, triangles: i64) -> Animation {
-    let settings = settings(&[("triangles", Value::Integer(triangles)), ("frames", Value::Integer(6))]);
-    Params::read(&settings, |params| AnimatedShape::new(name, params)).unwrap().0.unwrap().animate(1).unwrap()
+    let settings =
+        settings(&[("triangles", Value::Integer(triangles)), ("frames", Value::Integer(6))]);
+    Params::read(&settings, |params| AnimatedShape::new(name, params))
+        .unwrap()
+        .0
+        .unwrap()
+        .animate(1)
+        .unwrap()
 }
 
 pub(crate) fn crowd(bodies: i64, others: &[(&str, Value)]) -> Scene {
-    let settings = settings(&[&[("bodies", Value::Integer(bodies)), ("frames", Value::Integer(6))], others].concat());
-    Scene::Crowd(Params::read(&settings, CrowdRecipe::new).unwrap().0.simulate(1, &|| ()).unwrap().into())
+    let settings = settings(
+        &[&[("bodies", Value::Integer(bodies)), ("frames", Value::Integer(6))], others].concat(),
+    );
+    Scene::Crowd(
+        Params::read(&settings, CrowdRecipe::new).unwrap().0.simulate(1, &|| ()).unwrap().into(),
+    )
 }
 
 /// Points within about 2% of the diagonal from a shape's surface.
@@ -46,7 +57,8 @@ pub(crate) fn points(name: &str, triangles: i64) -> Scene {
     let mesh = shape(name, triangles);
     let near = |step: u32| {
         let [a, b, c] = mesh.triangle(step % mesh.triangle_count() as u32);
-        let away = Vec3::new(0.8192, 0.6710, 0.5497).map(|rate| (rate * f64::from(step)).fract() - 0.5);
+        let away =
+            Vec3::new(0.8192, 0.6710, 0.5497).map(|rate| (rate * f64::from(step)).fract() - 0.5);
         (a + b + c) / 3.0 + away * (0.023 * mesh.diagonal())
     };
     let points: Vec<Vec3> = (0..2000).map(near).collect();
@@ -54,12 +66,19 @@ pub(crate) fn points(name: &str, triangles: i64) -> Scene {
 }
 
 pub(crate) fn flights([a, b]: [Body; 2], values: &[(&str, Value)], speeds: &[f64]) -> Scene {
-    let motions = Params::read(&settings(values), Flights::new).unwrap().0.make(&a, &b, speeds, 1).unwrap().motions;
+    let motions = Params::read(&settings(values), Flights::new)
+        .unwrap()
+        .0
+        .make(&a, &b, speeds, 1)
+        .unwrap()
+        .motions;
     Scene::Moving(Box::new(MovingScene::new(a, b, motions)))
 }
 
 pub(crate) fn feature_pairs(pairing: Pairing, values: &[(&str, Value)]) -> Scene {
-    Scene::Primitives(Params::read(&settings(values), FeaturePattern::new).unwrap().0.make(pairing, 1).into())
+    Scene::Primitives(
+        Params::read(&settings(values), FeaturePattern::new).unwrap().0.make(pairing, 1).into(),
+    )
 }
 
 /// An ordinary scene that poses the query.
@@ -69,14 +88,27 @@ pub(crate) fn scene_for(query: Query, size: i64) -> Scene {
         SceneKind::Points => points("torus-knot", size),
         SceneKind::Deforming => Scene::Deforming(animation("rod", size).into()),
         SceneKind::Crowd => crowd(size, &[]),
-        SceneKind::Moving => flights([shape("torus-knot", size), shape("blob", size)].map(Body::mesh), &[], &[4.0]),
+        SceneKind::Moving => {
+            flights([shape("torus-knot", size), shape("blob", size)].map(Body::mesh), &[], &[4.0])
+        }
         SceneKind::Primitives => feature_pairs(Pairing::VertexFace, &[]),
         other => panic!("no scene of the kind {other:?}"),
     }
 }
 
-pub(crate) fn build(name: &str, values: &[(&str, Value)], query: Query, scene: &Scene) -> Box<dyn Built> {
-    nearmiss::registry().get(name).unwrap().configure(&settings(values)).unwrap().build(query, scene, 1).unwrap()
+pub(crate) fn build(
+    name: &str,
+    values: &[(&str, Value)],
+    query: Query,
+    scene: &Scene,
+) -> Box<dyn Built> {
+    nearmiss::registry()
+        .get(name)
+        .unwrap()
+        .configure(&settings(values))
+        .unwrap()
+        .build(query, scene, 1)
+        .unwrap()
 }
 
 pub(crate) fn total(built: &mut dyn Built) -> Counters {
@@ -101,7 +133,12 @@ pub(crate) fn truth(query: Query, scene: &Scene) -> AnswerList {
     try_truth(query, scene).unwrap()
 }
 
-pub(crate) fn answers(name: &str, values: &[(&str, Value)], query: Query, scene: &Scene) -> AnswerList {
+pub(crate) fn answers(
+    name: &str,
+    values: &[(&str, Value)],
+    query: Query,
+    scene: &Scene,
+) -> AnswerList {
     build(name, values, query, scene).answers().unwrap()
 }
 

@@ -18,7 +18,9 @@ pub(crate) const TESTS: &[crate::Named] = named![
 const VARIANTS: [&str; 2] = ["ordered", "unordered"];
 
 fn the_gpu_finds_the_volumes_and_the_hits_of_ldi() {
-    for (scene, resolution) in [(Scene::Pair(pair(1000)), 64), (Scene::Pair(pair(300)), 101), (rods(2000), 128)] {
+    for (scene, resolution) in
+        [(Scene::Pair(pair(1000)), 64), (Scene::Pair(pair(300)), 101), (rods(2000), 128)]
+    {
         let resolution = ("resolution", Value::Integer(resolution));
         let expected = volumes("ldi", std::slice::from_ref(&resolution), &scene);
         let largest = expected.iter().copied().fold(0.0, f64::max);
@@ -28,9 +30,16 @@ fn the_gpu_finds_the_volumes_and_the_hits_of_ldi() {
             let settings = [resolution.clone(), ("layers", word(variant))];
             // The hardware snaps each vertex to 1/256 of a pixel.
             for (found, expected) in volumes("ldi-gpu", &settings, &scene).iter().zip(&expected) {
-                assert!((found - expected).abs() < 5e-3 * largest, "{variant}: {found} for {expected}");
+                assert!(
+                    (found - expected).abs() < 5e-3 * largest,
+                    "{variant}: {found} for {expected}"
+                );
             }
-            assert_eq!(build("ldi-gpu", &settings, Query::Overlap, &scene).answers().unwrap(), hits, "{variant}");
+            assert_eq!(
+                build("ldi-gpu", &settings, Query::Overlap, &scene).answers().unwrap(),
+                hits,
+                "{variant}"
+            );
         }
     }
 }
@@ -50,20 +59,25 @@ fn the_gpu_draws_a_mesh_once_for_each_layer() {
 
 /// More layers than are read back at once.
 fn the_gpu_counts_many_layers_in_front_of_the_box() {
-    let plate = |step: i32| cuboid([-2.0, -2.0, f64::from(-3 * step)], [2.0, 2.0, f64::from(-3 * step) + 2.0]);
+    let plate = |step: i32| {
+        cuboid([-2.0, -2.0, f64::from(-3 * step)], [2.0, 2.0, f64::from(-3 * step) + 2.0])
+    };
     let scene = still(&(0..30).flat_map(plate).collect::<Vec<_>>(), &cube(0.5));
     for variant in VARIANTS {
-        let volume = volumes("ldi-gpu", &[("axis", word("z")), ("layers", word(variant))], &scene)[0];
+        let volume =
+            volumes("ldi-gpu", &[("axis", word("z")), ("layers", word(variant))], &scene)[0];
         assert!((volume - 0.5).abs() < 1e-3, "{variant}: {volume}");
     }
 }
 
 fn the_gpu_takes_a_sheet_against_a_solid() {
     for (height, expected) in [(0.9, true), (1.1, false)] {
-        let sheet: Triangle = [[-3.0, -3.0], [3.0, -3.0], [0.0, 3.0]].map(|[x, y]| [x, y, height + 0.3 * x].into());
+        let sheet: Triangle =
+            [[-3.0, -3.0], [3.0, -3.0], [0.0, 3.0]].map(|[x, y]| [x, y, height + 0.3 * x].into());
         for variant in VARIANTS {
             let scene = still(&ball([0.0; 3], 1.0, 500), &[sheet]);
-            let answers = build("ldi-gpu", &[("layers", word(variant))], Query::Intersect, &scene).answers();
+            let answers =
+                build("ldi-gpu", &[("layers", word(variant))], Query::Intersect, &scene).answers();
             assert_eq!(answers.unwrap().decode::<bool>(), [expected], "{variant}");
         }
     }

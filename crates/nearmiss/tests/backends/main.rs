@@ -1,4 +1,5 @@
-//! Every backend in the registry: the conformance suite, its memory, and what tells its method from a look-alike.
+//! Every backend in the registry: the conformance suite, its memory, and what tells its method from
+//! a look-alike.
 #![allow(clippy::unwrap_used)]
 
 macro_rules! named {
@@ -34,7 +35,8 @@ static SUITE: LazyLock<Suite> = LazyLock::new(|| {
 fn main() {
     let test = |name: String, body: Box<dyn FnOnce() + Send>| {
         Trial::test(name, move || {
-            // Allocations are counted by thread, so each test has one thread and does all its work there.
+            // Allocations are counted by thread, so each test has one thread and does all its work
+            // there.
             rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(body);
             Ok(())
         })
@@ -51,19 +53,28 @@ fn main() {
         continuous::TESTS,
     ]
     .concat();
-    let mut tests: Vec<Trial> = once.into_iter().map(|(name, body)| test(name.into(), Box::new(body))).collect();
-    let needs_gpu = |&(name, body): &Named| test(name.into(), Box::new(body)).with_ignored_flag(!cfg!(feature = "gpu"));
+    let mut tests: Vec<Trial> =
+        once.into_iter().map(|(name, body)| test(name.into(), Box::new(body))).collect();
+    let needs_gpu = |&(name, body): &Named| {
+        test(name.into(), Box::new(body)).with_ignored_flag(!cfg!(feature = "gpu"))
+    };
     tests.extend(gpu::TESTS.iter().map(needs_gpu));
     for entry in nearmiss::registry().entries() {
         // A graphics driver or another library allocates as it likes, and where it likes.
-        let is_ours = entry.with_defaults().device() == Ok(None) && entry.about().family != Family::Peer;
-        let takes_pairs =
-            entry.queries().iter().any(|query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points));
+        let is_ours =
+            entry.with_defaults().device() == Ok(None) && entry.about().family != Family::Peer;
+        let takes_pairs = entry
+            .queries()
+            .iter()
+            .any(|query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points));
         for &(name, body) in &for_each[..if is_ours { 2 + usize::from(takes_pairs) } else { 1 }] {
             let entry = entry.clone();
-            let lacks_its_device = !cfg!(feature = "gpu") && entry.with_defaults().device().is_err();
+            let lacks_its_device =
+                !cfg!(feature = "gpu") && entry.with_defaults().device().is_err();
             let name = format!("{}_{name}", entry.about().name);
-            tests.push(test(name, Box::new(move || body(&entry))).with_ignored_flag(lacks_its_device));
+            tests.push(
+                test(name, Box::new(move || body(&entry))).with_ignored_flag(lacks_its_device),
+            );
         }
     }
     LazyLock::force(&SUITE);
@@ -72,7 +83,12 @@ fn main() {
 
 fn conforms(entry: &Entry) {
     let faults = SUITE.check(entry);
-    assert!(faults.is_empty(), "{} faults, first:\n{}", faults.len(), faults[..faults.len().min(10)].join("\n"));
+    assert!(
+        faults.is_empty(),
+        "{} faults, first:\n{}",
+        faults.len(),
+        faults[..faults.len().min(10)].join("\n")
+    );
 }
 
 fn reports_the_memory_that_it_holds(entry: &Entry) {
@@ -80,7 +96,8 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
     queries.retain(|query| !matches!(*query, Query::Pairs | Query::Distance | Query::Events));
     for query in queries {
         let (scene, mut built) = (scene_for(query, 10_000), None);
-        let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok()).bytes_current as f64;
+        let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok())
+            .bytes_current as f64;
         // The current frame is the scene's, and is held beside the structure.
         let frame = match &scene {
             Scene::Deforming(animation) => {
@@ -99,7 +116,10 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
 
 /// Only on rigid scenes, since a pass over frames starts with a build.
 fn allocates_nothing_once_warm(entry: &Entry) {
-    for &query in entry.queries().iter().filter(|&query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points))
+    for &query in entry
+        .queries()
+        .iter()
+        .filter(|&query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points))
     {
         let mut built = build(entry.about().name, &[], query, &scene_for(query, 300));
         built.time();

@@ -59,14 +59,23 @@ fn corners(octants: &[usize], cut: f64) -> Vec<Triangle> {
     octants.iter().map(across).collect()
 }
 
-/// Whether two trees of one node with eight cells reach a score. There it is the chance of a shared cell.
+/// Whether two trees of one node with eight cells reach a score. There it is the chance of a shared
+/// cell.
 fn scores(scene: &Scene, fill: f64, p_min: f64) -> bool {
-    let whole = [("cells", 2), ("leaf_size", 8), ("k_min", 1)].map(|(name, value)| (name, Value::Integer(value)));
-    hits(ESTIMATE, &[&whole[..], &[("fill", Value::Number(fill)), ("p_min", Value::Number(p_min))]].concat(), scene)[0]
+    let whole = [("cells", 2), ("leaf_size", 8), ("k_min", 1)]
+        .map(|(name, value)| (name, Value::Integer(value)));
+    hits(
+        ESTIMATE,
+        &[&whole[..], &[("fill", Value::Number(fill)), ("p_min", Value::Number(p_min))]].concat(),
+        scene,
+    )[0]
 }
 
 fn assert_score(scene: &Scene, fill: f64, score: f64) {
-    assert_eq!([scores(scene, fill, score - 1e-6), scores(scene, fill, score + 1e-6)], [true, false]);
+    assert_eq!(
+        [scores(scene, fill, score - 1e-6), scores(scene, fill, score + 1e-6)],
+        [true, false]
+    );
 }
 
 fn two_cells_in_eight_are_shared_with_chance_13_in_28() {
@@ -83,15 +92,25 @@ fn only_boxes_and_counts_decide_the_estimate() {
     assert_score(&apart, 0.1, 13.0 / 28.0);
 
     let memory = |copies: usize| {
-        let (mesh, one_node) = (corners(&[0, 7], 0.9).repeat(copies), ("leaf_size", Value::Integer(1024)));
-        build(ESTIMATE, &[one_node, ("fill", Value::Number(0.0))], Query::Intersect, &in_place(&mesh, &mesh))
-            .memory_bytes()
+        let (mesh, one_node) =
+            (corners(&[0, 7], 0.9).repeat(copies), ("leaf_size", Value::Integer(1024)));
+        build(
+            ESTIMATE,
+            &[one_node, ("fill", Value::Number(0.0))],
+            Query::Intersect,
+            &in_place(&mesh, &mesh),
+        )
+        .memory_bytes()
     };
     assert_eq!(memory(1), memory(500));
-    assert_eq!(total(&mut *build(ESTIMATE, &[], Query::Intersect, &Scene::Pair(pair(500)))).triangle_tests, 0);
+    assert_eq!(
+        total(&mut *build(ESTIMATE, &[], Query::Intersect, &Scene::Pair(pair(500)))).triangle_tests,
+        0
+    );
 }
 
-/// The triangle has area √3/2 in each of three unit cells and in the one between them, whose largest section is √2.
+/// The triangle has area √3/2 in each of three unit cells and in the one between them, whose
+/// largest section is √2.
 fn a_cell_counts_by_the_area_that_it_holds() {
     let triangle = [[0, 1, 2].map(|axis| Vec3::ith(axis, 2.0))];
     let (scene, share) = (in_place(&triangle, &triangle), (3.0_f64 / 8.0).sqrt());
@@ -104,10 +123,19 @@ fn raising_a_threshold_never_turns_a_miss_into_a_hit() {
     for budget in [0, 40] {
         let at = |(p_min, k_min)| {
             let budget = ("pair_budget", Value::Integer(budget));
-            hits(ESTIMATE, &[("p_min", Value::Number(p_min)), ("k_min", Value::Integer(k_min)), budget], &scene)
+            hits(
+                ESTIMATE,
+                &[("p_min", Value::Number(p_min)), ("k_min", Value::Integer(k_min)), budget],
+                &scene,
+            )
         };
-        let steps = [(0.1, 1), (0.5, 1), (0.5, 5), (0.9, 5), (0.9, 40), (0.9999, 40), (1.0, 900)].map(at);
-        assert!(steps.windows(2).all(|step| step[0].iter().zip(&step[1]).all(|(lax, strict)| lax >= strict)));
+        let steps =
+            [(0.1, 1), (0.5, 1), (0.5, 5), (0.9, 5), (0.9, 40), (0.9999, 40), (1.0, 900)].map(at);
+        assert!(
+            steps
+                .windows(2)
+                .all(|step| step[0].iter().zip(&step[1]).all(|(lax, strict)| lax >= strict))
+        );
         assert_ne!(steps[0], steps[6]);
     }
 }
@@ -115,7 +143,8 @@ fn raising_a_threshold_never_turns_a_miss_into_a_hit() {
 fn a_budget_ends_the_search() {
     let most = |budget: (&str, Value)| {
         let values = [("k_min", Value::Integer(1_000_000)), budget];
-        let counters = build(ESTIMATE, &values, Query::Intersect, &Scene::Pair(pair(500))).counters();
+        let counters =
+            build(ESTIMATE, &values, Query::Intersect, &Scene::Pair(pair(500))).counters();
         counters.iter().map(|counters| counters.volume_tests).max().unwrap()
     };
     assert!(most(("pair_budget", Value::Integer(0))) > 200);
@@ -145,8 +174,12 @@ fn spheres(radius: f64) -> Scene {
 
 fn one_pair_climbs_to_the_contact_and_follows_it() {
     let sphere = shape("sphere", 8000);
-    let moved: Vec<Mesh> = orbit(0.99).iter().map(|pose| sphere.map_vertices(|p| pose.apply(p)).unwrap()).collect();
-    let frames = Animation::new(moved[0].clone(), moved[1..].iter().map(|mesh| mesh.vertices().to_vec()).collect());
+    let moved: Vec<Mesh> =
+        orbit(0.99).iter().map(|pose| sphere.map_vertices(|p| pose.apply(p)).unwrap()).collect();
+    let frames = Animation::new(
+        moved[0].clone(),
+        moved[1..].iter().map(|mesh| mesh.vertices().to_vec()).collect(),
+    );
     let still = PairScene::new(sphere.clone(), sphere, vec![Pose::IDENTITY; moved.len()]);
     let scene = Scene::Pair(still.deforming([None, Some(frames.unwrap().into())]).unwrap());
     let alone = [ONE, off("guidance"), off("nearest"), off("resample")];
@@ -157,10 +190,13 @@ fn one_pair_climbs_to_the_contact_and_follows_it() {
     assert_eq!(without("coherence"), (0..moved.len()).map(|frame| frame == 0).collect::<Vec<_>>());
 }
 
-/// Each mesh is a row of sixteen bundles. Only the first bundles overlap, and all their triangles meet.
+/// Each mesh is a row of sixteen bundles. Only the first bundles overlap, and all their triangles
+/// meet.
 fn guided_pairs_lie_in_overlapping_leaves() {
     let row = |step: f64, up: Vec3| {
-        let bundle = |place| [[-Vec3::x(), Vec3::x(), up].map(|p| p + Vec3::x() * step * f64::from(place)); 8];
+        let bundle = |place| {
+            [[-Vec3::x(), Vec3::x(), up].map(|p| p + Vec3::x() * step * f64::from(place)); 8]
+        };
         Mesh::from_triangles(&(0..16).flat_map(bundle).collect::<Vec<_>>()).unwrap()
     };
     let at = |y: f64| {
@@ -181,15 +217,19 @@ fn the_visited_table_saves_work_and_changes_no_answer() {
 }
 
 fn loose_facets_are_welded_for_climbing() {
-    let loose = Mesh::from_triangles(&shape("sphere", 3000).triangles().collect::<Vec<_>>()).unwrap();
+    let loose =
+        Mesh::from_triangles(&shape("sphere", 3000).triangles().collect::<Vec<_>>()).unwrap();
     let scene = Scene::Pair(PairScene::new(loose.clone(), loose, orbit(0.9)));
     let values = [("samples", Value::Integer(5)), off("guidance"), off("nearest")];
     assert_eq!(answers(SAMPLED, &values, Query::Pairs, &scene), truth(Query::Pairs, &scene));
 }
 
 fn the_nearest_feature_is_found_where_no_path_leads() {
-    let upright = |x: f64| [Vec3::new(x, -1.0, -1.0), Vec3::new(x, 1.0, -1.0), Vec3::new(x, 0.0, 1.0)];
-    let row = Mesh::from_triangles(&(0..100).map(|place| upright(f64::from(place) * 10.0)).collect::<Vec<_>>());
+    let upright =
+        |x: f64| [Vec3::new(x, -1.0, -1.0), Vec3::new(x, 1.0, -1.0), Vec3::new(x, 0.0, 1.0)];
+    let row = Mesh::from_triangles(
+        &(0..100).map(|place| upright(f64::from(place) * 10.0)).collect::<Vec<_>>(),
+    );
     let flat = Mesh::from_triangles(&[upright(0.0).map(|p| p.zyx())]).unwrap();
     let poses: Vec<Pose> = (0..100).map(|place| shifted(f64::from(place) * 10.0, 0.0)).collect();
     let scene = Scene::Pair(PairScene::new(row.unwrap(), flat, poses));
@@ -208,12 +248,21 @@ fn a_climb_ends_at_the_distance_between_convex_shapes() {
 /// The last frame of a twisted rod is held still, so what is once found must stay found.
 fn self_contacts_are_found_and_followed() {
     let twisted = animation("rod", 2000).frame(5);
-    let scene =
-        Scene::Deforming(Animation::new(twisted.clone(), vec![twisted.vertices().to_vec(); 59]).unwrap().into());
-    let (few, all) = (("samples", Value::Integer(4)), truth(Query::SelfPairs, &scene).decode::<Set>());
+    let scene = Scene::Deforming(
+        Animation::new(twisted.clone(), vec![twisted.vertices().to_vec(); 59]).unwrap().into(),
+    );
+    let (few, all) =
+        (("samples", Value::Integer(4)), truth(Query::SelfPairs, &scene).decode::<Set>());
     assert!(!all[0].is_empty());
-    assert_eq!(answers(SAMPLED, std::slice::from_ref(&few), Query::SelfPairs, &scene).decode::<Set>()[50..], all[50..]);
-    assert_ne!(answers(SAMPLED, &[few, off("coherence")], Query::SelfPairs, &scene).decode::<Set>()[50..], all[50..]);
+    assert_eq!(
+        answers(SAMPLED, std::slice::from_ref(&few), Query::SelfPairs, &scene).decode::<Set>()
+            [50..],
+        all[50..]
+    );
+    assert_ne!(
+        answers(SAMPLED, &[few, off("coherence")], Query::SelfPairs, &scene).decode::<Set>()[50..],
+        all[50..]
+    );
 }
 
 fn draws_depend_on_the_seed_and_not_on_the_scale() {
@@ -221,7 +270,10 @@ fn draws_depend_on_the_seed_and_not_on_the_scale() {
     let backend = nearmiss::registry().get(SAMPLED).unwrap().configure(&settings).unwrap();
     let work = |seed: u64, scale: f64| {
         let [a, b] = [&scene.a, &scene.b].map(|mesh| mesh.map_vertices(|p| p * scale).unwrap());
-        let poses = scene.poses.iter().map(|pose| pose.with_translation(pose.translation() * scale).unwrap());
+        let poses = scene
+            .poses
+            .iter()
+            .map(|pose| pose.with_translation(pose.translation() * scale).unwrap());
         let scaled = Scene::Pair(PairScene::new(a, b, poses.collect::<Vec<_>>()));
         backend.build(Query::Pairs, &scaled, seed).unwrap().counters()
     };

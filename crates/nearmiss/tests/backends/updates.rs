@@ -5,7 +5,8 @@ use nearmiss_geometry::{Animation, Mesh, Triangle, Vec3};
 
 use crate::fixtures::{animation, build, shape, word};
 
-pub(crate) const TESTS: &[crate::Named] = named![a_refit_keeps_the_shape_of_the_tree, a_refit_leaves_no_slack_behind];
+pub(crate) const TESTS: &[crate::Named] =
+    named![a_refit_keeps_the_shape_of_the_tree, a_refit_leaves_no_slack_behind];
 
 const TREES: [&str; 6] = ["sphere", "aabb", "obb", "kdop", "rss", "wide"];
 
@@ -14,7 +15,8 @@ fn counters(name: &str, update: &str, first: &Mesh, later: Vec<Vec<Vec3>>) -> Ve
     build(name, &[("update", word(update))], Query::SelfPairs, &scene).counters()
 }
 
-/// If the triangles trade places, a rebuilt tree is as good as before, and a refitted one is ruined.
+/// If the triangles trade places, a rebuilt tree is as good as before, and a refitted one is
+/// ruined.
 fn a_refit_keeps_the_shape_of_the_tree() {
     let soup: Vec<Triangle> = shape("soup", 1009).triangles().collect();
     let shuffled = (0..soup.len()).flat_map(|index| soup[index * 400 % soup.len()]);
@@ -35,9 +37,13 @@ fn a_refit_keeps_the_shape_of_the_tree() {
 
 fn a_refit_leaves_no_slack_behind() {
     let rod = animation("rod", 2000);
-    let there_and_back = [1, 2, 3, 4, 5, 4, 3, 2, 1, 0].map(|frame| rod.frame(frame).vertices().to_vec());
+    let there_and_back =
+        [1, 2, 3, 4, 5, 4, 3, 2, 1, 0].map(|frame| rod.frame(frame).vertices().to_vec());
     for name in TREES {
         let frames = counters(name, "refit", rod.first(), there_and_back.to_vec());
-        assert!(frames[10].volume_tests as f64 <= 1.1 * frames[0].volume_tests as f64, "{name}: {frames:?}");
+        assert!(
+            frames[10].volume_tests as f64 <= 1.1 * frames[0].volume_tests as f64,
+            "{name}: {frames:?}"
+        );
     }
 }

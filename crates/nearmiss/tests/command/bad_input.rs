@@ -44,7 +44,10 @@ fn a_fault_gets_its_line_and_its_cure() {
         let sandbox = Sandbox::new();
         sandbox.write("e.yaml", &GOOD.replace(good, bad));
         let message = sandbox.refuse(&["run", "e.yaml"]);
-        assert!(message.contains(&format!("e.yaml, line {line}:")) && message.contains(cure), "{bad}: {message}");
+        assert!(
+            message.contains(&format!("e.yaml, line {line}:")) && message.contains(cure),
+            "{bad}: {message}"
+        );
         assert!(!sandbox.path("runs").exists());
     }
 }
@@ -55,12 +58,22 @@ fn a_fault_in_a_part_or_an_override_is_placed_there() {
     sandbox.write("e.yaml", &GOOD.replace("- obb", "- include: part.yaml"));
     sandbox.write("part.yaml", "- aabb\n- wyde");
     assert!(
-        sandbox.refuse(&["run", "e.yaml"]).contains("part.yaml, line 2: unknown backend `wyde`; did you mean `wide`?")
+        sandbox
+            .refuse(&["run", "e.yaml"])
+            .contains("part.yaml, line 2: unknown backend `wyde`; did you mean `wide`?")
     );
     sandbox.write("part.yaml", "include: e.yaml");
     assert!(sandbox.refuse(&["run", "e.yaml"]).contains("includes itself"));
-    assert!(sandbox.refuse(&["run", "--set", "measure.repeat=2"]).contains("--set measure.repeat=2: unknown key"));
-    assert!(sandbox.refuse(&["run", "--set", "scenes.knot.a=2"]).contains("did you mean `knot-and-blob`?"));
+    assert!(
+        sandbox
+            .refuse(&["run", "--set", "measure.repeat=2"])
+            .contains("--set measure.repeat=2: unknown key")
+    );
+    assert!(
+        sandbox
+            .refuse(&["run", "--set", "scenes.knot.a=2"])
+            .contains("did you mean `knot-and-blob`?")
+    );
     assert!(sandbox.refuse(&["run", "--set", "seed"]).contains("KEY=VALUE"));
 }
 
@@ -68,9 +81,15 @@ fn a_fault_in_a_part_or_an_override_is_placed_there() {
 fn a_bad_mesh_stops_the_run_before_any_trial() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
-    sandbox.write("e.yaml", &GOOD.replace("backends:", "  - {a: {file: bad.obj}, poses: {uniform: auto}}\nbackends:"));
+    sandbox.write(
+        "e.yaml",
+        &GOOD.replace("backends:", "  - {a: {file: bad.obj}, poses: {uniform: auto}}\nbackends:"),
+    );
     let message = sandbox.refuse(&["run", "e.yaml"]);
-    assert!(message.contains("bad.obj") && message.contains("line 2") && !sandbox.path("runs").exists(), "{message}");
+    assert!(
+        message.contains("bad.obj") && message.contains("line 2") && !sandbox.path("runs").exists(),
+        "{message}"
+    );
 }
 
 #[test]
@@ -79,7 +98,8 @@ fn runaway_aliases_and_sweeps_are_refused() {
     let wide = |item: &str| vec![item; 1000].join(",");
     sandbox.write("e.yaml", &format!("a: &a [{}]\nb: [{}]", wide("0"), wide("*a")));
     assert!(sandbox.refuse(&["run", "e.yaml"]).contains("aliases"));
-    let sweep = "backends=[rss: {relative_error: {linspace: [0, 1, 1000]}, absolute_error: {linspace: [0, 1, 1000]}}]";
+    let sweep = "backends=[rss: {relative_error: {linspace: [0, 1, 1000]}, absolute_error: \
+        {linspace: [0, 1, 1000]}}]";
     assert!(sandbox.refuse(&["run", "--set", sweep]).contains("use fewer values"));
 }
 

@@ -22,17 +22,30 @@ fn figures(sandbox: &Sandbox, start: &str) -> Vec<String> {
     let names = fs::read_dir(sandbox.path("out/figures"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name.starts_with(start)).map(|name| sandbox.read(&format!("out/figures/{name}"))).collect()
+    names
+        .filter(|name| name.starts_with(start))
+        .map(|name| sandbox.read(&format!("out/figures/{name}")))
+        .collect()
 }
 
 #[test]
 fn verdicts_follow_the_counts() {
     let cases = [
-        ("{of: triangle_tests, filter: {backend: obb}, less_than: {backend: brute}, by: 10}", "holds"),
-        ("{of: triangle_tests, filter: {backend: obb}, less_than: {backend: brute}, by: 1.0e9}", "fails"),
+        (
+            "{of: triangle_tests, filter: {backend: obb}, less_than: {backend: brute}, by: 10}",
+            "holds",
+        ),
+        (
+            "{of: triangle_tests, filter: {backend: obb}, less_than: {backend: brute}, by: 1.0e9}",
+            "fails",
+        ),
         ("{of: triangle_tests, filter: {backend: obb}, more_than: {backend: brute}}", "fails"),
         ("{of: triangle_tests, filter: {k: 26}, less_than: {k: 6}}", "holds"),
-        ("{of: triangle_tests, filter: {backend: [obb, brute]}, less_than: {backend: kdop, k: 6}}", "partly"),
+        (
+            "{of: triangle_tests, filter: {backend: [obb, brute]}, less_than: {backend: kdop, k: \
+             6}}",
+            "partly",
+        ),
         ("{of: triangle_tests, filter: {backend: kdop}, falls_with: k}", "holds"),
         ("{of: triangle_tests, filter: {backend: kdop}, rises_with: k}", "fails"),
         ("{of: memory_bytes, filter: {backend: obb}, rises_with: triangles, by: 3}", "holds"),
@@ -40,11 +53,15 @@ fn verdicts_follow_the_counts() {
         ("{of: volume_tests, filter: {backend: obb, gap: [1, -0.05]}, at_most: 3}", "partly"),
         ("{of: error_rate, filter: {backend: obb}, less_than: {backend: brute}}", "fails"),
         ("[{of: error_rate, at_most: 0}, {of: error_rate, at_least: 0.5}]", "partly"),
-        ("{of: triangle_tests, filter: {backend: [obb, kdop]}, less_than: {backend: brute}}", "holds"),
+        (
+            "{of: triangle_tests, filter: {backend: [obb, kdop]}, less_than: {backend: brute}}",
+            "holds",
+        ),
         ("{of: triangle_tests, filter: {k: [6, 26]}, rises_with: speed}", "untested"),
         ("{of: update_us, at_most: 1}", "untested"),
     ];
-    let claims: String = cases.iter().map(|(tests, _)| format!("  - {{claim: =so, tests: {tests}}}\n")).collect();
+    let claims: String =
+        cases.iter().map(|(tests, _)| format!("  - {{claim: =so, tests: {tests}}}\n")).collect();
     let sandbox = run(&format!("claims:\n{claims}"));
     sandbox.succeed(&["claims", "out", "--out", "judged"]);
     let column = |name| sandbox.column("judged/claims.csv", name);
@@ -74,20 +91,32 @@ claims:
     assert_eq!(sandbox.nearmiss(&["run", "e.yaml", "--out", "out"]).status, 1);
     sandbox.succeed(&["claims", "out", "--out", "judged"]);
     let evidence = sandbox.column("judged/claims.csv", "evidence");
-    assert_eq!(sandbox.column("judged/claims.csv", "verdict"), ["partly", "partly"], "{evidence:?}");
-    assert!(evidence[0].contains("1 trial that failed") && evidence[1].contains("1 row with nothing"), "{evidence:?}");
+    assert_eq!(
+        sandbox.column("judged/claims.csv", "verdict"),
+        ["partly", "partly"],
+        "{evidence:?}"
+    );
+    assert!(
+        evidence[0].contains("1 trial that failed") && evidence[1].contains("1 row with nothing"),
+        "{evidence:?}"
+    );
 }
 
 #[test]
 fn a_figure_has_its_facets_its_series_and_nothing_else() {
     let sandbox = run(
-        "figures: {title: Mine, x: triangles, y: volume_tests, series: label, facet: backend, filter: {backend: [kdop, obb]}}",
+        "figures: {title: Mine, x: triangles, y: volume_tests, series: label, facet: backend, \
+         filter: {backend: [kdop, obb]}}",
     );
     let mut keys: Vec<usize> =
         figures(&sandbox, "own-mine").iter().map(|svg| svg.matches("data-key").count()).collect();
     keys.sort_unstable();
     assert_eq!(keys, [1, 2]);
-    assert!(figures(&sandbox, "own-mine").iter().all(|svg| !svg.contains("brute") && svg.contains("Volume tests")));
+    assert!(
+        figures(&sandbox, "own-mine")
+            .iter()
+            .all(|svg| !svg.contains("brute") && svg.contains("Volume tests"))
+    );
 }
 
 #[test]
@@ -113,12 +142,15 @@ fn a_wrong_name_is_refused_before_the_run() {
 #[test]
 fn scenes_and_trees_are_drawn_again_without_the_mesh() {
     let sandbox = Sandbox::new();
-    let vertices: String = (0..300).map(|k| format!("v {} {} {}\n", k % 17, k % 23, k / 30)).collect();
-    let faces: String = (0..100).map(|k| format!("f {} {} {}\n", 3 * k + 1, 3 * k + 2, 3 * k + 3)).collect();
+    let vertices: String =
+        (0..300).map(|k| format!("v {} {} {}\n", k % 17, k % 23, k / 30)).collect();
+    let faces: String =
+        (0..100).map(|k| format!("f {} {} {}\n", 3 * k + 1, 3 * k + 2, 3 * k + 3)).collect();
     sandbox.write("m.obj", &(vertices + &faces));
     sandbox.write(
         "e.yaml",
-        "{scenes: {name: s, a: {file: m.obj}, poses: {uniform: auto, count: 4}}, backends: [obb, sphere]}",
+        "{scenes: {name: s, a: {file: m.obj}, poses: {uniform: auto, count: 4}}, backends: [obb, \
+         sphere]}",
     );
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     let before = sandbox.read("out/index.html");
@@ -127,10 +159,13 @@ fn scenes_and_trees_are_drawn_again_without_the_mesh() {
             .iter()
             .all(|part| before.contains(part))
     );
-    ["m.obj", "out/index.html"].iter().for_each(|name| fs::remove_file(sandbox.path(name)).unwrap());
+    ["m.obj", "out/index.html"]
+        .iter()
+        .for_each(|name| fs::remove_file(sandbox.path(name)).unwrap());
     _ = fs::remove_dir_all(sandbox.path("out/cache"));
     sandbox.succeed(&["report", "out"]);
     assert!(
-        before == sandbox.read("out/index.html") && sandbox.read("out/paper/references.bib").contains("Gottschalk")
+        before == sandbox.read("out/index.html")
+            && sandbox.read("out/paper/references.bib").contains("Gottschalk")
     );
 }

@@ -4,7 +4,8 @@ use serde_json::Value;
 use crate::running::prepared;
 use crate::sandbox::Sandbox;
 
-/// Two runs of one experiment, whose passes are said to take 10 to 13 µs, and in the new run `factor` times that.
+/// Two runs of one experiment, whose passes are said to take 10 to 13 µs, and in the new run
+/// `factor` times that.
 fn two_runs(factor: f64, edit_new: impl Fn(&mut Results)) -> Sandbox {
     let sandbox = prepared();
     for (name, factor) in [("old", 1.0), ("new", factor)] {
@@ -29,7 +30,10 @@ fn only_a_slowdown_whose_whole_interval_is_over_the_limit_fails() {
     let sandbox = two_runs(2.0, |_| ());
     let (status, json) = compare(&sandbox, &["--json"]);
     let pair = serde_json::from_str::<Value>(&json).unwrap()["pairs"][0].take();
-    assert_eq!((status, &pair["ratio"], &pair["interval"]), (1, &2.0.into(), &vec![20.0 / 13.0, 2.6].into()));
+    assert_eq!(
+        (status, &pair["ratio"], &pair["interval"]),
+        (1, &2.0.into(), &vec![20.0 / 13.0, 2.6].into())
+    );
     assert!(compare(&sandbox, &[]).1.contains("FAIL: slower (5 trials)"));
     assert_eq!(compare(&sandbox, &["--max-slowdown", "1.6"]).0, 0);
     assert_eq!(sandbox.nearmiss(&["compare", "new", "old"]).status, 0);
@@ -48,10 +52,15 @@ fn every_changed_answer_is_listed() {
     let (status, text) = compare(&sandbox, &[]);
     assert!(status == 0 && text.contains("sample 0: 2 -> 2.0000000000000004 (rounding"), "{text}");
     edit(0, "\n1,1,1,1,", "\n1,0,1,0,");
-    edit(2, &sandbox.column(&format!("new/answers/{}.csv", trials[2]), "digest")[1], "0123456789abcdef");
+    edit(
+        2,
+        &sandbox.column(&format!("new/answers/{}.csv", trials[2]), "digest")[1],
+        "0123456789abcdef",
+    );
     let (status, text) = compare(&sandbox, &[]);
     assert!(
-        text.contains("sample 1: 1 -> 0 (was right, is wrong)") && text.contains("-> 1 [0123456789abcdef]"),
+        text.contains("sample 1: 1 -> 0 (was right, is wrong)")
+            && text.contains("-> 1 [0123456789abcdef]"),
         "{text}"
     );
     assert!(status == 1 && text.contains("changed answers (2 trials)"), "{text}");
@@ -64,17 +73,36 @@ fn a_trial_that_fails_or_is_missing_fails_the_comparison() {
         new.trials.pop();
     });
     let (status, text) = compare(&sandbox, &[]);
-    assert!(status == 1 && text.contains("no result any more (1 trial), missing (1 trial)"), "{text}");
+    assert!(
+        status == 1 && text.contains("no result any more (1 trial), missing (1 trial)"),
+        "{text}"
+    );
     sandbox.succeed(&["run", "study/e.yaml", "--out", "other", "--set", "backends=[aabb]"]);
     assert!(sandbox.refuse(&["compare", "old", "other"]).contains("no trial in common"));
 }
 
 #[test]
 fn times_of_unlike_processors_and_answers_of_unlike_scenes_are_not_compared() {
-    let sandbox = two_runs(9.0, |new| new.trials.iter_mut().for_each(|row| row.processor = Some("abacus".into())));
+    let sandbox = two_runs(9.0, |new| {
+        new.trials.iter_mut().for_each(|row| row.processor = Some("abacus".into()))
+    });
     let (status, text) = compare(&sandbox, &[]);
-    assert!(status == 0 && text.contains("the processors differ") && !text.contains("SLOWER"), "{text}");
-    sandbox.succeed(&["run", "study/e.yaml", "--out", "new", "--overwrite", "--set", "scenes.s.b.scale=0.5"]);
+    assert!(
+        status == 0 && text.contains("the processors differ") && !text.contains("SLOWER"),
+        "{text}"
+    );
+    sandbox.succeed(&[
+        "run",
+        "study/e.yaml",
+        "--out",
+        "new",
+        "--overwrite",
+        "--set",
+        "scenes.s.b.scale=0.5",
+    ]);
     let (status, text) = compare(&sandbox, &[]);
-    assert!(status == 1 && text.contains("another scene of the same name") && !text.contains("sample "), "{text}");
+    assert!(
+        status == 1 && text.contains("another scene of the same name") && !text.contains("sample "),
+        "{text}"
+    );
 }

@@ -23,7 +23,10 @@ fn refusal(sandbox: &Sandbox, yaml: &str) -> String {
 }
 
 fn answers(sandbox: &Sandbox, trial: usize, column: &str) -> Vec<String> {
-    sandbox.column(&format!("out/answers/{}.csv", sandbox.column("out/summary.csv", "trial")[trial]), column)
+    sandbox.column(
+        &format!("out/answers/{}.csv", sandbox.column("out/summary.csv", "trial")[trial]),
+        column,
+    )
 }
 
 #[test]
@@ -34,14 +37,23 @@ fn a_bullet_tunnels_through_steps_and_not_through_a_sweep() {
     run(&sandbox, MOVING);
     let summary = |name| sandbox.column("out/summary.csv", name);
     let numbers = |name| {
-        answers(&sandbox, 0, name).iter().map(|cell| cell.parse().ok().map(|x: f64| x as f32)).collect::<Vec<_>>()
+        answers(&sandbox, 0, name)
+            .iter()
+            .map(|cell| cell.parse().ok().map(|x: f64| x as f32))
+            .collect::<Vec<_>>()
     };
     assert_eq!([numbers("answer"), numbers("truth")], [[Some(0.25), None, Some(0.4)]; 2]);
-    assert_eq!([numbers("px")[2], numbers("py")[2], numbers("nx")[2]], [Some(-0.005), Some(1.0), Some(1.0)]);
+    assert_eq!(
+        [numbers("px")[2], numbers("py")[2], numbers("nx")[2]],
+        [Some(-0.005), Some(1.0), Some(1.0)]
+    );
     assert_eq!(answers(&sandbox, 1, "answer"), ["", "", "0.5"]);
     assert_eq!([&summary("false_negatives")[..2], &summary("late")[..2]], [["0", "1"]; 2]);
     assert_eq!(summary("guarantee")[..2], ["exact", "sound"]);
-    assert_eq!(summary("label")[2..4], ["stepped steps=2 backend=rss", "stepped steps=2 backend=rss(leaf_size=2)"]);
+    assert_eq!(
+        summary("label")[2..4],
+        ["stepped steps=2 backend=rss", "stepped steps=2 backend=rss(leaf_size=2)"]
+    );
     assert!(summary("params")[3].contains(r#""backend":{"rss":{"fit":"triangles""#));
     assert!(summary("message")[4].contains("tested by distance, and obb does not answer distance"));
     assert_eq!(sandbox.column("out/speeds.csv", "speed")[..2], ["1.0", "16.0"]);
@@ -78,21 +90,27 @@ fn a_faulty_moving_scene_gets_its_cure() {
 /// A vertex falls from z = 1/2 to `end`/2 over a triangle.
 fn query(end: i32, truth: &str) -> String {
     let face = ["0,1,0,1,0,1", "1,1,0,1,0,1", "0,1,1,1,0,1"];
-    let rows = [1, end].map(|z| [&[format!("1,4,1,4,{z},2").as_str()][..], &face].concat().join(&format!("{truth}\n")));
+    let rows = [1, end].map(|z| {
+        [&[format!("1,4,1,4,{z},2").as_str()][..], &face].concat().join(&format!("{truth}\n"))
+    });
     format!("{}{truth}\n{}{truth}\n", rows[0], rows[1])
 }
 
 #[test]
 fn queries_are_scored_against_their_file_or_else_by_the_oracle() {
     let sandbox = Sandbox::new();
-    let yaml = "{query: vertex-face, scenes: {kind: primitives, files: [q*.csv]}, backends: ccd-inclusion}";
+    let yaml = "{query: vertex-face, scenes: {kind: primitives, files: [q*.csv]}, backends: \
+        ccd-inclusion}";
     for (truths, reference, false_hits) in
         [([",1", ",0"], "file", "0"), ([",0", ",0"], "file", "1"), (["", ""], "exact", "0")]
     {
         sandbox.write("q1.csv", &query(-1, truths[0]));
         sandbox.write("q2.csv", &query(3, truths[1]));
         run(&sandbox, yaml);
-        assert_eq!([answers(&sandbox, 0, "answer"), answers(&sandbox, 0, "file")], [["1", "0"], ["q1.csv", "q2.csv"]]);
+        assert_eq!(
+            [answers(&sandbox, 0, "answer"), answers(&sandbox, 0, "file")],
+            [["1", "0"], ["q1.csv", "q2.csv"]]
+        );
         assert_eq!(
             ["reference", "false_positives"].map(|name| sandbox.column("out/summary.csv", name)),
             [[reference], [false_hits]]
@@ -122,17 +140,25 @@ fn impacts_are_scored_step_by_step() {
     let sandbox = Sandbox::new();
     for (frame, z) in [3, 1, -1].into_iter().enumerate() {
         let spike = format!("v 1 1 {z}\nv 1 1.5 9\nv 1.5 1 9\n");
-        sandbox.write(&format!("f{frame}.obj"), &format!("v 0 0 0\nv 4 0 0\nv 0 4 0\n{spike}f 1 2 3\nf 4 5 6\n"));
+        sandbox.write(
+            &format!("f{frame}.obj"),
+            &format!("v 0 0 0\nv 4 0 0\nv 0 4 0\n{spike}f 1 2 3\nf 4 5 6\n"),
+        );
     }
-    let yaml = "{scenes: {kind: deforming, frames: f*.obj, truth: {file: t.csv}}, backends: ccd-cubic}";
+    let yaml =
+        "{scenes: {kind: deforming, frames: f*.obj, truth: {file: t.csv}}, backends: ccd-cubic}";
     run(&sandbox, &yaml.replace(", truth: {file: t.csv}}", "}, query: impacts"));
     assert_eq!([answers(&sandbox, 0, "answer"), answers(&sandbox, 0, "truth")], [["0", "1"]; 2]);
     sandbox.write("t.csv", "kind,v0,v1,v2,v3,step\nvf,3,2,0,1,1\nee,4,3,1,0,0\n");
     run(&sandbox, yaml);
-    assert_eq!([answers(&sandbox, 0, "missed"), answers(&sandbox, 0, "invented")], [["(ee 0 1 3 4)", ""], ["", ""]]);
-    for (table, cure) in
-        [("vf,4,1,2,3", "t.csv, line 2: `vf 4 1 2 3` names"), ("vf,3,0,1,2", "give the row its `step`")]
-    {
+    assert_eq!(
+        [answers(&sandbox, 0, "missed"), answers(&sandbox, 0, "invented")],
+        [["(ee 0 1 3 4)", ""], ["", ""]]
+    );
+    for (table, cure) in [
+        ("vf,4,1,2,3", "t.csv, line 2: `vf 4 1 2 3` names"),
+        ("vf,3,0,1,2", "give the row its `step`"),
+    ] {
         sandbox.write("t.csv", &format!("kind,v0,v1,v2,v3\n{table}\n"));
         let message = refusal(&sandbox, yaml);
         assert!(message.contains(cure), "{message}");

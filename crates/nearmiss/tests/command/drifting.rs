@@ -5,11 +5,14 @@ use crate::scripted::{RUN, numbers, scripted};
 
 /// Plug-ins that take so many nanoseconds, in one block.
 fn experiment(times: &[u32]) -> String {
-    let plugins: Vec<String> = times.iter().map(|time| format!("p{time}: sh constant.sh intersect {time} 0")).collect();
+    let plugins: Vec<String> =
+        times.iter().map(|time| format!("p{time}: sh constant.sh intersect {time} 0")).collect();
     let names: Vec<String> = times.iter().map(|time| format!("p{time}")).collect();
     let scene = "{a: {shape: box, triangles: 12}, poses: {gaps: [0.1], count: 2}}";
     let (plugins, names) = (plugins.join(", "), names.join(", "));
-    format!("{{scenes: {scene}, plugins: {{{plugins}}}, backends: [{names}], measure: {{repeats: 2}}}}")
+    format!(
+        "{{scenes: {scene}, plugins: {{{plugins}}}, backends: [{names}], measure: {{repeats: 2}}}}"
+    )
 }
 
 fn run(sandbox: &Sandbox, slowdown: &str, arguments: &[&str]) {
@@ -35,7 +38,10 @@ fn a_trial_that_is_added_later_is_ranked_on_the_scale_of_the_others() {
     assert!(methods(&sandbox).contains("took turns"));
     sandbox.write("e.yaml", &experiment(&[1000, 2000, 4000]));
     run(&sandbox, "5", RUN);
-    assert_eq!([numbers(&sandbox, "mean_us"), numbers(&sandbox, "drift")], [[1.0, 2.0, 4.0], [5.0, 1.0, 1.0]]);
+    assert_eq!(
+        [numbers(&sandbox, "mean_us"), numbers(&sandbox, "drift")],
+        [[1.0, 2.0, 4.0], [5.0, 1.0, 1.0]]
+    );
     let methods = methods(&sandbox);
     assert!(methods.contains("up to 2 groups") && !methods.contains("took turns"), "{methods}");
 }

@@ -45,16 +45,23 @@ impl Schema {
 fn every_experiment_and_part_of_the_project_is_valid() {
     let (schema, root) = (Schema::printed(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
     let texts = |folder: &str| {
-        let files =
-            fs::read_dir(root.join(folder)).unwrap().map(|file| file.unwrap().path()).filter(|path| path.is_file());
+        let files = fs::read_dir(root.join(folder))
+            .unwrap()
+            .map(|file| file.unwrap().path())
+            .filter(|path| path.is_file());
         let texts: Vec<String> = files.map(|file| fs::read_to_string(file).unwrap()).collect();
         assert!(!texts.is_empty());
         texts
     };
-    [texts("experiments"), texts("experiments/claims")].concat().iter().for_each(|text| schema.check(text).unwrap());
+    [texts("experiments"), texts("experiments/claims")]
+        .concat()
+        .iter()
+        .for_each(|text| schema.check(text).unwrap());
     for key in ["backends", "measure"] {
         for part in texts(&format!("configs/{key}")) {
-            schema.check(&format!("include: e.yaml\n{key}:\n  {}", part.replace('\n', "\n  "))).unwrap();
+            schema
+                .check(&format!("include: e.yaml\n{key}:\n  {}", part.replace('\n', "\n  ")))
+                .unwrap();
         }
     }
 }
@@ -73,7 +80,11 @@ fn the_schema_and_the_loader_agree() {
         ("[0.1]", "{linspace: [-0.1, 0.1, 4]}", true),
         ("count: 2", "count: {include: count.yaml}", true),
         ("shape: gear", "include: mesh.yaml", true),
-        ("{shape: gear, teeth: 9}", "[{shape: [box, torus]}, {shape: blob, scale: {x: [1, 2]}}]", true),
+        (
+            "{shape: gear, teeth: 9}",
+            "[{shape: [box, torus]}, {shape: blob, scale: {x: [1, 2]}}]",
+            true,
+        ),
         ("{shape: gear, teeth: 9}", "&a {shape: gear}\n    b: {<<: *a, teeth: 9}", true),
         ("gaps: [0.1]", "uniform: {min: [0, 0, 0], max: [1, 1, 1]}", true),
         ("repeats: 1", "threads: [1, 2]", true),
@@ -100,8 +111,14 @@ fn the_schema_and_the_loader_agree() {
     ] {
         let text = GOOD.replace(plain, changed);
         sandbox.write("e.yaml", &text);
-        let (verdict, ended) = (schema.check(&text), sandbox.nearmiss(&["run", "e.yaml", "--dry-run"]));
-        assert_eq!([verdict.is_ok(), ended.status == 0], [is_valid; 2], "{changed}: {verdict:?} {}", ended.err);
+        let (verdict, ended) =
+            (schema.check(&text), sandbox.nearmiss(&["run", "e.yaml", "--dry-run"]));
+        assert_eq!(
+            [verdict.is_ok(), ended.status == 0],
+            [is_valid; 2],
+            "{changed}: {verdict:?} {}",
+            ended.err
+        );
     }
 }
 
@@ -116,13 +133,30 @@ fn the_schema_has_every_key_that_the_loader_offers() {
         (GOOD.replace("poses", "zzz"), "/definitions/pair-scene"),
         ("{backends: obb, scenes: {kind: crowd, zzz: 1}}".into(), "/definitions/crowd-scene"),
         ("{backends: obb, scenes: {kind: points, zzz: 1}}".into(), "/definitions/points-scene"),
-        ("{backends: obb, scenes: {kind: deforming, zzz: 1}}".into(), "/definitions/deforming-scene"),
-        ("{backends: obb, scenes: {kind: points, mesh: {shape: box}, points: {zzz: 1}}}".into(), "/definitions/points"),
+        (
+            "{backends: obb, scenes: {kind: deforming, zzz: 1}}".into(),
+            "/definitions/deforming-scene",
+        ),
+        (
+            "{backends: obb, scenes: {kind: points, mesh: {shape: box}, points: {zzz: 1}}}".into(),
+            "/definitions/points",
+        ),
     ] {
         sandbox.write("e.yaml", &text);
         let message = sandbox.refuse(&["run", "e.yaml", "--dry-run"]);
-        for key in message.lines().next().unwrap().split_once("The choices are ").expect(&message).1.split(", ") {
-            assert!(schema.json.pointer(&format!("{place}/properties/{key}")).is_some(), "{place} lacks {key}");
+        for key in message
+            .lines()
+            .next()
+            .unwrap()
+            .split_once("The choices are ")
+            .expect(&message)
+            .1
+            .split(", ")
+        {
+            assert!(
+                schema.json.pointer(&format!("{place}/properties/{key}")).is_some(),
+                "{place} lacks {key}"
+            );
         }
     }
 }
@@ -130,10 +164,16 @@ fn the_schema_has_every_key_that_the_loader_offers() {
 #[test]
 fn thinned_sweeps_and_exclusions_are_valid_and_their_typos_are_not() {
     let schema = Schema::printed();
-    let text = GOOD
-        .replace("k: 18", "k: [6, 18], sweep: {zip: [k, leaf_size], exclude: [{split: [mean]}], sample: 2}")
-        .replace("    poses", "    sweep: {zip: [[a.teeth, poses.count]], exclude: [{b.triangles: 8}]}\n    poses")
-        + "exclude: [{scene: [s], query: distance, backend: [wide], threads: 2, params: {fit: hull}}, {scene_params: {bodies: 9}}]";
+    let text =
+        GOOD.replace(
+            "k: 18",
+            "k: [6, 18], sweep: {zip: [k, leaf_size], exclude: [{split: [mean]}], sample: 2}",
+        )
+        .replace(
+            "    poses",
+            "    sweep: {zip: [[a.teeth, poses.count]], exclude: [{b.triangles: 8}]}\n    poses",
+        ) + "exclude: [{scene: [s], query: distance, backend: [wide], threads: 2, params: {fit: \
+            hull}}, {scene_params: {bodies: 9}}]";
     schema.check(&text).unwrap();
     for (good, bad) in [
         ("zip: [k", "zipp: [k"),
@@ -171,7 +211,10 @@ fn init_never_overwrites() {
     sandbox.write("nearmiss.schema.json", "old");
     assert!(sandbox.refuse(&["init"]).contains("experiment.yaml: it exists"));
     assert!(sandbox.succeed(&["init", "b.yaml"]).contains("nearmiss schema >"));
-    assert_eq!(["experiment.yaml", "nearmiss.schema.json"].map(|name| sandbox.read(name)), ["mine", "old"]);
+    assert_eq!(
+        ["experiment.yaml", "nearmiss.schema.json"].map(|name| sandbox.read(name)),
+        ["mine", "old"]
+    );
 }
 
 #[test]
@@ -179,7 +222,10 @@ fn completions_offer_the_options_but_not_the_worker() {
     let sandbox = Sandbox::new();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = sandbox.succeed(&["completions", shell]);
-        assert!(script.contains("dry-run") && !script.contains(nearmiss_runner::WORKER_COMMAND), "{shell}");
+        assert!(
+            script.contains("dry-run") && !script.contains(nearmiss_runner::WORKER_COMMAND),
+            "{shell}"
+        );
     }
     assert!(sandbox.refuse(&["completions", "cmd"]).contains("bash"));
 }

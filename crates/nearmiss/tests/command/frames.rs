@@ -17,11 +17,18 @@ measure: {repeats: 2, threads: 2}";
     let column = |name| sandbox.column("out/summary.csv", name);
     assert_eq!(column("wrong_samples"), ["0"; 8]);
     assert_eq!(column("bodies")[5..], ["", "300", "300"]);
-    let timed =
-        column("update_us").iter().map(|time| time.parse::<f64>().is_ok_and(|time| time > 0.0)).collect::<Vec<_>>();
+    let timed = column("update_us")
+        .iter()
+        .map(|time| time.parse::<f64>().is_ok_and(|time| time > 0.0))
+        .collect::<Vec<_>>();
     assert_eq!(timed, [false, false, true, true, true, true, true, true]);
     let pairs = sandbox.column("out/frames.csv", "true_pairs");
     assert_eq!(pairs.len(), 6 * 4);
-    assert!(pairs.chunks(4).all(|frames| frames[3].parse::<u32>().unwrap() > frames[0].parse().unwrap()), "{pairs:?}");
+    assert!(
+        pairs
+            .chunks(4)
+            .all(|frames| frames[3].parse::<u32>().unwrap() > frames[0].parse().unwrap()),
+        "{pairs:?}"
+    );
     sandbox.succeed(&["report", "out"]);
 }

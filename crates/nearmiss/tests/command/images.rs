@@ -2,14 +2,20 @@ use std::fs;
 
 use crate::sandbox::Sandbox;
 
-const SCENE: &str = "{a: {shape: torus, triangles: 300}, b: {file: b.obj}, poses: {gaps: [0.05, -0.2], count: 6}}";
-const TETRAHEDRON: &str = "v 0 0 0\nv .4 0 0\nv 0 .4 0\nv 0 0 .4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+const SCENE: &str =
+    "{a: {shape: torus, triangles: 300}, b: {file: b.obj}, poses: {gaps: [0.05, -0.2], count: 6}}";
+const TETRAHEDRON: &str =
+    "v 0 0 0\nv .4 0 0\nv 0 .4 0\nv 0 0 .4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 
 fn experiment(query: &str, backends: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("b.obj", TETRAHEDRON);
-    sandbox
-        .write("e.yaml", &format!("query: {query}\nscenes: [{SCENE}]\nbackends: {backends}\nmeasure: {{repeats: 1}}"));
+    sandbox.write(
+        "e.yaml",
+        &format!(
+            "query: {query}\nscenes: [{SCENE}]\nbackends: {backends}\nmeasure: {{repeats: 1}}"
+        ),
+    );
     sandbox
 }
 
@@ -20,9 +26,15 @@ fn words(text: &str) -> String {
 #[test]
 fn volumes_are_scored_by_resolution_and_their_pictures_redrawn_without_the_mesh() {
     let sandbox = experiment("volume", "[{ldi: {resolution: [4, 16, 200]}}]");
-    assert!(words(&sandbox.succeed(&["run", "e.yaml", "--out", "out"])).contains("of the best constant answer"));
-    let errors: Vec<f64> =
-        sandbox.column("out/summary.csv", "max_abs_error").iter().map(|cell| cell.parse().unwrap()).collect();
+    assert!(
+        words(&sandbox.succeed(&["run", "e.yaml", "--out", "out"]))
+            .contains("of the best constant answer")
+    );
+    let errors: Vec<f64> = sandbox
+        .column("out/summary.csv", "max_abs_error")
+        .iter()
+        .map(|cell| cell.parse().unwrap())
+        .collect();
     assert!(errors[0] > errors[1] && errors[1] > errors[2] && errors[2] > 0.0, "{errors:?}");
     let page = sandbox.read("out/index.html");
     assert!(page.contains("Error against resolution") && page.contains("A, layer 1"));
@@ -41,15 +53,23 @@ fn volumes_are_scored_by_resolution_and_their_pictures_redrawn_without_the_mesh(
 fn frames_get_pictures_and_self_intersections_are_scored() {
     let sandbox = Sandbox::new();
     let rod = "shape: rod, triangles: 1000, frames: 4";
-    let scenes =
-        format!("[{{name: pair, a: {{{rod}}}, b: {{shape: sphere, scale: 0.45}}}}, {{kind: deforming, {rod}}}]");
+    let scenes = format!(
+        "[{{name: pair, a: {{{rod}}}, b: {{shape: sphere, scale: 0.45}}}}, {{kind: deforming, \
+         {rod}}}]"
+    );
     sandbox.write(
         "e.yaml",
-        &format!("query: [overlap, self-intersect]\nscenes: {scenes}\nbackends: [ldi]\nmeasure: {{repeats: 1}}"),
+        &format!(
+            "query: [overlap, self-intersect]\nscenes: {scenes}\nbackends: [ldi]\nmeasure: \
+            {{repeats: 1}}"
+        ),
     );
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     let table = format!("out/answers/{}.csv", sandbox.column("out/summary.csv", "trial")[1]);
-    assert_eq!(["answer", "truth"].map(|column| sandbox.column(&table, column)), [["0", "0", "0", "1"]; 2]);
+    assert_eq!(
+        ["answer", "truth"].map(|column| sandbox.column(&table, column)),
+        [["0", "0", "0", "1"]; 2]
+    );
     assert!(sandbox.read("out/index.html").contains("Depths seen by ldi"));
 }
 
@@ -83,18 +103,27 @@ fn the_adapter_is_named_and_a_software_one_is_marked_wherever_its_trial_is() {
     // The second run takes the first one's results over.
     for _ in 0..2 {
         let terminal = words(&sandbox.succeed(&["run", "e.yaml", "--out", "out"]));
-        let manifest: serde_json::Value = serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
-        let (name, software) =
-            (manifest["adapters"][0]["name"].as_str().unwrap(), manifest["adapters"][0]["software"] == true);
+        let manifest: serde_json::Value =
+            serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
+        let (name, software) = (
+            manifest["adapters"][0]["name"].as_str().unwrap(),
+            manifest["adapters"][0]["software"] == true,
+        );
         assert_eq!(sandbox.column("out/summary.csv", "adapter"), ["", name, name]);
         assert!(software || !name.contains("llvmpipe"));
         assert_eq!(terminal.contains("Software adapter."), software);
         let labels = sandbox.column("out/summary.csv", "label");
-        assert!(labels[1..].iter().all(|label| label.starts_with("ldi-gpu (software) ") == software), "{labels:?}");
+        assert!(
+            labels[1..].iter().all(|label| label.starts_with("ldi-gpu (software) ") == software),
+            "{labels:?}"
+        );
         for figure in fs::read_dir(sandbox.path("out/figures")).unwrap() {
-            let text = fs::read_to_string(figure.unwrap().path()).unwrap().replace("ldi-gpu-software", "");
+            let text =
+                fs::read_to_string(figure.unwrap().path()).unwrap().replace("ldi-gpu-software", "");
             assert!(
-                !software || text.matches("ldi-gpu").count() == text.matches("ldi-gpu (software)").count(),
+                !software
+                    || text.matches("ldi-gpu").count()
+                        == text.matches("ldi-gpu (software)").count(),
                 "{text}"
             );
         }

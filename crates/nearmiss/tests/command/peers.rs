@@ -13,7 +13,8 @@ measure: {repeats: 1}
 /// The trials of an ordinary scene, on which no library errs by much.
 fn assert_right(sandbox: &Sandbox, count: usize) {
     let column = |name| sandbox.column("out/summary.csv", name);
-    let done: Vec<usize> = column("status").iter().enumerate().filter(|it| it.1 == "ok").map(|it| it.0).collect();
+    let done: Vec<usize> =
+        column("status").iter().enumerate().filter(|it| it.1 == "ok").map(|it| it.0).collect();
     assert_eq!(done.len(), count, "{:?}", column("message"));
     for row in done {
         let error = column("max_abs_error")[row].parse().unwrap_or(0.0);
@@ -39,13 +40,17 @@ backends: parry
 measure:";
     sandbox.write(
         "e.yaml",
-        &PAIRS.replace("\nmeasure:", more).replace("distance]", "distance, broad-phase, first-contact]"),
+        &PAIRS
+            .replace("\nmeasure:", more)
+            .replace("distance]", "distance, broad-phase, first-contact]"),
     );
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     assert_right(&sandbox, 8);
     assert!(!sandbox.column("out/summary.csv", "memory_bytes").contains(&"0".into()));
-    let manifest: serde_json::Value = serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
-    let record = manifest["backends"].as_array().unwrap().iter().find(|it| it["name"] == "parry").unwrap();
+    let manifest: serde_json::Value =
+        serde_json::from_str(&sandbox.read("out/manifest.json")).unwrap();
+    let record =
+        manifest["backends"].as_array().unwrap().iter().find(|it| it["name"] == "parry").unwrap();
     let pinned = format!("parry3d-f64 = \"={}\"", record["version"].as_str().unwrap());
     assert!(std::fs::read_to_string("../../Cargo.toml").unwrap().contains(&pinned));
 }
@@ -55,8 +60,10 @@ measure:";
 fn the_plugins_are_right_on_ordinary_scenes() {
     let sandbox = Sandbox::new();
     let volumes = "auto, obbrss, rss, kios, aabb";
-    let backends =
-        format!("[{{fcl: {{volume: [{volumes}, kdop16, kdop18, kdop24]}}}}, {{coal: {{volume: [{volumes}]}}}}]");
+    let backends = format!(
+        "[{{fcl: {{volume: [{volumes}, kdop16, kdop18, kdop24]}}}}, {{coal: {{volume: \
+         [{volumes}]}}}}]"
+    );
     sandbox.write("e.yaml", &format!("{PAIRS}backends: {backends}"));
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     assert_right(&sandbox, 72);
@@ -75,12 +82,17 @@ backends: {tight-inclusion: {search: [breadth-first, depth-first]}}",
 #[ignore = "needs the plug-ins of `nearmiss peers` on PATH"]
 fn a_miss_of_fcl_on_the_lattice_is_two_triangles() {
     let sandbox = Sandbox::new();
-    let ended = sandbox.nearmiss(&["check", "fcl", "--query", "pairs", "--set", "volume=obbrss", "--all"]);
+    let ended =
+        sandbox.nearmiss(&["check", "fcl", "--query", "pairs", "--set", "volume=obbrss", "--all"]);
     assert_eq!(ended.status, 1, "{}", ended.err);
     let mut lines = ended.out.lines().skip_while(|line| !line.contains("triangles on a lattice"));
-    let command: Vec<&str> = lines.nth(1).unwrap().split_whitespace().skip(1).chain(["--out", "small"]).collect();
+    let command: Vec<&str> =
+        lines.nth(1).unwrap().split_whitespace().skip(1).chain(["--out", "small"]).collect();
     let printed = sandbox.succeed(&command);
-    assert!(printed.contains("It needs 2 triangles") && printed.contains("misses (0 0)"), "{printed}");
+    assert!(
+        printed.contains("It needs 2 triangles") && printed.contains("misses (0 0)"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -95,5 +107,8 @@ measure: {repeats: 1}";
     sandbox.write("e.yaml", yaml);
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
     let errors = crate::scripted::numbers(&sandbox, "max_abs_error");
-    assert!(errors.len() == 4 && errors.iter().all(|&error| 0.0 < error && error <= 0.05), "{errors:?}");
+    assert!(
+        errors.len() == 4 && errors.iter().all(|&error| 0.0 < error && error <= 0.05),
+        "{errors:?}"
+    );
 }

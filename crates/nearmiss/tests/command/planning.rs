@@ -15,7 +15,8 @@ pub(crate) fn plan(sandbox: &Sandbox, yaml: &str, overrides: &[&str]) -> Vec<Str
 }
 
 pub(crate) fn labels(backends: &str, query: &str) -> Vec<String> {
-    let trials = plan(&Sandbox::new(), &format!("{SCENE}query: {query}\nbackends: {backends}"), &[]);
+    let trials =
+        plan(&Sandbox::new(), &format!("{SCENE}query: {query}\nbackends: {backends}"), &[]);
     trials.iter().map(|trial| trial.rsplit("  ").next().unwrap().to_owned()).collect()
 }
 
@@ -34,7 +35,10 @@ fn spaces_run_from_end_to_end() {
         let labels = labels(&format!("[rss: {{{sweep}}}]"), "distance");
         labels.iter().map(|label| label.rsplit('=').next().unwrap()).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(values("relative_error: {logspace: [1.0e-3, 1e-1, 5]}"), "0.001 0.00316 0.01 0.0316 0.1");
+    assert_eq!(
+        values("relative_error: {logspace: [1.0e-3, 1e-1, 5]}"),
+        "0.001 0.00316 0.01 0.0316 0.1"
+    );
     assert_eq!(values("relative_error: {linspace: [0, 1, 5]}"), "0 0.25 0.5 0.75 1");
     assert_eq!(values("leaf_size: {logspace: [1, 4, 6]}"), "1 2 3 4");
 }
@@ -47,7 +51,8 @@ fn a_trial_is_planned_once() {
 
 #[test]
 fn a_scene_is_swept_but_its_gaps_are_not() {
-    let yaml = "backends: [obb]\nscenes: [{name: k, a: {shape: gear, triangles: [500, 900]}, poses: {gaps: {logspace: [0.001, 0.1, 3]}}}]";
+    let yaml = "backends: [obb]\nscenes: [{name: k, a: {shape: gear, triangles: [500, 900]}, \
+        poses: {gaps: {logspace: [0.001, 0.1, 3]}}}]";
     assert_eq!(
         plan(&Sandbox::new(), yaml, &[]),
         ["k[a.triangles=500]  intersect  obb", "k[a.triangles=900]  intersect  obb"]
@@ -71,13 +76,15 @@ measure: {include: ../parts/measure.yaml, repeats: 2}";
 
 #[test]
 fn anchors_and_merge_keys_work() {
-    let yaml = "backends: [obb]\nscenes:\n- &first {name: p, a: {shape: box}, poses: {uniform: auto}}\n- {<<: *first, name: q}";
+    let yaml = "backends: [obb]\nscenes:\n- &first {name: p, a: {shape: box}, poses: {uniform: \
+        auto}}\n- {<<: *first, name: q}";
     assert_eq!(plan(&Sandbox::new(), yaml, &[]), ["p  intersect  obb", "q  intersect  obb"]);
 }
 
 #[test]
 fn set_reaches_items_by_name_or_index() {
-    let overrides = ["backends.kdop.k=26", "backends.0=wide", "scenes.s.a.triangles=[12]", "query=pairs"];
+    let overrides =
+        ["backends.kdop.k=26", "backends.0=wide", "scenes.s.a.triangles=[12]", "query=pairs"];
     let trials = plan(&Sandbox::new(), &format!("{SCENE}backends: [obb, kdop]"), &overrides);
     assert_eq!(trials, ["s[a.triangles=12]  pairs  wide", "s[a.triangles=12]  pairs  kdop k=26"]);
 }
@@ -85,7 +92,8 @@ fn set_reaches_items_by_name_or_index() {
 #[test]
 fn an_id_does_not_depend_on_the_other_trials() {
     let sandbox = Sandbox::new();
-    let ids = |backends: &str| sandbox.succeed(&["run", "--dry-run", "--pilot=0", "--set", backends]);
+    let ids =
+        |backends: &str| sandbox.succeed(&["run", "--dry-run", "--pilot=0", "--set", backends]);
     let alone = ids("backends=[kdop: {k: 6}]");
     assert!(ids("backends=[obb, kdop: {k: [14, 6]}]").contains(alone.split(' ').next().unwrap()));
 }

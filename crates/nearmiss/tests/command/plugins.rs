@@ -52,11 +52,13 @@ fn a_plugin_is_swept_scored_and_timed_by_its_own_clock() {
     sandbox.succeed(RUN);
     let column = |name| sandbox.column("out/summary.csv", name);
     assert_eq!(column("label"), ["never k=1", "never k=2"]);
-    let measured =
-        ["mean_us", "build_ms", "memory_bytes", "false_negatives", "volume_tests"].map(|it| column(it).remove(0));
+    let measured = ["mean_us", "build_ms", "memory_bytes", "false_negatives", "volume_tests"]
+        .map(|it| column(it).remove(0));
     assert_eq!(measured, ["3.0", "2.0", "64", "2", ""]);
     assert!(sandbox.read("out/manifest.json").contains(r#""version": "7.1""#));
-    assert!(sandbox.refuse(&[RUN, &["--set", "backends.never.k=10"]].concat()).contains("from 1 to 9"));
+    assert!(
+        sandbox.refuse(&[RUN, &["--set", "backends.never.k=10"]].concat()).contains("from 1 to 9")
+    );
 
     sandbox.succeed(RUN);
     sandbox.write("study/never.sh", &SCRIPT.replace("memory 64", "memory 65"));
@@ -74,12 +76,16 @@ fn a_faulty_plugin_becomes_a_row_with_its_last_output() {
         ("mute", "timeout", "did not describe itself", "warming up"),
         ("refuse", "unsupported", "too round", ""),
     ];
-    let plugins: Vec<String> = faults.iter().map(|(name, ..)| format!("{name}: sh never.sh {name}")).collect();
+    let plugins: Vec<String> =
+        faults.iter().map(|(name, ..)| format!("{name}: sh never.sh {name}")).collect();
     let names = faults.map(|(name, ..)| name).join(", ");
-    let sandbox =
-        sandbox(&format!("plugins: {{{}, lost: ./lost}}\nbackends: [{names}, lost, obb]", plugins.join(", ")));
+    let sandbox = sandbox(&format!(
+        "plugins: {{{}, lost: ./lost}}\nbackends: [{names}, lost, obb]",
+        plugins.join(", ")
+    ));
     assert_eq!(sandbox.nearmiss(RUN).status, 1);
-    let [statuses, messages] = ["status", "message"].map(|name| sandbox.column("out/summary.csv", name));
+    let [statuses, messages] =
+        ["status", "message"].map(|name| sandbox.column("out/summary.csv", name));
     for (index, (_, status, fault, output)) in faults.into_iter().enumerate() {
         let message = &messages[index];
         assert!(
@@ -88,14 +94,18 @@ fn a_faulty_plugin_becomes_a_row_with_its_last_output() {
             statuses[index]
         );
     }
-    assert!(messages[7].contains("there is no program `./lost`") && statuses[8] == "ok", "{messages:?}");
+    assert!(
+        messages[7].contains("there is no program `./lost`") && statuses[8] == "ok",
+        "{messages:?}"
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn nothing_that_a_plugin_starts_outlives_a_killed_run() {
     let sandbox = sandbox("plugins: {hang: sh never.sh hang}\nbackends: hang");
-    let mut run = sandbox.command(&[RUN, &["--set", "measure.timeout_s=60"]].concat()).spawn().unwrap();
+    let mut run =
+        sandbox.command(&[RUN, &["--set", "measure.timeout_s=60"]].concat()).spawn().unwrap();
     let soon = |holds: &dyn Fn() -> bool| {
         let start = Instant::now();
         while !holds() {
@@ -103,7 +113,9 @@ fn nothing_that_a_plugin_starts_outlives_a_killed_run() {
             std::thread::sleep(Duration::from_millis(10));
         }
     };
-    soon(&|| std::fs::read_to_string(sandbox.path("study/sleeper")).is_ok_and(|pid| pid.ends_with('\n')));
+    soon(&|| {
+        std::fs::read_to_string(sandbox.path("study/sleeper")).is_ok_and(|pid| pid.ends_with('\n'))
+    });
     let sleeper = format!("/proc/{}/cmdline", sandbox.read("study/sleeper").trim());
     let is_alive = || std::fs::read(&sleeper).is_ok_and(|line| !line.is_empty());
     assert!(is_alive());
@@ -116,11 +128,14 @@ fn a_dry_run_lists_a_command_and_starts_it_only_if_told_to() {
     let sandbox = sandbox("plugins: {never: [sh, never.sh, a b]}\nbackends: {never: {k: 10}}");
     let listing = sandbox.succeed(&[RUN, &["--dry-run"]].concat());
     assert!(
-        listing.contains("runs the command `sh never.sh 'a b'` in study") && listing.contains("not checked"),
+        listing.contains("runs the command `sh never.sh 'a b'` in study")
+            && listing.contains("not checked"),
         "{listing}"
     );
     assert!(!sandbox.path("study/started").exists());
-    assert!(sandbox.refuse(&[RUN, &["--dry-run", "--start-plugins"]].concat()).contains("from 1 to 9"));
+    assert!(
+        sandbox.refuse(&[RUN, &["--dry-run", "--start-plugins"]].concat()).contains("from 1 to 9")
+    );
 }
 
 #[test]
@@ -128,7 +143,11 @@ fn a_plugin_on_the_path_needs_only_its_name() {
     let sandbox = sandbox("backends: never");
     assert!(sandbox.refuse(RUN).contains("nearmiss-backend-never"));
     sandbox.write("bin/nearmiss-backend-never", SCRIPT);
-    std::fs::set_permissions(sandbox.path("bin/nearmiss-backend-never"), PermissionsExt::from_mode(0o755)).unwrap();
+    std::fs::set_permissions(
+        sandbox.path("bin/nearmiss-backend-never"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
     let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     assert!(sandbox.command(RUN).env("PATH", &path).output().unwrap().status.success());
     assert_eq!(sandbox.column("out/summary.csv", "status"), ["ok"]);
@@ -147,8 +166,10 @@ fn a_peer_that_is_not_installed_says_how_to_install_it() {
 #[test]
 fn check_fails_a_plugin_that_answers_nothing_or_breaks_its_promise() {
     let sandbox = sandbox("");
-    let check = |command| sandbox.nearmiss(&["check", "never", "--command", command, "--set", "k=2"]);
-    let (shy, wrong) = (check("sh study/never.sh refuse"), check("sh study/never.sh right conservative"));
+    let check =
+        |command| sandbox.nearmiss(&["check", "never", "--command", command, "--set", "k=2"]);
+    let (shy, wrong) =
+        (check("sh study/never.sh refuse"), check("sh study/never.sh right conservative"));
     assert!(shy.status == 1 && shy.out.contains("NOTHING IS ANSWERED"), "{}", shy.out);
     assert!(wrong.status == 1 && wrong.out.contains("gives 0 for 1"), "{}", wrong.out);
 }

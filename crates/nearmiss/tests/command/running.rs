@@ -15,8 +15,10 @@ measure: {repeats: 3}
 pub(crate) fn prepared() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("meshes/t.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n");
-    sandbox
-        .write("study/poses.csv", "tx,ty,tz,qx,qy,qz,qw,band\n0,0,2,0,0,0,1,0.5\n4,0,0,0,0,0,1,0\n0,0,0,0,0,0,1,0\n");
+    sandbox.write(
+        "study/poses.csv",
+        "tx,ty,tz,qx,qy,qz,qw,band\n0,0,2,0,0,0,1,0.5\n4,0,0,0,0,0,1,0\n0,0,0,0,0,0,1,0\n",
+    );
     sandbox.write("study/e.yaml", EXPERIMENT);
     sandbox
 }
@@ -26,15 +28,19 @@ fn a_run_writes_the_files_of_the_contract() {
     let sandbox = prepared();
     let printed = sandbox.succeed(&["run", "study/e.yaml", "--out", "out"]);
     assert!(printed.contains("wide") && printed.contains("index.html"), "{printed}");
-    let header = "trial,scene,query,backend,params,seed,threads,status,samples,build_ms,memory_bytes,mean_us,median_us,\
-                  p99_us,false_positives,false_negatives,";
+    let header = "trial,scene,query,backend,params,seed,threads,status,samples,build_ms,memory_bytes,mean_us,median_us,p99_us,false_positives,false_negatives,";
     assert!(sandbox.read("out/summary.csv").starts_with(header));
-    assert_eq!(sandbox.column("out/summary.csv", "status"), ["ok", "ok", "ok", "ok", "unsupported", "ok"]);
-    let params: Value = serde_json::from_str(&sandbox.column("out/summary.csv", "params")[0]).unwrap();
+    assert_eq!(
+        sandbox.column("out/summary.csv", "status"),
+        ["ok", "ok", "ok", "ok", "unsupported", "ok"]
+    );
+    let params: Value =
+        serde_json::from_str(&sandbox.column("out/summary.csv", "params")[0]).unwrap();
     assert_eq!(params["leaf_size"], 1);
 
     let trials = sandbox.column("out/summary.csv", "trial");
-    let answers = |row: usize, column| sandbox.column(&format!("out/answers/{}.csv", trials[row]), column);
+    let answers =
+        |row: usize, column| sandbox.column(&format!("out/answers/{}.csv", trials[row]), column);
     assert_eq!(answers(0, "answer"), ["0", "1", "1"]);
     assert_eq!(answers(0, "band"), ["0.5", "0", "0"]);
     assert_eq!(answers(2, "digest"), answers(3, "digest"));
@@ -48,7 +54,11 @@ fn a_run_writes_the_files_of_the_contract() {
     assert_eq!(manifest["experiment"]["measure"]["threads"], 1);
     assert_eq!(manifest["inputs"].as_array().unwrap().len(), 3);
     assert!(manifest["compiler"].as_str().unwrap().starts_with("rustc"));
-    assert!(["commit", "processor", "simd"].iter().all(|key| !manifest[key].as_str().unwrap().is_empty()));
+    assert!(
+        ["commit", "processor", "simd"]
+            .iter()
+            .all(|key| !manifest[key].as_str().unwrap().is_empty())
+    );
 }
 
 #[test]
@@ -67,7 +77,8 @@ fn the_report_is_drawn_again_without_the_meshes() {
 #[test]
 fn threads_and_the_cap_on_workers_change_no_answer() {
     let sandbox = Sandbox::new();
-    let scenes = "scenes=[{a: {shape: gear}, poses: {uniform: auto, count: 300}}, {a: {shape: blob}, poses: {path: {step: 0.02}}}]";
+    let scenes = "scenes=[{a: {shape: gear}, poses: {uniform: auto, count: 300}}, {a: {shape: \
+        blob}, poses: {path: {step: 0.02}}}]";
     let measure = "measure={repeats: 1, threads: [1, 3], workers: 1}";
     sandbox.succeed(&[
         "run",
@@ -84,7 +95,8 @@ fn threads_and_the_cap_on_workers_change_no_answer() {
     ]);
     assert_eq!(sandbox.column("out/summary.csv", "threads"), ["1", "3", "1", "3"]);
     for trials in sandbox.column("out/summary.csv", "trial").chunks(2) {
-        let [one, three] = [0, 1].map(|i| sandbox.column(&format!("out/answers/{}.csv", trials[i]), "digest"));
+        let [one, three] =
+            [0, 1].map(|i| sandbox.column(&format!("out/answers/{}.csv", trials[i]), "digest"));
         assert!(one == three && one.iter().any(|digest| *digest != one[0]));
     }
 }
@@ -99,8 +111,12 @@ fn the_quick_start_needs_no_file() {
 #[test]
 fn list_and_inspect_speak_json() {
     let sandbox = prepared();
-    let facts: Value = serde_json::from_str(&sandbox.succeed(&["inspect", "meshes/t.obj", "--json"])).unwrap();
-    assert_eq!([&facts["triangles"], &facts["area"], &facts["closed"]], [&json!(1), &json!(8.0), &json!(false)]);
+    let facts: Value =
+        serde_json::from_str(&sandbox.succeed(&["inspect", "meshes/t.obj", "--json"])).unwrap();
+    assert_eq!(
+        [&facts["triangles"], &facts["area"], &facts["closed"]],
+        [&json!(1), &json!(8.0), &json!(false)]
+    );
     let list: Value = serde_json::from_str(&sandbox.succeed(&["list", "--json"])).unwrap();
     let kdop = list.as_array().unwrap().iter().find(|backend| backend["name"] == "kdop").unwrap();
     assert_eq!(

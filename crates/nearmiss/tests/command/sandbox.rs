@@ -48,10 +48,16 @@ impl Sandbox {
         let summary = |name| self.column(&format!("{run}/summary.csv"), name);
         let describe = |((trial, label), status): ((String, String), String)| {
             let answers = |name| self.column(&format!("{run}/answers/{trial}.csv"), name).join(" ");
-            let answers = (status == "ok").then(|| ["answer", "truth", "volume_tests"].map(answers));
+            let answers =
+                (status == "ok").then(|| ["answer", "truth", "volume_tests"].map(answers));
             format!("{trial} {label} {status} {answers:?}")
         };
-        summary("trial").into_iter().zip(summary("label")).zip(summary("status")).map(describe).collect()
+        summary("trial")
+            .into_iter()
+            .zip(summary("label"))
+            .zip(summary("status"))
+            .map(describe)
+            .collect()
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
@@ -63,7 +69,11 @@ impl Sandbox {
     pub(crate) fn nearmiss(&self, arguments: &[&str]) -> Ended {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ended { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Ended {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     /// Runs a command that must succeed, and gives its standard output.

@@ -11,9 +11,12 @@ scenes:
 fn sandbox(yaml: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
-    for (name, rest) in
-        [("f0", "f 1 2 3 4"), ("f1", "f 1 2 3 4"), ("more", "v 2 2 2\nf 1 2 3 4"), ("other", "f 1 3 2 4")]
-    {
+    for (name, rest) in [
+        ("f0", "f 1 2 3 4"),
+        ("f1", "f 1 2 3 4"),
+        ("more", "v 2 2 2\nf 1 2 3 4"),
+        ("other", "f 1 3 2 4"),
+    ] {
         sandbox.write(&format!("study/take/{name}.obj"), &format!("{square}{rest}\n"));
     }
     sandbox.write("study/two.csv", "tx,ty,tz,qx,qy,qz,qw\n0,0,0,0,0,0,1\n1,0,0,0,0,0,1\n");
@@ -50,11 +53,12 @@ scenes:
   - {name: k, kind: crowd, bodies: {logspace: [10, 100, 3]}}
   - {name: m, kind: crowd, motion: [brownian, turning], step: 0.2}
   - {name: s, kind: deforming, shape: [rod, sheet]}";
-    let scenes: Vec<String> = plan(yaml).iter().map(|trial| trial.split(' ').next().unwrap().to_owned()).collect();
+    let scenes: Vec<String> =
+        plan(yaml).iter().map(|trial| trial.split(' ').next().unwrap().to_owned()).collect();
     assert_eq!(
         scenes.join(" "),
-        "d[scale=1] d[scale=2] k[bodies=10] k[bodies=32] k[bodies=100] m[motion=brownian] m[motion=turning] \
-         s[shape=rod] s[shape=sheet]"
+        "d[scale=1] d[scale=2] k[bodies=10] k[bodies=32] k[bodies=100] m[motion=brownian] \
+         m[motion=turning] s[shape=rod] s[shape=sheet]"
     );
 }
 
@@ -63,7 +67,8 @@ fn a_query_that_no_scene_poses_is_refused() {
     let yaml = "backends: [aabb]\nscenes: [{kind: crowd}]\nquery: [broad-phase, pairs]";
     let message = sandbox(yaml).refuse(&["run", "study/e.yaml"]);
     assert!(
-        message.contains("line 3: `pairs` is asked of pair scenes") && message.contains("pose: broad-phase"),
+        message.contains("line 3: `pairs` is asked of pair scenes")
+            && message.contains("pose: broad-phase"),
         "{message}"
     );
 }
@@ -71,7 +76,12 @@ fn a_query_that_no_scene_poses_is_refused() {
 #[test]
 fn a_fault_in_a_scene_with_frames_gets_its_line_and_its_cure() {
     for (good, bad, line, cure) in [
-        ("fall}", "fall}\nquery: [pairs, self-pairs]", 6, "add to `query` what it poses: broad-phase"),
+        (
+            "fall}",
+            "fall}\nquery: [pairs, self-pairs]",
+            6,
+            "add to `query` what it poses: broad-phase",
+        ),
         ("3}}", "3}, poses: {gaps: [0.1]}}", 3, "a mesh here deforms"),
         ("3}}", "3}, poses: {uniform: auto, count: 5}}", 3, "remove `count`"),
         ("3}}", "3}, poses: {file: two.csv}}", 3, "2 poses for 3 frames"),
@@ -104,7 +114,15 @@ fn a_fault_in_a_scene_with_frames_gets_its_line_and_its_cure() {
         ("fall", "fall, density: 0", 6, "a number from 1e-6 to 1"),
         ("100", "10000000", 6, "at most 13 frames"),
     ] {
-        let message = sandbox(&GOOD.replacen(good, bad, 1)).refuse(&["run", "study/e.yaml", "--dry-run", "--pilot=0"]);
-        assert!(message.contains(&format!("e.yaml, line {line}:")) && message.contains(cure), "{bad}: {message}");
+        let message = sandbox(&GOOD.replacen(good, bad, 1)).refuse(&[
+            "run",
+            "study/e.yaml",
+            "--dry-run",
+            "--pilot=0",
+        ]);
+        assert!(
+            message.contains(&format!("e.yaml, line {line}:")) && message.contains(cure),
+            "{bad}: {message}"
+        );
     }
 }

@@ -4,12 +4,16 @@ use crate::scripted::{RUN, numbers, scripted};
 
 #[test]
 fn no_constant_answer_is_within_a_budget() {
-    let pair = |gaps: &str| format!("{{a: {{shape: box, triangles: 12}}, poses: {{gaps: [{gaps}], count: 1}}}}");
-    let [apart, meeting] =
-        [["0.002, ", "-0.02"], ["-0.02, ", "0.002"]].map(|[usual, rare]| pair(&(usual.repeat(29) + rare)));
+    let pair = |gaps: &str| {
+        format!("{{a: {{shape: box, triangles: 12}}, poses: {{gaps: [{gaps}], count: 1}}}}")
+    };
+    let [apart, meeting] = [["0.002, ", "-0.02"], ["-0.02, ", "0.002"]]
+        .map(|[usual, rare]| pair(&(usual.repeat(29) + rare)));
     let cloth = "{kind: deforming, shape: rod, triangles: 200, frames: 8}";
-    let moving = "{kind: moving, a: {shape: box, triangles: 12}, motions: {pattern: head-on, count: 20}}";
-    let features = |pairing| format!("{{kind: primitives, pairing: {pairing}, pattern: random, count: 100}}");
+    let moving =
+        "{kind: moving, a: {shape: box, triangles: 12}, motions: {pattern: head-on, count: 20}}";
+    let features =
+        |pairing| format!("{{kind: primitives, pairing: {pairing}, pattern: random, count: 100}}");
     for (query, scene, constants) in [
         ("intersect", &*apart, &["0", "1"][..]),
         ("overlap", &meeting, &["0", "1"]),
@@ -18,7 +22,11 @@ fn no_constant_answer_is_within_a_budget() {
         ("volume", &apart, &["0"]),
         ("penetration", &meeting, &["0", "0.01"]),
         ("contacts", &apart, &["", "0 0 0 0 0 1 0"]),
-        ("signed-distance", "{kind: points, mesh: {shape: box}, points: {near: 0.001, count: 50}}", &["0"]),
+        (
+            "signed-distance",
+            "{kind: points, mesh: {shape: box}, points: {near: 0.001, count: 50}}",
+            &["0"],
+        ),
         ("self-pairs", cloth, &[""]),
         ("self-intersect", cloth, &["0", "1"]),
         ("impacts", cloth, &[""]),
@@ -28,15 +36,21 @@ fn no_constant_answer_is_within_a_budget() {
         ("edge-edge", &features("edge-edge"), &["0", "1"]),
     ] {
         let names: Vec<String> = (0..constants.len()).map(|index| format!("c{index}")).collect();
-        let plugins =
-            names.iter().zip(constants).map(|(name, said)| format!("{name}: sh constant.sh {query} 1 {said}"));
+        let plugins = names
+            .iter()
+            .zip(constants)
+            .map(|(name, said)| format!("{name}: sh constant.sh {query} 1 {said}"));
         let (plugins, names) = (plugins.collect::<Vec<_>>().join(", "), names.join(", "));
         let sandbox = scripted(&format!(
-            "{{query: {query}, scenes: [{scene}], plugins: {{{plugins}}}, backends: [{names}], measure: {{repeats: 1}}}}"
+            "{{query: {query}, scenes: [{scene}], plugins: {{{plugins}}}, backends: [{names}], \
+             measure: {{repeats: 1}}}}"
         ));
         sandbox.succeed(RUN);
         let errors = numbers(&sandbox, "scaled_error");
-        assert!(errors.len() == constants.len() && errors.iter().all(|&error| error > 0.999), "{query}: {errors:?}");
+        assert!(
+            errors.len() == constants.len() && errors.iter().all(|&error| error > 0.999),
+            "{query}: {errors:?}"
+        );
         assert!(!sandbox.read("out/README.md").contains("ithin an error"), "{query}");
     }
 }
@@ -52,7 +66,9 @@ fn what_was_not_counted_or_measured_is_empty() {
     let sandbox = scripted(GAPS);
     sandbox.succeed(RUN);
     let trials = sandbox.column("out/summary.csv", "trial");
-    let is_empty = |table: &str, column| Vec::from_iter(sandbox.column(table, column).iter().map(String::is_empty));
+    let is_empty = |table: &str, column| {
+        Vec::from_iter(sandbox.column(table, column).iter().map(String::is_empty))
+    };
     assert_eq!(is_empty("out/summary.csv", "memory_bytes"), [true, true, false]);
     for column in ["volume_tests", "triangle_tests"] {
         assert_eq!(is_empty("out/gaps.csv", column), [true, true, true, true, false, false]);

@@ -2,8 +2,9 @@
 
 use crate::sandbox::Sandbox;
 
-/// Its arguments are a query, the nanoseconds of a sample, and its answer to all. With 13 it crashes when it is timed.
-/// `SLOWDOWN` is a factor on its times, or `growing` for one that rises with every build.
+/// Its arguments are a query, the nanoseconds of a sample, and its answer to all. With 13 it
+/// crashes when it is timed. `SLOWDOWN` is a factor on its times, or `growing` for one that rises
+/// with every build.
 const SCRIPT: &str = r#"query=$1 time=$2; shift 2; said=$*
 [ -f settings.sh ] && . ./settings.sh
 while read -r word one two rest; do

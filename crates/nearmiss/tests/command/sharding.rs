@@ -20,7 +20,14 @@ measure: {repeats: 1}";
 fn shards(sandbox: &Sandbox, count: usize) -> Vec<String> {
     let run = |index| {
         let folder = format!("{index}-of-{count}");
-        sandbox.succeed(&["run", "e.yaml", "--shard", &format!("{index}/{count}"), "--out", &folder]);
+        sandbox.succeed(&[
+            "run",
+            "e.yaml",
+            "--shard",
+            &format!("{index}/{count}"),
+            "--out",
+            &folder,
+        ]);
         folder
     };
     (0..count).map(run).collect()
@@ -35,11 +42,15 @@ fn merged_shards_give_the_answers_of_a_whole_run() {
     let sandbox = prepared();
     sandbox.succeed(&["run", "e.yaml", "--out", "whole"]);
     // Whole scenes are dealt, then whole blocks, and then parts of blocks.
-    for (count, columns, parts) in [(2, &["scene"][..], 3), (4, &["scene", "query"], 5), (7, &["scene", "query"], 7)] {
+    for (count, columns, parts) in
+        [(2, &["scene"][..], 3), (4, &["scene", "query"], 5), (7, &["scene", "query"], 7)]
+    {
         let (shards, out) = (shards(&sandbox, count), format!("merged-{count}"));
         let parts_of = |shard: &String| {
-            let columns: Vec<_> =
-                columns.iter().map(|name| sandbox.column(&format!("{shard}/summary.csv"), name)).collect();
+            let columns: Vec<_> = columns
+                .iter()
+                .map(|name| sandbox.column(&format!("{shard}/summary.csv"), name))
+                .collect();
             (0..columns[0].len())
                 .map(|row| columns.iter().map(|column| &*column[row]).collect())
                 .collect::<BTreeSet<String>>()
@@ -51,7 +62,10 @@ fn merged_shards_give_the_answers_of_a_whole_run() {
         sandbox.succeed(&merge(&shards, &out));
         assert_eq!(sandbox.answers(&out), sandbox.answers("whole"));
         let slices = |run: &str| std::fs::read(sandbox.path(&format!("{run}/slices.bin"))).unwrap();
-        assert!(slices(&out) == slices("whole") && !sandbox.read(&format!("{out}/index.html")).contains("One shard"));
+        assert!(
+            slices(&out) == slices("whole")
+                && !sandbox.read(&format!("{out}/index.html")).contains("One shard")
+        );
     }
 }
 
@@ -70,7 +84,11 @@ fn shards_of_unlike_experiments_are_not_merged() {
     let sandbox = prepared();
     let shards = shards(&sandbox, 2);
     sandbox.succeed(&["run", "e.yaml", "--shard", "1/2", "--out", "other", "--set", "seed=2"]);
-    assert!(sandbox.refuse(&["merge", &shards[0], "other", "--out", "out"]).contains("differs in `seed`"));
+    assert!(
+        sandbox
+            .refuse(&["merge", &shards[0], "other", "--out", "out"])
+            .contains("differs in `seed`")
+    );
     assert!(sandbox.refuse(&merge(&shards, "other")).contains("--overwrite"));
     assert!(sandbox.refuse(&["run", "e.yaml", "--shard", "2/2"]).contains("count from 0"));
 }
@@ -90,24 +108,40 @@ case "$*" in
 esac
 "#;
     sandbox.write("bin/text", sbatch);
-    let install =
-        std::process::Command::new("install").args(["text", "sbatch"]).current_dir(sandbox.path("bin")).status();
+    let install = std::process::Command::new("install")
+        .args(["text", "sbatch"])
+        .current_dir(sandbox.path("bin"))
+        .status();
     assert!(install.unwrap().success());
-    let (name, out) = ("name=\"a'; touch hacked\\n#SBATCH $(touch hacked)\"", "o $(touch hacked) 'u%jt\"");
+    let (name, out) =
+        ("name=\"a'; touch hacked\\n#SBATCH $(touch hacked)\"", "o $(touch hacked) 'u%jt\"");
     sandbox.succeed(&["run", "e.yaml", "--shard=1/3", "--out", out]);
     let done = sandbox.column(&format!("{out}/summary.csv"), "trial").len();
-    let mut command =
-        sandbox.command(&["submit", "e.yaml", "--shards=2", "--set", name, "--out", out, "--", "--time=5"]);
+    let mut command = sandbox.command(&[
+        "submit",
+        "e.yaml",
+        "--shards=2",
+        "--set",
+        name,
+        "--out",
+        out,
+        "--",
+        "--time=5",
+    ]);
     let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     let output = command.env("PATH", path).env("LOG", sandbox.path("calls")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let times = |run: &str| sandbox.column(&format!("{out}/{run}/summary.csv"), "mean_us");
     let in_shards = [times("slurm/shard-0"), times("slurm/shard-1")].concat();
-    assert!(done > 0 && times(".").iter().all(|time| in_shards.contains(time)), "what was done is measured again");
+    assert!(
+        done > 0 && times(".").iter().all(|time| in_shards.contains(time)),
+        "what was done is measured again"
+    );
 
     let calls = sandbox.read("calls");
     assert!(
-        calls.contains("--exclusive --time=5 shard.sh") && calls.contains("--time=5 --dependency=afterany:41 merge.sh")
+        calls.contains("--exclusive --time=5 shard.sh")
+            && calls.contains("--time=5 --dependency=afterany:41 merge.sh")
     );
     assert!(sandbox.answers(out).len() == 22 && !sandbox.path("hacked").exists());
     assert!(

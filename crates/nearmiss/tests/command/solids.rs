@@ -4,11 +4,18 @@ use crate::sandbox::Sandbox;
 
 fn run(sandbox: &Sandbox, yaml: &str) -> String {
     sandbox.write("e.yaml", &format!("{yaml}\nmeasure: {{repeats: 1}}"));
-    sandbox.succeed(&["run", "e.yaml", "--out", "out"]).split_whitespace().collect::<Vec<_>>().join(" ")
+    sandbox
+        .succeed(&["run", "e.yaml", "--out", "out"])
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn points_scene(points: &str, backends: &str) -> String {
-    format!("scenes: [{{kind: points, mesh: {{shape: box, triangles: 12}}, points: {points}}}]\nbackends: {backends}")
+    format!(
+        "scenes: [{{kind: points, mesh: {{shape: box, triangles: 12}}, points: \
+         {points}}}]\nbackends: {backends}"
+    )
 }
 
 fn first_answers(sandbox: &Sandbox, column: &str) -> Vec<f64> {
@@ -21,7 +28,10 @@ fn points_from_a_table_get_signed_distances_and_keep_their_labels() {
     let sandbox = Sandbox::new();
     sandbox.write("p.csv", "id,Z,y,x\n7,0,0,0.25\n8,2,0,0\n");
     run(&sandbox, &points_scene("{file: p.csv}", "[wide]"));
-    assert_eq!([first_answers(&sandbox, "answer"), first_answers(&sandbox, "id")], [[-0.25, 1.5], [7.0, 8.0]]);
+    assert_eq!(
+        [first_answers(&sandbox, "answer"), first_answers(&sandbox, "id")],
+        [[-0.25, 1.5], [7.0, 8.0]]
+    );
     assert!(!sandbox.path("out/slices.bin").exists());
 }
 
@@ -29,9 +39,12 @@ fn points_from_a_table_get_signed_distances_and_keep_their_labels() {
 fn near_points_lie_on_both_sides_of_the_surface_and_within_their_reach() {
     let sandbox = Sandbox::new();
     run(&sandbox, &points_scene("{near: 0.02, count: 500}", "[wide]"));
-    let shares: Vec<f64> = first_answers(&sandbox, "truth").iter().map(|distance| distance / 3f64.sqrt()).collect();
+    let shares: Vec<f64> =
+        first_answers(&sandbox, "truth").iter().map(|distance| distance / 3f64.sqrt()).collect();
     assert!(shares.iter().all(|share| share.abs() <= 0.02));
-    assert!(shares.iter().any(|&share| share < -0.015) && shares.iter().any(|&share| share > 0.015));
+    assert!(
+        shares.iter().any(|&share| share < -0.015) && shares.iter().any(|&share| share > 0.015)
+    );
 }
 
 #[test]
@@ -54,11 +67,23 @@ fn bad_points_are_refused_with_their_cure() {
 #[test]
 fn a_long_sweep_of_fields_has_four_slices_which_are_redrawn_from_the_results() {
     let sandbox = Sandbox::new();
-    run(&sandbox, &points_scene("{uniform: auto, count: 300}", "[{sdf-grid: {resolution: [4, 6, 8, 10, 16]}}]"));
-    let number = |column, row: usize| sandbox.column("out/summary.csv", column)[row].parse::<f64>().unwrap();
-    assert!(number("p99_near_error", 4) < number("p99_near_error", 0) && number("p99_normal_deg", 0) > 1.0);
+    run(
+        &sandbox,
+        &points_scene(
+            "{uniform: auto, count: 300}",
+            "[{sdf-grid: {resolution: [4, 6, 8, 10, 16]}}]",
+        ),
+    );
+    let number =
+        |column, row: usize| sandbox.column("out/summary.csv", column)[row].parse::<f64>().unwrap();
+    assert!(
+        number("p99_near_error", 4) < number("p99_near_error", 0)
+            && number("p99_normal_deg", 0) > 1.0
+    );
     let page = sandbox.read("out/index.html");
-    assert!(page.matches("<image ").count() == 4 && page.contains("Slices are drawn for 4 of 5 fields"));
+    assert!(
+        page.matches("<image ").count() == 4 && page.contains("Slices are drawn for 4 of 5 fields")
+    );
     sandbox.succeed(&["report", "out"]);
     assert_eq!(sandbox.read("out/index.html"), page);
 }
@@ -67,11 +92,19 @@ fn a_long_sweep_of_fields_has_four_slices_which_are_redrawn_from_the_results() {
 fn a_false_hit_on_a_mesh_inside_another_is_explained() {
     let sandbox = Sandbox::new();
     sandbox.write("p.csv", "tx,ty,tz,qx,qy,qz,qw,gap\n0,0,0,0,0,0,1,1\n9,0,0,0,0,0,1,1\n");
-    let scene = "{a: {shape: box, triangles: 12}, b: {shape: box, triangles: 12, scale: 0.25}, poses: {file: p.csv}}";
-    let out = run(&sandbox, &format!("scenes: [{scene}]\nbackends: [wide, {{sdf-grid: {{resolution: 8}}}}]"));
+    let scene = "{a: {shape: box, triangles: 12}, b: {shape: box, triangles: 12, scale: 0.25}, \
+        poses: {file: p.csv}}";
+    let out = run(
+        &sandbox,
+        &format!("scenes: [{scene}]\nbackends: [wide, {{sdf-grid: {{resolution: 8}}}}]"),
+    );
     assert_eq!(sandbox.column("out/summary.csv", "contained_false_hits"), ["", "1"]);
     assert_eq!(sandbox.column("out/gaps.csv", "false_hit_rate"), ["0.0", "0.5"]);
-    assert!([out, sandbox.read("out/index.html")].iter().all(|text| text.contains("one mesh lies inside the other")));
+    assert!(
+        [out, sandbox.read("out/index.html")]
+            .iter()
+            .all(|text| text.contains("one mesh lies inside the other"))
+    );
 }
 
 #[test]
@@ -89,7 +122,10 @@ fn a_run_without_the_later_tables_and_columns_still_opens() {
     let sandbox = Sandbox::new();
     let scene = "{a: {shape: box, triangles: 12}, poses: {gaps: [-0.1], count: 3}}";
     run(&sandbox, &format!("query: pairs\nscenes: [{scene}]\nbackends: [wide]"));
-    assert_eq!(["precision", "recall"].map(|column| sandbox.column("out/summary.csv", column)), [["1.0"], ["1.0"]]);
+    assert_eq!(
+        ["precision", "recall"].map(|column| sandbox.column("out/summary.csv", column)),
+        [["1.0"], ["1.0"]]
+    );
     let summary = sandbox.read("out/summary.csv");
     sandbox.write("out/summary.csv", &summary.replace("p99_abs_error", "a").replace("recall", "b"));
     let gaps = "trial,gap,samples,mean_us,median_us,wrong_samples,volume_tests,triangle_tests\nt,1,1,1,1,0,1,1\n";

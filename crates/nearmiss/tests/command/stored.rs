@@ -1,4 +1,5 @@
-//! A run that a release has stored, in each format. `manifest.json` holds the experiment that made it.
+//! A run that a release has stored, in each format. `manifest.json` holds the experiment that made
+//! it.
 
 use std::collections::HashMap;
 use std::fs;
@@ -7,10 +8,14 @@ use std::path::Path;
 use crate::sandbox::Sandbox;
 
 fn with_stored(format: &str) -> Sandbox {
-    let (sandbox, stored) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(format));
+    let (sandbox, stored) =
+        (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(format));
     for folder in ["", "answers"] {
         fs::create_dir_all(sandbox.path("old").join(folder)).unwrap();
-        for file in fs::read_dir(stored.join(folder)).unwrap().map(Result::unwrap).filter(|file| file.path().is_file())
+        for file in fs::read_dir(stored.join(folder))
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|file| file.path().is_file())
         {
             fs::copy(file.path(), sandbox.path("old").join(folder).join(file.file_name())).unwrap();
         }
@@ -33,7 +38,11 @@ fn format_1_is_reported_with_all_its_pictures() {
         assert!(sandbox.path(&format!("old/figures/{figure}.svg")).exists(), "{figure}");
     }
     let page = sandbox.read("old/index.html");
-    assert!(page.contains("\"films\":[") && page.contains("Consequences") && page.contains("near the surface"));
+    assert!(
+        page.contains("\"films\":[")
+            && page.contains("Consequences")
+            && page.contains("near the surface")
+    );
 }
 
 #[test]
@@ -43,20 +52,29 @@ fn the_journal_of_format_1_gives_every_cell_of_its_summary() {
     let [old, new] = ["old", "new"].map(|run| {
         let mut table = csv::Reader::from_path(sandbox.path(run).join("summary.csv")).unwrap();
         let names = table.headers().unwrap().clone();
-        let cells = |row: csv::StringRecord| names.iter().map(String::from).zip(row.iter().map(String::from)).collect();
+        let cells = |row: csv::StringRecord| {
+            names.iter().map(String::from).zip(row.iter().map(String::from)).collect()
+        };
         table.records().map(Result::unwrap).map(cells).collect::<Vec<HashMap<_, _>>>()
     });
     assert_eq!(old.len(), new.len());
     for (old, new) in old.iter().zip(&new) {
         for (column, cell) in old {
-            let is_same_number = cell.parse::<f64>().is_ok_and(|number| new[column].parse() == Ok(number));
-            assert!(*cell == new[column] || is_same_number, "{column} of {}: {cell} for {}", old["trial"], new[column]);
+            let is_same_number =
+                cell.parse::<f64>().is_ok_and(|number| new[column].parse() == Ok(number));
+            assert!(
+                *cell == new[column] || is_same_number,
+                "{column} of {}: {cell} for {}",
+                old["trial"],
+                new[column]
+            );
         }
     }
 }
 
 #[test]
 fn a_wrong_answer_of_format_1_is_replayed() {
-    let said = with_stored("format-1").succeed(&["replay", "old", "sdf-grid-09f3", "1", "--seconds", "1"]);
+    let said =
+        with_stored("format-1").succeed(&["replay", "old", "sdf-grid-09f3", "1", "--seconds", "1"]);
     assert!(said.contains("Picture:"), "{said}");
 }

@@ -25,22 +25,37 @@ fn run(yaml: &str) -> Sandbox {
 }
 
 fn numbers(sandbox: &Sandbox, column: &str) -> Vec<f64> {
-    sandbox.column("out/summary.csv", column).iter().map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+    sandbox
+        .column("out/summary.csv", column)
+        .iter()
+        .map(|cell| cell.parse().unwrap_or(f64::NAN))
+        .collect()
 }
 
 fn steps(sandbox: &Sandbox, trial: usize, column: &str) -> Vec<String> {
-    sandbox.column(&format!("out/answers/{}.csv", sandbox.column("out/summary.csv", "trial")[trial]), column)
+    sandbox.column(
+        &format!("out/answers/{}.csv", sandbox.column("out/summary.csv", "trial")[trial]),
+        column,
+    )
 }
 
 #[test]
 fn a_ball_bounces_for_ever_or_without_a_response_sinks() {
-    let sandbox = run(&DROP.replace("backends: world", "backends: {world: {response: [approaching, none]}}"));
+    let sandbox =
+        run(&DROP.replace("backends: world", "backends: {world: {response: [approaching, none]}}"));
     // It falls by 1.25 in 0.505 s, which is step 61, and is back every 1.01 s.
-    let begun: Vec<usize> =
-        steps(&sandbox, 0, "begun").iter().enumerate().filter(|it| it.1 == "(0 1)").map(|it| it.0).collect();
+    let begun: Vec<usize> = steps(&sandbox, 0, "begun")
+        .iter()
+        .enumerate()
+        .filter(|it| it.1 == "(0 1)")
+        .map(|it| it.0)
+        .collect();
     assert_eq!(begun, [61, 183]);
     assert!(numbers(&sandbox, "energy_drift").iter().all(|drift| drift.abs() < 1e-9));
-    assert_eq!([numbers(&sandbox, "tunnelled"), numbers(&sandbox, "missed_events")], [[0.0, 1.0]; 2]);
+    assert_eq!(
+        [numbers(&sandbox, "tunnelled"), numbers(&sandbox, "missed_events")],
+        [[0.0, 1.0]; 2]
+    );
     assert!(matches!(numbers(&sandbox, "max_penetration")[..], [0.0..0.1, 0.9..1.01]));
     assert!(matches!(numbers(&sandbox, "diverged_s")[..], [never, 0.5..0.53] if never.is_nan()));
     assert_eq!(sandbox.column("out/summary.csv", "guarantee"), ["exact", "approximate"]);
@@ -66,7 +81,10 @@ scenes:
 backends: world
 measure: {repeats: 1}";
     for (slope_is, block_is) in [
-        ("primitive: rectangle, length: 20, turn: 20", "primitive: rectangle, turn: 20, at: [-0.3417, 0.9388]"),
+        (
+            "primitive: rectangle, length: 20, turn: 20",
+            "primitive: rectangle, turn: 20, at: [-0.3417, 0.9388]",
+        ),
         (
             "primitive: box, length: 20, height: 4, turn: [0, 0, 20]",
             "primitive: box, turn: [0, 0, 20], at: [-0.3417, 0.9388, 0]",
@@ -82,7 +100,12 @@ measure: {repeats: 1}";
             energy[0].parse::<f64>().unwrap() - energy[119].parse::<f64>().unwrap()
         };
         // Sliding, it loses μ·m·g·cos θ over the distance ½·g·(sin θ − μ·cos θ)·t².
-        assert!((lost(0) / 1.37 - 1.0).abs() < 0.03 && lost(1).abs() < 0.02, "{block_is}: {} {}", lost(0), lost(1));
+        assert!(
+            (lost(0) / 1.37 - 1.0).abs() < 0.03 && lost(1).abs() < 0.02,
+            "{block_is}: {} {}",
+            lost(0),
+            lost(1)
+        );
         assert_eq!(numbers(&sandbox, "true_events"), [1.0; 2]);
     }
 }
@@ -98,9 +121,13 @@ scenes:
       gears: {shape: gear, triangles: 200, at: [0, 1, 0], count: 4, layers: 2, spacing: 1.05, tumble: 90, speed: 1}
 backends: [world: {narrow: [wide, kd], broad: [hash, aabb]}, world: {perturb: 1.0e-9}]
 measure: {repeats: 1, threads: [1, 2]}";
-    let [first, again, other] = ["seed: 1", "seed: 1", "seed: 2"].map(|seed| run(&format!("{seed}{yaml}")));
+    let [first, again, other] =
+        ["seed: 1", "seed: 1", "seed: 2"].map(|seed| run(&format!("{seed}{yaml}")));
     let path = |sandbox, trial| steps(sandbox, trial, "trajectory");
-    assert!((1..8).all(|trial| path(&first, trial) == path(&first, 0)) && numbers(&first, "true_events")[0] > 5.0);
+    assert!(
+        (1..8).all(|trial| path(&first, trial) == path(&first, 0))
+            && numbers(&first, "true_events")[0] > 5.0
+    );
     assert!([0, 8].iter().all(|&trial| path(&first, trial) == path(&again, trial)));
     assert!(path(&first, 8) != path(&first, 0) && path(&other, 0) != path(&first, 0));
 }
@@ -123,17 +150,25 @@ backends: {world: {proxy: [none, capsule, sphere, attached]}}
 measure: {repeats: 1}");
     let [all, missed, phantom, early] =
         ["true_events", "missed_events", "phantom_events", "early"].map(|it| numbers(&sandbox, it));
-    assert!(all[0] > 4.0 && [missed[0], phantom[0], early[0]] == [0.0; 3] && missed[3] == all[3], "{all:?} {missed:?}");
+    assert!(
+        all[0] > 4.0 && [missed[0], phantom[0], early[0]] == [0.0; 3] && missed[3] == all[3],
+        "{all:?} {missed:?}"
+    );
     assert!(phantom[1] > 2.0 && phantom[2] > 2.0 && phantom[3] == 0.0, "{phantom:?}");
 }
 
 /// A cube of side 1 that moves by 2 along x in a second, and then jumps back.
 fn write_piston(sandbox: &Sandbox) {
     let corner = |index: u32| [index >> 2, index >> 1 & 1, index & 1].map(|bit| bit as f32 - 0.5);
-    let quads = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
+    let quads =
+        [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
     let corners = quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).flat_map(corner);
     let numbers = corners.chain([0.0, 1.0]).chain([0.0, 0.0, 0.0, 2.0, 0.0, 0.0]);
-    std::fs::write(sandbox.path("piston.bin"), numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    std::fs::write(
+        sandbox.path("piston.bin"),
+        numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>(),
+    )
+    .unwrap();
     let accessor = |offset, count, kind| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": kind});
     let gltf = json!({
         "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "rod", "mesh": 0}],
@@ -148,19 +183,26 @@ fn write_piston(sandbox: &Sandbox) {
 
 #[test]
 fn a_rig_and_what_it_holds_strike_at_their_own_speed() {
-    for (held, target) in
-        [("", "[1, 0, 0]"), ("bat: {primitive: box, on: piston, bone: rod, at: [0, 3, 0]}", "[1, 3, 0]")]
-    {
+    for (held, target) in [
+        ("", "[1, 0, 0]"),
+        ("bat: {primitive: box, on: piston, bone: rod, at: [0, 3, 0]}", "[1, 3, 0]"),
+    ] {
         let sandbox = Sandbox::new();
         write_piston(&sandbox);
         let objects = format!(
-            "piston: {{rig: {{file: piston.gltf}}, clip: push}}, crate: {{primitive: box, length: 0.5, width: 0.5, height: 0.5, at: {target}, density: 8}}, {held}"
+            "piston: {{rig: {{file: piston.gltf}}, clip: push}}, crate: {{primitive: box, length: \
+             0.5, width: 0.5, height: 0.5, at: {target}, density: 8}}, {held}"
         );
-        let scene =
-            format!("{{kind: world, steps: 60, gravity: 0, restitution: 1, friction: 0, objects: {{{objects}}}}}");
+        let scene = format!(
+            "{{kind: world, steps: 60, gravity: 0, restitution: 1, friction: 0, objects: \
+             {{{objects}}}}}"
+        );
         sandbox.write(
             "e.yaml",
-            &format!("scenes: {scene}\nbackends: {{world: {{proxy: [none, box]}}}}\nmeasure: {{repeats: 1}}"),
+            &format!(
+                "scenes: {scene}\nbackends: {{world: {{proxy: [none, box]}}}}\nmeasure: \
+                {{repeats: 1}}"
+            ),
         );
         sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
         // A mass of 1 leaves at twice the speed of 2.
@@ -192,13 +234,25 @@ fn a_faulty_world_gets_its_cure() {
     for (old, new, cure) in [
         (ball, "primitive: sphere", "cannot share a world with solids"),
         (ball, "primitive: circle, at: [1, 2, 3]", "expected [x, y]"),
-        (ball, "primitive: polygon, corners: [[0, 0], [2, 0], [1, 0.1], [1, 2]]", "not strictly convex"),
+        (
+            ball,
+            "primitive: polygon, corners: [[0, 0], [2, 0], [1, 0.1], [1, 2]]",
+            "not strictly convex",
+        ),
         (ball, "rig: humanoid, clip: kik", "did you mean `kick`?"),
         (ball, "rig: humanoid, proxies: {hed: {primitive: sphere}}", "did you mean `head`?"),
         (ball, "primitive: circle, on: floor, bone: head", "no rig above is named `floor`"),
-        ("fixed: true", "fixed: true, velocity: [1, 0]", "`floor` is fixed, which has no `velocity`"),
+        (
+            "fixed: true",
+            "fixed: true, velocity: [1, 0]",
+            "`floor` is fixed, which has no `velocity`",
+        ),
         ("friction: 0", "modes: {bal: {floor: quick}}", "did you mean `ball`?"),
-        ("friction: 0", "modes: {ball: {floor: quick}, floor: {ball: exact}}", "have another mode already"),
+        (
+            "friction: 0",
+            "modes: {ball: {floor: quick}, floor: {ball: exact}}",
+            "have another mode already",
+        ),
         ("radius: 0.25", "count: 1000000", "for objects times steps"),
     ] {
         let sandbox = Sandbox::new();

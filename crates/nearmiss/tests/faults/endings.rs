@@ -17,13 +17,21 @@ pub(crate) const TESTS: &[Named] = named![
     a_full_disk_loses_no_finished_trial,
 ];
 
-const MANY: &str = "[obb: {leaf_size: [1, 2, 3, 4]}, faulty: {fault: dawdle, knob: {linspace: [1, 40, 40]}}, wide]";
+const MANY: &str = "[obb: {leaf_size: [1, 2, 3, 4]}, faulty: {fault: dawdle, knob: {linspace: [1, \
+    40, 40]}}, wide]";
 /// With one trial at a time, `obb` is finished when the hang begins.
 const HANGING: [&str; 2] = ["[obb, faulty: {fault: hang}, wide]", "{workers: 1, repeats: 1}"];
 
 /// Sends a signal to a process, or with a minus sign to a group.
 pub(crate) fn signal(name: &str, target: &str) {
-    assert!(Command::new("sh").arg("-c").arg(format!("kill -s {name} -- {target}")).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -s {name} -- {target}"))
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// A run in a process group of its own, as a shell starts it. It is killed when dropped.
@@ -64,7 +72,12 @@ fn finished(sandbox: &Sandbox) -> Vec<(String, Option<f64>)> {
     if !sandbox.path("out/manifest.json").exists() {
         return Vec::new();
     }
-    Results::load(&sandbox.path("out")).unwrap().trials.into_iter().map(|row| (row.trial, row.mean_us)).collect()
+    Results::load(&sandbox.path("out"))
+        .unwrap()
+        .trials
+        .into_iter()
+        .map(|row| (row.trial, row.mean_us))
+        .collect()
 }
 
 fn ends_as_a_whole_run(sandbox: &Sandbox) {
@@ -82,7 +95,8 @@ fn a_run_killed_at_random_moments_loses_nothing_and_ends_as_a_whole_one() {
     let (mut kept, mut partial, mut random) = (Vec::new(), 0, 12345_u64);
     for round in 0..16 {
         let running = Running::start(&sandbox);
-        // Every other kill waits for progress, so that a slow machine is not only ever killed while it starts.
+        // Every other kill waits for progress, so that a slow machine is not only ever killed while
+        // it starts.
         wait_until(|| round % 2 == 0 || kept.len() == 45 || finished(&sandbox).len() > kept.len());
         random = random.wrapping_mul(6364136223846793005).wrapping_add(1);
         sleep(Duration::from_micros((random >> 40) % 60_000));
@@ -104,7 +118,8 @@ fn no_worker_outlives_a_killed_run() {
         let running = Running::until_it_hangs(&sandbox);
         let worker = builds(&sandbox).remove(0);
         // A process that has ended but is not reaped yet has no command line.
-        let is_alive = || std::fs::read(format!("/proc/{worker}/cmdline")).is_ok_and(|line| !line.is_empty());
+        let is_alive =
+            || std::fs::read(format!("/proc/{worker}/cmdline")).is_ok_and(|line| !line.is_empty());
         assert!(is_alive());
         if stopped {
             signal("STOP", &worker);
@@ -117,7 +132,11 @@ fn no_worker_outlives_a_killed_run() {
 fn a_second_run_cannot_write_to_the_folder() {
     let sandbox = prepared(HANGING[0], HANGING[1]);
     let _running = Running::until_it_hangs(&sandbox);
-    assert!(sandbox.refuse(&[&RUN[..], &["--overwrite"]].concat()).contains("another run is writing here"));
+    assert!(
+        sandbox
+            .refuse(&[&RUN[..], &["--overwrite"]].concat())
+            .contains("another run is writing here")
+    );
     assert_eq!(finished(&sandbox).len(), 1);
 }
 
@@ -133,7 +152,8 @@ fn ctrl_c_leaves_a_report_of_what_was_finished() {
     }
 }
 
-/// On a small file system where one may be mounted. Elsewhere a limit on the size of files makes writes fail alike.
+/// On a small file system where one may be mounted. Elsewhere a limit on the size of files makes
+/// writes fail alike.
 fn a_full_disk_loses_no_finished_trial() {
     let program = std::env::current_exe().unwrap();
     // The first trial, with the pictures of its scene and its tree, takes about 100 KiB.
@@ -154,13 +174,24 @@ fn a_full_disk_loses_no_finished_trial() {
         let output = if shell(&["unshare", "-rm"], &mount).status.success() {
             shell(
                 &["unshare", "-rm"],
-                &format!("{mount}; \"$0\" run e.yaml --out small/out; s=$?; cp -r small/out .; exit $s"),
+                &format!(
+                    "{mount}; \"$0\" run e.yaml --out small/out; s=$?; cp -r small/out .; exit $s"
+                ),
             )
         } else {
-            shell(&[], &format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" run e.yaml --out out", kibibytes * 2 / 3))
+            shell(
+                &[],
+                &format!(
+                    "trap '' XFSZ; ulimit -f {}; exec \"$0\" run e.yaml --out out",
+                    kibibytes * 2 / 3
+                ),
+            )
         };
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains("free some space"), "{message}");
+        assert!(
+            output.status.code() == Some(2) && message.contains("free some space"),
+            "{message}"
+        );
         assert!((usize::from(kibibytes >= 220)..45).contains(&finished(&sandbox).len()));
         ends_as_a_whole_run(&sandbox);
     }

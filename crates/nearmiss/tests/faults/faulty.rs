@@ -1,4 +1,5 @@
-//! A backend that goes wrong as it is told to. Each build adds the worker's process id to `builds.log`.
+//! A backend that goes wrong as it is told to. Each build adds the worker's process id to
+//! `builds.log`.
 
 use std::io::Write;
 
@@ -41,13 +42,22 @@ pub(crate) struct Faulty {
 }
 
 impl Backend for Faulty {
-    const ABOUT: About = About::new("faulty", Family::Randomized, "always says that the meshes meet");
+    const ABOUT: About =
+        About::new("faulty", Family::Randomized, "always says that the meshes meet");
 
     fn new(params: &mut Params) -> Self {
         let fault = params.choice("fault", Fault::Lie, &FAULTS, "what goes wrong");
         params.at_query_time(|params| {
             params.integer("knob", 0, 0..=1000, "nothing");
-            Self { fault, in_query: params.choice("in_query", Fault::None, &FAULTS, "what else, without a new build") }
+            Self {
+                fault,
+                in_query: params.choice(
+                    "in_query",
+                    Fault::None,
+                    &FAULTS,
+                    "what else, without a new build",
+                ),
+            }
         })
     }
 
@@ -65,7 +75,8 @@ impl PairBackend for Faulty {
     type Scratch = u32;
 
     fn build(&self, _: Meshes) -> Result<(), Unsupported> {
-        let mut log = std::fs::File::options().create(true).append(true).open("builds.log").unwrap();
+        let mut log =
+            std::fs::File::options().create(true).append(true).open("builds.log").unwrap();
         log.write_all(format!("{}\n", std::process::id()).as_bytes()).unwrap();
         match self.fault {
             Fault::Panic => panic!("the tree fell over"),

@@ -29,10 +29,9 @@ fn with_faulty() -> Registry {
 }
 
 fn main() -> ExitCode {
-    if std::env::args()
-        .nth(1)
-        .is_some_and(|command| ["run", "report", nearmiss_runner::WORKER_COMMAND].contains(&&*command))
-    {
+    if std::env::args().nth(1).is_some_and(|command| {
+        ["run", "report", nearmiss_runner::WORKER_COMMAND].contains(&&*command)
+    }) {
         return run(with_faulty());
     }
     let tests: &[Named] = named![
@@ -47,15 +46,20 @@ fn main() -> ExitCode {
         a_failure_is_tried_again_only_if_that_may_help,
     ];
     let trial = |&(name, body): &Named| {
-        let linux_only =
-            (name.contains("memory") || endings::TESTS.iter().any(|test| test.0 == name)) && !cfg!(target_os = "linux");
+        let linux_only = (name.contains("memory")
+            || endings::TESTS.iter().any(|test| test.0 == name))
+            && !cfg!(target_os = "linux");
         let test = Trial::test(name, move || {
             body();
             Ok(())
         });
         test.with_ignored_flag(linux_only)
     };
-    libtest_mimic::run(&Arguments::from_args(), tests.iter().chain(endings::TESTS).map(trial).collect()).exit_code()
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        tests.iter().chain(endings::TESTS).map(trial).collect(),
+    )
+    .exit_code()
 }
 
 const RUN: [&str; 4] = ["run", "e.yaml", "--out", "out"];
@@ -64,7 +68,8 @@ const RUN: [&str; 4] = ["run", "e.yaml", "--out", "out"];
 fn prepared(backends: &str, measure: &str) -> Sandbox {
     let sandbox = Sandbox::running(std::env::current_exe().unwrap());
     let scene = "{a: {shape: torus, triangles: 200}, poses: {gaps: [0.1, -0.1], count: 5}}";
-    sandbox.write("e.yaml", &format!("scenes: [{scene}]\nbackends: {backends}\nmeasure: {measure}"));
+    sandbox
+        .write("e.yaml", &format!("scenes: [{scene}]\nbackends: {backends}\nmeasure: {measure}"));
     sandbox
 }
 
@@ -75,14 +80,20 @@ fn run_with(backends: &str, measure: &str) -> (Sandbox, i32) {
 }
 
 fn a_failed_trial_becomes_a_row_and_the_run_goes_on() {
-    let (sandbox, status) =
-        run_with("[{faulty: {fault: [hang, panic, late-panic, abort, refuse]}}, obb]", "{timeout_s: 5}");
+    let (sandbox, status) = run_with(
+        "[{faulty: {fault: [hang, panic, late-panic, abort, refuse]}}, obb]",
+        "{timeout_s: 5}",
+    );
     assert_eq!(status, 1);
     let column = |name| sandbox.column("out/summary.csv", name);
     assert_eq!(column("status"), ["timeout", "crashed", "crashed", "crashed", "unsupported", "ok"]);
-    for (message, words) in
-        column("message").iter().zip(["timeout_s", "the tree fell over", "worn out", "ended", "convex"])
-    {
+    for (message, words) in column("message").iter().zip([
+        "timeout_s",
+        "the tree fell over",
+        "worn out",
+        "ended",
+        "convex",
+    ]) {
         assert!(message.contains(words), "{message}");
     }
     assert_eq!(column("false_negatives"), ["", "", "", "", "", "0"]);
@@ -92,7 +103,10 @@ fn a_failed_trial_becomes_a_row_and_the_run_goes_on() {
 
 fn too_much_memory_is_a_status_of_its_own() {
     let (sandbox, status) = run_with("[{faulty: {fault: hoard}}, obb]", "{memory_mb: 200}");
-    assert_eq!((status, sandbox.column("out/summary.csv", "status")), (1, vec!["out-of-memory".into(), "ok".into()]));
+    assert_eq!(
+        (status, sandbox.column("out/summary.csv", "status")),
+        (1, vec!["out-of-memory".into(), "ok".into()])
+    );
 }
 
 fn a_broken_guarantee_fails_the_run() {
@@ -113,7 +127,11 @@ fn errors_within_the_guarantee_are_only_counted() {
 }
 
 fn builds(sandbox: &Sandbox) -> Vec<String> {
-    std::fs::read_to_string(sandbox.path("builds.log")).unwrap_or_default().lines().map(str::to_owned).collect()
+    std::fs::read_to_string(sandbox.path("builds.log"))
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn query_time_settings_share_one_build() {
@@ -125,10 +143,14 @@ fn query_time_settings_share_one_build() {
 }
 
 fn a_fault_in_a_shared_worker_costs_only_its_own_trial() {
-    let sweep = "[faulty: {fault: none, in_query: [none, late-panic, dawdle, hang, abort, chatter]}]";
+    let sweep =
+        "[faulty: {fault: none, in_query: [none, late-panic, dawdle, hang, abort, chatter]}]";
     let (sandbox, status) = run_with(sweep, "{timeout_s: 5}");
     assert_eq!(status, 1);
-    assert_eq!(sandbox.column("out/summary.csv", "status"), ["ok", "crashed", "ok", "timeout", "crashed", "ok"]);
+    assert_eq!(
+        sandbox.column("out/summary.csv", "status"),
+        ["ok", "crashed", "ok", "timeout", "crashed", "ok"]
+    );
     assert_eq!(sandbox.column("out/repeats.csv", "repeat").len(), 3 * 7);
 }
 
@@ -140,7 +162,11 @@ fn a_failure_is_tried_again_only_if_that_may_help() {
         builds(&sandbox).len() - before
     };
     assert_eq!(
-        [builds_of(&[]), builds_of(&["--retry-failed"]), builds_of(&["--set", "measure.memory_mb=999"])],
+        [
+            builds_of(&[]),
+            builds_of(&["--retry-failed"]),
+            builds_of(&["--set", "measure.memory_mb=999"])
+        ],
         [1, 2, 2]
     );
 }
@@ -193,6 +219,12 @@ fn the_conformance_suite_catches_a_liar() {
 
 fn a_backend_that_refuses_every_scene_does_not_conform() {
     let entry = Registry::default().add::<Shy<true>>().entries()[0].clone();
-    assert_eq!(Suite::new(&registry(), &[Query::Intersect], 1).check(&entry), ["shy, intersect: no scene is answered"]);
-    assert_eq!(Suite::new(&registry(), &[], 1).check(&entry), ["shy, intersect: there is no hard case"]);
+    assert_eq!(
+        Suite::new(&registry(), &[Query::Intersect], 1).check(&entry),
+        ["shy, intersect: no scene is answered"]
+    );
+    assert_eq!(
+        Suite::new(&registry(), &[], 1).check(&entry),
+        ["shy, intersect: there is no hard case"]
+    );
 }

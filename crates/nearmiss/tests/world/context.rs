@@ -50,7 +50,11 @@ fn a_lasting_contact_costs_one_triangle_test_and_ends_at_once() {
         assert!(work(&mut context).0 > 1);
         context.set_caching(true);
         context.place(part, at(-0.9, 0.1, 0.05));
-        assert_eq!(phases(&mut context), [Phase::Persist], "the cached pair has parted, and another meets");
+        assert_eq!(
+            phases(&mut context),
+            [Phase::Persist],
+            "the cached pair has parted, and another meets"
+        );
         context.place(part, at(0.85, 0.85, 0.0));
         assert_eq!(phases(&mut context), [Phase::End]);
     }
@@ -60,7 +64,9 @@ fn a_lasting_contact_costs_one_triangle_test_and_ends_at_once() {
 fn one_blow_is_one_event_however_many_parts_it_meets() {
     let mut context = context("wide");
     let (chain, _) = add(&mut context, "body", &Shape::Sphere(0.6), Pose::IDENTITY);
-    (1..4).for_each(|link| _ = context.attach(chain, Shape::Sphere(0.6), at(link.into(), 0.0, 0.0)).unwrap());
+    (1..4).for_each(|link| {
+        _ = context.attach(chain, Shape::Sphere(0.6), at(link.into(), 0.0, 0.0)).unwrap()
+    });
     let class = context.class("held");
     let held = context.add_held(class, chain);
     context.attach(held, Shape::Sphere(0.1), Pose::IDENTITY).unwrap();
@@ -69,8 +75,12 @@ fn one_blow_is_one_event_however_many_parts_it_meets() {
     for step in -2..10 {
         context.place(part, at(f64::from(step) / 2.0, 0.4, 0.0));
         all.extend(phases(&mut context));
-        let seen_by =
-            |id| context.collisions(id).map(|it| (it.other, it.contact.unwrap().normal.y > 0.0)).collect::<Vec<_>>();
+        let seen_by = |id| {
+            context
+                .collisions(id)
+                .map(|it| (it.other, it.contact.unwrap().normal.y > 0.0))
+                .collect::<Vec<_>>()
+        };
         assert!(
             seen_by(blade).iter().all(|&it| it == (chain, true))
                 && seen_by(chain).iter().all(|&it| it == (blade, false))
@@ -92,9 +102,17 @@ fn a_removed_object_ends_its_contacts() {
 fn a_backend_that_says_only_yes_or_no_raises_events_without_contacts() {
     let (mut context, _) = rings("ldi", Mode::Exact);
     assert_eq!(phases(&mut context), [Phase::Begin]);
-    assert_eq!(context.all_collisions().iter().map(|collision| collision.contact).collect::<Vec<_>>(), [None]);
+    assert_eq!(
+        context.all_collisions().iter().map(|collision| collision.contact).collect::<Vec<_>>(),
+        [None]
+    );
     assert!(
-        rings("sweep-prune", Mode::Exact).0.collide(1.0).unwrap_err().to_string().contains("does not answer intersect")
+        rings("sweep-prune", Mode::Exact)
+            .0
+            .collide(1.0)
+            .unwrap_err()
+            .to_string()
+            .contains("does not answer intersect")
     );
 }
 
@@ -121,8 +139,14 @@ fn sweeping_catches_what_passes_between_two_steps() {
         context.place(part, at(4.0, 0.0, 0.0));
         assert_eq!(phases(&mut context), []);
         context.set_sweeping(true);
-        context.place(part, at(-4.0, 0.0, 0.0).shifted(&(Vec3::x() * if mode == Mode::Exact { 2.5 } else { 0.0 })));
-        assert_eq!((phases(&mut context), context.all_collisions()[0].time), (vec![Phase::Begin], time));
+        context.place(
+            part,
+            at(-4.0, 0.0, 0.0).shifted(&(Vec3::x() * if mode == Mode::Exact { 2.5 } else { 0.0 })),
+        );
+        assert_eq!(
+            (phases(&mut context), context.all_collisions()[0].time),
+            (vec![Phase::Begin], time)
+        );
     }
 }
 

@@ -28,7 +28,10 @@ fn turned(pose: Pose, quaternion: [f64; 4]) -> Pose {
 /// A generated shape, about 1 across before it is scaled.
 fn mesh(name: &str, triangles: i64, scale: [f64; 3]) -> Arc<Mesh> {
     let settings = Settings::from([("triangles".into(), Value::Integer(triangles))]);
-    let shape = Params::read(&settings, |params| nearmiss_core::meshes::Shape::new(name, params)).unwrap().0.unwrap();
+    let shape = Params::read(&settings, |params| nearmiss_core::meshes::Shape::new(name, params))
+        .unwrap()
+        .0
+        .unwrap();
     shape.mesh(1).unwrap().map_vertices(|p| p.component_mul(&Vec3::from(scale))).unwrap().into()
 }
 

@@ -39,9 +39,12 @@ const ARM: &str = r#"{
 fn read(text: &str) -> Result<Option<Rig>, SceneError> {
     let bind = |x: f32| [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., x, 0., 0., 1.];
     let (vertices, joints) = ([0., 0., 0., 2., 0., 0., 1., 1., 0.], [0., 1., 0., 0.].repeat(3));
-    let (weights, keys) =
-        ([2., 0., 0., 0., 0., 2., 0., 0., 1., 1., 0., 0.], [0., 2., 0., 0., 0., 1., 0., 0., -1., -1.]);
-    let numbers = [&vertices[..], &joints, &weights, &bind(0.0), &bind(-1.0), &keys, &[0.0; 16]].concat();
+    let (weights, keys) = (
+        [2., 0., 0., 0., 0., 2., 0., 0., 1., 1., 0., 0.],
+        [0., 2., 0., 0., 0., 1., 0., 0., -1., -1.],
+    );
+    let numbers =
+        [&vertices[..], &joints, &weights, &bind(0.0), &bind(-1.0), &keys, &[0.0; 16]].concat();
     let bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
     parse_rig(Path::new("arm.gltf"), text.as_bytes(), &mut |_| Ok(bytes.clone()))
 }
@@ -54,9 +57,18 @@ fn a_gltf_arm_bends_the_short_way_at_a_constant_rate() {
     assert_eq!(skin(&rig, None).vertices(), rig.mesh().vertices());
     for time in [0.5, 2.5] {
         let (sine, cosine) = 22.5_f64.to_radians().sin_cos();
-        let expected =
-            [Vec3::zeros(), Vec3::new(1.0 + cosine, sine, 0.0), Vec3::new(1.0 - sine / 2.0, (1.0 + cosine) / 2.0, 0.0)];
-        assert!(skin(&rig, Some((0, time))).vertices().iter().zip(expected).all(|(a, b)| (a - b).norm() < 1e-12));
+        let expected = [
+            Vec3::zeros(),
+            Vec3::new(1.0 + cosine, sine, 0.0),
+            Vec3::new(1.0 - sine / 2.0, (1.0 + cosine) / 2.0, 0.0),
+        ];
+        assert!(
+            skin(&rig, Some((0, time)))
+                .vertices()
+                .iter()
+                .zip(expected)
+                .all(|(a, b)| (a - b).norm() < 1e-12)
+        );
     }
     let stepped = read(&ARM.replace("LINEAR", "STEP")).unwrap().unwrap();
     assert_eq!(skin(&stepped, Some((0, 1.9))).vertices(), rig.mesh().vertices());
@@ -64,13 +76,24 @@ fn a_gltf_arm_bends_the_short_way_at_a_constant_rate() {
 
 #[test]
 fn a_cubic_spline_follows_its_tangents() {
-    use nearmiss_geometry::rig::{Affine, Bone, Channel, Clip, Interpolation, Joint, Placement, Target};
+    use nearmiss_geometry::rig::{
+        Affine, Bone, Channel, Clip, Interpolation, Joint, Placement, Target,
+    };
     // x = t³ from 0 to 2, whose slope ends at 12.
     let values = [9.0, 0.0, 0.0, 12.0, 8.0, 9.0].map(|x| [x, 0.0, 0.0, 0.0]);
-    let channel = Channel::new(0, Target::Translation, Interpolation::Cubic, vec![0.0, 2.0], values.into()).unwrap();
-    let bone = Bone { name: "only".into(), parent: None, base: Affine::IDENTITY, rest: Placement::at(Vec3::zeros()) };
-    let (joint, point) =
-        (Joint { bone: 0, inverse_bind: Affine::IDENTITY }, Mesh::from_triangles(&[[Vec3::zeros(); 3]]).unwrap());
+    let channel =
+        Channel::new(0, Target::Translation, Interpolation::Cubic, vec![0.0, 2.0], values.into())
+            .unwrap();
+    let bone = Bone {
+        name: "only".into(),
+        parent: None,
+        base: Affine::IDENTITY,
+        rest: Placement::at(Vec3::zeros()),
+    };
+    let (joint, point) = (
+        Joint { bone: 0, inverse_bind: Affine::IDENTITY },
+        Mesh::from_triangles(&[[Vec3::zeros(); 3]]).unwrap(),
+    );
     let rig = Rig::new(
         vec![bone],
         vec![joint],
@@ -89,7 +112,11 @@ fn a_faulty_rig_is_refused_with_its_place() {
         ("[3, 0]", "[3, 0, 1]", "fewer `inverseBindMatrices`"),
         (r#""skin": 0"#, r#""skin": 4"#, "there is no `skins[4]`"),
         ("LINEAR", "CUBICSPLINE", "`animations[0].channels[0]`: it has 2 values for 2 times"),
-        (r#""byteOffset": 84"#, r#""byteOffset": 300"#, "vertex 0 (counting from 0) has no positive weights"),
+        (
+            r#""byteOffset": 84"#,
+            r#""byteOffset": 300"#,
+            "vertex 0 (counting from 0) has no positive weights",
+        ),
         (r#""sampler": 0"#, r#""sampler": 1"#, "there is no `samplers[1]`"),
     ] {
         let message = read(&ARM.replace(old, new)).unwrap_err().to_string();

@@ -1,4 +1,5 @@
-//! Top-down refinement by the error at 19 points: the middles of a cell's edges and faces, and its centre.
+//! Top-down refinement by the error at 19 points: the middles of a cell's edges and faces, and its
+//! centre.
 
 use nearmiss_geometry::Vec3;
 use rayon::prelude::*;
@@ -10,9 +11,16 @@ use super::{BITS, Octree, Split, offset_of};
 /// Cells above this depth are tasks of their own.
 const DEEPEST_TASK: u32 = 4;
 
-pub(super) fn octree(source: &impl Source, size: Vec3, accuracy: Accuracy, max_depth: u32) -> Octree {
+pub(super) fn octree(
+    source: &impl Source,
+    size: Vec3,
+    accuracy: Accuracy,
+    max_depth: u32,
+) -> Octree {
     let (builder, side) = (Builder { source, size, accuracy, max_depth }, size.max());
-    let samples = std::array::from_fn(|index| source.sample(lattice_point(index, 3) * (side / 2.0), None).value);
+    let samples = std::array::from_fn(|index| {
+        source.sample(lattice_point(index, 3) * (side / 2.0), None).value
+    });
     let (mut splits, mut deepest) = (Vec::new(), 0);
     if builder.errs(&samples, side) {
         let root = builder.split(&samples, Vec3::zeros(), side, 1);
@@ -49,7 +57,11 @@ fn shortcut(splits: &[Split], cube: u32, skipped: u32) -> u32 {
 
 /// Point `index` of a cubic lattice with `count` points on each axis, x fastest.
 fn lattice_point(index: usize, count: usize) -> Vec3 {
-    Vec3::new((index % count) as f64, (index / count % count) as f64, (index / (count * count)) as f64)
+    Vec3::new(
+        (index % count) as f64,
+        (index / count % count) as f64,
+        (index / (count * count)) as f64,
+    )
 }
 
 fn outer_corners(samples: &[f64; 27]) -> [f32; 8] {
@@ -79,12 +91,14 @@ impl<S: Source> Builder<'_, S> {
         })
     }
 
-    /// Splits a cell, and tests its eight parts. They share their samples, on a lattice of five by five by five.
+    /// Splits a cell, and tests its eight parts. They share their samples, on a lattice of five by
+    /// five by five.
     fn split(&self, samples: &[f64; 27], low: Vec3, side: f64, depth: u32) -> Draft {
         let (half, mut finer) = (side / 2.0, [None; 125]);
         // A part smaller than the tolerance can err only where the sign jumps, across a hole.
         let may_split = depth < self.max_depth && half > self.accuracy.tolerance;
-        let within = |octant: &u32| may_split && (low + offset_of(*octant) * half - self.size).max() < 0.0;
+        let within =
+            |octant: &u32| may_split && (low + offset_of(*octant) * half - self.size).max() < 0.0;
         let mut erring = Vec::new();
         for octant in (0..8).filter(within) {
             let part = std::array::from_fn(|index| {
@@ -96,8 +110,9 @@ impl<S: Source> Builder<'_, S> {
                 erring.push((octant, part));
             }
         }
-        let refine =
-            |(octant, part): &(u32, [f64; 27])| self.split(part, low + offset_of(*octant) * half, half, depth + 1);
+        let refine = |(octant, part): &(u32, [f64; 27])| {
+            self.split(part, low + offset_of(*octant) * half, half, depth + 1)
+        };
         let below = if depth < DEEPEST_TASK {
             erring.par_iter().map(refine).collect()
         } else {

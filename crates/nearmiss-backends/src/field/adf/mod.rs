@@ -1,10 +1,10 @@
 //! Adaptively sampled distance fields (Frisken, Perry, Rockwood and Jones 2000).
 //!
-//! An octree's cell interpolates the distances at its corners, and is split where that errs. So cells
-//! follow the curvature and the creases of the field, and not the surface as such.
+//! An octree's cell interpolates the distances at its corners, and is split where that errs. So
+//! cells follow the curvature and the creases of the field, and not the surface as such.
 //!
-//! The eight cells of a split share their corners: 27 samples, not 64. With 16 bits for each, a split
-//! fills one cache line.
+//! The eight cells of a split share their corners: 27 samples, not 64. With 16 bits for each, a
+//! split fills one cache line.
 
 mod build;
 
@@ -37,8 +37,8 @@ pub(super) struct Octree {
     /// The root's, which serve if it is not split.
     corners: [f32; 8],
     splits: Vec<Split>,
-    /// For each cube of a regular grid at depth `skipped`, x fastest, the deepest split that holds it:
-    /// 8 · its index + its depth. A look-up starts there, and not at the root.
+    /// For each cube of a regular grid at depth `skipped`, x fastest, the deepest split that holds
+    /// it: 8 · its index + its depth. A look-up starts there, and not at the root.
     shortcuts: Vec<u32>,
     skipped: u32,
     /// The levels from there to the deepest split.
@@ -86,16 +86,22 @@ impl Split {
 /// The corners of one octant among the samples of a split.
 #[inline(always)]
 fn corners_of<T: Copy>(samples: &[T; 27], octant: u32) -> [T; 8] {
-    let near = &samples[((octant & 1) + 3 * (octant >> 1 & 1) + 9 * (octant >> 2 & 1)) as usize..][..14];
+    let near =
+        &samples[((octant & 1) + 3 * (octant >> 1 & 1) + 9 * (octant >> 2 & 1)) as usize..][..14];
     [near[0], near[1], near[3], near[4], near[9], near[10], near[12], near[13]]
 }
 
 impl Method for Adaptive {
-    const ABOUT: About = About::new("adf", Family::Field, "signed distances in an octree that is refined by its error")
-        .citing(
-            "S. F. Frisken, R. N. Perry, A. P. Rockwood and T. R. Jones: Adaptively sampled distance fields: a \
-         general representation of shape for computer graphics. Proc. SIGGRAPH, 2000",
-        );
+    const ABOUT: About = About::new(
+        "adf",
+        Family::Field,
+        "signed distances in an octree that is refined by its error",
+    )
+    .citing(
+        "S. F. Frisken, R. N. Perry, A. P. Rockwood and T. R. Jones: Adaptively sampled \
+             distance fields: a general representation of shape for computer graphics. Proc. \
+             SIGGRAPH, 2000",
+    );
     type Field = Octree;
 
     fn new(params: &mut Params) -> Self {
@@ -111,7 +117,8 @@ impl Method for Adaptive {
 }
 
 impl Octree {
-    /// A point's leaf as its corners, the scale and the base of those, and the point's place within it.
+    /// A point's leaf as its corners, the scale and the base of those, and the point's place within
+    /// it.
     #[inline(always)]
     fn leaf(&self, point: &Vec3) -> ([f32; 8], [f32; 2], [f32; 3]) {
         // The coordinates are shifted up level by level, so the next bit is always the highest.
@@ -119,13 +126,16 @@ impl Octree {
         let (x, y, z) = (whole(0), whole(1), whole(2));
         let place = |x: u32| (x >> 8) as i32 as f32 / (1 << 24) as f32;
         let top = |x: u32| (u64::from(x) << self.skipped >> 32) as usize;
-        let Some(&start) = self.shortcuts.get(top(x) | (top(y) | top(z) << self.skipped) << self.skipped) else {
+        let Some(&start) =
+            self.shortcuts.get(top(x) | (top(y) | top(z) << self.skipped) << self.skipped)
+        else {
             return (self.corners, [1.0, 0.0], [place(x), place(y), place(z)]);
         };
         let (mut index, depth) = (start / 8, start % 8);
         let (mut x, mut y, mut z) = (x << depth, y << depth, z << depth);
         let octant = |x: u32, y: u32, z: u32| x >> 31 | y >> 31 << 1 | z >> 31 << 2;
-        // A leaf's depth cannot be predicted, so every look-up takes as many steps, and stays put once it has arrived.
+        // A leaf's depth cannot be predicted, so every look-up takes as many steps, and stays put
+        // once it has arrived.
         for _ in 0..self.steps {
             let (deeper, next) = self.splits[index as usize].link(octant(x, y, z));
             index = std::hint::select_unpredictable(deeper == 1, next, index);
@@ -133,18 +143,30 @@ impl Octree {
         }
         let split = &self.splits[index as usize];
         let [a, b, c, d, e, f, g, h] = corners_of(&split.samples, octant(x, y, z));
-        let corners = [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
+        let corners =
+            [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
         (corners, [split.step(), split.base], [place(x << 1), place(y << 1), place(z << 1)])
     }
 
-    fn add_walls(&self, split: &Split, (low, side): (Vec3, f64), cut: Cut, walls: &mut Vec<[Vec3; 2]>) {
+    fn add_walls(
+        &self,
+        split: &Split,
+        (low, side): (Vec3, f64),
+        cut: Cut,
+        walls: &mut Vec<[Vec3; 2]>,
+    ) {
         let ([u, v], half) = ([1, 2].map(|step| low[(cut.axis + step) % 3]), side / 2.0);
         walls.push([in_cut(cut, u + half, v), in_cut(cut, u + half, v + side)]);
         walls.push([in_cut(cut, u, v + half), in_cut(cut, u + side, v + half)]);
         let upper = u32::from(cut.level >= low[cut.axis] + half);
         for octant in (0..8).filter(|octant| octant >> cut.axis & 1 == upper) {
             if let Some(next) = split.below(octant) {
-                self.add_walls(&self.splits[next], (low + offset_of(octant) * half, half), cut, walls);
+                self.add_walls(
+                    &self.splits[next],
+                    (low + offset_of(octant) * half, half),
+                    cut,
+                    walls,
+                );
             }
         }
     }
@@ -180,7 +202,9 @@ impl Field for Octree {
 
     fn walls(&self, cut: Cut, _: Vec3) -> Vec<[Vec3; 2]> {
         let mut walls = Vec::new();
-        self.splits.first().inspect(|root| self.add_walls(root, (Vec3::zeros(), self.side), cut, &mut walls));
+        self.splits
+            .first()
+            .inspect(|root| self.add_walls(root, (Vec3::zeros(), self.side), cut, &mut walls));
         walls
     }
 }
@@ -199,7 +223,10 @@ mod tests {
         let plane = |p: Vec3| p.dot(&Vec3::new(0.36, 0.48, 0.8)) - 0.1;
         let octree = over_a_cube(plane, 2e-5);
         assert!(octree.splits.is_empty());
-        assert!((octree.value(&Vec3::new(0.3, 1.9, 1.2)) - plane(Vec3::new(-0.7, 0.9, 0.2))).abs() < 1e-6);
+        assert!(
+            (octree.value(&Vec3::new(0.3, 1.9, 1.2)) - plane(Vec3::new(-0.7, 0.9, 0.2))).abs()
+                < 1e-6
+        );
     }
 
     #[test]
@@ -207,8 +234,12 @@ mod tests {
         let saddle = |p: Vec3| p.x * p.x - p.y * p.y;
         let octree = over_a_cube(saddle, 0.01);
         assert!(octree.splits.len() > 8);
-        for point in (0..200).map(|i| Vec3::new(0.37, 0.59, 0.83).map(|k| (k * f64::from(i)) % 2.0)) {
-            assert!((octree.value(&point) - saddle(point.add_scalar(-1.0))).abs() <= 0.01, "{point}");
+        for point in (0..200).map(|i| Vec3::new(0.37, 0.59, 0.83).map(|k| (k * f64::from(i)) % 2.0))
+        {
+            assert!(
+                (octree.value(&point) - saddle(point.add_scalar(-1.0))).abs() <= 0.01,
+                "{point}"
+            );
         }
     }
 }

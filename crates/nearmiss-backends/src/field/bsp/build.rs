@@ -38,17 +38,31 @@ struct Builder<'a, S> {
 type Demand<'a> = (&'a Sample, f64);
 
 impl<S: Source> Builder<'_, S> {
-    fn append(&self, nodes: &mut Vec<Node>, cell: &Polyhedron, mut samples: Vec<Sample>, depth: usize) {
+    fn append(
+        &self,
+        nodes: &mut Vec<Node>,
+        cell: &Polyhedron,
+        mut samples: Vec<Sample>,
+        depth: usize,
+    ) {
         let centre = cell.corners().sum::<Vec3>() / cell.corners().len() as f64;
         let [first, last] = cell.diameter();
         let length = (last - first).norm();
-        self.top_up(&mut samples, cell, &centre, if depth == 0 { ROOT_SAMPLES } else { INNER_SAMPLES }, depth);
+        self.top_up(
+            &mut samples,
+            cell,
+            &centre,
+            if depth == 0 { ROOT_SAMPLES } else { INNER_SAMPLES },
+            depth,
+        );
         let inner = samples.len();
         let reach = length / (2.0 * (inner as f64).cbrt());
         let mut fit = Fit::of(self.demands(&samples, reach));
-        // A fit errs most at the corners, and a long cell may hide a detail. One that fails already need not pay to find out.
+        // A fit errs most at the corners, and a long cell may hide a detail. One that fails already
+        // need not pay to find out.
         if fit.holds {
-            let near = samples.iter().any(|sample| sample.value.abs() < self.accuracy.band + length / 2.0);
+            let near =
+                samples.iter().any(|sample| sample.value.abs() < self.accuracy.band + length / 2.0);
             let wanted = if near { (length / FINEST_DETAIL).powi(2) as usize } else { 0 };
             self.top_up(&mut samples, cell, &centre, wanted.min(ROOT_SAMPLES), depth);
             cell.corners().for_each(|corner| self.add(&mut samples, corner.lerp(&centre, 0.02)));
@@ -66,7 +80,12 @@ impl<S: Source> Builder<'_, S> {
         };
         let misfit = |plane: &Affine| -> f64 {
             let side = |high| {
-                Fit::of(demands.iter().copied().filter(move |(sample, _)| (plane.at(&sample.point) > 0.0) == high))
+                Fit::of(
+                    demands
+                        .iter()
+                        .copied()
+                        .filter(move |(sample, _)| (plane.at(&sample.point) > 0.0) == high),
+                )
             };
             side(false).misfit + side(true).misfit
         };
@@ -74,8 +93,9 @@ impl<S: Source> Builder<'_, S> {
             let [low, high] = cell.range(plane);
             (-low).min(high) > (0.04 * (high - low)).max(self.accuracy.tolerance / 4.0)
         };
-        let plane =
-            crease(&demands).filter(|plane| cuts_well(plane) && misfit(plane) <= misfit(&halving)).unwrap_or(halving);
+        let plane = crease(&demands)
+            .filter(|plane| cuts_well(plane) && misfit(plane) <= misfit(&halving))
+            .unwrap_or(halving);
 
         let ([low, high], index) = (cell.halves(&plane), nodes.len());
         let (below, above) = samples.into_iter().partition(|sample| plane.at(&sample.point) <= 0.0);
@@ -95,23 +115,42 @@ impl<S: Source> Builder<'_, S> {
         }
     }
 
-    fn demands<'a>(&self, samples: &'a [Sample], reach: f64) -> impl Iterator<Item = Demand<'a>> + Clone {
+    fn demands<'a>(
+        &self,
+        samples: &'a [Sample],
+        reach: f64,
+    ) -> impl Iterator<Item = Demand<'a>> + Clone {
         samples.iter().map(move |sample| (sample, self.accuracy.allowed(sample.value, reach)))
     }
 
     fn add(&self, samples: &mut Vec<Sample>, point: Vec3) {
         let distance = |sample: &&Sample| (sample.point - point).norm_squared().to_bits();
-        samples.push(self.source.sample(point, samples.iter().rev().take(INNER_SAMPLES).min_by_key(distance)));
+        samples.push(
+            self.source
+                .sample(point, samples.iter().rev().take(INNER_SAMPLES).min_by_key(distance)),
+        );
     }
 
-    /// Adds points between the centre and the lines from corner to corner, by a sequence that spreads evenly.
-    fn top_up(&self, samples: &mut Vec<Sample>, cell: &Polyhedron, centre: &Vec3, wanted: usize, depth: usize) {
+    /// Adds points between the centre and the lines from corner to corner, by a sequence that
+    /// spreads evenly.
+    fn top_up(
+        &self,
+        samples: &mut Vec<Sample>,
+        cell: &Polyhedron,
+        centre: &Vec3,
+        wanted: usize,
+        depth: usize,
+    ) {
         for index in samples.len()..wanted {
             let step = (index + 37 * depth + 1) as f64;
             let [first, second, along, out] =
-                [0.856_674_884, 0.733_891_857, 0.628_706_721, 0.538_597_257].map(|rate| (rate * step).fract());
+                [0.856_674_884, 0.733_891_857, 0.628_706_721, 0.538_597_257]
+                    .map(|rate| (rate * step).fract());
             let corner = |share: f64| cell.corner((share * cell.corners().len() as f64) as usize);
-            self.add(samples, centre.lerp(&corner(first).lerp(&corner(second), along), out.sqrt().sqrt()));
+            self.add(
+                samples,
+                centre.lerp(&corner(first).lerp(&corner(second), along), out.sqrt().sqrt()),
+            );
         }
     }
 }
@@ -125,22 +164,29 @@ struct Fit {
 }
 
 impl Fit {
-    /// The gradient is the samples' mean. The constant lies amid those that suit every sample, if any do.
+    /// The gradient is the samples' mean. The constant lies amid those that suit every sample, if
+    /// any do.
     fn of<'a>(demands: impl Iterator<Item = Demand<'a>> + Clone) -> Self {
         let weighted = demands.clone().map(|(sample, allowed)| (sample, allowed.powi(-2)));
-        let (total, gradient) =
-            weighted.clone().fold((f64::MIN_POSITIVE, Vec3::zeros()), |(total, sum), (sample, weight)| {
+        let (total, gradient) = weighted
+            .clone()
+            .fold((f64::MIN_POSITIVE, Vec3::zeros()), |(total, sum), (sample, weight)| {
                 (total + weight, sum + sample.gradient * weight)
             });
         let gradient = gradient / total;
         let rest = |sample: &Sample| sample.value - gradient.dot(&sample.point);
-        let mean = weighted.clone().map(|(sample, weight)| rest(sample) * weight).sum::<f64>() / total;
-        let [low, high] = demands.fold([f64::NEG_INFINITY, f64::INFINITY], |[low, high], (sample, allowed)| {
-            [low.max(rest(sample) - allowed), high.min(rest(sample) + allowed)]
-        });
+        let mean =
+            weighted.clone().map(|(sample, weight)| rest(sample) * weight).sum::<f64>() / total;
+        let [low, high] =
+            demands.fold([f64::NEG_INFINITY, f64::INFINITY], |[low, high], (sample, allowed)| {
+                [low.max(rest(sample) - allowed), high.min(rest(sample) + allowed)]
+            });
         let misfit = weighted.map(|(sample, weight)| (rest(sample) - mean).powi(2) * weight).sum();
         Self {
-            function: Affine { gradient, constant: if low <= high { (low + high) / 2.0 } else { mean } },
+            function: Affine {
+                gradient,
+                constant: if low <= high { (low + high) / 2.0 } else { mean },
+            },
             holds: low <= high,
             misfit,
         }
@@ -150,17 +196,24 @@ impl Fit {
 /// The plane on which the functions of two groups of like gradients agree.
 fn crease(demands: &[Demand]) -> Option<Affine> {
     let furthest = |from: Vec3| {
-        let distance = |(sample, allowed): &&Demand| ((sample.gradient - from).norm() / allowed).to_bits();
-        demands.iter().max_by_key(distance).map(|(sample, _)| Affine { gradient: sample.gradient, constant: 0.0 })
+        let distance =
+            |(sample, allowed): &&Demand| ((sample.gradient - from).norm() / allowed).to_bits();
+        demands
+            .iter()
+            .max_by_key(distance)
+            .map(|(sample, _)| Affine { gradient: sample.gradient, constant: 0.0 })
     };
     let first = furthest(Fit::of(demands.iter().copied()).function.gradient)?;
     let mut groups = [first, furthest(first.gradient)?];
     for _ in 0..3 {
         let [a, b] = groups.map(|group| group.gradient);
-        let nearer_b =
-            move |(sample, _): &Demand| (sample.gradient - b).norm_squared() < (sample.gradient - a).norm_squared();
-        groups = [false, true]
-            .map(|which| Fit::of(demands.iter().copied().filter(move |demand| nearer_b(demand) == which)).function);
+        let nearer_b = move |(sample, _): &Demand| {
+            (sample.gradient - b).norm_squared() < (sample.gradient - a).norm_squared()
+        };
+        groups = [false, true].map(|which| {
+            Fit::of(demands.iter().copied().filter(move |demand| nearer_b(demand) == which))
+                .function
+        });
     }
     let between = groups[1].gradient - groups[0].gradient;
     let plane = Affine {

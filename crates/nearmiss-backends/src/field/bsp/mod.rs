@@ -1,7 +1,8 @@
 //! A piecewise linear distance field (Wu and Kobbelt 2003).
 //!
-//! A BSP tree has a linear function in each leaf. Its planes follow the field: they lie on its creases,
-//! and across its curvature. The pieces need not join, so the field may jump by up to twice its error.
+//! A BSP tree has a linear function in each leaf. Its planes follow the field: they lie on its
+//! creases, and across its curvature. The pieces need not join, so the field may jump by up to
+//! twice its error.
 
 mod build;
 mod polyhedron;
@@ -44,7 +45,10 @@ struct Node {
 
 impl Node {
     fn new(Affine { gradient, constant }: Affine) -> Self {
-        Self { function: [gradient.x, gradient.y, gradient.z, constant].map(|x| x as f32), ahead: 0 }
+        Self {
+            function: [gradient.x, gradient.y, gradient.z, constant].map(|x| x as f32),
+            ahead: 0,
+        }
     }
 
     #[inline(always)]
@@ -55,11 +59,15 @@ impl Node {
 }
 
 impl Method for Linear {
-    const ABOUT: About = About::new("sdf-bsp", Family::Field, "a BSP tree with a linear signed distance in each leaf")
-        .citing(
-            "J. Wu and L. Kobbelt: Piecewise linear approximation of signed distance fields. Proc. Vision, Modeling \
-         and Visualization, 2003",
-        );
+    const ABOUT: About = About::new(
+        "sdf-bsp",
+        Family::Field,
+        "a BSP tree with a linear signed distance in each leaf",
+    )
+    .citing(
+        "J. Wu and L. Kobbelt: Piecewise linear approximation of signed distance fields. Proc. \
+             Vision, Modeling and Visualization, 2003",
+    );
     type Field = Tree;
 
     fn new(params: &mut Params) -> Self {
@@ -129,7 +137,11 @@ impl Field for Tree {
 
     fn walls(&self, cut: Cut, size: Vec3) -> Vec<[Vec3; 2]> {
         let ([u, v], mut walls) = ([1, 2].map(|step| size[(cut.axis + step) % 3]), Vec::new());
-        self.add_walls(0, &[(0.0, 0.0), (u, 0.0), (u, v), (0.0, v)].map(|(u, v)| in_cut(cut, u, v)), &mut walls);
+        self.add_walls(
+            0,
+            &[(0.0, 0.0), (u, 0.0), (u, v), (0.0, v)].map(|(u, v)| in_cut(cut, u, v)),
+            &mut walls,
+        );
         walls
     }
 }
@@ -145,16 +157,24 @@ mod tests {
     fn the_inside_of_a_wedge_needs_few_leaves_at_any_rotation_and_an_octree_many() {
         for turn in [[0.0, 0.0, 0.0, 1.0], [0.3, 0.1, 0.7, 0.6], [0.9, -0.2, 0.4, 0.1]] {
             let pose = Pose::new(Vec3::zeros(), turn).unwrap();
-            let faces = [Vec3::new(0.6, 0.8, 0.0), Vec3::new(0.6, -0.8, 0.0)].map(|normal| pose.rotate(&normal));
+            let faces = [Vec3::new(0.6, 0.8, 0.0), Vec3::new(0.6, -0.8, 0.0)]
+                .map(|normal| pose.rotate(&normal));
             let wedge = |point: Vec3| {
                 let [a, b] = faces.map(|normal| (normal.dot(&point.add_scalar(-0.47)), normal));
                 if a.0 > b.0 { a } else { b }
             };
-            let ((linear, _), (adaptive, _)) = (Params::defaults(Linear::new), Params::defaults(Adaptive::new));
+            let ((linear, _), (adaptive, _)) =
+                (Params::defaults(Linear::new), Params::defaults(Adaptive::new));
             let tree = linear.build(&wedge, Vec3::repeat(1.0), 0.1).unwrap();
             assert!(tree.nodes.len() <= 7, "{} nodes", tree.nodes.len());
-            assert!((tree.value(&Vec3::new(0.4, 0.45, 0.5)) - wedge(Vec3::new(0.4, 0.45, 0.5)).0).abs() < 3e-4);
-            assert!(adaptive.build(&wedge, Vec3::repeat(1.0), 0.1).unwrap().memory_bytes() > 100 * tree.memory_bytes());
+            assert!(
+                (tree.value(&Vec3::new(0.4, 0.45, 0.5)) - wedge(Vec3::new(0.4, 0.45, 0.5)).0).abs()
+                    < 3e-4
+            );
+            assert!(
+                adaptive.build(&wedge, Vec3::repeat(1.0), 0.1).unwrap().memory_bytes()
+                    > 100 * tree.memory_bytes()
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A convex cell, kept as its corners.
 //!
-//! Each corner names the three planes that meet there, so two corners with two names in common are the
-//! ends of an edge. A corner that lies on a cut counts as below it, which keeps that true.
+//! Each corner names the three planes that meet there, so two corners with two names in common are
+//! the ends of an edge. A corner that lies on a cut counts as below it, which keeps that true.
 
 use nearmiss_geometry::Vec3;
 
@@ -48,8 +48,13 @@ impl Polyhedron {
 
     /// The two corners that lie furthest apart.
     pub(super) fn diameter(&self) -> [Vec3; 2] {
-        let pairs = self.corners().enumerate().flat_map(|(index, a)| self.corners().take(index).map(move |b| [a, b]));
-        pairs.max_by(|[a, b], [c, d]| (a - b).norm_squared().total_cmp(&(c - d).norm_squared())).unwrap_or_default()
+        let pairs = self
+            .corners()
+            .enumerate()
+            .flat_map(|(index, a)| self.corners().take(index).map(move |b| [a, b]));
+        pairs
+            .max_by(|[a, b], [c, d]| (a - b).norm_squared().total_cmp(&(c - d).norm_squared()))
+            .unwrap_or_default()
     }
 
     /// The parts on the negative and on the positive side of a plane.
@@ -58,7 +63,8 @@ impl Polyhedron {
             self.corners.iter().partition(|(point, _)| plane.at(point) <= 0.0);
         let mut cut = Vec::new();
         for (from, names) in &low {
-            for (to, others) in high.iter().filter(|(_, others)| (names & others).count_ones() == 2) {
+            for (to, others) in high.iter().filter(|(_, others)| (names & others).count_ones() == 2)
+            {
                 cut.push((
                     Vec3::lerp(from, to, plane.at(from) / (plane.at(from) - plane.at(to))),
                     names & others | self.next,

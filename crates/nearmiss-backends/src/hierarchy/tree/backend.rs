@@ -1,8 +1,8 @@
 //! A tree of one kind of volume, as a backend.
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Pairs, PairsWithin, Params,
-    Probe, Query, Scene, Unsupported,
+    About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Pairs,
+    PairsWithin, Params, Probe, Query, Scene, Unsupported,
 };
 use nearmiss_geometry::volume::{DistanceBound, Outline, Volume};
 use nearmiss_geometry::{Mesh, Pose, Witness};
@@ -50,7 +50,11 @@ impl<K: TreeKind> Backend for TreeBackend<K> {
     }
 
     fn guarantee(&self, query: Query, _: Option<&Scene>) -> Guarantee {
-        if query == Query::Distance && !self.tolerance.is_zero() { Guarantee::Sound } else { Guarantee::Exact }
+        if query == Query::Distance && !self.tolerance.is_zero() {
+            Guarantee::Sound
+        } else {
+            Guarantee::Exact
+        }
     }
 }
 
@@ -86,7 +90,13 @@ impl<K: TreeKind> PairBackend for TreeBackend<K> {
 }
 
 impl<K: TreeKind> Intersect for TreeBackend<K> {
-    fn intersect(&self, trees: &Self::Model, pose: &Pose, _: &mut Self::Scratch, probe: &mut impl Probe) -> bool {
+    fn intersect(
+        &self,
+        trees: &Self::Model,
+        pose: &Pose,
+        _: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         trees.intersect(pose, probe)
     }
 }

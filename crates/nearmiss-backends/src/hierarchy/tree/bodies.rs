@@ -1,4 +1,5 @@
-//! A tree of axis-aligned boxes over other boxes: the bodies of a crowd, or triangles with their paths.
+//! A tree of axis-aligned boxes over other boxes: the bodies of a crowd, or triangles with their
+//! paths.
 
 use nearmiss_core::{PairsWithin, Probe, Unsupported};
 use nearmiss_geometry::rounding_slack;
@@ -17,8 +18,12 @@ pub(crate) struct BodyTree {
 
 impl BodyTree {
     pub(crate) fn build(boxes: &[Aabb], layout: Layout) -> Self {
-        // A box's diagonal has the same bounds and the same centre, so the builder for triangles serves.
-        let diagonal = |(bounds, id): (&Aabb, u32)| Item { corners: [bounds.min, bounds.max, bounds.centre()], id };
+        // A box's diagonal has the same bounds and the same centre, so the builder for triangles
+        // serves.
+        let diagonal = |(bounds, id): (&Aabb, u32)| Item {
+            corners: [bounds.min, bounds.max, bounds.centre()],
+            id,
+        };
         let mut items: Vec<Item> = boxes.iter().zip(0..).map(diagonal).collect();
         let nodes = Tree::arrange(&mut items, layout, Axes::Faces);
         Self { nodes, order: items.iter().map(|item| item.id).collect() }
@@ -32,8 +37,11 @@ impl BodyTree {
         if layout.update == Update::Rebuild {
             return *self = Self::build(boxes, layout);
         }
-        let around = |bodies: &[u32]| bodies.iter().fold(Aabb::EMPTY, |all, &body| all.union(&boxes[body as usize]));
-        let of_halves = |halves: [&AlignedBox; 2], _| AlignedBox::around_both(halves, std::iter::empty());
+        let around = |bodies: &[u32]| {
+            bodies.iter().fold(Aabb::EMPTY, |all, &body| all.union(&boxes[body as usize]))
+        };
+        let of_halves =
+            |halves: [&AlignedBox; 2], _| AlignedBox::around_both(halves, std::iter::empty());
         refit(&mut self.nodes, &|places| around(&self.order[places]).into(), &of_halves);
     }
 

@@ -30,9 +30,18 @@ impl Layout {
 
     /// The same for a tree whose geometry never changes.
     pub(crate) fn read_rigid(params: &mut Params, split: Split) -> Self {
-        let rules = [("median", Split::Median), ("mean", Split::Mean), ("surface-area", Split::SurfaceArea)];
+        let rules = [
+            ("median", Split::Median),
+            ("mean", Split::Mean),
+            ("surface-area", Split::SurfaceArea),
+        ];
         Self {
-            split: params.choice("split", split, &rules, "where a node's triangles are parted, by their centroids"),
+            split: params.choice(
+                "split",
+                split,
+                &rules,
+                "where a node's triangles are parted, by their centroids",
+            ),
             leaf_size: params.integer("leaf_size", 1, 1..=1024, "the most triangles in a leaf"),
             update: Update::Refit,
         }
@@ -41,7 +50,8 @@ impl Layout {
 
 impl<V: Volume> Tree<V> {
     pub(crate) fn build(mesh: &Mesh, layout: Layout, options: V::Options) -> Self {
-        let mut items: Vec<Item> = mesh.triangles().zip(0..).map(|(corners, id)| Item { corners, id }).collect();
+        let mut items: Vec<Item> =
+            mesh.triangles().zip(0..).map(|(corners, id)| Item { corners, id }).collect();
         Self { nodes: Self::arrange(&mut items, layout, options), items, reach: mesh.reach() }
     }
 
@@ -80,7 +90,10 @@ impl<V: Volume> Builder<V> {
         // Links are relative, so a subtree that was built elsewhere can be appended as it is. The
         // copy costs time, so only enough levels to keep the threads busy are built that way.
         let threads = rayon::current_num_threads();
-        if threads > 1 && depth < threads.ilog2() as usize + 3 && low.len().min(high.len()) >= SMALLEST_TASK {
+        if threads > 1
+            && depth < threads.ilog2() as usize + 3
+            && low.len().min(high.len()) >= SMALLEST_TASK
+        {
             let mut second = self.room_for(high.len());
             rayon::join(
                 || self.append(nodes, low, first, depth + 1),

@@ -1,7 +1,7 @@
 //! Branch and bound for the least distance (Larsen, Gottschalk, Lin and Manocha 1999).
 //!
-//! The nearer pair of volumes is searched first, and a pair is dropped once it cannot improve on the
-//! best triangles so far by more than the tolerance.
+//! The nearer pair of volumes is searched first, and a pair is dropped once it cannot improve on
+//! the best triangles so far by more than the tolerance.
 
 use nearmiss_core::{Params, Probe};
 use nearmiss_geometry::volume::DistanceBound;
@@ -21,7 +21,8 @@ impl Tolerance {
     pub(super) fn read(params: &mut Params) -> Self {
         let relative = "a distance may be too long by this fraction of the true one";
         let absolute = "or by this fraction of the smaller diagonal, if that is more";
-        let warm_start = "in a sequence, a distance search starts from the last pose's closest triangles";
+        let warm_start =
+            "in a sequence, a distance search starts from the last pose's closest triangles";
         Self {
             relative: params.number("relative_error", 0.0, 0.0..=100.0, relative),
             absolute: params.number("absolute_error", 0.0, 0.0..=1.0, absolute),
@@ -48,7 +49,8 @@ impl<V: DistanceBound> TreePair<V> {
         let setup = V::setup(pose, slack, self.options);
         let placed = self.b.nodes[0].volume.place(&setup);
         let (best, limit) = (Witness::NONE, f64::INFINITY);
-        let mut search = Search { trees: self, pose, setup, slack, tolerance, probe, best, closest, limit };
+        let mut search =
+            Search { trees: self, pose, setup, slack, tolerance, probe, best, closest, limit };
         if let Some([a, b]) = *search.closest {
             search.test_triangles(a..a + 1, b..b + 1);
         }
@@ -86,7 +88,10 @@ impl<V: DistanceBound, P: Probe> Search<'_, V, P> {
                 [(a, low, &first), (a, high, &second)]
             }
             Step::TestTriangles => {
-                let (a, b) = (node_a.link..node_a.link + node_a.count, node_b.link..node_b.link + node_b.count);
+                let (a, b) = (
+                    node_a.link..node_a.link + node_a.count,
+                    node_b.link..node_b.link + node_b.count,
+                );
                 return self.test_triangles(a, b);
             }
         };
@@ -121,8 +126,13 @@ impl<V: DistanceBound, P: Probe> Search<'_, V, P> {
 
     fn limit_for(&self, best: f64) -> f64 {
         let Tolerance { relative, absolute, .. } = self.tolerance;
-        let good_enough = (best / (1.0 + relative)).min(best - absolute * self.trees.smaller_diagonal);
+        let good_enough =
+            (best / (1.0 + relative)).min(best - absolute * self.trees.smaller_diagonal);
         // Ties within rounding are not worth a visit, but a possible contact is.
-        if good_enough <= 0.0 { f64::NEG_INFINITY } else { (good_enough - self.slack / 8.0).max(self.slack) }
+        if good_enough <= 0.0 {
+            f64::NEG_INFINITY
+        } else {
+            (good_enough - self.slack / 8.0).max(self.slack)
+        }
     }
 }

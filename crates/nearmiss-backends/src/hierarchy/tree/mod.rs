@@ -37,7 +37,8 @@ struct Item {
 #[derive(Clone, Copy)]
 struct Node<V> {
     volume: V,
-    /// For a leaf, its first item. Otherwise, how far ahead the second child lies; the first is next.
+    /// For a leaf, its first item. Otherwise, how far ahead the second child lies; the first is
+    /// next.
     link: u32,
     /// The items of a leaf. Zero for any other node.
     count: u32,
@@ -76,7 +77,9 @@ impl<V: Volume> Tree<V> {
     }
 
     fn level(&self, depth: u32) -> Vec<Outline> {
-        let below = |&node: &usize| if self.nodes[node].count == 0 { self.children(node).into() } else { vec![node] };
+        let below = |&node: &usize| {
+            if self.nodes[node].count == 0 { self.children(node).into() } else { vec![node] }
+        };
         let nodes = (0..depth).fold(vec![0], |nodes, _| nodes.iter().flat_map(below).collect());
         nodes.into_iter().map(|node| self.nodes[node].volume.outline()).collect()
     }
@@ -118,7 +121,8 @@ pub(crate) struct TreePair<V: Volume> {
 impl<V: Volume> TreePair<V> {
     pub(crate) fn build(Meshes { a, b, .. }: Meshes, layout: Layout, options: V::Options) -> Self {
         let smaller_diagonal = a.diagonal().min(b.diagonal());
-        let (a, b) = rayon::join(|| Tree::build(a, layout, options), || Tree::build(b, layout, options));
+        let (a, b) =
+            rayon::join(|| Tree::build(a, layout, options), || Tree::build(b, layout, options));
         Self { a, b, options, smaller_diagonal }
     }
 

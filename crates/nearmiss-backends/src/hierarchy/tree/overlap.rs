@@ -29,7 +29,12 @@ impl<V: Volume> TreePair<V> {
 
     /// Reports each pair of triangles that meet until `stop` says so, and tells whether it did.
     #[inline]
-    fn any_contact(&self, pose: &Pose, probe: &mut impl Probe, stop: impl FnMut([u32; 2]) -> bool) -> bool {
+    fn any_contact(
+        &self,
+        pose: &Pose,
+        probe: &mut impl Probe,
+        stop: impl FnMut([u32; 2]) -> bool,
+    ) -> bool {
         let setup = V::setup(pose, self.slack(pose), self.options);
         let placed = self.b.nodes[0].volume.place(&setup);
         let mut search = Search { trees: self, pose, setup, probe, stop };
@@ -52,7 +57,8 @@ impl<V: Volume, P: Probe, F: FnMut([u32; 2]) -> bool> Search<'_, V, P, F> {
         self.trees.a.nodes[a].volume.overlaps(placed, &self.setup)
     }
 
-    /// Goes below two nodes that overlap. B's volume is placed once, for all that is tested against it.
+    /// Goes below two nodes that overlap. B's volume is placed once, for all that is tested against
+    /// it.
     fn descend(&mut self, a: usize, b: usize, placed: &V::Placed) -> bool {
         let TreePair { a: tree_a, b: tree_b, .. } = self.trees;
         let (node_a, node_b) = (&tree_a.nodes[a], &tree_b.nodes[b]);
@@ -117,7 +123,10 @@ mod tests {
             Self(Kdop::fit(triangles, ()))
         }
 
-        fn around_both<'a>(_: [&Self; 2], triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Self {
+        fn around_both<'a>(
+            _: [&Self; 2],
+            triangles: impl Iterator<Item = &'a Triangle> + Clone,
+        ) -> Self {
             Self::fit(triangles, ())
         }
 
@@ -149,7 +158,8 @@ mod tests {
 
     #[test]
     fn a_dop_query_finds_its_coefficients_once_and_refits_nothing() {
-        let fan: Vec<Triangle> = (1..50).map(|k| [Vec3::zeros(), Vec3::new(1.0, k.into(), 0.0), Vec3::z()]).collect();
+        let fan: Vec<Triangle> =
+            (1..50).map(|k| [Vec3::zeros(), Vec3::new(1.0, k.into(), 0.0), Vec3::z()]).collect();
         let mesh = Mesh::from_triangles(&fan).unwrap();
         let trees = TreePair::<Counted>::build(
             Meshes::rigid(&mesh, &mesh, Query::Pairs, 1),
@@ -157,7 +167,11 @@ mod tests {
             (),
         );
         let (fits, mut counters) = (FITS.load(Relaxed), Counters::default());
-        trees.pairs(&Pose::new(Vec3::zeros(), [0.1, 0.2, 0.3, 1.0]).unwrap(), &mut counters, &mut Vec::new());
+        trees.pairs(
+            &Pose::new(Vec3::zeros(), [0.1, 0.2, 0.3, 1.0]).unwrap(),
+            &mut counters,
+            &mut Vec::new(),
+        );
         assert!(counters.volume_tests > 1000);
         assert_eq!((FITS.load(Relaxed), SETUPS.load(Relaxed)), (fits, 1));
     }

@@ -21,8 +21,14 @@ pub(crate) enum Update {
 
 impl Update {
     pub(crate) fn read(params: &mut Params) -> Self {
-        let help = "for each frame, renew the volumes of the first frame's tree, or build another tree";
-        params.choice("update", Self::Refit, &[("refit", Self::Refit), ("rebuild", Self::Rebuild)], help)
+        let help =
+            "for each frame, renew the volumes of the first frame's tree, or build another tree";
+        params.choice(
+            "update",
+            Self::Refit,
+            &[("refit", Self::Refit), ("rebuild", Self::Rebuild)],
+            help,
+        )
     }
 }
 
@@ -31,7 +37,10 @@ impl<V: Volume> Tree<V> {
         if layout.update == Update::Rebuild {
             return *self = Self::build(mesh, layout, options);
         }
-        self.items.par_iter_mut().with_min_len(SMALLEST_TASK).for_each(|item| item.corners = mesh.triangle(item.id));
+        self.items
+            .par_iter_mut()
+            .with_min_len(SMALLEST_TASK)
+            .for_each(|item| item.corners = mesh.triangle(item.id));
         let triangles = |items: Range<usize>| self.items[items].iter().map(|item| &item.corners);
         refit(&mut self.nodes, &|items| V::fit(triangles(items), options), &|halves, items| {
             V::around_both(halves, triangles(items))

@@ -13,7 +13,8 @@ pub(crate) enum Split {
     Median,
     /// At the mean centroid, across the longest axis that parts anything (Gottschalk et al. 1996).
     Mean,
-    /// Where the two boxes' areas, weighted by their triangles, sum to least (MacDonald and Booth 1990).
+    /// Where the two boxes' areas, weighted by their triangles, sum to least (MacDonald and Booth
+    /// 1990).
     SurfaceArea,
 }
 
@@ -35,7 +36,9 @@ impl Split {
         };
         middle.unwrap_or_else(|| {
             let middle = items.len() / 2;
-            items.select_nth_unstable_by(middle, |a, b| height(a, &axes[0]).total_cmp(&height(b, &axes[0])));
+            items.select_nth_unstable_by(middle, |a, b| {
+                height(a, &axes[0]).total_cmp(&height(b, &axes[0]))
+            });
             middle
         })
     }
@@ -83,7 +86,8 @@ fn at_mean(items: &mut [Item], axis: &Vec3) -> Option<usize> {
 
 /// Tries the planes between equal bins on all three axes. The boxes are aligned with those axes.
 fn by_surface_area(items: &mut [Item], axes: &[Vec3; 3]) -> Option<usize> {
-    let local = |point: &Vec3| Vec3::new(axes[0].dot(point), axes[1].dot(point), axes[2].dot(point));
+    let local =
+        |point: &Vec3| Vec3::new(axes[0].dot(point), axes[1].dot(point), axes[2].dot(point));
     let range = Aabb::around(items.iter().map(|item| local(&centroid(item))));
     let used = BINS.min(items.len());
     let density = range.size().map(|size| used as f64 / size);
@@ -103,8 +107,9 @@ fn by_surface_area(items: &mut [Item], axes: &[Vec3; 3]) -> Option<usize> {
         }
     }
 
-    let cost =
-        |(bounds, count): (Aabb, usize)| if count == 0 { f64::INFINITY } else { bounds.surface_area() * count as f64 };
+    let cost = |(bounds, count): (Aabb, usize)| {
+        if count == 0 { f64::INFINITY } else { bounds.surface_area() * count as f64 }
+    };
     let (mut least, mut best) = (f64::INFINITY, None);
     for (axis, bins) in bins.iter().enumerate() {
         let (mut above, mut costs_above) = (empty, [0.0; BINS]);

@@ -1,7 +1,8 @@
-//! The simultaneous descent of two trees of boxes while one of them translates, to the first contact.
+//! The simultaneous descent of two trees of boxes while one of them translates, to the first
+//! contact.
 //!
-//! Of two children, the one that can touch earlier is searched first. Each contact that is found then
-//! shortens the time in which the rest must touch to matter.
+//! Of two children, the one that can touch earlier is searched first. Each contact that is found
+//! then shortens the time in which the rest must touch to matter.
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::moving::Polytope;
@@ -19,8 +20,8 @@ pub(crate) struct Sweep {
 }
 
 impl TreePair<Obb> {
-    /// Calls `test` on each triangle of A and posed triangle of B that may touch within the time limit, which is
-    /// its last argument. `test` also gets their indices, and gives the new limit.
+    /// Calls `test` on each triangle of A and posed triangle of B that may touch within the time
+    /// limit, which is its last argument. `test` also gets their indices, and gives the new limit.
     pub(crate) fn sweep(
         &self,
         sweep: &Sweep,
@@ -34,7 +35,8 @@ impl TreePair<Obb> {
         }
     }
 
-    /// Each triangle of A with each posed triangle of B, of those that are within `margin` of a point.
+    /// Each triangle of A with each posed triangle of B, of those that are within `margin` of a
+    /// point.
     pub(crate) fn pairs_at(
         &self,
         pose: &Pose,
@@ -42,8 +44,10 @@ impl TreePair<Obb> {
         margin: f64,
         probe: &mut impl Probe,
     ) -> Vec<[Triangle; 2]> {
-        let (of_a, of_b) =
-            (self.a.near(point, margin, probe), self.b.near(&pose.inverse().apply(point), margin, probe));
+        let (of_a, of_b) = (
+            self.a.near(point, margin, probe),
+            self.b.near(&pose.inverse().apply(point), margin, probe),
+        );
         of_a.iter().flat_map(|a| of_b.iter().map(|b| [*a, pose.apply_triangle(b)])).collect()
     }
 }
@@ -54,7 +58,10 @@ impl Tree<Obb> {
         while let Some(index) = waiting.pop() {
             let (node, frame) = (&self.nodes[index], self.nodes[index].volume.pose());
             probe.volume_tests(1);
-            if (frame.rotation().tr_mul(&(point - frame.translation())).abs() - node.volume.half()).max() > margin {
+            if (frame.rotation().tr_mul(&(point - frame.translation())).abs() - node.volume.half())
+                .max()
+                > margin
+            {
                 continue;
             } else if node.count == 0 {
                 waiting.extend(self.children(index));
@@ -62,7 +69,10 @@ impl Tree<Obb> {
             }
             probe.triangle_tests(node.count as usize);
             let corners = self.items(node).iter().map(|item| item.corners);
-            found.extend(corners.filter(|it| (closest_point_on_triangle(it, point) - point).norm() <= margin));
+            found.extend(
+                corners
+                    .filter(|it| (closest_point_on_triangle(it, point) - point).norm() <= margin),
+            );
         }
         found
     }
@@ -89,7 +99,10 @@ impl<P: Probe, F: FnMut([&Triangle; 2], [u32; 2], f64) -> f64> Search<'_, P, F> 
     fn boxes(&mut self, a: usize, placed: &Obb) -> f64 {
         self.probe.volume_tests(1);
         let Sweep { shift, margin, .. } = self.sweep;
-        self.trees.a.nodes[a].volume.earliest_overlap(placed, shift, *margin, self.limit).unwrap_or(f64::INFINITY)
+        self.trees.a.nodes[a]
+            .volume
+            .earliest_overlap(placed, shift, *margin, self.limit)
+            .unwrap_or(f64::INFINITY)
     }
 
     /// Visits two things in the order of their times, each unless the limit has passed it by then.
@@ -112,7 +125,10 @@ impl<P: Probe, F: FnMut([&Triangle; 2], [u32; 2], f64) -> f64> Search<'_, P, F> 
             tree_a.items(node_a).iter().for_each(|item| self.below_b(item, b));
         } else if node_a.volume.size() < node_b.volume.size() {
             let halves = tree_b.children(b);
-            let placed = [tree_b.nodes[halves[0]].volume.posed(pose), tree_b.nodes[halves[1]].volume.posed(pose)];
+            let placed = [
+                tree_b.nodes[halves[0]].volume.posed(pose),
+                tree_b.nodes[halves[1]].volume.posed(pose),
+            ];
             let times = [self.boxes(a, &placed[0]), self.boxes(a, &placed[1])];
             self.in_order(times, |search, which| search.descend(a, halves[which], &placed[which]));
         } else {
@@ -126,10 +142,14 @@ impl<P: Probe, F: FnMut([&Triangle; 2], [u32; 2], f64) -> f64> Search<'_, P, F> 
     fn below_a(&mut self, a: usize, triangle: &Item) {
         let (tree, Sweep { shift, margin, .. }) = (&self.trees.a, self.sweep);
         if tree.nodes[a].count > 0 {
-            return tree.items(&tree.nodes[a]).iter().for_each(|item| self.triangles(item, triangle));
+            return tree
+                .items(&tree.nodes[a])
+                .iter()
+                .for_each(|item| self.triangles(item, triangle));
         }
-        let times =
-            self.children(tree, a, |volume, limit| volume.earliest_contact(&triangle.corners, shift, *margin, limit));
+        let times = self.children(tree, a, |volume, limit| {
+            volume.earliest_contact(&triangle.corners, shift, *margin, limit)
+        });
         self.in_order(times, |search, which| search.below_a(tree.children(a)[which], triangle));
     }
 
@@ -147,9 +167,15 @@ impl<P: Probe, F: FnMut([&Triangle; 2], [u32; 2], f64) -> f64> Search<'_, P, F> 
     }
 
     #[inline(always)]
-    fn children(&mut self, tree: &Tree<Obb>, node: usize, earliest: impl Fn(&Obb, f64) -> Option<f64>) -> [f64; 2] {
+    fn children(
+        &mut self,
+        tree: &Tree<Obb>,
+        node: usize,
+        earliest: impl Fn(&Obb, f64) -> Option<f64>,
+    ) -> [f64; 2] {
         self.probe.volume_tests(2);
-        tree.children(node).map(|child| earliest(&tree.nodes[child].volume, self.limit).unwrap_or(f64::INFINITY))
+        tree.children(node)
+            .map(|child| earliest(&tree.nodes[child].volume, self.limit).unwrap_or(f64::INFINITY))
     }
 
     #[inline]

@@ -72,7 +72,9 @@ impl<V: Volume, P: Probe, T, F: Fn(usize, usize, &mut P, &mut Vec<T>)> Search<'_
             Step::OpenA => (a, b),
             Step::OpenB => (b, a),
             Step::TestTriangles => {
-                return self.nodes[a].items().for_each(|a| self.nodes[b].items().for_each(|b| self.test(a, b)));
+                return self.nodes[a]
+                    .items()
+                    .for_each(|a| self.nodes[b].items().for_each(|b| self.test(a, b)));
             }
         };
         let [low, high] = children(self.nodes, opened);

@@ -1,8 +1,9 @@
-//! Balls into bins: how likely two random sets of cells are to share some (Klein and Zachmann 2003).
+//! Balls into bins: how likely two random sets of cells are to share some (Klein and Zachmann
+//! 2003).
 //!
-//! If a of s cells are A's and b are B's, the number that they share is hypergeometric. B's cells are
-//! added one at a time. With x − 1 shared so far, the next is A's with chance (a − x + 1)/(s − b), so
-//! P(≥ x) grows by that share of P(= x − 1). No binomial is formed, and nothing overflows.
+//! If a of s cells are A's and b are B's, the number that they share is hypergeometric. B's cells
+//! are added one at a time. With x − 1 shared so far, the next is A's with chance (a − x + 1)/(s −
+//! b), so P(≥ x) grows by that share of P(= x − 1). No binomial is formed, and nothing overflows.
 
 /// A score considers from one to this many shared cells.
 pub(super) const MOST_SHARED: usize = 8;
@@ -27,7 +28,8 @@ impl Bins {
             for b in 0..most_b {
                 let each = ((cells - b) as f64).recip();
                 for x in (1..=MOST_SHARED.min(a)).rev() {
-                    at_least[x] += (at_least[x - 1] - at_least[x]) * ((a + 1 - x) as f64 * each).min(1.0);
+                    at_least[x] +=
+                        (at_least[x - 1] - at_least[x]) * ((a + 1 - x) as f64 * each).min(1.0);
                 }
                 chances.push(std::array::from_fn(|x| at_least[x + 1] as f32));
             }

@@ -1,8 +1,8 @@
 //! Counting a box's possible collision cells (Klein and Zachmann 2003).
 //!
-//! The paper counts a cell that holds as much surface as the largest flat polygon that fits in it. A
-//! smooth surface never holds that much, so here a cell needs only the share `fill` of it. Triangles
-//! are clipped to the cells, in coordinates that make each cell a unit cube.
+//! The paper counts a cell that holds as much surface as the largest flat polygon that fits in it.
+//! A smooth surface never holds that much, so here a cell needs only the share `fill` of it.
+//! Triangles are clipped to the cells, in coordinates that make each cell a unit cube.
 
 use nearmiss_geometry::volume::Aabb;
 use nearmiss_geometry::{Triangle, Vec3};
@@ -37,13 +37,18 @@ impl Grid {
         let cell = size / size.max();
         let faces = Vec3::new(cell.y * cell.z, cell.z * cell.x, cell.x * cell.y);
         let mut tally = Tally { side: self.side, faces, areas };
-        let place = |offset: f64, size: f64| if size > 0.0 { offset / size * self.side as f64 } else { 0.0 };
+        let place = |offset: f64, size: f64| {
+            if size > 0.0 { offset / size * self.side as f64 } else { 0.0 }
+        };
         for triangle in triangles {
             let mut polygon = Polygon::EMPTY;
-            triangle.iter().for_each(|corner| polygon.push((corner - bounds.min).zip_map(&size, place)));
+            triangle
+                .iter()
+                .for_each(|corner| polygon.push((corner - bounds.min).zip_map(&size, place)));
             tally.slice(&mut polygon, 0, 0);
         }
-        // The largest section of a box runs through two opposite edges, those along its longest side.
+        // The largest section of a box runs through two opposite edges, those along its longest
+        // side.
         let largest_section = (faces.norm_squared() - faces.min().powi(2)).sqrt();
         areas.iter().filter(|&&area| area > 0.0 && area >= self.fill * largest_section).count()
     }
@@ -97,11 +102,13 @@ struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    /// Shares a polygon out along `axis` and the axes after it. `cell` numbers its layers on the axes before.
+    /// Shares a polygon out along `axis` and the axes after it. `cell` numbers its layers on the
+    /// axes before.
     fn slice(&mut self, polygon: &mut Polygon, axis: usize, cell: usize) {
         let [first, others @ ..] = polygon.corners() else { return };
         if axis == 3 {
-            let twice: Vec3 = others.windows(2).map(|edge| (edge[0] - first).cross(&(edge[1] - first))).sum();
+            let twice: Vec3 =
+                others.windows(2).map(|edge| (edge[0] - first).cross(&(edge[1] - first))).sum();
             return self.areas[cell] += twice.component_mul(&self.faces).norm() / 2.0;
         }
         let layer = |corner: &Vec3| (corner[axis] as u32 as usize).min(self.side - 1);

@@ -1,8 +1,9 @@
 //! Average-case collision detection with ADB-trees (Klein and Zachmann 2003).
 //!
-//! A node keeps a box, and how many cells of that box are well filled with surface. From two such counts
-//! follows the chance that two nodes hold an intersection. The likeliest pair is opened first, and
-//! enough likely pairs make a collision. No triangle is kept, so the answer can be wrong either way.
+//! A node keeps a box, and how many cells of that box are well filled with surface. From two such
+//! counts follows the chance that two nodes hold an intersection. The likeliest pair is opened
+//! first, and enough likely pairs make a collision. No triangle is kept, so the answer can be wrong
+//! either way.
 
 mod bins;
 mod cells;
@@ -14,8 +15,8 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use nearmiss_core::{
-    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Probe, Query, Scene,
-    Unsupported,
+    About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Probe,
+    Query, Scene, Unsupported,
 };
 use nearmiss_geometry::Pose;
 
@@ -24,7 +25,8 @@ use cells::Grid;
 use score::{Estimator, Realignment};
 use tree::Tree;
 
-/// A reading of the clock costs about as much as a score, so it is taken once in this many openings.
+/// A reading of the clock costs about as much as a score, so it is taken once in this many
+/// openings.
 const OPENINGS_PER_READING: u32 = 4;
 
 #[derive(Clone)]
@@ -46,28 +48,40 @@ pub(crate) struct Waiting {
 }
 
 impl Backend for AverageCase {
-    const ABOUT: About =
-        About::new("average-case", Family::Randomized, "estimates the chance of a collision from how full boxes are")
-            .citing(
-                "J. Klein and G. Zachmann: Time-critical collision detection using an average-case approach. Proc. ACM \
-         VRST, 2003",
-            );
+    const ABOUT: About = About::new(
+        "average-case",
+        Family::Randomized,
+        "estimates the chance of a collision from how full boxes are",
+    )
+    .citing(
+        "J. Klein and G. Zachmann: Time-critical collision detection using an average-case \
+                 approach. Proc. ACM VRST, 2003",
+    );
 
     fn new(params: &mut Params) -> Self {
         let (p_min, k_min) = params.at_query_time(|params| {
             let help = "the score at which a pair of nodes counts as colliding";
             let p_min = params.number("p_min", 0.95, 0.0..=1.0, help);
-            (p_min, params.integer("k_min", 5, 1..=1_000_000, "how many such pairs make a collision"))
+            (
+                p_min,
+                params.integer("k_min", 5, 1..=1_000_000, "how many such pairs make a collision"),
+            )
         });
-        let help = "the surface that a cell must hold to count, as a share of its largest flat section";
+        let help =
+            "the surface that a cell must hold to count, as a share of its largest flat section";
         let fill = params.number("fill", 0.1, 0.0..=1.0, help);
-        let side = params.integer("cells", 8, 1..=12, "the cells along each side of a box") as usize;
+        let side =
+            params.integer("cells", 8, 1..=12, "the cells along each side of a box") as usize;
         let leaf_size =
-            params.integer("leaf_size", 1, 1..=1024, "the fewest triangles that a leaf stands for") as usize;
+            params.integer("leaf_size", 1, 1..=1024, "the fewest triangles that a leaf stands for")
+                as usize;
         let help = "stop once this many pairs of nodes are scored; 0 for no limit";
-        let pairs = params.at_query_time(|params| params.integer("pair_budget", 0, 0..=u32::MAX, help));
-        let help = "stop after this many microseconds, which makes the answers depend on the clock; 0 for no limit";
-        let time = params.at_query_time(|params| params.number("time_budget_us", 0.0, 0.0..=1e9, help));
+        let pairs =
+            params.at_query_time(|params| params.integer("pair_budget", 0, 0..=u32::MAX, help));
+        let help = "stop after this many microseconds, which makes the answers depend on the \
+            clock; 0 for no limit";
+        let time =
+            params.at_query_time(|params| params.number("time_budget_us", 0.0, 0.0..=1e9, help));
         Self {
             p_min,
             k_min,
@@ -100,8 +114,13 @@ impl PairBackend for AverageCase {
         Ok(Estimator::new(rayon::join(|| tree(a), || tree(b)).into(), self.grid))
     }
 
-    fn update(&self, estimator: &mut Estimator, Meshes { a, b, deform, .. }: Meshes) -> Result<(), Unsupported> {
-        // A count cannot be refitted, so a mesh that deforms gets a new tree, and the other keeps its own.
+    fn update(
+        &self,
+        estimator: &mut Estimator,
+        Meshes { a, b, deform, .. }: Meshes,
+    ) -> Result<(), Unsupported> {
+        // A count cannot be refitted, so a mesh that deforms gets a new tree, and the other keeps
+        // its own.
         let mut renewed = |side: usize, mesh| match deform[side] {
             true => Tree::new(mesh, self.grid, self.leaf_size),
             false => Tree { nodes: std::mem::take(&mut estimator.trees[side].nodes) },
@@ -116,8 +135,15 @@ impl PairBackend for AverageCase {
 }
 
 impl Intersect for AverageCase {
-    /// The order of the search depends on neither threshold, so raising one never turns a miss into a hit.
-    fn intersect(&self, estimator: &Estimator, pose: &Pose, queue: &mut Self::Scratch, probe: &mut impl Probe) -> bool {
+    /// The order of the search depends on neither threshold, so raising one never turns a miss into
+    /// a hit.
+    fn intersect(
+        &self,
+        estimator: &Estimator,
+        pose: &Pose,
+        queue: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
         let clock = self.time_budget.map(|budget| (Instant::now(), budget));
         let (into, [a, b]) = (Realignment::both(pose), &estimator.trees);
         let (mut likely, mut scored, mut opened) = (0, 0, 0_u32);
@@ -136,12 +162,17 @@ impl Intersect for AverageCase {
                     return true;
                 }
                 if !(a.is_leaf(nodes[0]) && b.is_leaf(nodes[1])) {
-                    queue.push(Waiting { score: score.to_bits(), nodes: nodes.map(|node| node as u32) });
+                    queue.push(Waiting {
+                        score: score.to_bits(),
+                        nodes: nodes.map(|node| node as u32),
+                    });
                 }
             }
             let Some(Waiting { nodes, .. }) = queue.pop() else { return false };
             opened = opened.wrapping_add(1);
-            if opened % OPENINGS_PER_READING == 0 && clock.is_some_and(|(start, budget)| start.elapsed() >= budget) {
+            if opened % OPENINGS_PER_READING == 0
+                && clock.is_some_and(|(start, budget)| start.elapsed() >= budget)
+            {
                 return likely > 0;
             }
             next = open(&estimator.trees, nodes.map(|node| node as usize));
@@ -149,8 +180,8 @@ impl Intersect for AverageCase {
     }
 }
 
-/// The nodes of each side that take a pair's place. The model gives both boxes cells of one size, so a
-/// box under half as long as the other waits for it.
+/// The nodes of each side that take a pair's place. The model gives both boxes cells of one size,
+/// so a box under half as long as the other waits for it.
 #[inline]
 fn open(trees: &[Tree; 2], nodes: [usize; 2]) -> [RangeInclusive<usize>; 2] {
     let length = |side: usize| trees[side].nodes[nodes[side]].half.sum();

@@ -1,8 +1,8 @@
 //! The chance that two nodes hold an intersection (Klein and Zachmann 2003).
 //!
-//! It is the greatest over x of P(at least x cells are shared) · (1 − (1 − LB)ˣ), where LB stands for
-//! the chance that one shared cell holds an intersection. Surfaces are flatter in smaller boxes, so
-//! LB grows with depth: it is the two nodes' depths over the two trees'.
+//! It is the greatest over x of P(at least x cells are shared) · (1 − (1 − LB)ˣ), where LB stands
+//! for the chance that one shared cell holds an intersection. Surfaces are flatter in smaller
+//! boxes, so LB grows with depth: it is the two nodes' depths over the two trees'.
 
 use nearmiss_geometry::{Mat3, Pose};
 
@@ -38,7 +38,8 @@ impl Estimator {
     pub(super) fn new(trees: [Tree; 2], grid: Grid) -> Self {
         let deepest = trees[0].depth() + trees[1].depth();
         let any_meets = |depth: u32| {
-            let fails = if deepest == 0 { 0.0 } else { 1.0 - f64::from(depth) / f64::from(deepest) };
+            let fails =
+                if deepest == 0 { 0.0 } else { 1.0 - f64::from(depth) / f64::from(deepest) };
             let mut all_fail = 1.0;
             std::array::from_fn(|_| {
                 all_fail *= fails;
@@ -58,12 +59,19 @@ impl Estimator {
     pub(super) fn score(&self, nodes: [usize; 2], into: &[Realignment; 2]) -> Option<f32> {
         let cells = |side: usize| {
             let [own, other] = [side, 1 - side].map(|side| &self.trees[side].nodes[nodes[side]]);
-            let (centre, half) = (into[side].pose.apply(&other.centre), into[side].magnitude * other.half);
+            let (centre, half) =
+                (into[side].pose.apply(&other.centre), into[side].magnitude * other.half);
             Some(own.cells_within(&centre, &half, self.cell)).filter(|&cells| cells > 0)
         };
         let at_least = self.bins.at_least(cells(0)?, cells(1)?);
         let any_meets = &self.any_meets[(level(nodes[0]) + level(nodes[1])) as usize];
-        Some(at_least.iter().zip(any_meets).map(|(shared, meets)| shared * meets).fold(0.0, f32::max))
+        Some(
+            at_least
+                .iter()
+                .zip(any_meets)
+                .map(|(shared, meets)| shared * meets)
+                .fold(0.0, f32::max),
+        )
     }
 
     pub(super) fn memory_bytes(&self) -> usize {

@@ -1,7 +1,9 @@
-//! Moving one pair to a local minimum of distance, and spreading from a contact (Raghupathi et al. 2004).
+//! Moving one pair to a local minimum of distance, and spreading from a contact (Raghupathi et al.
+//! 2004).
 //!
-//! A pair first strides by the distance between its centroids, which is cheap. If it ends up close, it
-//! goes on by the true distance between its triangles. Either distance falls at each step, so a climb ends.
+//! A pair first strides by the distance between its centroids, which is cheap. If it ends up close,
+//! it goes on by the true distance between its triangles. Either distance falls at each step, so a
+//! climb ends.
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::{Pose, Triangle, Vec3, Witness, triangle_distance, triangles_intersect};
@@ -58,7 +60,8 @@ impl<P: Probe> Climber<'_, P> {
         let least = self.closest.map(|closest| closest.distance);
         match least {
             Some(least) if gap < least => self.creep(pair),
-            // The test is cheaper than a distance. It ignores the gap, which rounding may open between touching balls.
+            // The test is cheaper than a distance. It ignores the gap, which rounding may open
+            // between touching balls.
             None if self.meet(pair) => End::Contact(pair),
             None if self.options.climb && gap <= 0.0 => self.creep(pair),
             _ => End::Apart(pair, gap.max(0.0)),
@@ -67,8 +70,8 @@ impl<P: Probe> Climber<'_, P> {
 
     /// Appends the contacts that are joined to one and are not yet known, itself included.
     ///
-    /// Where a contact leaves a triangle, it lies on an edge and so touches the neighbour across that
-    /// edge too. Changing one triangle at a time therefore reaches the whole region.
+    /// Where a contact leaves a triangle, it lies on an edge and so touches the neighbour across
+    /// that edge too. Changing one triangle at a time therefore reaches the whole region.
     pub(super) fn spread(&mut self, contact: Pair, found: &mut Vec<Pair>) {
         let (contact, mut next) = (self.ordered(contact), found.len());
         if self.trails.spread.enter(contact) {
@@ -94,17 +97,22 @@ impl<P: Probe> Climber<'_, P> {
             if self.options.visited && !self.trails.strode.enter(pair) {
                 return None;
             }
-            // Within a triangle's ball, the way to its centroid is no longer the way to the triangle.
+            // Within a triangle's ball, the way to its centroid is no longer the way to the
+            // triangle.
             let [a, b] = self.radii(pair);
             if !self.options.climb || span <= a.max(b).powi(2) || self.adjacent(pair) {
                 return Some(pair);
             }
             let tests = (0..2).map(|side| self.sides[side].neighbours.ring(pair[side]).len()).sum();
             self.probe.volume_tests(tests);
-            let nearer = |next: Pair| Some((next, self.squared_span(next))).filter(|next| next.1 < span);
+            let nearer =
+                |next: Pair| Some((next, self.squared_span(next))).filter(|next| next.1 < span);
             let step = nearer(self.moved(pair, Surface::nearest_around)).or_else(|| {
-                // At a local minimum, the k-d trees may know of a nearer triangle that no path leads down to.
-                nearer(self.moved(pair, |surface, face, point| surface.nearest_anywhere(point).unwrap_or(face)))
+                // At a local minimum, the k-d trees may know of a nearer triangle that no path
+                // leads down to.
+                nearer(self.moved(pair, |surface, face, point| {
+                    surface.nearest_anywhere(point).unwrap_or(face)
+                }))
             });
             let Some(step) = step else { return Some(pair) };
             (pair, span) = step;
@@ -128,14 +136,17 @@ impl<P: Probe> Climber<'_, P> {
             if self.adjacent(pair) {
                 return self.slid_together(pair);
             }
-            if let Some(closest) = self.closest.as_mut().filter(|closest| witness.distance < closest.distance) {
+            if let Some(closest) =
+                self.closest.as_mut().filter(|closest| witness.distance < closest.distance)
+            {
                 *closest = witness;
             }
             if witness.distance == 0.0 {
                 // A distance can round to zero, so only the exact test makes a contact.
                 return if self.meet(pair) { End::Contact(pair) } else { End::Apart(pair, 0.0) };
             }
-            let step = if self.options.climb { self.nearer_neighbour(pair, &witness) } else { None };
+            let step =
+                if self.options.climb { self.nearer_neighbour(pair, &witness) } else { None };
             let Some(step) = step else { return End::Apart(pair, witness.distance) };
             (pair, witness) = step;
         }
@@ -147,10 +158,15 @@ impl<P: Probe> Climber<'_, P> {
     /// triangle as that point. So only a neighbour with a corner beyond the plane need be measured.
     fn nearer_neighbour(&mut self, pair: Pair, witness: &Witness) -> Option<(Pair, Witness)> {
         let line = witness.on_b - witness.on_a;
-        let planes = [(witness.on_a, line), (self.inverse.apply(&witness.on_b), -self.inverse.rotate(&line))];
+        let planes = [
+            (witness.on_a, line),
+            (self.inverse.apply(&witness.on_b), -self.inverse.rotate(&line)),
+        ];
         for (side, (surface, (point, normal))) in self.sides.into_iter().zip(planes).enumerate() {
-            // The pair's own corners are behind the plane but for rounding, and its neighbours share them.
-            let height = |face| surface.mesh.triangle(face).map(|corner| (corner - point).dot(&normal));
+            // The pair's own corners are behind the plane but for rounding, and its neighbours
+            // share them.
+            let height =
+                |face| surface.mesh.triangle(face).map(|corner| (corner - point).dot(&normal));
             let level = height(pair[side]).into_iter().fold(0.0, f64::max);
             for &face in surface.neighbours.ring(pair[side]) {
                 self.probe.volume_tests(1);
@@ -184,7 +200,8 @@ impl<P: Probe> Climber<'_, P> {
 
     #[inline]
     fn squared_span(&self, [i, j]: Pair) -> f64 {
-        (self.pose.apply(&self.sides[1].ball(j).centre) - self.sides[0].ball(i).centre).norm_squared()
+        (self.pose.apply(&self.sides[1].ball(j).centre) - self.sides[0].ball(i).centre)
+            .norm_squared()
     }
 
     #[inline]

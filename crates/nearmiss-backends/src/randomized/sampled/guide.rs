@@ -1,6 +1,8 @@
-//! A shallow tree of 18-DOPs that says where new pairs are worth drawing (Kimmerle, Nesme and Faure 2004).
+//! A shallow tree of 18-DOPs that says where new pairs are worth drawing (Kimmerle, Nesme and Faure
+//! 2004).
 //!
-//! Its leaves are whole patches of the mesh. The search stops at them, and never pairs up their triangles.
+//! Its leaves are whole patches of the mesh. The search stops at them, and never pairs up their
+//! triangles.
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::volume::{Kdop, Volume};
@@ -16,7 +18,8 @@ const SMALLEST_PATCH: usize = 8;
 pub(super) struct Guide {
     halves: Halves,
     volumes: Box<[Dop]>,
-    /// Each leaf's vertices, once each and three at a time. Its triangles would name most of them six times.
+    /// Each leaf's vertices, once each and three at a time. Its triangles would name most of them
+    /// six times.
     corners: Box<[Box<[[u32; 3]]>]>,
     /// The mesh's.
     reach: f64,
@@ -26,7 +29,9 @@ impl Guide {
     pub(super) fn new(mesh: &Mesh, depth: u32) -> Self {
         let halves = Halves::new(mesh, depth, SMALLEST_PATCH);
         let volumes = vec![Dop::fit([].iter(), ()); halves.nodes()].into();
-        let corners = (halves.nodes() / 2..halves.nodes()).map(|leaf| corners(mesh, halves.triangles(leaf))).collect();
+        let corners = (halves.nodes() / 2..halves.nodes())
+            .map(|leaf| corners(mesh, halves.triangles(leaf)))
+            .collect();
         let mut guide = Self { halves, volumes, corners, reach: 0.0 };
         guide.refit(mesh);
         guide
@@ -36,8 +41,9 @@ impl Guide {
         let both = |a: &Dop, b: &Dop| Dop::around_both([a, b], [].iter());
         for node in (0..self.volumes.len()).rev() {
             self.volumes[node] = if self.is_leaf(node) {
-                let fit =
-                    |three: &[u32; 3]| Dop::fit([three.map(|vertex| mesh.vertices()[vertex as usize])].iter(), ());
+                let fit = |three: &[u32; 3]| {
+                    Dop::fit([three.map(|vertex| mesh.vertices()[vertex as usize])].iter(), ())
+                };
                 let corners = &self.corners[node - self.volumes.len() / 2];
                 corners.iter().fold(Dop::fit([].iter(), ()), |all, three| both(&all, &fit(three)))
             } else {
@@ -55,12 +61,19 @@ impl Guide {
     }
 
     /// Appends the pairs of leaves that overlap, of this tree and of another at a pose.
-    pub(super) fn overlaps(&self, other: &Self, pose: &Pose, probe: &mut impl Probe, leaves: &mut Vec<[u32; 2]>) {
+    pub(super) fn overlaps(
+        &self,
+        other: &Self,
+        pose: &Pose,
+        probe: &mut impl Probe,
+        leaves: &mut Vec<[u32; 2]>,
+    ) {
         let mut descent = Descent::new([self, other], pose, probe, leaves);
         descent.compare([0, 0], &descent.place(0));
     }
 
-    /// Appends the pairs of its own leaves that overlap. A patch can cross itself, so each is paired with itself too.
+    /// Appends the pairs of its own leaves that overlap. A patch can cross itself, so each is
+    /// paired with itself too.
     pub(super) fn overlaps_within(&self, probe: &mut impl Probe, leaves: &mut Vec<[u32; 2]>) {
         let mut descent = Descent::new([self, self], &Pose::IDENTITY, probe, leaves);
         for node in 0..self.volumes.len() {
@@ -74,7 +87,8 @@ impl Guide {
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        let corners: usize = self.corners.iter().map(|leaf| size_of_val(leaf) + size_of_val(&**leaf)).sum();
+        let corners: usize =
+            self.corners.iter().map(|leaf| size_of_val(leaf) + size_of_val(&**leaf)).sum();
         self.halves.memory_bytes() + size_of_val(&*self.volumes) + corners
     }
 
@@ -85,7 +99,8 @@ impl Guide {
 }
 
 fn corners(mesh: &Mesh, patch: &[u32]) -> Box<[[u32; 3]]> {
-    let mut vertices: Vec<u32> = patch.iter().flat_map(|&face| mesh.indices()[face as usize]).collect();
+    let mut vertices: Vec<u32> =
+        patch.iter().flat_map(|&face| mesh.indices()[face as usize]).collect();
     vertices.sort_unstable();
     vertices.dedup();
     vertices.chunks(3).map(|some| std::array::from_fn(|slot| some[slot % some.len()])).collect()
@@ -99,7 +114,12 @@ struct Descent<'a, P> {
 }
 
 impl<'a, P: Probe> Descent<'a, P> {
-    fn new(guides: [&'a Guide; 2], pose: &Pose, probe: &'a mut P, leaves: &'a mut Vec<[u32; 2]>) -> Self {
+    fn new(
+        guides: [&'a Guide; 2],
+        pose: &Pose,
+        probe: &'a mut P,
+        leaves: &'a mut Vec<[u32; 2]>,
+    ) -> Self {
         let slack = rounding_slack(guides[0].reach + guides[1].reach + pose.translation().norm());
         Self { guides, setup: Dop::setup(pose, slack, ()), probe, leaves }
     }

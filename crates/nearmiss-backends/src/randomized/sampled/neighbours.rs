@@ -1,11 +1,13 @@
-//! Which triangles lie next to which: the paths along which pairs climb and spread (Raghupathi et al. 2004).
+//! Which triangles lie next to which: the paths along which pairs climb and spread (Raghupathi et
+//! al. 2004).
 
-/// At a vertex with more triangles than this, each knows only so many. That keeps the rings linear in
-/// the mesh; the neighbours across edges still lead all the way round.
+/// At a vertex with more triangles than this, each knows only so many. That keeps the rings linear
+/// in the mesh; the neighbours across edges still lead all the way round.
 const WIDEST_FAN: usize = 16;
 
 pub(super) struct Neighbours {
-    /// For each edge of a triangle, the next triangle on that edge, in a cycle. On a border that is itself.
+    /// For each edge of a triangle, the next triangle on that edge, in a cycle. On a border that is
+    /// itself.
     across: Box<[[u32; 3]]>,
     /// The triangles that share a vertex with each triangle, one ring after another.
     rings: Box<[u32]>,
@@ -15,7 +17,8 @@ pub(super) struct Neighbours {
 impl Neighbours {
     pub(super) fn new(faces: &[[u32; 3]]) -> Self {
         let across = across_edges(faces);
-        let corners = faces.iter().zip(0..).flat_map(|(corners, face)| corners.map(|vertex| (vertex, face)));
+        let corners =
+            faces.iter().zip(0..).flat_map(|(corners, face)| corners.map(|vertex| (vertex, face)));
         let mut corners: Vec<(u32, u32)> = corners.collect();
         corners.sort_unstable();
         let mut fans = vec![&corners[..0]; corners.last().map_or(0, |last| last.0 as usize + 1)];
@@ -26,7 +29,8 @@ impl Neighbours {
             ring.extend(across);
             for fan in corners.map(|vertex| fans[vertex as usize]) {
                 let own = fan.partition_point(|corner| corner.1 < face);
-                let first = own.saturating_sub(WIDEST_FAN / 2).min(fan.len().saturating_sub(WIDEST_FAN));
+                let first =
+                    own.saturating_sub(WIDEST_FAN / 2).min(fan.len().saturating_sub(WIDEST_FAN));
                 ring.extend(fan[first..].iter().take(WIDEST_FAN).map(|corner| corner.1));
             }
             ring.sort_unstable();

@@ -1,4 +1,5 @@
-//! One frame's work: follow the kept pairs, draw new ones, and keep those that end close (Raghupathi et al. 2004).
+//! One frame's work: follow the kept pairs, draw new ones, and keep those that end close
+//! (Raghupathi et al. 2004).
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::{Pose, Witness};
@@ -13,7 +14,8 @@ use super::table::{Pair, mix};
 /// Parallel faces have as many local minima as triangles, so only the nearest are kept.
 const MOST_KEPT_APART: usize = 64;
 
-/// One pair finds a whole contact region again. Keeping one in this many also follows a region that splits.
+/// One pair finds a whole contact region again. Keeping one in this many also follows a region that
+/// splits.
 const CONTACTS_PER_KEPT: usize = 8;
 
 /// Two surfaces, or one that is searched against itself.
@@ -61,16 +63,28 @@ impl Tracker {
         probe: &mut P,
     ) -> bool {
         let Self { kept, age, apart, leaves, trails } = self;
-        let (sides, within) = ([&surfaces.a, surfaces.b.as_ref().unwrap_or(&surfaces.a)], surfaces.b.is_none());
+        let (sides, within) =
+            ([&surfaces.a, surfaces.b.as_ref().unwrap_or(&surfaces.a)], surfaces.b.is_none());
         let closest = matches!(goal, Goal::Distance(_)).then_some(Witness::NONE);
         trails.clear();
         apart.clear();
-        let mut climber = Climber { options, sides, within, pose, inverse: pose.inverse(), trails, probe, closest };
+        let mut climber = Climber {
+            options,
+            sides,
+            within,
+            pose,
+            inverse: pose.inverse(),
+            trails,
+            probe,
+            closest,
+        };
         let mut follow = |climber: &mut Climber<P>, pair: Pair| {
             match (climber.climb(pair), &mut goal) {
                 (End::Contact(pair), Goal::AllContacts(found)) => climber.spread(pair, found),
                 (End::Contact(pair), _) => return Some(pair),
-                (End::Apart(pair, gap), _) if options.coherence && gap <= surfaces.keep => apart.push((gap, pair)),
+                (End::Apart(pair, gap), _) if options.coherence && gap <= surfaces.keep => {
+                    apart.push((gap, pair))
+                }
                 _ => {}
             }
             None
@@ -79,7 +93,9 @@ impl Tracker {
 
         // A distance needs some pair to measure, whatever the options.
         let first = *age == 0 && surfaces.updates <= 1;
-        if contact.is_none() && (options.resample || first || (closest.is_some() && kept.is_empty())) {
+        if contact.is_none()
+            && (options.resample || first || (closest.is_some() && kept.is_empty()))
+        {
             let guides = sides[0].guide.as_ref().zip(sides[1].guide.as_ref());
             leaves.clear();
             match guides {
@@ -93,7 +109,8 @@ impl Tracker {
                 let mut draw = || match guides {
                     Some((a, b)) if !leaves.is_empty() => {
                         let [i, j] = leaves[below(leaves.len()) as usize];
-                        [a.patch(i as usize), b.patch(j as usize)].map(|patch| patch[below(patch.len()) as usize])
+                        [a.patch(i as usize), b.patch(j as usize)]
+                            .map(|patch| patch[below(patch.len()) as usize])
                     }
                     _ => sides.map(|side| below(side.mesh.triangle_count())),
                 };
@@ -116,11 +133,12 @@ impl Tracker {
     }
 }
 
-/// Draws that depend on the sample, and not on the thread that answers it. The translation's exponents
-/// are left out, so that scaling a scene by a power of two changes no draw.
+/// Draws that depend on the sample, and not on the thread that answers it. The translation's
+/// exponents are left out, so that scaling a scene by a power of two changes no draw.
 fn stream(surfaces: &Surfaces, pose: &Pose, age: u64) -> ChaCha8Rng {
     let (rotation, translation) = (pose.rotation().iter(), pose.translation().iter());
-    let place = rotation.map(|x| x.to_bits()).chain(translation.map(|x| x.to_bits() << 12)).fold(1, mix);
+    let place =
+        rotation.map(|x| x.to_bits()).chain(translation.map(|x| x.to_bits() << 12)).fold(1, mix);
     let words = [surfaces.seed, place, surfaces.updates, age].map(u64::to_le_bytes);
     ChaCha8Rng::from_seed(std::array::from_fn(|i| words[i / 8][i % 8]))
 }

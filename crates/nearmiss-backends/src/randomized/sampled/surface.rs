@@ -1,6 +1,7 @@
 //! A mesh as the pairs see it: features with neighbours (Raghupathi et al. 2004).
 //!
-//! The features are triangles. The distance between two of them covers their vertices and edges too.
+//! The features are triangles. The distance between two of them covers their vertices and edges
+//! too.
 
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use nearmiss_geometry::{Mesh, Triangle, Vec3};
@@ -42,8 +43,13 @@ impl Surface {
         });
         Self {
             mesh: mesh.clone(),
-            // An animation is welded already, and vertices that coincide in just one frame must stay apart.
-            neighbours: if deforms { Neighbours::new(mesh.indices()) } else { Neighbours::new(&mesh.welded_indices()) },
+            // An animation is welded already, and vertices that coincide in just one frame must
+            // stay apart.
+            neighbours: if deforms {
+                Neighbours::new(mesh.indices())
+            } else {
+                Neighbours::new(&mesh.welded_indices())
+            },
             guide: options.guidance.then(|| Guide::new(mesh, options.depth)),
             balls,
             centroids: centroids.flatten(),
@@ -52,7 +58,10 @@ impl Surface {
 
     pub(super) fn follow(&mut self, frame: &Mesh) {
         self.mesh.follow(frame);
-        self.balls.iter_mut().zip(frame.triangles()).for_each(|(ball, triangle)| *ball = Ball::around(triangle));
+        self.balls
+            .iter_mut()
+            .zip(frame.triangles())
+            .for_each(|(ball, triangle)| *ball = Ball::around(triangle));
         self.guide.iter_mut().for_each(|guide| guide.refit(frame));
     }
 
@@ -72,11 +81,19 @@ impl Surface {
     /// The same of the whole mesh, if it has a k-d tree.
     pub(super) fn nearest_anywhere(&self, point: &Vec3) -> Option<u32> {
         let point: [f64; 3] = (*point).into();
-        Some(self.centroids.as_ref()?.query(&point).nearest_one::<SquaredEuclidean<f64>>().execute().item)
+        Some(
+            self.centroids
+                .as_ref()?
+                .query(&point)
+                .nearest_one::<SquaredEuclidean<f64>>()
+                .execute()
+                .item,
+        )
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        // kiddo does not tell its size, so this follows its layout: the points, and a record and a plane for each leaf.
+        // kiddo does not tell its size, so this follows its layout: the points, and a record and a
+        // plane for each leaf.
         let of_tree = |tree: &ImmutableKdTree<f64, 3>| {
             tree.size() * (size_of::<[f64; 3]>() + size_of::<u32>())
                 + tree.leaf_count() * size_of::<[usize; 2]>()

@@ -1,10 +1,11 @@
 //! Spatial hashing (Teschner, Heidelberger, Müller, Pomeranets and Gross 2003).
 //!
-//! The grid has no bounds: a cell's coordinates are hashed into a table of chains, so memory follows
-//! the entries and not the extent. A bucket carries the stamp of the frame that last wrote it, and
-//! one with an older stamp is empty, so the table is never cleared.
+//! The grid has no bounds: a cell's coordinates are hashed into a table of chains, so memory
+//! follows the entries and not the extent. A bucket carries the stamp of the frame that last wrote
+//! it, and one with an older stamp is empty, so the table is never cleared.
 //!
-//! The paper enters vertices and looks up tetrahedra, which misses crossing edges. Here whole boxes are entered.
+//! The paper enters vertices and looks up tetrahedra, which misses crossing edges. Here whole boxes
+//! are entered.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -68,8 +69,9 @@ impl Entry {
 #[inline(always)]
 fn key_and_hash([i, j, k]: [i64; 3], first: u32) -> (u64, u32) {
     let part = |x: i64, axis: u32| (x as u64 & ((1 << KEY_BITS) - 1)) << (3 + KEY_BITS * axis);
-    let hash =
-        (i as u32).wrapping_mul(73_856_093) ^ (j as u32).wrapping_mul(19_349_663) ^ (k as u32).wrapping_mul(83_492_791);
+    let hash = (i as u32).wrapping_mul(73_856_093)
+        ^ (j as u32).wrapping_mul(19_349_663)
+        ^ (k as u32).wrapping_mul(83_492_791);
     (part(i, 0) | part(j, 1) | part(k, 2) | u64::from(first), hash)
 }
 
@@ -78,7 +80,8 @@ impl Table {
     fn block(&self, bounds: &Aabb) -> Block {
         const LIMIT: f64 = (1_u64 << 50) as f64;
         let cell = |p: &Vec3| {
-            let along = |k: usize| nearest(clamped(p[k] * self.cells_per_unit - 0.5, -LIMIT, LIMIT));
+            let along =
+                |k: usize| nearest(clamped(p[k] * self.cells_per_unit - 0.5, -LIMIT, LIMIT));
             [along(0), along(1), along(2)]
         };
         Block { low: cell(&bounds.min), high: cell(&bounds.max) }
@@ -97,8 +100,15 @@ impl Table {
     /// Pushes the pairs of some entries with those behind them in their chains.
     ///
     /// The chains are walked side by side, a link at a time, so that their cache misses overlap.
-    fn walk(&self, entries: &[Entry], items: Items, probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
-        let (mut walkers, mut candidates, mut walking) = ([Entry::default(); WALKERS], [[0; 2]; WALKERS], 0);
+    fn walk(
+        &self,
+        entries: &[Entry],
+        items: Items,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
+        let (mut walkers, mut candidates, mut walking) =
+            ([Entry::default(); WALKERS], [[0; 2]; WALKERS], 0);
         for entry in entries {
             walkers[walking % WALKERS] = *entry;
             walking += usize::from(entry.next != NONE);
@@ -117,15 +127,25 @@ impl Table {
             for index in 0..sharing {
                 let [i, j] = candidates[index % WALKERS];
                 candidates[overlapping % WALKERS] = [i, j];
-                overlapping += usize::from(items.boxes[i as usize].overlaps(&items.boxes[j as usize]));
+                overlapping +=
+                    usize::from(items.boxes[i as usize].overlaps(&items.boxes[j as usize]));
             }
-            found.extend(candidates[..overlapping].iter().filter(|&&[i, j]| items.meet(i, j, probe)));
+            found.extend(
+                candidates[..overlapping].iter().filter(|&&[i, j]| items.meet(i, j, probe)),
+            );
             walking = still;
         }
     }
 
-    /// Writes the entries of some items into `room`, which starts at entry `start`, and puts each at the head of its chain.
-    fn enter(&self, ids: impl Iterator<Item = u32>, boxes: &[Aabb], start: usize, room: &mut [Entry]) {
+    /// Writes the entries of some items into `room`, which starts at entry `start`, and puts each
+    /// at the head of its chain.
+    fn enter(
+        &self,
+        ids: impl Iterator<Item = u32>,
+        boxes: &[Aabb],
+        start: usize,
+        room: &mut [Entry],
+    ) {
         let (mut list, mut len) = (vec![Entry::default(); room.len() + 8], 0);
         for item in ids {
             self.block(&boxes[item as usize]).list(&mut list, &mut len, |cell, first| {
@@ -137,8 +157,11 @@ impl Table {
         for ((slot, entry), index) in room.iter_mut().zip(&list).zip(start as u64..) {
             let (bucket, head) = (self.bucket(entry.next), u64::from(self.stamp) << 32 | index);
             // A swap waits for its cache miss, which a lone thread need not do.
-            let old =
-                if alone { (bucket.load(Relaxed), bucket.store(head, Relaxed)).0 } else { bucket.swap(head, Relaxed) };
+            let old = if alone {
+                (bucket.load(Relaxed), bucket.store(head, Relaxed)).0
+            } else {
+                bucket.swap(head, Relaxed)
+            };
             *slot = Entry { next: self.head(old), ..*entry };
         }
     }
@@ -151,18 +174,25 @@ fn prime_from(least: usize) -> usize {
 }
 
 impl Subdivision for Hash {
-    const ABOUT: About =
-        About::new("hash", Family::Subdivision, "an unbounded grid, hashed into a table that timestamps keep clean")
-            .citing(
-                "M. Teschner, B. Heidelberger, M. Müller, D. Pomeranets and M. Gross: Optimized spatial hashing for \
-         collision detection of deformable objects. Proc. Vision, Modeling and Visualization, 2003",
-            );
+    const ABOUT: About = About::new(
+        "hash",
+        Family::Subdivision,
+        "an unbounded grid, hashed into a table that timestamps keep clean",
+    )
+    .citing(
+        "M. Teschner, B. Heidelberger, M. Müller, D. Pomeranets and M. Gross: Optimized \
+                 spatial hashing for collision detection of deformable objects. Proc. Vision, \
+                 Modeling and Visualization, 2003",
+    );
     type Cells = Table;
     type Scratch = Gather;
 
     fn new(params: &mut Params) -> Self {
         let help = "the buckets of the table; 0 for a prime near the number of entries";
-        Self { size: CellSize::read(params, 3.0), buckets: params.integer("table_size", 0, 0..=1 << 30, help) }
+        Self {
+            size: CellSize::read(params, 3.0),
+            buckets: params.integer("table_size", 0, 0..=1 << 30, help),
+        }
     }
 
     fn capabilities(claim: &mut Capabilities<Subdivided<Self>>) {
@@ -178,17 +208,22 @@ impl Subdivision for Hash {
             let (mut entries, mut large, mut extent) = (0.0, Vec::new(), Aabb::EMPTY);
             for id in ids(run) {
                 match cover(table, id) {
-                    cells @ ..=FREE_COVER => (entries, extent) = (entries + cells, extent.union(&boxes[id as usize])),
+                    cells @ ..=FREE_COVER => {
+                        (entries, extent) = (entries + cells, extent.union(&boxes[id as usize]))
+                    }
                     cells => large.push((cells, id)),
                 }
             }
             ((entries as usize, large), extent)
         };
-        let (mut runs, extents): (Vec<_>, Vec<_>) = (0..boxes.len().div_ceil(RUN)).into_par_iter().map(count).unzip();
+        let (mut runs, extents): (Vec<_>, Vec<_>) =
+            (0..boxes.len().div_ceil(RUN)).into_par_iter().map(count).unzip();
         let mut oversize = std::mem::take(&mut table.oversize);
-        let admitted = oversize.admit(runs.iter().flat_map(|run| &run.1), items, |bounds| table.block(bounds).cover());
+        let admitted = oversize
+            .admit(runs.iter().flat_map(|run| &run.1), items, |bounds| table.block(bounds).cover());
         let entered = extents.iter().chain(admitted.iter().map(|&id| &boxes[id as usize]));
-        (table.extent, table.oversize) = (entered.fold(Aabb::EMPTY, |all, one| all.union(one)), oversize);
+        (table.extent, table.oversize) =
+            (entered.fold(Aabb::EMPTY, |all, one| all.union(one)), oversize);
         runs.push((admitted.iter().map(|&id| cover(table, id) as usize).sum(), Vec::new()));
 
         let total: usize = runs.iter().map(|run| run.0).sum();
@@ -205,7 +240,8 @@ impl Subdivision for Hash {
         entries.resize(total, Entry::default());
         let (mut rest, mut rooms) = (&mut entries[..], Vec::new());
         for (length, _) in &runs {
-            let (start, room) = (total - rest.len(), rest.split_off_mut(..*length).unwrap_or_default());
+            let (start, room) =
+                (total - rest.len(), rest.split_off_mut(..*length).unwrap_or_default());
             rooms.push((start, room));
         }
         rooms.into_par_iter().enumerate().for_each(|(run, (start, room))| {
@@ -213,7 +249,12 @@ impl Subdivision for Hash {
                 return table.enter(admitted.iter().copied(), boxes, start, room);
             }
             let mut large = runs[run].1.iter().peekable();
-            table.enter(ids(run).filter(|&id| large.next_if(|large| large.1 == id).is_none()), boxes, start, room);
+            table.enter(
+                ids(run).filter(|&id| large.next_if(|large| large.1 == id).is_none()),
+                boxes,
+                start,
+                room,
+            );
         });
         table.entries = entries;
     }
@@ -223,9 +264,17 @@ impl Subdivision for Hash {
     }
 
     /// Each entry meets those behind it in its chain, so the buckets are not read at all.
-    fn pairs<P: Probe>(table: &Table, items: Items, gather: &mut Gather, probe: &mut P, found: &mut Vec<[u32; 2]>) {
+    fn pairs<P: Probe>(
+        table: &Table,
+        items: Items,
+        gather: &mut Gather,
+        probe: &mut P,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         gather.run(table.entries.len(), probe, found, |run, (), probe, found| {
-            table.entries[run].chunks(WALKERS).for_each(|entries| table.walk(entries, items, probe, found));
+            table.entries[run]
+                .chunks(WALKERS)
+                .for_each(|entries| table.walk(entries, items, probe, found));
         });
         table.oversize.pairs::<Self, P>(table, items, gather, probe, found);
     }
@@ -243,8 +292,10 @@ impl LookUp for Hash {
         if !bounds.overlaps(&table.extent) {
             return table.oversize.any_near(boxes, bounds, probe, &mut stop);
         }
-        let block =
-            table.block(&Aabb { min: bounds.min.sup(&table.extent.min), max: bounds.max.inf(&table.extent.max) });
+        let block = table.block(&Aabb {
+            min: bounds.min.sup(&table.extent.min),
+            max: bounds.max.inf(&table.extent.max),
+        });
         if block.cover() > MOST_COVER.min(boxes.len() as f64) {
             return any_overlapping(0..boxes.len() as u32, boxes, bounds, probe, &mut stop);
         }
@@ -254,7 +305,9 @@ impl LookUp for Hash {
             probe.volume_tests(1);
             while let Some(entry) = table.entries.get(next as usize) {
                 probe.volume_tests(1);
-                if entry.is_reported_with(key) && boxes[entry.item as usize].overlaps(bounds) && stop(entry.item, probe)
+                if entry.is_reported_with(key)
+                    && boxes[entry.item as usize].overlaps(bounds)
+                    && stop(entry.item, probe)
                 {
                     return true;
                 }

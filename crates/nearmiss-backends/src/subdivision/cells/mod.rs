@@ -53,7 +53,8 @@ impl Block {
         (x + 1) as f64 * (y + 1) as f64 * (z + 1) as f64
     }
 
-    /// Visits the cells until `stop` says so. Each comes with a bit for every axis on which it is the block's first.
+    /// Visits the cells until `stop` says so. Each comes with a bit for every axis on which it is
+    /// the block's first.
     #[inline(always)]
     fn any(&self, mut stop: impl FnMut([i64; 3], u32) -> bool) -> bool {
         let Self { low, high } = *self;
@@ -62,7 +63,9 @@ impl Block {
                 for x in low[0]..high[0] + 1 {
                     if stop(
                         [x, y, z],
-                        u32::from(x == low[0]) | u32::from(y == low[1]) << 1 | u32::from(z == low[2]) << 2,
+                        u32::from(x == low[0])
+                            | u32::from(y == low[1]) << 1
+                            | u32::from(z == low[2]) << 2,
                     ) {
                         return true;
                     }
@@ -74,7 +77,12 @@ impl Block {
 
     /// Writes an entry for each cell into `list` from `*len` on, and makes the room for them.
     #[inline(always)]
-    fn list<T: Copy + Default>(&self, list: &mut Vec<T>, len: &mut usize, entry: impl Fn([i64; 3], u32) -> T) {
+    fn list<T: Copy + Default>(
+        &self,
+        list: &mut Vec<T>,
+        len: &mut usize,
+        entry: impl Fn([i64; 3], u32) -> T,
+    ) {
         let [x, y, z] = self.spans();
         let small = x | y | z <= 1;
         let needed = *len + if small { 8 } else { self.cover() as usize };
@@ -89,11 +97,15 @@ impl Block {
             });
             return;
         }
-        // Most boxes touch one or two cells on each axis, and which cannot be predicted. So all eight
-        // corners are written, and those that are not touched are written over.
+        // Most boxes touch one or two cells on each axis, and which cannot be predicted. So all
+        // eight corners are written, and those that are not touched are written over.
         let (room, absent, mut used) = (&mut list[*len..*len + 8], !(x | y << 1 | z << 2), 0);
         for corner in 0..8 {
-            let cell = [self.low[0] + (corner & 1), self.low[1] + (corner >> 1 & 1), self.low[2] + (corner >> 2)];
+            let cell = [
+                self.low[0] + (corner & 1),
+                self.low[1] + (corner >> 1 & 1),
+                self.low[2] + (corner >> 2),
+            ];
             room[used % 8] = entry(cell, FIRST_ON_ALL ^ corner as u32);
             used += usize::from(corner & absent == 0);
         }

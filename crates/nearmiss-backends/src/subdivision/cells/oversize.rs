@@ -27,8 +27,8 @@ pub(super) struct Oversize {
 }
 
 impl Oversize {
-    /// Takes the boxes that touch over [`FREE_COVER`] cells, and gives back the smallest, as far as there is
-    /// room for them and entering them saves work. `cover` counts the cells of any box.
+    /// Takes the boxes that touch over [`FREE_COVER`] cells, and gives back the smallest, as far as
+    /// there is room for them and entering them saves work. `cover` counts the cells of any box.
     pub(super) fn admit<'a>(
         &mut self,
         large: impl Iterator<Item = &'a (f64, u32)>,
@@ -39,7 +39,8 @@ impl Oversize {
         self.large.extend(large);
         self.large.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         // In each of its cells, an entered box meets about this many others of its kind.
-        let around = self.large.iter().fold(Aabb::EMPTY, |all, &(_, id)| all.union(&boxes[id as usize]));
+        let around =
+            self.large.iter().fold(Aabb::EMPTY, |all, &(_, id)| all.union(&boxes[id as usize]));
         let crowding = if self.large.is_empty() {
             0.0
         } else {
@@ -86,9 +87,12 @@ impl Oversize {
         gather.run(self.ids.len(), probe, found, |run, (), probe, found| {
             for &id in &self.ids[run] {
                 let bounds = items.boxes[id as usize];
-                let visitor = Visitor { corners: [bounds.min, bounds.max, bounds.max], slack: 0.0, bounds };
+                let visitor =
+                    Visitor { corners: [bounds.min, bounds.max, bounds.max], slack: 0.0, bounds };
                 S::any_near(cells, items.boxes, &visitor, probe, |near, probe| {
-                    if (near > id || self.ids.binary_search(&near).is_err()) && items.meet(id, near, probe) {
+                    if (near > id || self.ids.binary_search(&near).is_err())
+                        && items.meet(id, near, probe)
+                    {
                         found.push([id, near]);
                     }
                     false

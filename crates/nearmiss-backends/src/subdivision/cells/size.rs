@@ -40,9 +40,17 @@ impl CellSize {
             0.0..=1.0,
             "the side of a cell, as a fraction of the diagonal; 0 to go by `cell_scale`",
         );
-        let scale =
-            params.number("cell_scale", 0.0, 0.0..=1000.0, "the side of a cell, in mean sides of a box; 0 to choose");
-        Self { fixed, scale: if scale > 0.0 { scale } else { usual }, asked: fixed > 0.0 || scale > 0.0 }
+        let scale = params.number(
+            "cell_scale",
+            0.0,
+            0.0..=1000.0,
+            "the side of a cell, in mean sides of a box; 0 to choose",
+        );
+        Self {
+            fixed,
+            scale: if scale > 0.0 { scale } else { usual },
+            asked: fixed > 0.0 || scale > 0.0,
+        }
     }
 
     pub(super) fn survey(&self, Items { boxes, unit, .. }: Items) -> Survey {
@@ -53,7 +61,8 @@ impl CellSize {
         }
         sample.select_nth_unstable_by(sample.len() / 2, |a, b| a.0.total_cmp(&b.0));
         let largest = ORDINARY * sample[sample.len() / 2].0;
-        let ordinary = sample.iter().filter(|(size, _)| *size <= largest).map(|&(_, index)| &boxes[index]);
+        let ordinary =
+            sample.iter().filter(|(size, _)| *size <= largest).map(|&(_, index)| &boxes[index]);
         let kept = ordinary.clone().count();
         let region = ordinary.clone().fold(Aabb::EMPTY, |region, one| region.union(one));
         let sides = ordinary.clone().map(Aabb::size).sum::<Vec3>().mean() / kept as f64;
@@ -62,8 +71,12 @@ impl CellSize {
         let spacing = region.size().max() / (boxes.len() as f64).sqrt();
         let choices = [self.fixed * unit, self.scale * sides, spacing];
         let mut cell = choices.into_iter().find(|&cell| cell > 1e-200).unwrap_or(1.0);
-        let cover =
-            |cell: f64| ordinary.clone().map(|one| (one.size() * cell.recip()).add_scalar(1.0).product()).sum::<f64>();
+        let cover = |cell: f64| {
+            ordinary
+                .clone()
+                .map(|one| (one.size() * cell.recip()).add_scalar(1.0).product())
+                .sum::<f64>()
+        };
         while cover(cell) > 2.0 * FREE_COVER * kept as f64 {
             cell *= GROWTH;
         }

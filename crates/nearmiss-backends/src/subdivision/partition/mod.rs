@@ -1,4 +1,5 @@
-//! Binary partitions of space: the k-d tree (Bentley 1975) and the BSP tree (Fuchs, Kedem and Naylor 1980).
+//! Binary partitions of space: the k-d tree (Bentley 1975) and the BSP tree (Fuchs, Kedem and
+//! Naylor 1980).
 //!
 //! A node holds a plane and no volume. The leaves are convex cells that fill space without overlap,
 //! and an item that straddles a plane goes to both sides.
@@ -78,12 +79,21 @@ impl<N: Normal> Subdivision for Partition<N> {
     type Scratch = Gather<Vec<Aabb>>;
 
     fn new(params: &mut Params) -> Self {
-        let rules = [("auto", None), ("median", Some(Rule::Median)), ("surface-area", Some(Rule::SurfaceArea))];
-        let help = "where a cell is cut; `auto` is `surface-area` for a rigid mesh, and `median` where each frame needs a tree";
+        let rules = [
+            ("auto", None),
+            ("median", Some(Rule::Median)),
+            ("surface-area", Some(Rule::SurfaceArea)),
+        ];
+        let help = "where a cell is cut; `auto` is `surface-area` for a rigid mesh, and `median` \
+            where each frame needs a tree";
         Self {
             rule: params.choice("split", None, &rules, help),
-            leaf_size: params.integer("leaf_size", 48, 1..=1024, "a cell with no more items than this is not cut")
-                as usize,
+            leaf_size: params.integer(
+                "leaf_size",
+                48,
+                1..=1024,
+                "a cell with no more items than this is not cut",
+            ) as usize,
             normals: PhantomData,
         }
     }
@@ -168,7 +178,8 @@ impl<N: Normal, P: Probe, F: FnMut(u32, &mut P) -> bool> Search<'_, N, P, F> {
                 &Node::Leaf { first, count } => {
                     return self.tree.entries[first..][..count as usize].iter().any(|entry| {
                         self.probe.volume_tests(1);
-                        (entry.doubled & doubled == 0) & self.boxes[entry.item as usize].overlaps(&self.visitor.bounds)
+                        (entry.doubled & doubled == 0)
+                            & self.boxes[entry.item as usize].overlaps(&self.visitor.bounds)
                             && (self.stop)(entry.item, self.probe)
                     });
                 }

@@ -24,12 +24,14 @@ pub(in super::super) trait Normal: Copy + Default + Send + Sync + 'static {
 
     fn vector(self) -> Vec3;
 
-    /// The least and the greatest coordinate of an item along the normal, widened by `slack` if they are rounded.
+    /// The least and the greatest coordinate of an item along the normal, widened by `slack` if
+    /// they are rounded.
     fn span(self, items: Items, item: u32, slack: f64) -> [f64; 2];
 
     fn visitor_span(self, visitor: &Visitor) -> [f64; 2];
 
-    /// Where a cell begins and ends along the normal. `inside` is a point of the cell, and may be moved within it.
+    /// Where a cell begins and ends along the normal. `inside` is a point of the cell, and may be
+    /// moved within it.
     fn chord(self, cell: &Cell<Self>, inside: &mut Vec3) -> [f64; 2];
 }
 
@@ -43,12 +45,16 @@ pub(in super::super) enum Axis {
 }
 
 impl Normal for Axis {
-    const ABOUT: About =
-        About::new("kd", Family::Subdivision, "space cut in two by axis-aligned planes, again and again").citing(
-            "J. L. Bentley: Multidimensional binary search trees used for associative searching. Communications of \
-         the ACM, 1975; J. D. MacDonald and K. S. Booth: Heuristics for ray tracing using space subdivision. The \
-         Visual Computer, 1990",
-        );
+    const ABOUT: About = About::new(
+        "kd",
+        Family::Subdivision,
+        "space cut in two by axis-aligned planes, again and again",
+    )
+    .citing(
+        "J. L. Bentley: Multidimensional binary search trees used for associative searching. \
+             Communications of the ACM, 1975; J. D. MacDonald and K. S. Booth: Heuristics for ray \
+             tracing using space subdivision. The Visual Computer, 1990",
+    );
 
     fn frame(_: Items, _: &[u32]) -> [Self; 3] {
         [Self::X, Self::Y, Self::Z]
@@ -92,17 +98,24 @@ impl Direction {
 }
 
 impl Normal for Direction {
-    const ABOUT: About =
-        About::new("bsp", Family::Subdivision, "space cut in two by planes of any direction, again and again").citing(
-            "H. Fuchs, Z. M. Kedem and B. F. Naylor: On visible surface generation by a priori tree structures. Proc. \
-         SIGGRAPH, 1980",
-        );
+    const ABOUT: About = About::new(
+        "bsp",
+        Family::Subdivision,
+        "space cut in two by planes of any direction, again and again",
+    )
+    .citing(
+        "H. Fuchs, Z. M. Kedem and B. F. Naylor: On visible surface generation by a priori \
+             tree structures. Proc. SIGGRAPH, 1980",
+    );
 
-    /// The principal axes. On a patch of surface two cut across it, and the third cuts off the space beside it.
+    /// The principal axes. On a patch of surface two cut across it, and the third cuts off the
+    /// space beside it.
     fn frame(items: Items, sample: &[u32]) -> [Self; 3] {
         let mut triangles = [[Vec3::zeros(); 3]; SAMPLE];
         for (triangle, &item) in triangles.iter_mut().zip(sample) {
-            *triangle = items.mesh.map_or([items.boxes[item as usize].centre(); 3], |mesh| mesh.triangle(item));
+            *triangle = items
+                .mesh
+                .map_or([items.boxes[item as usize].centre(); 3], |mesh| mesh.triangle(item));
         }
         let axes = Obb::fit(triangles[..sample.len()].iter(), Fit::Triangles).axes();
         axes.unwrap_or([Vec3::x(), Vec3::y(), Vec3::z()]).map(Self)
@@ -118,7 +131,8 @@ impl Normal for Direction {
             return self.triangle_span(&mesh.triangle(item), slack);
         }
         let bounds = &items.boxes[item as usize];
-        let (middle, half) = (self.0.dot(&bounds.centre()), self.0.abs().dot(&bounds.size()) / 2.0 + slack);
+        let (middle, half) =
+            (self.0.dot(&bounds.centre()), self.0.abs().dot(&bounds.size()) / 2.0 + slack);
         [middle - half, middle + half]
     }
 
@@ -127,8 +141,8 @@ impl Normal for Direction {
         self.triangle_span(&visitor.corners, visitor.slack)
     }
 
-    /// The chord through the inner point, which then moves to its middle. It stands in for the extent of
-    /// the cell, which only a clipped polyhedron would give.
+    /// The chord through the inner point, which then moves to its middle. It stands in for the
+    /// extent of the cell, which only a clipped polyhedron would give.
     fn chord(self, cell: &Cell<Self>, inside: &mut Vec3) -> [f64; 2] {
         let (mut back, mut ahead) = (f64::INFINITY, f64::INFINITY);
         let mut stop_at = |clearance: f64, closing: f64| {

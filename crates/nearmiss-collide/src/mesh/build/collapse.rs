@@ -16,7 +16,8 @@ pub(super) struct Branch {
     pub(super) frame: Frame,
     pub(super) count: usize,
     halves: Option<Box<[Branch; 2]>>,
-    /// `costs[n]` is the least total area of wide nodes if the branch may fill n + 1 lanes of its parent.
+    /// `costs[n]` is the least total area of wide nodes if the branch may fill n + 1 lanes of its
+    /// parent.
     costs: [f32; WIDTH],
 }
 
@@ -27,7 +28,8 @@ impl Branch {
     }
 
     fn over(options: Options, items: &mut [Item], part: Part) -> Self {
-        let mut branch = Self { frame: part.frame, count: items.len(), halves: None, costs: [0.0; WIDTH] };
+        let mut branch =
+            Self { frame: part.frame, count: items.len(), halves: None, costs: [0.0; WIDTH] };
         if items.len() <= WIDTH {
             return branch;
         }
@@ -70,8 +72,11 @@ impl Branch {
     }
 }
 
-/// How many of two or more lanes the first half should get, and the cost then. Among equal costs the shares are even.
+/// How many of two or more lanes the first half should get, and the cost then. Among equal costs
+/// the shares are even.
 fn share([first, second]: &[Branch; 2], lanes: usize) -> (usize, f32) {
     let cost = |given: usize| (given, first.costs[given - 1] + second.costs[lanes - given - 1]);
-    (1..lanes).map(cost).fold(cost(lanes / 2), |best, next| if next.1 < best.1 { next } else { best })
+    (1..lanes)
+        .map(cost)
+        .fold(cost(lanes / 2), |best, next| if next.1 < best.1 { next } else { best })
 }

@@ -1,4 +1,5 @@
-//! The box of one lane: principal axes, improved by a search over rotations, and then measured in `f64`.
+//! The box of one lane: principal axes, improved by a search over rotations, and then measured in
+//! `f64`.
 
 use std::ops::Range;
 
@@ -30,7 +31,9 @@ pub(super) struct Fitted {
 pub(super) fn turned(level: Level, items: &[Item], guess: &Frame, rounds: Range<usize>) -> Frame {
     let turn = match items.len() {
         _ if rounds.is_empty() => return *guess,
-        count if count <= WIDTH => best_turn(level, Sample::<WIDTH>::of(items, guess).corners_mut(), &ROUNDS[rounds]),
+        count if count <= WIDTH => {
+            best_turn(level, Sample::<WIDTH>::of(items, guess).corners_mut(), &ROUNDS[rounds])
+        }
         ..=64 => best_turn(level, Sample::<64>::of(items, guess).corners_mut(), &ROUNDS[rounds]),
         _ => best_turn(level, Sample::<256>::of(items, guess).corners_mut(), &ROUNDS[rounds]),
     };
@@ -47,11 +50,14 @@ pub(super) fn oriented_box(items: &[Item], frame: &Frame) -> Fitted {
         let [x, y, z] = corner.map(f64::from);
         for i in 0..4 {
             let along = rows[0][i] * x + rows[1][i] * y + rows[2][i] * z;
-            (low[i], high[i]) =
-                (if along < low[i] { along } else { low[i] }, if along > high[i] { along } else { high[i] });
+            (low[i], high[i]) = (
+                if along < low[i] { along } else { low[i] },
+                if along > high[i] { along } else { high[i] },
+            );
         }
     }
-    let bounds = Aabb { min: Vec3::from_column_slice(&low[..3]), max: Vec3::from_column_slice(&high[..3]) };
+    let bounds =
+        Aabb { min: Vec3::from_column_slice(&low[..3]), max: Vec3::from_column_slice(&high[..3]) };
     let mut order = [0, 1, 2];
     order.sort_by(|&i, &j| bounds.size()[j].total_cmp(&bounds.size()[i]));
     Fitted {
@@ -71,31 +77,37 @@ fn search_turns<S: Simd>(simd: S, points: &mut [[f32; 3]], rounds: &[Row]) -> Fr
     let mut turn = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let mut sides = [0.0; 3];
     for (k, side) in sides.iter_mut().enumerate() {
-        let (low, high) = points.iter().fold((2.0_f32, -2.0_f32), |(low, high), p| (low.min(p[k]), high.max(p[k])));
+        let (low, high) = points
+            .iter()
+            .fold((2.0_f32, -2.0_f32), |(low, high), p| (low.min(p[k]), high.max(p[k])));
         *side = high - low;
     }
     for tangents in rounds {
         let tangents = f32x8::load_array_ref(simd, tangents);
         let squared = tangents * tangents;
-        let (cosines, sines) = ((-squared + 1.0) / (squared + 1.0), (tangents + tangents) / (squared + 1.0));
+        let (cosines, sines) =
+            ((-squared + 1.0) / (squared + 1.0), (tangents + tangents) / (squared + 1.0));
         for pivot in 0..3 {
             let (p, q) = ((pivot + 1) % 3, (pivot + 2) % 3);
             let (mut low, mut high) = ([f32x8::splat(simd, 2.0); 2], [f32x8::splat(simd, -2.0); 2]);
             for point in points.iter() {
-                let turned = [cosines * point[p] + sines * point[q], cosines * point[q] - sines * point[p]];
+                let turned =
+                    [cosines * point[p] + sines * point[q], cosines * point[q] - sines * point[p]];
                 low = [low[0].min(turned[0]), low[1].min(turned[1])];
                 high = [high[0].max(turned[0]), high[1].max(turned[1])];
             }
             let (x, y) = (high[0] - low[0], high[1] - low[1]);
             let areas = (x * y + (x + y) * sides[pivot]).to_array();
-            let best = (1..WIDTH).fold(0, |best, lane| if areas[lane] < areas[best] { lane } else { best });
+            let best = (1..WIDTH)
+                .fold(0, |best, lane| if areas[lane] < areas[best] { lane } else { best });
             if best == 0 {
                 continue;
             }
             let (cosine, sine) = (cosines[best], sines[best]);
             (sides[p], sides[q]) = (x[best], y[best]);
             for point in points.iter_mut() {
-                (point[p], point[q]) = (cosine * point[p] + sine * point[q], cosine * point[q] - sine * point[p]);
+                (point[p], point[q]) =
+                    (cosine * point[p] + sine * point[q], cosine * point[q] - sine * point[p]);
             }
             (turn[p], turn[q]) = (
                 three!(k => cosine * turn[p][k] + sine * turn[q][k]),

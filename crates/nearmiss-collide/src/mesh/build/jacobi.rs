@@ -11,12 +11,26 @@ pub(super) type Moments<T> = [T; 10];
 /// Weighted by area. The small extra weight lets triangles without any still count.
 #[inline(always)]
 pub(super) fn moments([p, q, r]: &[[f32; 3]; 3]) -> Moments<f32> {
-    let (u, v, sum) = (three!(k => q[k] - p[k]), three!(k => r[k] - p[k]), three!(k => p[k] + q[k] + r[k]));
+    let (u, v, sum) =
+        (three!(k => q[k] - p[k]), three!(k => r[k] - p[k]), three!(k => p[k] + q[k] + r[k]));
     let normal = three!(k => u[(k + 1) % 3] * v[(k + 2) % 3] - u[(k + 2) % 3] * v[(k + 1) % 3]);
     let weight = super::dot(&normal, &normal).sqrt() + 1e-6;
-    let second = |i: usize, j: usize| (sum[i] * sum[j] + p[i] * p[j] + q[i] * q[j] + r[i] * r[j]) * (weight / 12.0);
+    let second = |i: usize, j: usize| {
+        (sum[i] * sum[j] + p[i] * p[j] + q[i] * q[j] + r[i] * r[j]) * (weight / 12.0)
+    };
     let [x, y, z] = three!(k => sum[k] * (weight / 3.0));
-    [weight, x, y, z, second(0, 0), second(1, 1), second(2, 2), second(1, 2), second(2, 0), second(0, 1)]
+    [
+        weight,
+        x,
+        y,
+        z,
+        second(0, 0),
+        second(1, 1),
+        second(2, 2),
+        second(1, 2),
+        second(2, 0),
+        second(0, 1),
+    ]
 }
 
 /// The eigenvectors of the covariances, in no particular order. They only guide the build, and the
@@ -36,13 +50,17 @@ pub(super) fn principal_axes<S: Simd>(simd: S, sums: &Moments<f32x8<S>>) -> [Vec
             let difference = diagonal[q] - diagonal[p];
             // Snapping a negligible coupling to zero keeps subnormal numbers, which are slow, away.
             let twice = off[r].abs().simd_gt(1e-12).select(off[r] + off[r], zero);
-            let tangent =
-                twice / (difference + (difference * difference + twice * twice + 1e-30).sqrt().copysign(difference));
+            let tangent = twice
+                / (difference
+                    + (difference * difference + twice * twice + 1e-30)
+                        .sqrt()
+                        .copysign(difference));
             let cosine = one / (tangent * tangent + 1.0).sqrt();
             let sine = tangent * cosine;
             diagonal[p] -= tangent * off[r];
             diagonal[q] += tangent * off[r];
-            (off[r], off[q], off[p]) = (zero, cosine * off[q] - sine * off[p], sine * off[q] + cosine * off[p]);
+            (off[r], off[q], off[p]) =
+                (zero, cosine * off[q] - sine * off[p], sine * off[q] + cosine * off[p]);
             (axes[p], axes[q]) = (
                 three!(k => cosine * axes[p][k] - sine * axes[q][k]),
                 three!(k => sine * axes[p][k] + cosine * axes[q][k]),

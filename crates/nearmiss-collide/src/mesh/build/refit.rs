@@ -10,7 +10,12 @@ use crate::mesh::tree::{LEAF, Node, Tree, UNUSED, WIDTH};
 
 /// Each box's search for its axes starts from its old ones.
 pub(in crate::mesh) fn refit(level: Level, old: Tree, mesh: &Mesh) -> Tree {
-    let mut tree = Tree { nodes: old.nodes, leaves: old.leaves, leaf_reaches: old.leaf_reaches, ..located(mesh) };
+    let mut tree = Tree {
+        nodes: old.nodes,
+        leaves: old.leaves,
+        leaf_reaches: old.leaf_reaches,
+        ..located(mesh)
+    };
     let (mut items, mut starts) = (Vec::with_capacity(mesh.triangle_count()), vec![0]);
     for leaf in &tree.leaves {
         let ids = leaf.ids.iter().take_while(|&&id| id != UNUSED);
@@ -19,12 +24,16 @@ pub(in crate::mesh) fn refit(level: Level, old: Tree, mesh: &Mesh) -> Tree {
     }
     items.par_iter_mut().with_min_len(1024).for_each(|own| *own = item(&tree, mesh, own.id));
     let below = |[low, high]: [usize; 2]| &items[starts[low]..starts[high + 1]];
-    tree.leaves.par_iter_mut().zip(&mut tree.leaf_reaches).enumerate().for_each(|(index, (stored, reach))| {
-        let items = below([index; 2]);
-        (*stored, *reach) = (leaf(items, mesh), items_reach(items));
-    });
+    tree.leaves.par_iter_mut().zip(&mut tree.leaf_reaches).enumerate().for_each(
+        |(index, (stored, reach))| {
+            let items = below([index; 2]);
+            (*stored, *reach) = (leaf(items, mesh), items_reach(items));
+        },
+    );
 
-    let ends_of = |node: &Node| node.links.map(|link| (link != UNUSED).then(|| end_leaves(&tree.nodes, link)));
+    let ends_of = |node: &Node| {
+        node.links.map(|link| (link != UNUSED).then(|| end_leaves(&tree.nodes, link)))
+    };
     let ends: Vec<[Option<[usize; 2]>; WIDTH]> = tree.nodes.iter().map(ends_of).collect();
     tree.nodes.par_iter_mut().zip(&ends).for_each(|(node, ends)| {
         for (lane, &ends) in ends.iter().flatten().enumerate() {
@@ -35,13 +44,18 @@ pub(in crate::mesh) fn refit(level: Level, old: Tree, mesh: &Mesh) -> Tree {
     tree
 }
 
-/// The first and the last leaf below a link. Leaves are stored depth first, so all between are below it too.
+/// The first and the last leaf below a link. Leaves are stored depth first, so all between are
+/// below it too.
 fn end_leaves(nodes: &[Node], link: u32) -> [usize; 2] {
     [false, true].map(|last| {
         let mut link = link;
         while link & LEAF == 0 {
             let links = &nodes[link as usize].links;
-            link = links[if last { links.iter().rposition(|&link| link != UNUSED).unwrap_or(0) } else { 0 }];
+            link = links[if last {
+                links.iter().rposition(|&link| link != UNUSED).unwrap_or(0)
+            } else {
+                0
+            }];
         }
         (link & !LEAF) as usize
     })

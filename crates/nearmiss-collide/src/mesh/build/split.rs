@@ -1,8 +1,8 @@
 //! Splitting by surface-area cost, scored on boxes that are refitted to each half.
 //!
 //! A half of a curved patch lies in quite another frame than the whole. Scoring it in the parent's
-//! frame hides the very splits that make oriented boxes thin. So every candidate gets principal axes
-//! of its own, eight candidates at a time.
+//! frame hides the very splits that make oriented boxes thin. So every candidate gets principal
+//! axes of its own, eight candidates at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, f32x8};
@@ -38,7 +38,10 @@ impl Part {
 }
 
 /// The principal axes of up to eight runs of items, from a few of each.
-pub(super) fn principal_frames<'a>(level: Level, runs: impl Iterator<Item = &'a [Item]>) -> [Frame; WIDTH] {
+pub(super) fn principal_frames<'a>(
+    level: Level,
+    runs: impl Iterator<Item = &'a [Item]>,
+) -> [Frame; WIDTH] {
     let mut sums = [[1.0; WIDTH]; 10];
     for (lane, items) in runs.enumerate().take(WIDTH) {
         let mut total = [0.0; 10];
@@ -64,7 +67,10 @@ fn at_median(items: &mut [Item]) -> (usize, [Part; 2]) {
     for Item { corners: [a, b, c], .. } in items.iter().step_by(items.len().div_ceil(32)) {
         for k in 0..3 {
             let sum = a[k] + b[k] + c[k];
-            (low[k], high[k]) = (if sum < low[k] { sum } else { low[k] }, if sum > high[k] { sum } else { high[k] });
+            (low[k], high[k]) = (
+                if sum < low[k] { sum } else { low[k] },
+                if sum > high[k] { sum } else { high[k] },
+            );
         }
     }
     let [x, y, z] = three!(k => high[k] - low[k]);
@@ -72,14 +78,18 @@ fn at_median(items: &mut [Item]) -> (usize, [Part; 2]) {
         if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) },
         (items.len() / 2).next_multiple_of(WIDTH).min(items.len() - 1),
     );
-    items.iter_mut().for_each(|item| item.key = item.corners[0][axis] + item.corners[1][axis] + item.corners[2][axis]);
+    items.iter_mut().for_each(|item| {
+        item.key = item.corners[0][axis] + item.corners[1][axis] + item.corners[2][axis]
+    });
     items.select_nth_unstable_by(middle, |a, b| a.key.total_cmp(&b.key));
     (middle, [Part { frame: IDENTITY, area: x * y + y * z + z * x }; 2])
 }
 
-/// What triangles can be ordered by, the most promising first: the centroid along each axis of the frame, and size.
+/// What triangles can be ordered by, the most promising first: the centroid along each axis of the
+/// frame, and size.
 fn orders(triangles: &[[[f32; 3]; 3]]) -> [usize; 4] {
-    let spread = three!(k => triangles.iter().map(|[a, ..]| (a[k] - triangles[0][0][k]).abs()).sum::<f32>());
+    let spread =
+        three!(k => triangles.iter().map(|[a, ..]| (a[k] - triangles[0][0][k]).abs()).sum::<f32>());
     let mut orders = [0, 1, 2, 3];
     orders[..3].sort_by(|&i, &j| spread[j].total_cmp(&spread[i]));
     orders
@@ -89,13 +99,19 @@ fn orders(triangles: &[[[f32; 3]; 3]]) -> [usize; 4] {
 fn key([a, b, c]: &[[f32; 3]; 3], frame: &Frame, which: usize) -> f32 {
     match frame.get(which) {
         Some(axis) => dot(axis, &three!(k => a[k] + b[k] + c[k])),
-        None => [(a, b), (b, c), (c, a)].iter().map(|(p, q)| three!(k => p[k] - q[k])).map(|e| dot(&e, &e)).sum(),
+        None => [(a, b), (b, c), (c, a)]
+            .iter()
+            .map(|(p, q)| three!(k => p[k] - q[k]))
+            .map(|e| dot(&e, &e))
+            .sum(),
     }
 }
 
-/// Reorders more than a leaf's worth of items. Gives the size of the first part, and both parts' boxes.
+/// Reorders more than a leaf's worth of items. Gives the size of the first part, and both parts'
+/// boxes.
 ///
-/// Parts are cut by rank, so even identical triangles are split, and each part gets at least a ninth.
+/// Parts are cut by rank, so even identical triangles are split, and each part gets at least a
+/// ninth.
 pub(super) fn split(options: Options, items: &mut [Item], frame: &Frame) -> (usize, [Part; 2]) {
     let best = match items.len() {
         _ if options.orders() == 0 => return at_median(items),
@@ -123,7 +139,8 @@ fn cuts(count: usize) -> [usize; WIDTH] {
         2 => (count - WIDTH).max(2) + lane * (spare.min(count - 4)) / (WIDTH - 1),
         3..=5 => {
             let (share, step) = (WIDTH.div_ceil(leaves - 1), lane / (leaves - 1));
-            ((1 + lane % (leaves - 1)) * WIDTH - spare * step / (share - 1)).clamp(count / 9 + 1, count - count / 9 - 1)
+            ((1 + lane % (leaves - 1)) * WIDTH - spare * step / (share - 1))
+                .clamp(count / 9 + 1, count - count / 9 - 1)
         }
         _ => count * (2 * lane + 3) / 20,
     })
@@ -148,9 +165,11 @@ fn best_split<const N: usize>(options: Options, items: &[Item], frame: &Frame) -
     let weights = [middles.map(weight), middles.map(|middle| weight(items.len() - middle))];
 
     let unsplit = Part { frame: IDENTITY, area: 0.0 };
-    let mut best = Candidate { cost: f32::INFINITY, key: 0, middle: items.len() / 2, parts: [unsplit; 2] };
+    let mut best =
+        Candidate { cost: f32::INFINITY, key: 0, middle: items.len() / 2, parts: [unsplit; 2] };
     for which in orders(triangles).into_iter().take(options.orders()) {
-        // The key's bits, in an order that sorts as integers, with the triangle's index in the last byte.
+        // The key's bits, in an order that sorts as integers, with the triangle's index in the last
+        // byte.
         let mut order = [0_u32; N];
         for (index, (slot, triangle)) in order.iter_mut().zip(triangles).enumerate() {
             let bits = key(triangle, &IDENTITY, which).to_bits();
@@ -158,7 +177,10 @@ fn best_split<const N: usize>(options: Options, items: &[Item], frame: &Frame) -
         }
         let order = &mut order[..triangles.len()];
         order.sort_unstable();
-        let (areas, axes) = score(options.simd.level(), &Cuts { triangles, each: &each, total: &total, order, ranks });
+        let (areas, axes) = score(
+            options.simd.level(),
+            &Cuts { triangles, each: &each, total: &total, order, ranks },
+        );
         for lane in 0..WIDTH {
             let cost = areas[0][lane] * weights[0][lane] + areas[1][lane] * weights[1][lane];
             if cost < best.cost {
@@ -166,7 +188,12 @@ fn best_split<const N: usize>(options: Options, items: &[Item], frame: &Frame) -
                     frame: three!(i => three!(k => axes[half][i][k][lane])),
                     area: areas[half][lane] * sample.unit * sample.unit,
                 };
-                best = Candidate { cost, key: which, middle: middles[lane], parts: [part(0), part(1)] };
+                best = Candidate {
+                    cost,
+                    key: which,
+                    middle: middles[lane],
+                    parts: [part(0), part(1)],
+                };
             }
         }
     }
@@ -211,7 +238,8 @@ fn score_lanes<S: Simd>(simd: S, &Cuts { triangles, each, total, order, ranks }:
     for half in 0..2 {
         let (mut low, mut high) = (splat(simd, &[2.0; 3]), splat(simd, &[-2.0; 3]));
         for (rank, entry) in order.iter().enumerate() {
-            let member = if half == 0 { ranks.simd_gt(rank as f32) } else { ranks.simd_le(rank as f32) };
+            let member =
+                if half == 0 { ranks.simd_gt(rank as f32) } else { ranks.simd_le(rank as f32) };
             if !member.any_true() {
                 continue;
             }
@@ -227,5 +255,8 @@ fn score_lanes<S: Simd>(simd: S, &Cuts { triangles, each, total, order, ranks }:
         let [x, y, z] = three!(i => high[i] - low[i] + 0.01);
         areas[half] = x * y + y * z + z * x;
     }
-    ([areas[0].to_array(), areas[1].to_array()], [three!(i => store(axes[0][i])), three!(i => store(axes[1][i]))])
+    (
+        [areas[0].to_array(), areas[1].to_array()],
+        [three!(i => store(axes[0][i])), three!(i => store(axes[1][i]))],
+    )
 }

@@ -24,7 +24,11 @@ type Motion<'a> = Box<dyn Fn(f64) -> Vec<Vec3> + Sync + 'a>;
 /// A moving shape with its own parameters chosen.
 trait MovingSurface: Debug + Send + Sync {
     /// The triangles, and the motion of their vertices.
-    fn sample(&self, triangles: usize, seed: u64) -> Result<(Vec<[u32; 3]>, Motion<'_>), SceneError>;
+    fn sample(
+        &self,
+        triangles: usize,
+        seed: u64,
+    ) -> Result<(Vec<[u32; 3]>, Motion<'_>), SceneError>;
 }
 
 type Constructor = fn(&mut Params) -> Arc<dyn MovingSurface>;
@@ -52,8 +56,12 @@ impl AnimatedShape {
     /// Declares and reads the parameters of the named shape. `None` if there is no such shape.
     pub fn new(name: &str, params: &mut Params) -> Option<Self> {
         let (_, construct) = SHAPES.iter().find(|(known, _)| *known == name)?;
-        let triangles = params.integer("triangles", 2000, 1..=50_000_000, "How many triangles to make") as usize;
-        let frames = params.integer("frames", 30, 1..=MOST_FRAMES, "How many frames to take of the motion") as usize;
+        let triangles =
+            params.integer("triangles", 2000, 1..=50_000_000, "How many triangles to make")
+                as usize;
+        let frames =
+            params.integer("frames", 30, 1..=MOST_FRAMES, "How many frames to take of the motion")
+                as usize;
         Some(Self { surface: construct(params), triangles, frames })
     }
 
@@ -72,12 +80,16 @@ impl AnimatedShape {
         check_storage(self.triangles / 2, self.frames, "fewer triangles")
     }
 
-    /// Makes the frames, evenly spaced from the start of the motion to its end. Only `cloth` depends on the seed.
+    /// Makes the frames, evenly spaced from the start of the motion to its end. Only `cloth`
+    /// depends on the seed.
     pub fn animate(&self, seed: u64) -> Result<Animation, SceneError> {
         self.check_size()?;
         check_memory(self.frames, "frames", COPIES * self.triangles / 2 * size_of::<Vec3>())?;
         let (indices, motion) = self.surface.sample(self.triangles, seed)?;
-        let later = (1..self.frames).into_par_iter().map(|frame| motion(frame as f64 / (self.frames - 1) as f64));
-        Animation::new(Mesh::new(motion(0.0), indices)?, later.collect()).map_err(|(_, error)| error.into())
+        let later = (1..self.frames)
+            .into_par_iter()
+            .map(|frame| motion(frame as f64 / (self.frames - 1) as f64));
+        Animation::new(Mesh::new(motion(0.0), indices)?, later.collect())
+            .map_err(|(_, error)| error.into())
     }
 }

@@ -1,7 +1,8 @@
 //! A unit square that starts flat, and folds like a fan onto itself and then through itself.
 //!
-//! Across the folds the sheet keeps its length: each crease is an arc of a circle between two straight
-//! flanks. The flanks are parallel when each has turned by a right angle, and cross soon after.
+//! Across the folds the sheet keeps its length: each crease is an arc of a circle between two
+//! straight flanks. The flanks are parallel when each has turned by a right angle, and cross soon
+//! after.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -16,7 +17,8 @@ use nearmiss_formats::SceneError;
 const CREASE: f64 = 0.3;
 /// The angle by which a flank has turned in the end.
 const LAST_TURN: f64 = FRAC_PI_2 + 0.5;
-/// How much further one end of a crease has turned than the other, so that contact spreads along it.
+/// How much further one end of a crease has turned than the other, so that contact spreads along
+/// it.
 const LEAD: f64 = 0.08;
 
 #[derive(Debug)]
@@ -26,7 +28,14 @@ pub(super) struct Sheet {
 
 impl Sheet {
     pub(super) fn new(params: &mut Params) -> Self {
-        Self { folds: params.integer("folds", 2, 1..=50, "How many creases form, up and down by turns") }
+        Self {
+            folds: params.integer(
+                "folds",
+                2,
+                1..=50,
+                "How many creases form, up and down by turns",
+            ),
+        }
     }
 
     fn point(&self, [u, v]: [f64; 2], time: f64) -> Vec3 {
@@ -34,7 +43,8 @@ impl Sheet {
         let turn = LAST_TURN * time * (2.0 - time) * (1.0 + LEAD * (v - 0.5));
         let fold = (u * folds).floor().min(folds - 1.0);
         let from_crease = u * folds - fold - 0.5;
-        let ([across, down], [half_width, height]) = (flank(from_crease.abs(), turn), flank(0.5, turn));
+        let ([across, down], [half_width, height]) =
+            (flank(from_crease.abs(), turn), flank(0.5, turn));
         let x = (2.0 * fold + 1.0 - folds) * half_width + across * from_crease.signum();
         let z = if fold % 2.0 == 0.0 { height - down } else { down - height };
         Vec3::new(x / folds, v - 0.5, z / folds)
@@ -52,8 +62,15 @@ fn flank(length: f64, turn: f64) -> [f64; 2] {
 }
 
 impl MovingSurface for Sheet {
-    fn sample(&self, triangles: usize, _seed: u64) -> Result<(Vec<[u32; 3]>, Motion<'_>), SceneError> {
+    fn sample(
+        &self,
+        triangles: usize,
+        _seed: u64,
+    ) -> Result<(Vec<[u32; 3]>, Motion<'_>), SceneError> {
         let (points, indices) = unit_square(triangles);
-        Ok((indices, Box::new(move |time| points.iter().map(|&point| self.point(point, time)).collect())))
+        Ok((
+            indices,
+            Box::new(move |time| points.iter().map(|&point| self.point(point, time)).collect()),
+        ))
     }
 }

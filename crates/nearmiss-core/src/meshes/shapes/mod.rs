@@ -1,8 +1,8 @@
 //! Procedural shapes at any triangle count.
 //!
 //! Curved shapes are [`rings`] of vertices that lie on a fixed surface. Flat-faced ones are a fixed
-//! polyhedron, cut finer by [`refine`]. Either way the count changes the mesh and not the shape, and
-//! can be met to within a triangle or two.
+//! polyhedron, cut finer by [`refine`]. Either way the count changes the mesh and not the shape,
+//! and can be met to within a triangle or two.
 
 mod blob;
 mod cuboid;
@@ -57,7 +57,8 @@ impl Shape {
     /// Declares and reads the parameters of the named shape. `None` if there is no such shape.
     pub fn new(name: &str, params: &mut Params) -> Option<Self> {
         let (_, construct) = SHAPES.iter().find(|(known, _)| *known == name)?;
-        let triangles = params.integer("triangles", 2000, 1..=50_000_000, "How many triangles to make");
+        let triangles =
+            params.integer("triangles", 2000, 1..=50_000_000, "How many triangles to make");
         Some(Self { surface: construct(params), triangles })
     }
 

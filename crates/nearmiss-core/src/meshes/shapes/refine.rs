@@ -11,10 +11,12 @@ use nearmiss_formats::SceneError;
 
 /// A sweep halves the edges whose squared length is at least this share of the longest's.
 const SWEEP_SHARE: f64 = 0.7;
-/// The diagonals of a rectangle are equally good. Without a margin, rounding could flip them for ever.
+/// The diagonals of a rectangle are equally good. Without a margin, rounding could flip them for
+/// ever.
 const FLIP_MARGIN: f64 = 1e-6;
 
-/// A closed surface as half-edges. Half-edge 3t + i of triangle t runs from its corner i to the next.
+/// A closed surface as half-edges. Half-edge 3t + i of triangle t runs from its corner i to the
+/// next.
 pub(super) struct Polyhedron {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
@@ -34,10 +36,18 @@ fn next(edge: usize) -> usize {
 
 impl Polyhedron {
     pub(super) fn new(vertices: Vec<Vec3>) -> Self {
-        Self { vertices, triangles: vec![], twins: vec![], faces: vec![], successors: vec![], suspects: vec![] }
+        Self {
+            vertices,
+            triangles: vec![],
+            twins: vec![],
+            faces: vec![],
+            successors: vec![],
+            suspects: vec![],
+        }
     }
 
-    /// Adds a convex part of a flat face, anticlockwise from outside. Together they must close the surface.
+    /// Adds a convex part of a flat face, anticlockwise from outside. Together they must close the
+    /// surface.
     pub(super) fn add_quad(&mut self, face: u16, [a, b, c, d]: [u32; 4]) {
         self.triangles.extend([[a, b, c], [a, c, d]]);
         self.faces.extend([face; 2]);
@@ -48,16 +58,22 @@ impl Polyhedron {
         let edges = 0..3 * self.triangles.len();
         let by_ends: HashMap<_, _> =
             edges.clone().map(|edge| ((self.start(edge), self.start(next(edge))), edge)).collect();
-        self.twins = edges.clone().map(|edge| by_ends[&(self.start(next(edge)), self.start(edge))] as u32).collect();
+        self.twins = edges
+            .clone()
+            .map(|edge| by_ends[&(self.start(next(edge)), self.start(edge))] as u32)
+            .collect();
         self.successors = (1..=self.triangles.len() as u32).collect();
         self.suspects = edges.collect();
         self.restore_delaunay();
 
         while self.triangles.len() + 2 <= triangles {
             let edges = 0..self.twins.len();
-            let long = SWEEP_SHARE * edges.clone().map(|edge| self.squared_length(edge)).fold(0.0, f64::max);
+            let long = SWEEP_SHARE
+                * edges.clone().map(|edge| self.squared_length(edge)).fold(0.0, f64::max);
             for edge in edges {
-                if self.triangles.len() + 2 <= triangles && self.squared_length(edge) >= long && self.is_terminal(edge)
+                if self.triangles.len() + 2 <= triangles
+                    && self.squared_length(edge) >= long
+                    && self.is_terminal(edge)
                 {
                     self.halve(edge);
                     self.restore_delaunay();
@@ -155,8 +171,8 @@ impl Polyhedron {
         self.link(3 * near + 2, 3 * far + 2);
     }
 
-    /// Stores neighbours together, as exporters do. In order of creation they would be scattered, and
-    /// every backend would pay for that in cache misses.
+    /// Stores neighbours together, as exporters do. In order of creation they would be scattered,
+    /// and every backend would pay for that in cache misses.
     fn into_mesh(self) -> Result<Mesh, SceneError> {
         drop((self.twins, self.faces));
         let mut numbers = vec![None; self.vertices.len()];

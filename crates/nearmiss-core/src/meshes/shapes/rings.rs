@@ -10,7 +10,8 @@ use nearmiss_geometry::{Mesh, Vec3};
 
 use nearmiss_formats::SceneError;
 
-/// The height of an equilateral triangle of side 1: the best ratio of ring spacing to vertex spacing.
+/// The height of an equilateral triangle of side 1: the best ratio of ring spacing to vertex
+/// spacing.
 const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;
 
 /// The distance between rings at which `vertices` cover `area` with equilateral triangles.
@@ -24,7 +25,8 @@ pub(crate) fn apportion(vertices: usize, lengths: &[f64]) -> Vec<usize> {
     let mut left = vertices.max(3 * lengths.len());
     let mut share = |(ring, length): (usize, &f64)| {
         let later = lengths.len() - 1 - ring;
-        let fair = if later == 0 { left } else { (left as f64 * length / length_left).round() as usize };
+        let fair =
+            if later == 0 { left } else { (left as f64 * length / length_left).round() as usize };
         let size = fair.clamp(3, left - 3 * later);
         (left, length_left) = (left - size, length_left - length);
         size
@@ -36,7 +38,8 @@ pub(crate) fn apportion(vertices: usize, lengths: &[f64]) -> Vec<usize> {
 struct Ring {
     first: usize,
     size: usize,
-    /// 1 if the ring is turned by half a step, so that its vertices face the edges of its neighbours.
+    /// 1 if the ring is turned by half a step, so that its vertices face the edges of its
+    /// neighbours.
     stagger: usize,
 }
 
@@ -60,7 +63,8 @@ impl Rings {
     pub(crate) fn add(&mut self, size: usize, staggered: bool, point: impl Fn(f64, f64) -> Vec3) {
         let ring = Ring { first: self.vertices.len(), size, stagger: staggered.into() };
         self.vertices.extend((0..size).map(|step| {
-            let (sin, cos) = libm::sincos(TAU * (2 * step + ring.stagger) as f64 / (2 * size) as f64);
+            let (sin, cos) =
+                libm::sincos(TAU * (2 * step + ring.stagger) as f64 / (2 * size) as f64);
             point(cos, sin)
         }));
         let (first, last) = self.ends.unwrap_or((ring, ring));
@@ -89,15 +93,20 @@ impl Rings {
         Ok(Mesh::new(self.vertices, self.triangles)?)
     }
 
-    /// Takes the edges of both rings in the order of their midpoints' angles. Between coaxial circles
-    /// that gives the convex hull, so a sphere is convex and no band folds over.
+    /// Takes the edges of both rings in the order of their midpoints' angles. Between coaxial
+    /// circles that gives the convex hull, so a sphere is convex and no band folds over.
     fn stitch(&mut self, low: Ring, high: Ring) {
         let edges = |ring: Ring| if ring.size == 1 { 0 } else { ring.size };
-        let midpoint = |ring: Ring, step: usize, other: Ring| (2 * step + 1 + ring.stagger) as u64 * other.size as u64;
+        let midpoint = |ring: Ring, step: usize, other: Ring| {
+            (2 * step + 1 + ring.stagger) as u64 * other.size as u64
+        };
         let (mut i, mut j) = (0, 0);
         while i < edges(low) || j < edges(high) {
-            // A tie goes to the smaller or the unstaggered ring, so two rings join alike in either order.
-            let rank = |ring: Ring, step: usize, other: Ring| (midpoint(ring, step, other), ring.size, ring.stagger);
+            // A tie goes to the smaller or the unstaggered ring, so two rings join alike in either
+            // order.
+            let rank = |ring: Ring, step: usize, other: Ring| {
+                (midpoint(ring, step, other), ring.size, ring.stagger)
+            };
             if j == edges(high) || i < edges(low) && rank(low, i, high) <= rank(high, j, low) {
                 self.triangles.push([low.vertex(i), low.vertex(i + 1), high.vertex(j)]);
                 i += 1;

@@ -34,23 +34,35 @@ impl Surface for Shell {
         let bands = ((FRAC_PI_2 * RADIUS / spacing).round() as usize).max(1);
         let rim_bands = ((self.thickness / spacing).round() as usize).max(1);
 
-        let latitudes: Vec<_> = (1..bands).map(|ring| libm::sincos(FRAC_PI_2 * ring as f64 / bands as f64)).collect();
+        let latitudes: Vec<_> =
+            (1..bands).map(|ring| libm::sincos(FRAC_PI_2 * ring as f64 / bands as f64)).collect();
         let lengths: Vec<_> = latitudes.iter().map(|(sin, _)| *sin).collect();
         // The rim has rim_bands + 1 rings of one size, and every other ring comes twice.
         let total_length = 2.0 * lengths.iter().sum::<f64>() + (rim_bands + 1) as f64;
         let rim_size = (((vertices - 2) as f64 / total_length).round() as usize).max(3);
-        let sizes = apportion((vertices - 2).saturating_sub(rim_size * (rim_bands + 1)) / 2, &lengths);
+        let sizes =
+            apportion((vertices - 2).saturating_sub(rim_size * (rim_bands + 1)) / 2, &lengths);
 
         let mut rings = Rings::default();
         let add_latitude = |rings: &mut Rings, ring: usize, radius: f64| {
             let (sin, cos) = latitudes[ring];
-            rings.add_circle(sizes[ring], (bands - ring).is_multiple_of(2), radius * sin, RIM - radius * cos);
+            rings.add_circle(
+                sizes[ring],
+                (bands - ring).is_multiple_of(2),
+                radius * sin,
+                RIM - radius * cos,
+            );
         };
         let inner = RADIUS - self.thickness;
         rings.add_circle(1, false, 0.0, RIM - RADIUS);
         (0..bands - 1).for_each(|ring| add_latitude(&mut rings, ring, RADIUS));
         for ring in 0..=rim_bands {
-            rings.add_circle(rim_size, false, RADIUS - self.thickness * ring as f64 / rim_bands as f64, RIM);
+            rings.add_circle(
+                rim_size,
+                false,
+                RADIUS - self.thickness * ring as f64 / rim_bands as f64,
+                RIM,
+            );
         }
         (0..bands - 1).rev().for_each(|ring| add_latitude(&mut rings, ring, inner));
         rings.add_circle(1, false, 0.0, RIM - inner);

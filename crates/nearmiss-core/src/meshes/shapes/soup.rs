@@ -1,7 +1,7 @@
 //! Unconnected equilateral triangles, placed and turned at random in a cube of side 1.
 //!
-//! A soup has no surface to keep, so it keeps its crowding: triangles shrink with their spacing, and
-//! a larger count adds to the same centres and orientations.
+//! A soup has no surface to keep, so it keeps its crowding: triangles shrink with their spacing,
+//! and a larger count adds to the same centres and orientations.
 
 use crate::Params;
 use nearmiss_geometry::{Mesh, Pose, Vec3};
@@ -17,7 +17,14 @@ pub(super) struct Soup {
 
 impl Soup {
     pub(super) fn new(params: &mut Params) -> Self {
-        Self { size: params.number("size", 1.0, 0.01..=100.0, "Side of a triangle, in mean spacings of the triangles") }
+        Self {
+            size: params.number(
+                "size",
+                1.0,
+                0.01..=100.0,
+                "Side of a triangle, in mean spacings of the triangles",
+            ),
+        }
     }
 }
 
@@ -30,8 +37,13 @@ impl Surface for Soup {
         let mut stream = Stream::new(seed, Purpose::Soup, 0);
         let mut vertices = Vec::with_capacity(3 * triangles);
         for _ in 0..triangles {
-            vertices.extend(Pose::new(stream.in_cube(), stream.quaternion())?.apply_triangle(&triangle));
+            vertices.extend(
+                Pose::new(stream.in_cube(), stream.quaternion())?.apply_triangle(&triangle),
+            );
         }
-        Ok(Mesh::new(vertices, (0..triangles as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect())?)
+        Ok(Mesh::new(
+            vertices,
+            (0..triangles as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect(),
+        )?)
     }
 }

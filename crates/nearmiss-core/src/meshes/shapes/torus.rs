@@ -28,7 +28,8 @@ impl Surface for Torus {
         // An even count lets the stagger alternate all the way round.
         let count = (2 * (TAU * tube / spacing / 2.0).round() as usize).max(4);
         let section = (0..count).map(|ring| libm::sincos(TAU * ring as f64 / count as f64));
-        let (radii, heights): (Vec<_>, Vec<_>) = section.map(|(sin, cos)| (major + tube * cos, tube * sin)).unzip();
+        let (radii, heights): (Vec<_>, Vec<_>) =
+            section.map(|(sin, cos)| (major + tube * cos, tube * sin)).unzip();
         let mut rings = Rings::default();
         for (ring, size) in apportion(vertices, &radii).into_iter().enumerate() {
             rings.add_circle(size, ring % 2 == 1, radii[ring], heights[ring]);

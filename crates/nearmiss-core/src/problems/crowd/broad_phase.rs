@@ -22,7 +22,11 @@ impl<B: PairsWithin<[Aabb]>> Capabilities<B> {
         self.offer::<Builder>(Query::BroadPhase, |backend| {
             let backend = backend.clone();
             Box::new(move |boxes, seed| {
-                Ok(BroadPhase(Box::new(Sorted(backend.clone(), backend.build(boxes, seed)?, Default::default()))))
+                Ok(BroadPhase(Box::new(Sorted(
+                    backend.clone(),
+                    backend.build(boxes, seed)?,
+                    Default::default(),
+                ))))
             })
         })
     }
@@ -51,14 +55,21 @@ impl Question for BroadPhaseQuery {
     type Truth = Vec<[u32; 2]>;
 
     fn describe() -> QueryDescription {
-        let definition = "For each frame of a crowd, the set of pairs of bodies whose axis-aligned boxes share a point. A crowd’s density is the volume of its boxes over that of its container.";
-        QueryDescription { has_frames: true, boxes_only: true, ..QueryDescription::new(ErrorKind::Set, definition) }
+        let definition = "For each frame of a crowd, the set of pairs of bodies whose axis-aligned \
+            boxes share a point. A crowd’s density is the volume of its boxes over that of its \
+            container.";
+        QueryDescription {
+            has_frames: true,
+            boxes_only: true,
+            ..QueryDescription::new(ErrorKind::Set, definition)
+        }
     }
 
     /// A frame is large enough to keep the cores busy, and several at once would take much memory.
     fn truth(scene: &Self::Scene, done: Done) -> Result<Vec<Self::Truth>, Unsupported> {
         let pairs = |frame| {
-            let mut pairs = nearmiss_oracle::overlapping_boxes(&scene.boxes(frame).collect::<Vec<_>>());
+            let mut pairs =
+                nearmiss_oracle::overlapping_boxes(&scene.boxes(frame).collect::<Vec<_>>());
             pairs.sort_unstable();
             pairs
         };
@@ -105,7 +116,12 @@ impl BroadPhase {
 struct Sorted<B: PairsWithin<[Aabb]>>(B, B::Model, B::Scratch);
 
 impl<B: PairsWithin<[Aabb]>> Broad for Sorted<B> {
-    fn pairs(&mut self, boxes: &[Aabb], counters: Option<&mut Counters>, found: &mut Vec<[u32; 2]>) {
+    fn pairs(
+        &mut self,
+        boxes: &[Aabb],
+        counters: Option<&mut Counters>,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         let Self(backend, model, scratch) = self;
         backend.update(model, boxes);
         match counters {

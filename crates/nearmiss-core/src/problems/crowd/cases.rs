@@ -25,7 +25,9 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
     add("boxes that touch on a lattice", [300, 4], &|rng, _, _| {
         (whole(rng, 0..=9).add_scalar(-4.0), whole(rng, 0..=2) / 2.0)
     });
-    add("points on a lattice", [200, 3], &|rng, _, frame| (whole(rng, 0..=4 - 2 * frame as i32), Vec3::zeros()));
+    add("points on a lattice", [200, 3], &|rng, _, frame| {
+        (whole(rng, 0..=4 - 2 * frame as i32), Vec3::zeros())
+    });
     add("boxes in one plane, and then in one place", [150, 3], &|rng, _, frame| {
         (vector(rng).component_mul(&Vec3::new(8.0, 8.0, 0.0)) * [1.0, 0.0, 1.0][frame], cube)
     });
@@ -44,7 +46,10 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
     // Enough for several runs, slabs and tasks.
     let starts: Vec<Vec3> = (0..9000).map(|_| vector(places) * 18.0).collect();
     add("a large crowd that drifts", [starts.len(), 3], &|rng, index, _| {
-        (starts[index] + vector(rng) * 0.1, if index % 100 == 0 { Vec3::ith(index % 3, 9.0) + cube } else { cube })
+        (
+            starts[index] + vector(rng) * 0.1,
+            if index % 100 == 0 { Vec3::ith(index % 3, 9.0) + cube } else { cube },
+        )
     });
     cases
 }

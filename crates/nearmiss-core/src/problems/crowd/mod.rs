@@ -14,12 +14,16 @@ pub use self::file::parse_crowd;
 pub use self::generate::CrowdRecipe;
 pub use self::scene::Crowd;
 use crate::problem::{
-    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Node, Place, Problem, QueryEntry, question,
+    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Node, Place, Problem,
+    QueryEntry, question,
 };
 use crate::yaml::{file_name, settings};
 
-const BOXES: Key =
-    Key::new("boxes", Form::Map(|| Map::new("boxes", [FILE])), "Recorded boxes, in the place of generated ones");
+const BOXES: Key = Key::new(
+    "boxes",
+    Form::Map(|| Map::new("boxes", [FILE])),
+    "Recorded boxes, in the place of generated ones",
+);
 const FILE: Key = Key::required("file", Form::File, "boxes.csv", "A table of frame,x,y,z,hx,hy,hz");
 
 pub(super) enum CrowdSpec {
@@ -51,12 +55,17 @@ impl Problem for CrowdSpec {
     /// Refuses a `step` that no variant of a scene uses.
     fn check_sweep(item: &Node) -> Result<(), InputError> {
         let Some((step, motions)) = item.get("step").zip(item.get("motion")) else { return Ok(()) };
-        if motions.one_or_more()?.iter().any(|motion| motion.text().is_ok_and(|name| name == "brownian")) {
+        if motions
+            .one_or_more()?
+            .iter()
+            .any(|motion| motion.text().is_ok_and(|name| name == "brownian"))
+        {
             return Ok(());
         }
-        Err(step
-            .place
-            .error("only `motion: brownian` has a `step`; remove it, and use more `frames` for smaller steps"))
+        Err(step.place.error(
+            "only `motion: brownian` has a `step`; remove it, and use more `frames` for \
+                smaller steps",
+        ))
     }
 
     fn hard_cases(seed: u64) -> Vec<Case> {
@@ -77,14 +86,21 @@ impl Problem for CrowdSpec {
     fn make(&self, making: Making) -> Result<MadeScene, InputError> {
         let (crowd, description, density) = match self {
             Self::Recipe(recipe, place) => {
-                let crowd =
-                    recipe.simulate(making.seed_of("crowd"), making.done).map_err(|error| place.error(error))?;
+                let crowd = recipe
+                    .simulate(making.seed_of("crowd"), making.done)
+                    .map_err(|error| place.error(error))?;
                 (Arc::new(crowd), recipe.to_string(), Some(recipe.density()))
             }
-            Self::File(name, crowd) => {
-                (crowd.clone(), format!("{} boxes; {} frames from {name}", crowd.bodies(), crowd.frames()), None)
-            }
+            Self::File(name, crowd) => (
+                crowd.clone(),
+                format!("{} boxes; {} frames from {name}", crowd.bodies(), crowd.frames()),
+                None,
+            ),
         };
-        Ok(MadeScene { bodies: Some(crowd.bodies()), density, ..MadeScene::new(crowd, description) })
+        Ok(MadeScene {
+            bodies: Some(crowd.bodies()),
+            density,
+            ..MadeScene::new(crowd, description)
+        })
     }
 }

@@ -66,7 +66,11 @@ impl SceneData for Arc<Crowd> {
 
     fn arrays(&self, arrays: &mut Arrays) -> Result<(), Unsupported> {
         let boxes = (0..self.frames()).flat_map(|frame| self.boxes(frame));
-        arrays.vectors("boxes", 2 * self.frames() * self.bodies(), boxes.flat_map(|it| [it.min, it.max]));
+        arrays.vectors(
+            "boxes",
+            2 * self.frames() * self.bodies(),
+            boxes.flat_map(|it| [it.min, it.max]),
+        );
         Ok(())
     }
 
@@ -91,7 +95,9 @@ impl SceneData for Arc<Crowd> {
 }
 
 fn part(crowd: &Crowd, frames: Range<usize>, bodies: &[u32]) -> Option<Scene> {
-    let row = |frame: usize, part: usize| bodies.iter().map(|&body| crowd.frame(frame)[part][body as usize]).collect();
+    let row = |frame: usize, part: usize| {
+        bodies.iter().map(|&body| crowd.frame(frame)[part][body as usize]).collect()
+    };
     let rows = |part: usize| frames.clone().map(|frame| row(frame, part)).collect();
     Crowd::new(rows(0), rows(1)).map(|crowd| Scene::Crowd(Arc::new(crowd)))
 }

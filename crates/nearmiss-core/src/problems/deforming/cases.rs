@@ -27,14 +27,18 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
 
     let knot = shape("torus-knot", 400, seed);
     let crumple = |p: Vec3| p + jitter(p) * 0.06;
-    let jumps: [Warp; 5] =
-        [&crumple, &|p| crumple(p) * 1e-40, &|p| crumple(p) * 1e40, &|p| crumple(p).add_scalar(3e9), &|p| {
-            (p * 12.0).map(f64::round)
-        }];
+    let jumps: [Warp; 5] = [
+        &crumple,
+        &|p| crumple(p) * 1e-40,
+        &|p| crumple(p) * 1e40,
+        &|p| crumple(p).add_scalar(3e9),
+        &|p| (p * 12.0).map(f64::round),
+    ];
     add("a knot that crumples and jumps", animation(&knot, &jumps));
 
     // Faces that repeat a vertex or each other, over vertices that often coincide or line up.
-    let points = |rng: &mut ChaCha8Rng, most: i32| (0..40).map(|_| whole(rng, 0..=most)).collect::<Vec<_>>();
+    let points =
+        |rng: &mut ChaCha8Rng, most: i32| (0..40).map(|_| whole(rng, 0..=most)).collect::<Vec<_>>();
     let faces = (0..80).map(|face| [0; 3].map(|_| face / 3 + rng.random_range(0..5))).collect();
     let (first, later) = (points(rng, 4), [2, 1, 0, 3].map(|most| points(rng, most)));
     let tangle = Animation::new(Mesh::new(first, faces).expect(VALID), later.into()).expect(VALID);
@@ -53,7 +57,9 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
 /// Those that move little enough from one frame to the next for `impacts`.
 pub(super) fn steps(seed: u64) -> Vec<Case> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let case = |name: &str, first: Mesh, later| Case::new(name, Arc::new(Animation::new(first, later).expect(VALID)));
+    let case = |name: &str, first: Mesh, later| {
+        Case::new(name, Arc::new(Animation::new(first, later).expect(VALID)))
+    };
     let sheet = Mesh::from_triangles(&cuboid([-1.0; 3], [1.0; 3], 4)[..32]).expect(VALID);
     let sheet = Animation::new(sheet, vec![]).expect(VALID).frame(0);
     let folded = |lift: f64, lean: f64| {
@@ -62,11 +68,18 @@ pub(super) fn steps(seed: u64) -> Vec<Case> {
     };
     let folds = vec![folded(1.0, 0.3), folded(-0.7, 0.1), folded(0.0, 0.0), folded(0.0, 0.6)];
     // Faces that repeat a vertex or each other, and a vertex that none uses.
-    let faces =
-        (0..24).map(|face| [0; 3].map(|_| face / 2 + rng.random_range(0..4))).chain([[0, 1, 2], [2, 1, 0]]).collect();
-    let [first, second, third] = [2, 2, 1].map(|most| (0..16).map(|_| whole(rng, -most..=most)).collect::<Vec<_>>());
+    let faces = (0..24)
+        .map(|face| [0; 3].map(|_| face / 2 + rng.random_range(0..4)))
+        .chain([[0, 1, 2], [2, 1, 0]])
+        .collect();
+    let [first, second, third] =
+        [2, 2, 1].map(|most| (0..16).map(|_| whole(rng, -most..=most)).collect::<Vec<_>>());
     vec![
         case("a sheet that folds through itself, and slides", sheet.clone(), folds),
-        case("faces that move on a lattice", Mesh::new(first, faces).expect(VALID), vec![second, third]),
+        case(
+            "faces that move on a lattice",
+            Mesh::new(first, faces).expect(VALID),
+            vec![second, third],
+        ),
     ]
 }

@@ -16,7 +16,8 @@ impl Query {
     pub const Impacts: Self = Self::new("impacts");
 }
 
-/// Two consecutive frames of one mesh. Each vertex moves from the one to the other at a constant velocity.
+/// Two consecutive frames of one mesh. Each vertex moves from the one to the other at a constant
+/// velocity.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Step<'a> {
@@ -28,8 +29,8 @@ pub struct Step<'a> {
 
 /// Answers [`Query::Impacts`].
 ///
-/// The model is built on the first step. Then each step, the first included, gets an update and a query.
-/// All three may use rayon.
+/// The model is built on the first step. Then each step, the first included, gets an update and a
+/// query. All three may use rayon.
 pub trait Impacts: Backend {
     /// What is built, and kept up to date.
     type Model: Send + Sync + 'static;
@@ -46,8 +47,8 @@ pub trait Impacts: Backend {
     /// Follows the mesh to another step. The triangles' indices stay the same.
     fn update(&self, model: &mut Self::Model, step: Step);
 
-    /// Pushes, once, each vertex and face and each two edges that touch and have no vertex in common.
-    /// `found` starts empty.
+    /// Pushes, once, each vertex and face and each two edges that touch and have no vertex in
+    /// common. `found` starts empty.
     fn impacts(
         &self,
         model: &Self::Model,
@@ -74,10 +75,15 @@ impl Question for ImpactsQuery {
     type Truth = Vec<Impact>;
 
     fn describe() -> QueryDescription {
-        let definition = "For each step from one frame to the next, in which each vertex moves at a constant velocity: the set of \
-            vertex-face and edge-edge pairs that touch and have no vertex in common. A triangle test is a pair that reaches \
-            the solver, and a volume test a box of the tree or of the solver’s search.";
-        QueryDescription { has_frames: true, is_continuous: true, ..QueryDescription::new(ErrorKind::Set, definition) }
+        let definition = "For each step from one frame to the next, in which each vertex moves at \
+            a constant velocity: the set of vertex-face and edge-edge pairs that touch and have no \
+            vertex in common. A triangle test is a pair that reaches the solver, and a volume test \
+            a box of the tree or of the solver’s search.";
+        QueryDescription {
+            has_frames: true,
+            is_continuous: true,
+            ..QueryDescription::new(ErrorKind::Set, definition)
+        }
     }
 
     fn truth(scene: &Self::Scene, done: Done) -> Result<Vec<Self::Truth>, Unsupported> {
@@ -123,7 +129,10 @@ impl Member for Impact {
 
     fn from_indices(indices: &[u32]) -> Option<Self> {
         let (&kind, vertices) = indices.split_first()?;
-        Some(Self::new(*[Pairing::VertexFace, Pairing::EdgeEdge].get(kind as usize)?, vertices.try_into().ok()?))
+        Some(Self::new(
+            *[Pairing::VertexFace, Pairing::EdgeEdge].get(kind as usize)?,
+            vertices.try_into().ok()?,
+        ))
     }
 
     fn spelled(self) -> String {
@@ -140,10 +149,21 @@ struct StepFollower<B: Impacts> {
     found: Vec<Impact>,
 }
 
-fn build<B: Impacts>(backend: &B, animation: Arc<Animation>, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
+fn build<B: Impacts>(
+    backend: &B,
+    animation: Arc<Animation>,
+    seed: u64,
+) -> Result<Box<dyn Built>, Unsupported> {
     has_a_step(&animation)?;
     let (backend, frames) = (backend.clone(), [0, 1].map(|frame| animation.frame(frame)));
-    FramePasses::build(StepFollower { backend, animation, frames, seed, scratch: Default::default(), found: vec![] })
+    FramePasses::build(StepFollower {
+        backend,
+        animation,
+        frames,
+        seed,
+        scratch: Default::default(),
+        found: vec![],
+    })
 }
 
 impl<B: Impacts> Follower for StepFollower<B> {
@@ -155,7 +175,10 @@ impl<B: Impacts> Follower for StepFollower<B> {
     }
 
     fn show(&mut self, step: usize) {
-        self.frames.iter_mut().zip(step..).for_each(|(mesh, frame)| self.animation.show(frame, mesh));
+        self.frames
+            .iter_mut()
+            .zip(step..)
+            .for_each(|(mesh, frame)| self.animation.show(frame, mesh));
     }
 
     fn build(&self) -> Result<B::Model, Unsupported> {
@@ -171,9 +194,20 @@ impl<B: Impacts> Follower for StepFollower<B> {
         Ok(())
     }
 
-    fn query(&mut self, model: &mut B::Model, _: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(
+        &mut self,
+        model: &mut B::Model,
+        _: usize,
+        probe: &mut impl Probe,
+    ) -> Result<(), Unsupported> {
         self.found.clear();
-        self.backend.impacts(model, between(&self.frames), &mut self.scratch, probe, &mut self.found);
+        self.backend.impacts(
+            model,
+            between(&self.frames),
+            &mut self.scratch,
+            probe,
+            &mut self.found,
+        );
         black_box(&self.found);
         Ok(())
     }

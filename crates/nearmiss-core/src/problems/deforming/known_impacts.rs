@@ -54,7 +54,8 @@ fn parse(bytes: &[u8]) -> Result<Vec<(usize, Option<usize>, Impact)>, SceneError
 }
 
 impl KnownImpacts {
-    /// The impacts of each step, sorted, and each once. Every face and edge must be one of the mesh's.
+    /// The impacts of each step, sorted, and each once. Every face and edge must be one of the
+    /// mesh's.
     pub fn by_step(&self, animation: &Animation) -> Result<Vec<Vec<Impact>>, SceneError> {
         let (mut faces, mut edges) = (HashSet::new(), HashSet::new());
         for &(mut face) in animation.first().indices() {
@@ -68,14 +69,20 @@ impl KnownImpacts {
             let fault = |message: String| SceneError::on_line(line, message).in_file(&self.path);
             let [i, j, k, l] = impact.vertices();
             let (exists, shared) = match impact.pairing() {
-                Pairing::VertexFace => (vertices.contains(&i) && faces.contains(&[j, k, l]), [j, k, l].contains(&i)),
-                Pairing::EdgeEdge => {
-                    (edges.contains(&[i, j]) && edges.contains(&[k, l]), [k, l].iter().any(|end| [i, j].contains(end)))
+                Pairing::VertexFace => {
+                    (vertices.contains(&i) && faces.contains(&[j, k, l]), [j, k, l].contains(&i))
                 }
+                Pairing::EdgeEdge => (
+                    edges.contains(&[i, j]) && edges.contains(&[k, l]),
+                    [k, l].iter().any(|end| [i, j].contains(end)),
+                ),
             };
             if !exists {
-                let cure = "count vertices from 0, and of those that coincide in every frame name the first";
-                return Err(fault(format!("`{impact}` names a vertex, face or edge that the mesh lacks; {cure}")));
+                let cure = "count vertices from 0, and of those that coincide in every frame name \
+                    the first";
+                return Err(fault(format!(
+                    "`{impact}` names a vertex, face or edge that the mesh lacks; {cure}"
+                )));
             }
             if shared {
                 return Err(fault(format!(
@@ -83,7 +90,9 @@ impl KnownImpacts {
                 )));
             }
             let count = steps.len();
-            let Some(found) = step.or((count == 1).then_some(0)).and_then(|step| steps.get_mut(step)) else {
+            let Some(found) =
+                step.or((count == 1).then_some(0)).and_then(|step| steps.get_mut(step))
+            else {
                 let frames = count + 1;
                 return Err(fault(format!(
                     "{frames} frames make {count} steps; give the row its `step`, counting from 0"

@@ -15,14 +15,21 @@ pub use self::self_intersect::SelfIntersect;
 use crate::Query;
 use crate::meshes::{MeshSpec, animated_mesh_keys};
 use crate::problem::{
-    AnswerList, Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Place, Problem, QueryEntry,
-    question,
+    AnswerList, Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Place, Problem,
+    QueryEntry, question,
 };
 
-const TRUTH: Key =
-    Key::new("truth", Form::Map(|| Map::new("truth", [FILE])), "The true `impacts`, in the place of the oracle's");
-const FILE: Key =
-    Key::required("file", Form::File, "impacts.csv", "A table of kind,v0,v1,v2,v3, and for more than two frames step");
+const TRUTH: Key = Key::new(
+    "truth",
+    Form::Map(|| Map::new("truth", [FILE])),
+    "The true `impacts`, in the place of the oracle's",
+);
+const FILE: Key = Key::required(
+    "file",
+    Form::File,
+    "impacts.csv",
+    "A table of kind,v0,v1,v2,v3, and for more than two frames step",
+);
 
 pub(super) struct DeformingSpec {
     mesh: MeshSpec,
@@ -45,10 +52,18 @@ impl Problem for DeformingSpec {
 
     fn read(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
         if Self::keys().one_of.iter().all(|name| fields.node().get(name).is_none()) {
-            return Err(fields.place().error("`frames` is missing; add one, such as `frames: \"cloth/*.ply\"`"));
+            return Err(fields
+                .place()
+                .error("`frames` is missing; add one, such as `frames: \"cloth/*.ply\"`"));
         }
-        let truth = fields.get(&TRUTH).map(|_| files.table(fields.map(&TRUTH)?.require(&FILE)?, parse_impacts));
-        Ok(Self { truth: truth.transpose()?, mesh: MeshSpec::among(fields, files)?, place: fields.place() })
+        let truth = fields
+            .get(&TRUTH)
+            .map(|_| files.table(fields.map(&TRUTH)?.require(&FILE)?, parse_impacts));
+        Ok(Self {
+            truth: truth.transpose()?,
+            mesh: MeshSpec::among(fields, files)?,
+            place: fields.place(),
+        })
     }
 
     fn hard_cases(seed: u64) -> Vec<Case> {
@@ -69,14 +84,24 @@ impl Problem for DeformingSpec {
     }
 
     fn make(&self, making: Making) -> Result<MadeScene, InputError> {
-        let animation =
-            self.mesh.make(making.seed_of("mesh"))?.animation().ok_or_else(|| self.place.error("the mesh is rigid"))?;
+        let animation = self
+            .mesh
+            .make(making.seed_of("mesh"))?
+            .animation()
+            .ok_or_else(|| self.place.error("the mesh is rigid"))?;
         let triangles = animation.first().triangle_count();
         let truth = self.truth.as_ref().map(|truth| truth.by_step(&animation)).transpose();
         let truth = truth.map_err(|error| InputError(error.to_string()))?;
-        let description =
-            format!("{} ({triangles} triangles) against itself; {} frames", self.mesh.name, self.samples());
+        let description = format!(
+            "{} ({triangles} triangles) against itself; {} frames",
+            self.mesh.name,
+            self.samples()
+        );
         let truths = Vec::from_iter(truth.map(|steps| (Query::Impacts, AnswerList::of(&steps))));
-        Ok(MadeScene { truths, triangles: [triangles, 0], ..MadeScene::new(animation, description) })
+        Ok(MadeScene {
+            truths,
+            triangles: [triangles, 0],
+            ..MadeScene::new(animation, description)
+        })
     }
 }

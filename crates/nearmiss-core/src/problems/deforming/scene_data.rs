@@ -40,7 +40,8 @@ impl SceneData for Arc<Animation> {
     }
 
     fn window(&self, query: Query, samples: Range<usize>) -> Option<Scene> {
-        some_frames(self, samples.start..samples.end + usize::from(query == Query::Impacts)).map(Scene::Deforming)
+        some_frames(self, samples.start..samples.end + usize::from(query == Query::Impacts))
+            .map(Scene::Deforming)
     }
 
     fn thinned(&self) -> Option<Scene> {
@@ -70,7 +71,8 @@ impl SceneData for Arc<Animation> {
         if query == Query::Impacts && self.first().triangle_count() <= FEW / 2 {
             sketch.triangles[1] = self.frame(sample + 1).triangles().collect();
             let [from, to] = sketch.triangles.each_ref().map(|own| own.as_flattened());
-            sketch.lines = from.iter().zip(to).map(|(&from, &to)| (Ink::Mark, [from, to])).collect();
+            sketch.lines =
+                from.iter().zip(to).map(|(&from, &to)| (Ink::Mark, [from, to])).collect();
             sketch.legend = &["at the start", "at the end", "paths"];
         }
         Some(sketch)

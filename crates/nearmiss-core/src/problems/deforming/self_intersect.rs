@@ -10,7 +10,8 @@ use crate::{Backend, Built, Capabilities, Follower, FramePasses, Probe, Query, U
 
 #[expect(non_upper_case_globals, reason = "it reads as a variant")]
 impl Query {
-    /// Does any pair of one mesh's triangles meet, other than in a vertex or an edge that they share?
+    /// Does any pair of one mesh's triangles meet, other than in a vertex or an edge that they
+    /// share?
     pub const SelfIntersect: Self = Self::new("self-intersect");
 }
 
@@ -35,7 +36,12 @@ pub trait SelfIntersect: Backend {
     fn update(&self, model: &mut Self::Model, frame: &Mesh);
 
     /// Whether two triangles meet, other than in a vertex or an edge that they share.
-    fn self_intersect(&self, model: &Self::Model, scratch: &mut Self::Scratch, probe: &mut impl Probe) -> bool;
+    fn self_intersect(
+        &self,
+        model: &Self::Model,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool;
 }
 
 impl<B: SelfIntersect> Capabilities<B> {
@@ -54,7 +60,8 @@ impl Question for SelfIntersectQuery {
     type Truth = bool;
 
     fn describe() -> QueryDescription {
-        let definition = "For each frame of a deforming mesh, 1 if two triangles meet anywhere but in a vertex or an edge that they share.";
+        let definition = "For each frame of a deforming mesh, 1 if two triangles meet anywhere but \
+            in a vertex or an edge that they share.";
         QueryDescription { has_frames: true, ..QueryDescription::new(ErrorKind::Hit, definition) }
     }
 
@@ -77,9 +84,20 @@ struct MeshFollower<B: SelfIntersect> {
     hit: bool,
 }
 
-fn build<B: SelfIntersect>(backend: &B, animation: Arc<Animation>, seed: u64) -> Result<Box<dyn Built>, Unsupported> {
+fn build<B: SelfIntersect>(
+    backend: &B,
+    animation: Arc<Animation>,
+    seed: u64,
+) -> Result<Box<dyn Built>, Unsupported> {
     let (backend, frame) = (backend.clone(), animation.first().clone());
-    FramePasses::build(MeshFollower { backend, animation, frame, seed, scratch: Default::default(), hit: false })
+    FramePasses::build(MeshFollower {
+        backend,
+        animation,
+        frame,
+        seed,
+        scratch: Default::default(),
+        hit: false,
+    })
 }
 
 impl<B: SelfIntersect> Follower for MeshFollower<B> {
@@ -107,7 +125,12 @@ impl<B: SelfIntersect> Follower for MeshFollower<B> {
         Ok(())
     }
 
-    fn query(&mut self, model: &mut B::Model, _: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(
+        &mut self,
+        model: &mut B::Model,
+        _: usize,
+        probe: &mut impl Probe,
+    ) -> Result<(), Unsupported> {
         self.hit = black_box(self.backend.self_intersect(model, &mut self.scratch, probe));
         Ok(())
     }

@@ -43,7 +43,8 @@ impl Question for SelfPairsQuery {
     type Truth = Vec<[u32; 2]>;
 
     fn describe() -> QueryDescription {
-        let definition = "For each frame of a deforming mesh, the set of its triangle pairs that meet anywhere but in a vertex or an edge that they share.";
+        let definition = "For each frame of a deforming mesh, the set of its triangle pairs that \
+            meet anywhere but in a vertex or an edge that they share.";
         QueryDescription { has_frames: true, ..QueryDescription::new(ErrorKind::Set, definition) }
     }
 

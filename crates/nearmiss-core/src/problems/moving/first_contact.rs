@@ -8,15 +8,18 @@ use super::placement;
 use super::scene::MovingScene;
 use super::touch::Touch;
 use crate::problem::{
-    Answer, Answers, Done, ErrorKind, QueryDescription, Question, Score, Scores, Unit, Verdict, finite, scores,
+    Answer, Answers, Done, ErrorKind, QueryDescription, Question, Score, Scores, Unit, Verdict,
+    finite, scores,
 };
 use crate::{Backend, Capabilities, Probe, Query, Unsupported};
 
-/// A time of contact is right if it is this close to the oracle's bracket, as a fraction of the step.
+/// A time of contact is right if it is this close to the oracle's bracket, as a fraction of the
+/// step.
 const TOLERANCE: f64 = 1e-9;
 
 /// Contacts that the backend reported only because it reached a limit on its work.
-const GAVE_UP: Score = Score::new("gave_up", Unit::Count, ["Gave up", "at its limit"]).unless_zero();
+const GAVE_UP: Score =
+    Score::new("gave_up", Unit::Count, ["Gave up", "at its limit"]).unless_zero();
 
 #[expect(non_upper_case_globals, reason = "it reads as a variant")]
 impl Query {
@@ -83,8 +86,8 @@ impl<B: FirstContact> Answers<FirstContactQuery> for B {
     }
 }
 
-/// What the oracle knows of a first contact: the least and the greatest time that it can be. The greatest is
-/// infinite if there may be none, and both are if there is none.
+/// What the oracle knows of a first contact: the least and the greatest time that it can be. The
+/// greatest is infinite if there may be none, and both are if there is none.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Bracket(pub [f64; 2]);
 
@@ -102,10 +105,12 @@ impl Question for FirstContactQuery {
     type Truth = Bracket;
 
     fn describe() -> QueryDescription {
-        let definition = "The earliest time of a step, from 0 to 1, at which two moving bodies share a point. The oracle \
-            brackets it: from when they are within 10⁻¹² of their coordinates, to when they are within rounding. A time that \
-            is more than 10⁻⁹ outside the bracket is early or late. A miss, or tunnelling, is a contact that is not found at \
-            all. The error in time is over those that are. Speed is the travel in one step, in diagonals of the smaller body.";
+        let definition = "The earliest time of a step, from 0 to 1, at which two moving bodies \
+            share a point. The oracle brackets it: from when they are within 10⁻¹² of their \
+            coordinates, to when they are within rounding. A time that is more than 10⁻⁹ outside \
+            the bracket is early or late. A miss, or tunnelling, is a contact that is not found at \
+            all. The error in time is over those that are. Speed is the travel in one step, in \
+            diagonals of the smaller body.";
         QueryDescription {
             error_unit: "step".into(),
             is_continuous: true,
@@ -117,7 +122,12 @@ impl Question for FirstContactQuery {
 
     fn truth(scene: &MovingScene, done: Done) -> Result<Vec<Bracket>, Unsupported> {
         let bodies = nearmiss_oracle::Bodies::new(&scene.a, &scene.b);
-        Ok(scene.motions.par_iter().map(|motion| Bracket(bodies.bracket(motion))).inspect(|_| done()).collect())
+        Ok(scene
+            .motions
+            .par_iter()
+            .map(|motion| Bracket(bodies.bracket(motion)))
+            .inspect(|_| done())
+            .collect())
     }
 
     fn judge(scene: &MovingScene, answers: &[Option<Touch>], truths: &[Bracket]) -> Scores {
@@ -146,10 +156,15 @@ impl Question for FirstContactQuery {
 /// Where the oracle cannot tell whether the bodies touch, neither answer is a miss or a false hit.
 fn of_time(said: Option<f64>, &Bracket([earliest, latest]): &Bracket) -> Verdict {
     let (is_hit, is_clear) = (latest.is_finite(), earliest.is_infinite());
-    let (time, is_no_time) = (said.unwrap_or(f64::INFINITY), said.is_some_and(|time| !(0.0..=1.0).contains(&time)));
+    let (time, is_no_time) =
+        (said.unwrap_or(f64::INFINITY), said.is_some_and(|time| !(0.0..=1.0).contains(&time)));
     let too_close = is_no_time || time < earliest - TOLERANCE;
     let too_far = is_no_time || time > latest + TOLERANCE;
-    let error = if too_close || too_far { (earliest - time).max(time - latest).abs().min(1.0) } else { 0.0 };
+    let error = if too_close || too_far {
+        (earliest - time).max(time - latest).abs().min(1.0)
+    } else {
+        0.0
+    };
     let error = said.filter(|_| !is_clear).map(|_| error);
     Verdict {
         positives: is_hit.into(),

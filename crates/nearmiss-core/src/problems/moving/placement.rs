@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use nearmiss_geometry::moving::Motion;
 use nearmiss_geometry::{
-    Connectivity, Manifold, Pose, Triangle, Vec3, closest_point_on_triangle, parting_directions, parts,
-    triangle_distance,
+    Connectivity, Manifold, Pose, Triangle, Vec3, closest_point_on_triangle, parting_directions,
+    parts, triangle_distance,
 };
 use nearmiss_oracle::PairOracle;
 use rayon::prelude::*;
@@ -14,20 +14,29 @@ use super::scene::MovingScene;
 use super::touch::Touch;
 use crate::score::placement::{ANGLE_TOLERANCE, Placement, angle, is_unit};
 
-/// A time is right within 10⁻⁹ of the step, so a place is right within this share of the bodies' reach.
+/// A time is right within 10⁻⁹ of the step, so a place is right within this share of the bodies'
+/// reach.
 const TOLERANCE: f64 = 1e-9;
 
-/// Bodies that cross from the start have no one normal. One within this many radians of a contact's is right.
+/// Bodies that cross from the start have no one normal. One within this many radians of a contact's
+/// is right.
 const CROSSING_TOLERANCE: f64 = std::f64::consts::FRAC_PI_4;
 
 pub(super) fn judge_all(scene: &MovingScene, answers: &[Option<Touch>]) -> Vec<Placement> {
-    let placed =
-        |answer: &Option<Touch>| answer.filter(|it| it.point.or(it.normal).is_some() && (0.0..=1.0).contains(&it.time));
+    let placed = |answer: &Option<Touch>| {
+        answer.filter(|it| it.point.or(it.normal).is_some() && (0.0..=1.0).contains(&it.time))
+    };
     if answers.iter().all(|answer| placed(answer).is_none()) {
         return vec![Placement::default(); answers.len()];
     }
-    let judge = Judge { scene, oracle: PairOracle::new(scene.a.core(), scene.b.core()), connectivity: OnceLock::new() };
-    let each = |(answer, motion)| placed(answer).map(|touch| judge.touch(&touch, motion)).unwrap_or_default();
+    let judge = Judge {
+        scene,
+        oracle: PairOracle::new(scene.a.core(), scene.b.core()),
+        connectivity: OnceLock::new(),
+    };
+    let each = |(answer, motion)| {
+        placed(answer).map(|touch| judge.touch(&touch, motion)).unwrap_or_default()
+    };
     answers.par_iter().zip(&*scene.motions).map(each).collect()
 }
 
@@ -38,18 +47,25 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// An answer that stops short leaves a gap. Its point must then lie in that gap, and its normal run across it.
+    /// An answer that stops short leaves a gap. Its point must then lie in that gap, and its normal
+    /// run across it.
     fn touch(&self, touch: &Touch, motion: &Motion) -> Placement {
         let (MovingScene { a, b, .. }, pose) = (self.scene, motion.pose_at(touch.time));
-        let (tolerance, apart) =
-            (TOLERANCE * (a.reach() + motion.reach(b.reach())), self.oracle.distance(&pose).distance);
-        let reaches = [a, b].map(|body| body.radius() + (apart - a.radius() - b.radius()).max(0.0) + tolerance);
-        let is_on_both = |point: Vec3| (0..2).all(|side| self.oracle.away(side, &pose, &point) <= reaches[side]);
+        let (tolerance, apart) = (
+            TOLERANCE * (a.reach() + motion.reach(b.reach())),
+            self.oracle.distance(&pose).distance,
+        );
+        let reaches = [a, b]
+            .map(|body| body.radius() + (apart - a.radius() - b.radius()).max(0.0) + tolerance);
+        let is_on_both =
+            |point: Vec3| (0..2).all(|side| self.oracle.away(side, &pose, &point) <= reaches[side]);
         let point = touch.point.filter(|&point| is_on_both(point));
         let angle = touch.normal.and_then(|normal| {
             let ids = self.oracle.pairs_within(&pose, apart + tolerance);
-            let all: Vec<_> =
-                ids.iter().map(|&[i, j]| [a.core().triangle(i), pose.apply_triangle(&b.core().triangle(j))]).collect();
+            let all: Vec<_> = ids
+                .iter()
+                .map(|&[i, j]| [a.core().triangle(i), pose.apply_triangle(&b.core().triangle(j))])
+                .collect();
             let is_at_point = |pair: &[Triangle; 2]| {
                 let reaches_it = |point: Vec3, side: usize| {
                     (closest_point_on_triangle(&pair[side], &point) - point).norm() <= reaches[side]
@@ -63,30 +79,51 @@ impl Judge<'_> {
             }
             // The cores of rounded bodies meet only once those are deep in each other.
             (a.radius() + b.radius() == 0.0).then_some(())?;
-            let approach = (touch.time > 0.0 && motion.fastest_spin() == 0.0).then_some(motion.velocity());
-            self.in_contact(&normal, Contact { pose: &pose, ids: &ids, all: &all, here, approach, tolerance })
+            let approach =
+                (touch.time > 0.0 && motion.fastest_spin() == 0.0).then_some(motion.velocity());
+            self.in_contact(
+                &normal,
+                Contact { pose: &pose, ids: &ids, all: &all, here, approach, tolerance },
+            )
         });
-        Placement { wrong_point: point.is_none() && touch.point.is_some(), ..Placement::of_normal(angle) }
+        Placement {
+            wrong_point: point.is_none() && touch.point.is_some(),
+            ..Placement::of_normal(angle)
+        }
     }
 
     /// The angle to the nearest right normal, where the cores meet.
-    fn in_contact(&self, normal: &Vec3, Contact { pose, ids, all, here, approach, tolerance }: Contact) -> Option<f64> {
-        let parts_all = |pairs: &[[Triangle; 2]], way: &Vec3| pairs.iter().all(|pair| parts(pair, way, tolerance));
-        // Faces that lie on each other are parted either way. The rest of the contact tells which is right, or the motion does.
-        let is_reversed = |way: &Vec3| {
-            parts_all(all, &-way) && !parts_all(all, way) || approach.is_some_and(|it| way.dot(it) < -tolerance)
+    fn in_contact(
+        &self,
+        normal: &Vec3,
+        Contact { pose, ids, all, here, approach, tolerance }: Contact,
+    ) -> Option<f64> {
+        let parts_all = |pairs: &[[Triangle; 2]], way: &Vec3| {
+            pairs.iter().all(|pair| parts(pair, way, tolerance))
         };
-        if approach.is_some() && !is_reversed(normal) && is_of_two_features(normal, here, tolerance) {
+        // Faces that lie on each other are parted either way. The rest of the contact tells which
+        // is right, or the motion does.
+        let is_reversed = |way: &Vec3| {
+            parts_all(all, &-way) && !parts_all(all, way)
+                || approach.is_some_and(|it| way.dot(it) < -tolerance)
+        };
+        if approach.is_some() && !is_reversed(normal) && is_of_two_features(normal, here, tolerance)
+        {
             return Some(0.0);
         }
-        let mut ways: Vec<Vec3> = parting_directions(here, tolerance).into_iter().map(|(way, _)| way).collect();
+        let mut ways: Vec<Vec3> =
+            parting_directions(here, tolerance).into_iter().map(|(way, _)| way).collect();
         ways.extend(is_unit(normal).then_some(*normal));
         ways.retain(|way| !is_reversed(way));
-        let nearest =
-            |ways: &mut dyn Iterator<Item = Vec3>| ways.filter_map(|way| angle(normal, &way)).reduce(f64::min);
+        let nearest = |ways: &mut dyn Iterator<Item = Vec3>| {
+            ways.filter_map(|way| angle(normal, &way)).reduce(f64::min)
+        };
         let of_whole = nearest(&mut ways.iter().copied().filter(|way| parts_all(here, way)));
-        if approach.is_some() || parting_directions(all, tolerance).iter().any(|&(_, count)| count == all.len()) {
-            // In a groove no plane parts all the faces at the point, and one that parts any is right.
+        if approach.is_some()
+            || parting_directions(all, tolerance).iter().any(|&(_, count)| count == all.len())
+        {
+            // In a groove no plane parts all the faces at the point, and one that parts any is
+            // right.
             let parts_any = |way: &Vec3| here.iter().any(|pair| parts(pair, way, tolerance));
             return of_whole.or_else(|| nearest(&mut ways.iter().copied().filter(parts_any)));
         }
@@ -113,11 +150,15 @@ struct Contact<'a> {
     tolerance: f64,
 }
 
-/// Whether a normal is that of a face, or of two crossed edges, and parts all the triangles at those.
+/// Whether a normal is that of a face, or of two crossed edges, and parts all the triangles at
+/// those.
 ///
-/// A graze just beside a corner is within tolerance of all the corner's triangles, and need not part those.
+/// A graze just beside a corner is within tolerance of all the corner's triangles, and need not
+/// part those.
 fn is_of_two_features(normal: &Vec3, pairs: &[[Triangle; 2]], tolerance: f64) -> bool {
-    let is_across = |[from, to]: &[Vec3; 2]| normal.dot(&(to - from)).abs() < ANGLE_TOLERANCE * (to - from).norm();
+    let is_across = |[from, to]: &[Vec3; 2]| {
+        normal.dot(&(to - from)).abs() < ANGLE_TOLERANCE * (to - from).norm()
+    };
     let edges = |[p, q, r]: Triangle| [[p, q], [q, r], [r, p]];
     let parts_those = |is_one: &dyn Fn(&[Triangle; 2]) -> bool| {
         pairs.iter().filter(|it| is_one(it)).all(|it| parts(it, normal, tolerance))
@@ -128,7 +169,9 @@ fn is_of_two_features(normal: &Vec3, pairs: &[[Triangle; 2]], tolerance: f64) ->
     let of_edges = |both @ [e, f]: [[Vec3; 2]; 2]| {
         both.iter().all(is_across)
             && triangle_distance(&[e[0], e[1], e[1]], &[f[0], f[1], f[1]]).distance <= tolerance
-            && parts_those(&|it| (0..2).all(|side| both[side].iter().all(|end| it[side].contains(end))))
+            && parts_those(&|it| {
+                (0..2).all(|side| both[side].iter().all(|end| it[side].contains(end)))
+            })
     };
     let is_of = |pair: &[Triangle; 2]| {
         of_a_face(pair, 0)

@@ -18,7 +18,9 @@ const PRIMITIVES: [(&str, Constructor); 5] = [
         let (x, y) = (side(params, 0), side(params, 1));
         Primitive::Rounded(Rounded::lozenge(-(x + y) / 2.0, [x, y], radius(params, 0.1)))
     }),
-    ("box", |params| Primitive::Box(Obb::new((0..3).map(|axis| side(params, axis) / 2.0).sum(), &Pose::IDENTITY))),
+    ("box", |params| {
+        Primitive::Box(Obb::new((0..3).map(|axis| side(params, axis) / 2.0).sum(), &Pose::IDENTITY))
+    }),
     ("triangle", |params| {
         let (x, y) = (side(params, 0) / 2.0, side(params, 1) / 2.0);
         Primitive::Triangle([-x - y, x - y, y])
@@ -37,11 +39,17 @@ pub fn primitive(name: &str, params: &mut Params) -> Option<Primitive> {
 
 /// Declares and reads the side along an axis.
 pub fn side(params: &mut Params, axis: usize) -> Vec3 {
-    let (name, help) = [("length", "Side along x"), ("width", "Side along y"), ("height", "Side along z")][axis];
+    let (name, help) =
+        [("length", "Side along x"), ("width", "Side along y"), ("height", "Side along z")][axis];
     Vec3::ith(axis, params.number(name, 1.0, 0.0..=1e30, help))
 }
 
 /// Declares and reads the radius.
 pub fn radius(params: &mut Params, default: f64) -> f64 {
-    params.number("radius", default, 1e-30..=1e30, "How far the surface is from the core, whose sides leave it out")
+    params.number(
+        "radius",
+        default,
+        1e-30..=1e30,
+        "How far the surface is from the core, whose sides leave it out",
+    )
 }

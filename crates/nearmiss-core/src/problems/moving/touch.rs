@@ -52,14 +52,18 @@ impl Answer for Option<Touch> {
     }
 
     fn details(&self, _: &Verdict) -> Vec<String> {
-        [self.and_then(|touch| touch.point), self.and_then(|touch| touch.normal)].map(coordinates).concat()
+        [self.and_then(|touch| touch.point), self.and_then(|touch| touch.normal)]
+            .map(coordinates)
+            .concat()
     }
 
     fn from_numbers(numbers: &[f64]) -> Option<Self> {
         match *numbers {
             [] => Some(None),
             [time] => Some(Some(Touch::at(time))),
-            [time, x, y, z, u, v, w] => Some(Some(Touch::at(time).placed(Vec3::new(x, y, z), Vec3::new(u, v, w)))),
+            [time, x, y, z, u, v, w] => {
+                Some(Some(Touch::at(time).placed(Vec3::new(x, y, z), Vec3::new(u, v, w))))
+            }
             _ => None,
         }
     }

@@ -13,7 +13,8 @@ pub struct Meshes<'a> {
     pub a: &'a Mesh,
     /// The mesh that is posed.
     pub b: &'a Mesh,
-    /// Whether A's vertices move from sample to sample, and whether B's do. The triangles' indices never change.
+    /// Whether A's vertices move from sample to sample, and whether B's do. The triangles' indices
+    /// never change.
     pub deform: [bool; 2],
     /// What the model will be asked, so that it need not prepare for more.
     pub query: Query,
@@ -40,7 +41,8 @@ pub trait PairBackend: Backend {
     /// Does all the work that does not depend on the pose. It may use rayon.
     fn build(&self, meshes: Meshes) -> Result<Self::Model, Unsupported>;
 
-    /// Follows the meshes to another frame. Where one deforms, this precedes every query, the first included.
+    /// Follows the meshes to another frame. Where one deforms, this precedes every query, the first
+    /// included.
     fn update(&self, model: &mut Self::Model, meshes: Meshes) -> Result<(), Unsupported> {
         self.build(meshes).map(|rebuilt| *model = rebuilt)
     }
@@ -57,12 +59,14 @@ pub trait PairBackend: Backend {
     /// Drops that knowledge. Called before every pose that does not follow from the one before.
     fn forget(&self, _scratch: &mut Self::Scratch) {}
 
-    /// For the report: the images that a query at this pose compares. `None` if the method has none.
+    /// For the report: the images that a query at this pose compares. `None` if the method has
+    /// none.
     fn picture(&self, _model: &Self::Model, _pose: &Pose) -> Option<Picture> {
         None
     }
 
-    /// For the report: the volumes of A's tree at a depth, with those of any leaf above it. Empty if it has no tree.
+    /// For the report: the volumes of A's tree at a depth, with those of any leaf above it. Empty
+    /// if it has no tree.
     fn level(&self, _model: &Self::Model, _depth: u32) -> Vec<Outline> {
         Vec::new()
     }

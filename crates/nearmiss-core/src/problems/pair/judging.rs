@@ -17,8 +17,8 @@ use crate::score::{least_positive, length_tolerance};
 pub(super) type Each<'a, T> = &'a dyn Fn(&(dyn Fn(usize, &Pose) -> T + Sync)) -> Vec<T>;
 
 impl PairScene {
-    /// Calls `prepare` for each pair of meshes: once, or where one deforms for each frame. It gets a way to visit the
-    /// samples that have those meshes.
+    /// Calls `prepare` for each pair of meshes: once, or where one deforms for each frame. It gets
+    /// a way to visit the samples that have those meshes.
     pub(super) fn by_meshes<T: Send>(
         &self,
         done: Done,
@@ -27,15 +27,27 @@ impl PairScene {
         let of = |samples: Range<usize>| {
             let [a, b] = self.meshes_at(samples.start);
             prepare([&a, &b], &|at| {
-                samples.clone().into_par_iter().map(|i| at(i, &self.poses[i])).inspect(|_| done()).collect()
+                samples
+                    .clone()
+                    .into_par_iter()
+                    .map(|i| at(i, &self.poses[i]))
+                    .inspect(|_| done())
+                    .collect()
             })
         };
         if !self.has_frames() {
             return of(0..self.samples());
         }
-        let frame =
-            |frame| of(frame..frame + 1).map_err(|reason| Unsupported::because(format!("in frame {frame}, {reason}")));
-        Ok((0..self.samples()).map(frame).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        let frame = |frame| {
+            of(frame..frame + 1)
+                .map_err(|reason| Unsupported::because(format!("in frame {frame}, {reason}")))
+        };
+        Ok((0..self.samples())
+            .map(frame)
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     /// The same for a query on the surfaces alone.
@@ -51,8 +63,8 @@ impl PairScene {
         all.unwrap_or_default()
     }
 
-    /// How far a length may be off at one sample. The largest coordinate is taken over the boxes of both
-    /// meshes and the translation, since a posed vertex is rounded at the size of all three.
+    /// How far a length may be off at one sample. The largest coordinate is taken over the boxes of
+    /// both meshes and the translation, since a posed vertex is rounded at the size of all three.
     pub(super) fn tolerance(&self, sample: usize) -> f64 {
         let [a, b] = self.boxes_at(sample);
         length_tolerance(&[a.min, a.max, b.min, b.max, *self.poses[sample].translation()])

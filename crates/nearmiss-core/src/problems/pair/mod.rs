@@ -20,12 +20,17 @@ pub use self::posable::{Posable, PosableScratch};
 use self::poses::keys::{self as pose_keys, PoseSpec};
 pub use self::scene::PairScene;
 use crate::meshes::{MESH, MeshSpec};
-use crate::problem::{Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Place, Problem, QueryEntry};
+use crate::problem::{
+    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Place, Problem, QueryEntry,
+};
 
 const A: Key = Key::required("a", MESH, "{shape: torus}", "The mesh that stays in place");
 const B: Key = Key::new("b", MESH, "The mesh that is posed. By default, a copy of A");
-const POSES: Key =
-    Key::new("poses", Form::Map(pose_keys::keys), "Where B is placed in A's frame. Needed unless a mesh deforms");
+const POSES: Key = Key::new(
+    "poses",
+    Form::Map(pose_keys::keys),
+    "Where B is placed in A's frame. Needed unless a mesh deforms",
+);
 
 /// The keys that the queries add.
 fn arguments() -> impl Iterator<Item = &'static Key> {
@@ -58,7 +63,9 @@ impl Problem for PairSpec {
         let frames = match (a.frames(), b.as_ref().and_then(MeshSpec::frames)) {
             (Some(of_a), Some(of_b)) if of_a != of_b => {
                 let place = &fields.require(&B)?.place;
-                return Err(place.error(format!("`a` has {of_a} frames and `b` {of_b}; give both the same number")));
+                return Err(place.error(format!(
+                    "`a` has {of_a} frames and `b` {of_b}; give both the same number"
+                )));
             }
             (of_a, of_b) => of_a.or(of_b),
         };
@@ -66,7 +73,10 @@ impl Problem for PairSpec {
             Some(frames) if fields.get(&POSES).is_none() => (frames, None),
             _ => {
                 let poses = PoseSpec::read(
-                    fields.require(&Key { example: Some("{gaps: [0.01, -0.01], count: 100}"), ..POSES })?,
+                    fields.require(&Key {
+                        example: Some("{gaps: [0.01, -0.01], count: 100}"),
+                        ..POSES
+                    })?,
                     frames,
                     files,
                 )?;
@@ -74,8 +84,9 @@ impl Problem for PairSpec {
             }
         };
         let given = arguments().filter(|key| fields.get(key).is_some());
-        let arguments =
-            given.map(|key| Ok((key.name.into(), fields.number(key)?))).collect::<Result<_, InputError>>()?;
+        let arguments = given
+            .map(|key| Ok((key.name.into(), fields.number(key)?)))
+            .collect::<Result<_, InputError>>()?;
         Ok(Self { a, b, poses, samples, arguments, place: fields.place() })
     }
 
@@ -102,14 +113,23 @@ impl Problem for PairSpec {
         let triangles = [first_a.triangle_count(), first_b.triangle_count()];
         let (poses, sequence, labels, gaps) = match &self.poses {
             Some(poses) => {
-                let made = poses.make(&first_a, &first_b, making.seed_of("poses"), making.most, making.done)?;
+                let made = poses.make(
+                    &first_a,
+                    &first_b,
+                    making.seed_of("poses"),
+                    making.most,
+                    making.done,
+                )?;
                 (made.poses, made.sequence, made.labels, made.gaps)
             }
             None => (vec![Pose::IDENTITY; self.samples], true, Vec::new(), None),
         };
-        let pair =
-            PairScene::new(first_a, first_b, poses).in_sequence(sequence).deforming([a.animation(), b.animation()]);
-        let pair = pair.ok_or_else(|| self.place.error("the poses do not match the frames; give one for each"))?;
+        let pair = PairScene::new(first_a, first_b, poses)
+            .in_sequence(sequence)
+            .deforming([a.animation(), b.animation()]);
+        let pair = pair.ok_or_else(|| {
+            self.place.error("the poses do not match the frames; give one for each")
+        })?;
         let pair = PairScene { arguments: self.arguments.clone(), ..pair };
         Ok(MadeScene { labels, gaps, triangles, ..MadeScene::new(pair, self.describe(triangles)) })
     }
@@ -121,7 +141,8 @@ impl PairSpec {
             Some(frames) => format!("{} ({triangles} triangles, {frames} frames)", mesh.name),
             None => format!("{} ({triangles} triangles)", mesh.name),
         };
-        let poses = self.poses.as_ref().map_or("each in its own place".to_owned(), PoseSpec::describe);
+        let poses =
+            self.poses.as_ref().map_or("each in its own place".to_owned(), PoseSpec::describe);
         format!(
             "{} against {}; {poses}",
             side(&self.a, triangles[0]),

@@ -59,12 +59,16 @@ impl<B: PairBackend> Prepared<B> {
         scene: Option<&PairScene>,
     ) -> Result<Self, Unsupported> {
         let connectivity = Q::DERIVES_CONTACTS.then(|| [meshes.a, meshes.b].map(Connectivity::of));
-        let arguments = Q::ARGUMENTS.iter().map(|key| scene.map_or(0.0, |scene| scene.argument(key.name))).collect();
+        let arguments = Q::ARGUMENTS
+            .iter()
+            .map(|key| scene.map_or(0.0, |scene| scene.argument(key.name)))
+            .collect();
         Ok(Self { model: backend.build(meshes)?, connectivity, arguments })
     }
 
     pub(super) fn memory_bytes(&self, backend: &B) -> usize {
-        let of_contacts: usize = self.connectivity.iter().flatten().map(Connectivity::memory_bytes).sum();
+        let of_contacts: usize =
+            self.connectivity.iter().flatten().map(Connectivity::memory_bytes).sum();
         backend.memory_bytes(&self.model) + of_contacts + size_of_val(&*self.arguments)
     }
 }
@@ -76,7 +80,8 @@ impl<B: PairBackend> Capabilities<B> {
             if !scene.has_frames() {
                 return crate::pass::build::<B, Q>(backend, scene, seed);
             }
-            let (backend, current) = (backend.clone(), [&scene.a, &scene.b].map(|mesh| Mesh::clone(mesh)));
+            let (backend, current) =
+                (backend.clone(), [&scene.a, &scene.b].map(|mesh| Mesh::clone(mesh)));
             let (scratch, answer) = Default::default();
             FramePasses::build(Deforming::<B, Q> { backend, scene, current, seed, scratch, answer })
         })
@@ -109,7 +114,11 @@ impl<B: PairBackend, Q: Ask<B>> Answers<Q> for B {
             self.forget(&mut scratch.own);
         }
         let (meshes, pose) = ([&*scene.a, &*scene.b], &scene.poses[sample]);
-        Q::ask(At { backend: self, prepared, meshes, pose, scratch, first_only: false }, probe, answer);
+        Q::ask(
+            At { backend: self, prepared, meshes, pose, scratch, first_only: false },
+            probe,
+            answer,
+        );
     }
 
     fn in_order(&self, scene: &PairScene) -> bool {
@@ -120,7 +129,12 @@ impl<B: PairBackend, Q: Ask<B>> Answers<Q> for B {
         self.level(&prepared.model, depth)
     }
 
-    fn picture_of(&self, prepared: &Prepared<B>, scene: &PairScene, sample: usize) -> Option<Picture> {
+    fn picture_of(
+        &self,
+        prepared: &Prepared<B>,
+        scene: &PairScene,
+        sample: usize,
+    ) -> Option<Picture> {
         self.picture(&prepared.model, scene.poses.get(sample)?)
     }
 }
@@ -138,7 +152,13 @@ struct Deforming<B: PairBackend, Q: Question> {
 impl<B: PairBackend, Q: Ask<B>> Deforming<B, Q> {
     fn meshes(&self) -> Meshes<'_> {
         let deform = self.scene.animations.each_ref().map(Option::is_some);
-        Meshes { a: &self.current[0], b: &self.current[1], deform, query: Q::QUERY, seed: self.seed }
+        Meshes {
+            a: &self.current[0],
+            b: &self.current[1],
+            deform,
+            query: Q::QUERY,
+            seed: self.seed,
+        }
     }
 }
 
@@ -171,9 +191,21 @@ impl<B: PairBackend, Q: Ask<B>> Follower for Deforming<B, Q> {
         self.backend.update(&mut prepared.model, self.meshes())
     }
 
-    fn query(&mut self, prepared: &mut Self::Model, frame: usize, probe: &mut impl Probe) -> Result<(), Unsupported> {
+    fn query(
+        &mut self,
+        prepared: &mut Self::Model,
+        frame: usize,
+        probe: &mut impl Probe,
+    ) -> Result<(), Unsupported> {
         let (meshes, pose) = (self.current.each_ref(), &self.scene.poses[frame]);
-        let at = At { backend: &self.backend, prepared, meshes, pose, scratch: &mut self.scratch, first_only: false };
+        let at = At {
+            backend: &self.backend,
+            prepared,
+            meshes,
+            pose,
+            scratch: &mut self.scratch,
+            first_only: false,
+        };
         Q::ask(at, probe, &mut self.answer);
         black_box(&self.answer);
         Ok(())

@@ -29,7 +29,8 @@ impl<A: Default + 'static> Posable<A> {
         self.0.update(meshes)
     }
 
-    /// The answer at one pose, which owes nothing to the poses before. The meshes must be those of the last build or update.
+    /// The answer at one pose, which owes nothing to the poses before. The meshes must be those of
+    /// the last build or update.
     #[inline]
     pub fn ask(
         &self,
@@ -83,10 +84,13 @@ impl<B: PairBackend, Q: Ask<B>> Structure<Q::Answer> for Asked<B, Q> {
         counters: Option<&mut Counters>,
     ) -> Q::Answer {
         let scratch = scratch.0.get_or_insert_with(|| Box::new(Scratch::<B>::default()));
-        let scratch: &mut Scratch<B> = scratch.downcast_mut().expect("a scratch space serves one backend");
+        let scratch: &mut Scratch<B> =
+            scratch.downcast_mut().expect("a scratch space serves one backend");
         self.0.forget(&mut scratch.own);
-        let (at, mut answer) =
-            (At { backend: &self.0, prepared: &self.1, meshes, pose, scratch, first_only }, Q::Answer::default());
+        let (at, mut answer) = (
+            At { backend: &self.0, prepared: &self.1, meshes, pose, scratch, first_only },
+            Q::Answer::default(),
+        );
         match counters {
             Some(counters) => Q::ask(at, counters, &mut answer),
             None => Q::ask(at, &mut NoProbe, &mut answer),

@@ -17,7 +17,8 @@ pub struct PairScene {
     pub b: Arc<Mesh>,
     /// The samples.
     pub poses: Arc<[Pose]>,
-    /// Whether each pose follows from the one before, so that a backend may use what it learnt there.
+    /// Whether each pose follows from the one before, so that a backend may use what it learnt
+    /// there.
     pub sequence: bool,
     /// The frames of A and of B, where they deform: one for each pose.
     pub animations: [Option<Arc<Animation>>; 2],
@@ -27,7 +28,11 @@ pub struct PairScene {
 
 impl PairScene {
     /// A scene of rigid meshes in unrelated poses.
-    pub fn new(a: impl Into<Arc<Mesh>>, b: impl Into<Arc<Mesh>>, poses: impl Into<Arc<[Pose]>>) -> Self {
+    pub fn new(
+        a: impl Into<Arc<Mesh>>,
+        b: impl Into<Arc<Mesh>>,
+        poses: impl Into<Arc<[Pose]>>,
+    ) -> Self {
         let (sequence, animations, arguments) = Default::default();
         Self { a: a.into(), b: b.into(), poses: poses.into(), sequence, animations, arguments }
     }
@@ -56,9 +61,11 @@ impl PairScene {
 
     /// A and B as they are in one sample.
     pub fn meshes_at(&self, sample: usize) -> [Cow<'_, Mesh>; 2] {
-        [(&self.a, &self.animations[0]), (&self.b, &self.animations[1])].map(|(mesh, animation)| match animation {
-            Some(animation) => Cow::Owned(animation.frame(sample)),
-            None => Cow::Borrowed(&**mesh),
+        [(&self.a, &self.animations[0]), (&self.b, &self.animations[1])].map(|(mesh, animation)| {
+            match animation {
+                Some(animation) => Cow::Owned(animation.frame(sample)),
+                None => Cow::Borrowed(&**mesh),
+            }
         })
     }
 }

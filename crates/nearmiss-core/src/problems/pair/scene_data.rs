@@ -49,8 +49,10 @@ impl SceneData for PairScene {
 
     fn window(&self, _: Query, samples: Range<usize>) -> Option<Scene> {
         let [a, b] = self.meshes_at(samples.start).map(|mesh| mesh.into_owned());
-        let rigid = Self::new(a, b, &self.poses[samples.clone()]).in_sequence(self.sequence && samples.len() > 1);
-        let animations = self.animations.each_ref().map(|it| some_frames(it.as_ref()?, samples.clone()));
+        let rigid = Self::new(a, b, &self.poses[samples.clone()])
+            .in_sequence(self.sequence && samples.len() > 1);
+        let animations =
+            self.animations.each_ref().map(|it| some_frames(it.as_ref()?, samples.clone()));
         Some(self.with(if samples.len() > 1 { rigid.deforming(animations)? } else { rigid }))
     }
 
@@ -62,7 +64,8 @@ impl SceneData for PairScene {
         let all: Vec<usize> = (0..self.samples()).collect();
         let samples = spread(&all, if self.has_frames() { FEW_FRAMES } else { FEW_POSES });
         let poses: Vec<Pose> = samples.iter().map(|&sample| self.poses[sample]).collect();
-        let animations = self.animations.each_ref().map(|it| some_frames(it.as_ref()?, samples.clone()));
+        let animations =
+            self.animations.each_ref().map(|it| some_frames(it.as_ref()?, samples.clone()));
         Some(self.with(Self::new(self.a.clone(), self.b.clone(), poses).deforming(animations)?))
     }
 
@@ -71,24 +74,36 @@ impl SceneData for PairScene {
     }
 
     fn keep(&self, parts: &[Vec<u32>]) -> Option<Scene> {
-        let rigid =
-            Self::new(some_triangles(&self.a, &parts[0])?, some_triangles(&self.b, &parts[1])?, self.poses.clone());
-        let animations = [0, 1].map(|side| some_triangles_of_each_frame(self.animations[side].as_ref()?, &parts[side]));
+        let rigid = Self::new(
+            some_triangles(&self.a, &parts[0])?,
+            some_triangles(&self.b, &parts[1])?,
+            self.poses.clone(),
+        );
+        let animations = [0, 1].map(|side| {
+            some_triangles_of_each_frame(self.animations[side].as_ref()?, &parts[side])
+        });
         Some(self.with(rigid.in_sequence(self.sequence).deforming(animations)?))
     }
 
     fn plainer(&self) -> Option<(Scene, &'static str)> {
         let [pose] = self.poses[..] else { return None };
-        let unposed = Self::new(self.a.clone(), self.b.map_vertices(|point| pose.apply(point)).ok()?, [Pose::IDENTITY]);
+        let unposed = Self::new(
+            self.a.clone(),
+            self.b.map_vertices(|point| pose.apply(point)).ok()?,
+            [Pose::IDENTITY],
+        );
         Some((self.with(unposed), "B is written in its place, so the pose is the identity."))
     }
 
     fn export(&self, _: Query, _: &Value, files: &mut ExportedFiles) -> Option<Value> {
-        let [a, b] = [("a", &self.a, 0), ("b", &self.b, 1)].map(|(name, mesh, side)| match &self.animations[side] {
-            Some(animation) => files.frames(name, animation),
-            None => files.mesh(name, mesh),
+        let [a, b] = [("a", &self.a, 0), ("b", &self.b, 1)].map(|(name, mesh, side)| {
+            match &self.animations[side] {
+                Some(animation) => files.frames(name, animation),
+                None => files.mesh(name, mesh),
+            }
         });
-        let mut keys = json!({"a": a, "b": b, "poses": files.add("poses.csv", write::poses(&self.poses))});
+        let mut keys =
+            json!({"a": a, "b": b, "poses": files.add("poses.csv", write::poses(&self.poses))});
         if self.sequence {
             keys["poses"]["sequence"] = true.into();
         }
@@ -100,7 +115,9 @@ impl SceneData for PairScene {
         arrays.mesh("a", &self.a, self.animations[0].as_deref());
         arrays.mesh("b", &self.b, self.animations[1].as_deref());
         arrays.poses(self.poses.iter());
-        self.arguments.iter().for_each(|(name, &value)| arrays.numbers(name, 1, [value].into_iter()));
+        self.arguments
+            .iter()
+            .for_each(|(name, &value)| arrays.numbers(name, 1, [value].into_iter()));
         Ok(())
     }
 
@@ -112,6 +129,7 @@ impl SceneData for PairScene {
 
     fn illustrate(&self, lab: &mut dyn Lab, record: &mut Record) {
         let levels = lab.levels();
-        record.tree = (!levels.is_empty()).then(|| tree_picture::draw(&record.row.trial, &self.a, &levels));
+        record.tree =
+            (!levels.is_empty()).then(|| tree_picture::draw(&record.row.trial, &self.a, &levels));
     }
 }

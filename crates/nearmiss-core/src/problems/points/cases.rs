@@ -21,26 +21,38 @@ fn reversed(triangles: &[Triangle]) -> Vec<Triangle> {
 
 fn known() -> Vec<Known> {
     let face = |signs: u32| {
-        let [a, b, c] = [0, 1, 2].map(|k| Vec3::ith(k, if signs >> k & 1 == 0 { 1.0 } else { -1.0 }));
+        let [a, b, c] =
+            [0, 1, 2].map(|k| Vec3::ith(k, if signs >> k & 1 == 0 { 1.0 } else { -1.0 }));
         if signs.count_ones().is_multiple_of(2) { [a, b, c] } else { [a, c, b] }
     };
-    let (octahedron, unit, root) = ((0..8).map(face).collect(), cuboid([0.0; 3], [1.0; 3], 1), 3_f64.sqrt());
-    let [a, b, c, d] = [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [16.0, 1.0, 1.0], [1.0, -0.0625, 1.0]].map(Vec3::from);
+    let (octahedron, unit, root) =
+        ((0..8).map(face).collect(), cuboid([0.0; 3], [1.0; 3], 1), 3_f64.sqrt());
+    let [a, b, c, d] =
+        [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [16.0, 1.0, 1.0], [1.0, -0.0625, 1.0]].map(Vec3::from);
     let sharp = vec![[a, b, c], [a, d, b], [a, c, d], [b, d, c]];
     // The face abd, cut into a fan at the tip a.
     let along = |step: u32| d.lerp(&b, f64::from(step) / 8.0);
-    let fan = (0..8).flat_map(|step| [[a, along(step), along(step + 1)], [along(step + 1), along(step), c]]);
+    let fan = (0..8)
+        .flat_map(|step| [[a, along(step), along(step + 1)], [along(step + 1), along(step), c]]);
     let fanned = [sharp[0], sharp[2]].into_iter().chain(fan).collect();
-    let beside_the_edge =
-        vec![([-0.25, -1.0, 1.0], 17_f64.sqrt() / 4.0), ([0.0, 0.0, -0.5], 0.5), ([-0.3, 0.4, 0.0], 0.5)];
-    let cavity = [cuboid([-4.0; 3], [4.0; 3], 1), reversed(&cuboid([-2.0; 3], [2.0; 3], 1))].concat();
+    let beside_the_edge = vec![
+        ([-0.25, -1.0, 1.0], 17_f64.sqrt() / 4.0),
+        ([0.0, 0.0, -0.5], 0.5),
+        ([-0.3, 0.4, 0.0], 0.5),
+    ];
+    let cavity =
+        [cuboid([-4.0; 3], [4.0; 3], 1), reversed(&cuboid([-2.0; 3], [2.0; 3], 1))].concat();
     let on_the_surface = [[1.0, 1.0, 1.0], [1.0, 0.5, 0.0], [1.0, 0.5, 0.5], [1.0, 0.25, 0.5]];
-    // A missing square in the middle of the top, so that rays leave through the hole and along its rim.
+    // A missing square in the middle of the top, so that rays leave through the hole and along its
+    // rim.
     let holed = cuboid([0.0; 3], [9.0; 3], 9)
         .into_iter()
         .filter(|t| !t.iter().all(|p| p.z == 9.0 && (p.xy().add_scalar(-4.5)).amax() < 1.0));
-    let shells = [cuboid([0.0; 3], [2.0; 3], 1), cuboid([1.0, 0.0, 0.0], [3.0, 2.0, 2.0], 2)].concat();
-    let patchwork = [&cuboid([0.0; 3], [2.0; 3], 1)[..6], &reversed(&cuboid([0.0; 3], [2.0; 3], 2)[24..])].concat();
+    let shells =
+        [cuboid([0.0; 3], [2.0; 3], 1), cuboid([1.0, 0.0, 0.0], [3.0, 2.0, 2.0], 2)].concat();
+    let patchwork =
+        [&cuboid([0.0; 3], [2.0; 3], 1)[..6], &reversed(&cuboid([0.0; 3], [2.0; 3], 2)[24..])]
+            .concat();
     let case = |name, triangles, points| Known { name, triangles, points };
     vec![
         case(
@@ -58,11 +70,27 @@ fn known() -> Vec<Known> {
         ),
         case("a sharp edge between unequal faces", sharp, beside_the_edge.clone()),
         case("a fan at a sharp tip", fanned, beside_the_edge),
-        case("a box that faces inward", reversed(&unit), vec![([0.5; 3], -0.5), ([0.5, 0.5, -1.0], 1.0)]),
+        case(
+            "a box that faces inward",
+            reversed(&unit),
+            vec![([0.5; 3], -0.5), ([0.5, 0.5, -1.0], 1.0)],
+        ),
         case("points on a box", unit, on_the_surface.map(|point| (point, 0.0)).into()),
-        case("a cavity", cavity, vec![([0.0; 3], 2.0), ([3.0, 0.0, 0.0], -1.0), ([0.0, 0.0, -3.5], -0.5)]),
-        case("shells that overlap", shells, vec![([1.0; 3], -1.0), ([1.875, 1.0, 1.0], -1.0), ([4.0, 1.0, 1.0], 1.0)]),
-        case("faces that disagree, with T-junctions", patchwork, vec![([1.0; 3], -1.0), ([1.0, 1.0, 2.5], 0.5)]),
+        case(
+            "a cavity",
+            cavity,
+            vec![([0.0; 3], 2.0), ([3.0, 0.0, 0.0], -1.0), ([0.0, 0.0, -3.5], -0.5)],
+        ),
+        case(
+            "shells that overlap",
+            shells,
+            vec![([1.0; 3], -1.0), ([1.875, 1.0, 1.0], -1.0), ([4.0, 1.0, 1.0], 1.0)],
+        ),
+        case(
+            "faces that disagree, with T-junctions",
+            patchwork,
+            vec![([1.0; 3], -1.0), ([1.0, 1.0, 2.5], 0.5)],
+        ),
         case(
             "a box with a hole",
             holed.collect(),
@@ -79,9 +107,13 @@ fn known() -> Vec<Known> {
 
 impl Known {
     fn scene(&self, scale: f64) -> PointsScene {
-        let mesh =
-            Mesh::from_triangles(&self.triangles).and_then(|mesh| mesh.map_vertices(|p| p * scale)).expect(VALID);
-        PointsScene::new(mesh, self.points.iter().map(|&(point, _)| Vec3::from(point) * scale).collect::<Vec<_>>())
+        let mesh = Mesh::from_triangles(&self.triangles)
+            .and_then(|mesh| mesh.map_vertices(|p| p * scale))
+            .expect(VALID);
+        PointsScene::new(
+            mesh,
+            self.points.iter().map(|&(point, _)| Vec3::from(point) * scale).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -89,8 +121,13 @@ const EXPONENTS: [i32; 4] = [0, -30, -15, 30];
 
 pub(super) fn all(seed: u64) -> Vec<Case> {
     let mut cases = Vec::new();
-    for (known, exponent) in known().iter().flat_map(|known| EXPONENTS.map(|exponent| (known, exponent))) {
-        cases.push(Case::new(format!("{}, times 2^{exponent}", known.name), known.scene(2_f64.powi(exponent))));
+    for (known, exponent) in
+        known().iter().flat_map(|known| EXPONENTS.map(|exponent| (known, exponent)))
+    {
+        cases.push(Case::new(
+            format!("{}, times 2^{exponent}", known.name),
+            known.scene(2_f64.powi(exponent)),
+        ));
     }
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let shapes = [
@@ -101,12 +138,17 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
         ("sphere", 1.0, 0.0),
     ];
     for (name, scale, shift) in shapes {
-        let whole = shape(name, 600, seed).map_vertices(|p| (p * scale).add_scalar(shift)).expect(VALID);
-        let mesh = Mesh::from_triangles(&whole.triangles().skip(usize::from(name == "sphere")).collect::<Vec<_>>())
-            .expect(VALID);
+        let whole =
+            shape(name, 600, seed).map_vertices(|p| (p * scale).add_scalar(shift)).expect(VALID);
+        let mesh = Mesh::from_triangles(
+            &whole.triangles().skip(usize::from(name == "sphere")).collect::<Vec<_>>(),
+        )
+        .expect(VALID);
         let around = |step: i32| {
             let [a, b, c] = mesh.triangle(rng.random_range(0..mesh.triangle_count() as u32));
-            let away = Vec3::from_fn(|_, _| rng.random_range(-1.0..1.0)) * scale * 3_f64.powi(step % 50 - 30);
+            let away = Vec3::from_fn(|_, _| rng.random_range(-1.0..1.0))
+                * scale
+                * 3_f64.powi(step % 50 - 30);
             [a, (a + b) / 2.0, (a + b + c) / 3.0][step as usize % 3]
                 + if step % 7 == 0 { Vec3::z() * away.z } else { away }
         };
@@ -124,10 +166,16 @@ mod tests {
 
     #[test]
     fn the_oracle_gives_the_known_signs_at_every_scale() {
-        for (known, scale) in known().iter().flat_map(|known| EXPONENTS.map(|exponent| (known, 2_f64.powi(exponent)))) {
+        for (known, scale) in
+            known().iter().flat_map(|known| EXPONENTS.map(|exponent| (known, 2_f64.powi(exponent))))
+        {
             let answers = SignedDistanceQuery::truth(&known.scene(scale), &|| ()).unwrap();
             for (reading, (point, expected)) in answers.iter().zip(&known.points) {
-                assert!((reading.value / scale - expected).abs() < 1e-14, "{} at {point:?}: {reading:?}", known.name);
+                assert!(
+                    (reading.value / scale - expected).abs() < 1e-14,
+                    "{} at {point:?}: {reading:?}",
+                    known.name
+                );
             }
         }
     }

@@ -17,12 +17,14 @@ pub use self::signed_distance::SignedDistance;
 use crate::Value;
 use crate::meshes::{self, MeshSpec};
 use crate::problem::{
-    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Node, Place, Problem, QueryEntry, question,
+    Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Node, Place, Problem,
+    QueryEntry, question,
 };
 use crate::region::{self, REGION};
 use crate::yaml::file_name;
 
-const MESH: Key = Key::required("mesh", meshes::MESH, "{shape: torus}", "A rigid mesh that bounds a solid");
+const MESH: Key =
+    Key::required("mesh", meshes::MESH, "{shape: torus}", "A rigid mesh that bounds a solid");
 const POINTS: Key = Key::required(
     "points",
     Form::Map(source_keys),
@@ -30,10 +32,18 @@ const POINTS: Key = Key::required(
     "Where its signed distance is asked for",
 );
 const FILE: Key = Key::new("file", Form::File, "A table of x,y,z");
-const NEAR: Key = Key::new("near", Form::AtLeast(0.0), "Points within this fraction of the diagonal from the surface");
+const NEAR: Key = Key::new(
+    "near",
+    Form::AtLeast(0.0),
+    "Points within this fraction of the diagonal from the surface",
+);
 const UNIFORM: Key = Key::new("uniform", REGION, "Points in a box: `auto`, or its `min` and `max`");
-const COUNT: Key =
-    Key::or("count", Form::Whole(1, MOST_POINTS as u64), Value::Integer(1000), "How many points to make");
+const COUNT: Key = Key::or(
+    "count",
+    Form::Whole(1, MOST_POINTS as u64),
+    Value::Integer(1000),
+    "How many points to make",
+);
 
 fn source_keys() -> Map {
     Map::new("points", []).with_one_of([FILE, NEAR, UNIFORM]).with([COUNT])
@@ -65,7 +75,9 @@ impl Problem for PointsSpec {
         let written = fields.require(&MESH)?;
         let mesh = MeshSpec::read(written, files)?;
         if mesh.frames().is_some() {
-            return Err(written.place.error("the mesh of a points scene is rigid; give one `file`, or a rigid shape"));
+            return Err(written
+                .place
+                .error("the mesh of a points scene is rigid; give one `file`, or a rigid shape"));
         }
         let points = fields.require(&POINTS)?;
         let (source, samples) = PointSource::read(points, files)?;
@@ -85,20 +97,30 @@ impl Problem for PointsSpec {
     }
 
     fn make(&self, making: Making) -> Result<MadeScene, InputError> {
-        let (mesh, seed) = (self.mesh.make_rigid(making.seed_of("mesh"))?, making.seed_of("points"));
+        let (mesh, seed) =
+            (self.mesh.make_rigid(making.seed_of("mesh"))?, making.seed_of("points"));
         let (made, origin) = match &self.source {
-            PointSource::File { name, points } => (Ok(Points::clone(points)), format!("from {name}")),
-            PointSource::Near(reach) => {
-                (near_points(&mesh, *reach, self.samples, seed), format!("within {reach} diagonals of the surface"))
+            PointSource::File { name, points } => {
+                (Ok(Points::clone(points)), format!("from {name}"))
             }
+            PointSource::Near(reach) => (
+                near_points(&mesh, *reach, self.samples, seed),
+                format!("within {reach} diagonals of the surface"),
+            ),
             PointSource::Uniform(region) => {
                 (uniform_points(&mesh, *region, self.samples, seed), "uniform in a box".to_owned())
             }
         };
-        let (made, triangles) = (made.map_err(|error| self.place.error(error))?, mesh.triangle_count());
-        let description = format!("{} ({triangles} triangles); {} points {origin}", self.mesh.name, self.samples);
+        let (made, triangles) =
+            (made.map_err(|error| self.place.error(error))?, mesh.triangle_count());
+        let description =
+            format!("{} ({triangles} triangles); {} points {origin}", self.mesh.name, self.samples);
         let scene = PointsScene::new(mesh, made.points);
-        Ok(MadeScene { labels: made.labels, triangles: [triangles, 0], ..MadeScene::new(scene, description) })
+        Ok(MadeScene {
+            labels: made.labels,
+            triangles: [triangles, 0],
+            ..MadeScene::new(scene, description)
+        })
     }
 }
 
@@ -113,8 +135,11 @@ impl PointSource {
             let rows = points.points.len();
             return Ok((Self::File { name: file_name(&value.path()?), points }, rows));
         }
-        let source =
-            if key == NEAR.name { Self::Near(fields.number(&NEAR)?) } else { Self::Uniform(region::read(value)?) };
+        let source = if key == NEAR.name {
+            Self::Near(fields.number(&NEAR)?)
+        } else {
+            Self::Uniform(region::read(value)?)
+        };
         Ok((source, fields.whole(&COUNT)? as usize))
     }
 }

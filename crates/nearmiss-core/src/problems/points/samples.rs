@@ -31,10 +31,12 @@ pub fn parse_points(path: &Path, bytes: &[u8]) -> Result<Points, SceneError> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Points, SceneError> {
-    let table = Table::parse(bytes, "x,y,z", |names| names.positions_or(&["x", "y", "z"], &POSITION))?;
+    let table =
+        Table::parse(bytes, "x,y,z", |names| names.positions_or(&["x", "y", "z"], &POSITION))?;
     let table = table.in_units(|_| Quantity::Position)?;
     let points = table.convert(|coordinates| {
-        let too_far = || format!("a coordinate is beyond ±{LARGEST_COORDINATE:e}; use a larger unit");
+        let too_far =
+            || format!("a coordinate is beyond ±{LARGEST_COORDINATE:e}; use a larger unit");
         Some(Vec3::from_column_slice(coordinates)).filter(in_range).ok_or_else(too_far)
     })?;
     Ok(Points { points, labels: table.labels })
@@ -44,7 +46,9 @@ fn parse(bytes: &[u8]) -> Result<Points, SceneError> {
 /// is uniform up to `reach`, a fraction of the diagonal.
 pub fn near_points(mesh: &Mesh, reach: f64, count: usize, seed: u64) -> Result<Points, SceneError> {
     if !(0.0..f64::INFINITY).contains(&reach) {
-        return Err(SceneError::new(format!("`near` is {reach}; give a fraction of the diagonal, such as 0.02")));
+        return Err(SceneError::new(format!(
+            "`near` is {reach}; give a fraction of the diagonal, such as 0.02"
+        )));
     }
     let mut total = 0.0;
     let add_area = |[a, b, c]: [Vec3; 3]| {
@@ -53,7 +57,9 @@ pub fn near_points(mesh: &Mesh, reach: f64, count: usize, seed: u64) -> Result<P
     };
     let running_areas: Vec<f64> = mesh.triangles().map(add_area).collect();
     if total <= 0.0 {
-        return Err(SceneError::new("the mesh has no area to put points near; use `uniform` or `file`"));
+        return Err(SceneError::new(
+            "the mesh has no area to put points near; use `uniform` or `file`",
+        ));
     }
     generate(count, Stream::new(seed, Purpose::NearPoints, 0), |stream| {
         let area = stream.fraction() * total;
@@ -62,12 +68,19 @@ pub fn near_points(mesh: &Mesh, reach: f64, count: usize, seed: u64) -> Result<P
         // The far half of the parallelogram is folded onto the triangle.
         let (u, v) = (stream.fraction(), stream.fraction());
         let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
-        a + (b - a) * u + (c - a) * v + stream.direction() * (stream.fraction() * reach * mesh.diagonal())
+        a + (b - a) * u
+            + (c - a) * v
+            + stream.direction() * (stream.fraction() * reach * mesh.diagonal())
     })
 }
 
 /// Points uniform in `region`, or without one in the mesh's [`padded_box`].
-pub fn uniform_points(mesh: &Mesh, region: Option<Aabb>, count: usize, seed: u64) -> Result<Points, SceneError> {
+pub fn uniform_points(
+    mesh: &Mesh,
+    region: Option<Aabb>,
+    count: usize,
+    seed: u64,
+) -> Result<Points, SceneError> {
     let region = region.map_or_else(|| Ok(padded_box(mesh)), checked)?;
     generate(count, Stream::new(seed, Purpose::UniformPoints, 0), |stream| {
         region.centre() + stream.in_cube().component_mul(&region.size())
@@ -79,14 +92,21 @@ pub fn padded_box(mesh: &Mesh) -> Aabb {
     mesh.bounds().grown(0.05 * mesh.diagonal())
 }
 
-fn generate(count: usize, mut stream: Stream, draw: impl Fn(&mut Stream) -> Vec3) -> Result<Points, SceneError> {
+fn generate(
+    count: usize,
+    mut stream: Stream,
+    draw: impl Fn(&mut Stream) -> Vec3,
+) -> Result<Points, SceneError> {
     if !(1..=MOST_POINTS).contains(&count) {
-        return Err(SceneError::new(format!("`count` asks for {count} points; ask for 1 to {MOST_POINTS}")));
+        return Err(SceneError::new(format!(
+            "`count` asks for {count} points; ask for 1 to {MOST_POINTS}"
+        )));
     }
     let points: Vec<Vec3> = (0..count).map(|_| draw(&mut stream)).collect();
     if !points.iter().all(in_range) {
         return Err(SceneError::new(format!(
-            "some points lie beyond ±{LARGEST_COORDINATE:e}; keep them nearer to the mesh, or scale it down"
+            "some points lie beyond ±{LARGEST_COORDINATE:e}; keep them nearer to the mesh, or \
+             scale it down"
         )));
     }
     Ok(Points { points, labels: Vec::new() })

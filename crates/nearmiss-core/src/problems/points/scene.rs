@@ -16,7 +16,8 @@ pub struct PointsScene {
 }
 
 impl PointsScene {
-    /// The points must be finite, and within [`LARGEST_COORDINATE`](nearmiss_geometry::LARGEST_COORDINATE).
+    /// The points must be finite, and within
+    /// [`LARGEST_COORDINATE`](nearmiss_geometry::LARGEST_COORDINATE).
     pub fn new(mesh: impl Into<Arc<Mesh>>, points: impl Into<Arc<[Vec3]>>) -> Self {
         Self { mesh: mesh.into(), points: points.into() }
     }

@@ -66,14 +66,18 @@ impl SceneData for PointsScene {
     }
 
     fn sketch(&self, _: Query, sample: usize) -> Option<Sketch> {
-        let (triangles, dots) = ([self.mesh.triangles().collect(), Vec::new()], vec![(Ink::B, self.points[sample])]);
+        let (triangles, dots) =
+            ([self.mesh.triangles().collect(), Vec::new()], vec![(Ink::B, self.points[sample])]);
         Some(Sketch { triangles, dots, legend: &["the mesh", "points"], ..Sketch::default() })
     }
 
     fn portrait(&self, query: Query, _: &[usize]) -> Option<Portrait> {
-        let dots: Vec<_> = spread(&self.points, FEW_POINTS).into_iter().map(|point| (Ink::B, point)).collect();
+        let dots: Vec<_> =
+            spread(&self.points, FEW_POINTS).into_iter().map(|point| (Ink::B, point)).collect();
         let title = format!("{} of the points", dots.len());
-        Sketch::portrait([self.sketch(query, 0).map(|sketch| (title, Sketch { dots, ..sketch }))].into_iter())
+        Sketch::portrait(
+            [self.sketch(query, 0).map(|sketch| (title, Sketch { dots, ..sketch }))].into_iter(),
+        )
     }
 
     fn illustrate(&self, lab: &mut dyn Lab, record: &mut Record) {

@@ -9,7 +9,9 @@ use nearmiss_results::statistics::Sorted;
 use rayon::prelude::*;
 
 use super::scene::PointsScene;
-use crate::problem::{Answers, Done, ErrorKind, QueryDescription, Question, Score, Scores, Unit, Verdict, scores};
+use crate::problem::{
+    Answers, Done, ErrorKind, QueryDescription, Question, Score, Scores, Unit, Verdict, scores,
+};
 use crate::score::placement::{Placement, leads_out};
 use crate::score::{least_positive, length_tolerance};
 use crate::{Backend, Capabilities, Cut, NoProbe, Probe, Query, Slice, Unsupported};
@@ -17,7 +19,8 @@ use crate::{Backend, Capabilities, Cut, NoProbe, Probe, Query, Slice, Unsupporte
 /// A point is near the surface within this fraction of the diagonal.
 const NEAR: f64 = 0.02;
 
-const P99_NEAR_ERROR: Score = Score::new("p99_near_error", Unit::Share, ["Error", "99%, near the surface"]);
+const P99_NEAR_ERROR: Score =
+    Score::new("p99_near_error", Unit::Share, ["Error", "99%, near the surface"]);
 
 #[expect(non_upper_case_globals, reason = "it reads as a variant")]
 impl Query {
@@ -37,9 +40,11 @@ pub trait SignedDistance: Backend {
     fn memory_bytes(&self, model: &Self::Model) -> usize;
 
     /// The distance from the surface, negative inside, with the outward normal.
-    fn signed_distance(&self, model: &Self::Model, point: &Vec3, probe: &mut impl Probe) -> Reading;
+    fn signed_distance(&self, model: &Self::Model, point: &Vec3, probe: &mut impl Probe)
+    -> Reading;
 
-    /// For the report's picture: where the walls of the model's cells cross a plane. `None` if it has no cells.
+    /// For the report's picture: where the walls of the model's cells cross a plane. `None` if it
+    /// has no cells.
     fn cell_walls(&self, _model: &Self::Model, _cut: Cut) -> Option<Vec<[Vec3; 2]>> {
         None
     }
@@ -81,7 +86,10 @@ impl<B: SignedDistance> Answers<SignedDistanceQuery> for B {
 
     fn slice_of(&self, model: &B::Model, cut: Cut, points: &[Vec3]) -> Option<Slice> {
         let value = |point| self.signed_distance(model, point, &mut NoProbe).value;
-        Some(Slice { walls: self.cell_walls(model, cut)?, values: points.iter().map(value).collect() })
+        Some(Slice {
+            walls: self.cell_walls(model, cut)?,
+            values: points.iter().map(value).collect(),
+        })
     }
 }
 
@@ -92,13 +100,17 @@ impl Question for SignedDistanceQuery {
     type Truth = Reading;
 
     fn describe() -> QueryDescription {
-        let definition = "The distance from the boundary of the solid, negative inside, with the outward normal. A hit is to \
-            be inside. Near the surface means within 2% of the diagonal.";
-        QueryDescription::new(ErrorKind::Size, definition).with(&[P99_NEAR_ERROR]).with(&scores::OF_NORMALS)
+        let definition = "The distance from the boundary of the solid, negative inside, with the \
+            outward normal. A hit is to be inside. Near the surface means within 2% of the \
+            diagonal.";
+        QueryDescription::new(ErrorKind::Size, definition)
+            .with(&[P99_NEAR_ERROR])
+            .with(&scores::OF_NORMALS)
     }
 
     fn truth(scene: &PointsScene, done: Done) -> Result<Vec<Reading>, Unsupported> {
-        let field = SignedField::new(&scene.mesh).map_err(|defect| Unsupported::no_solid("the mesh", &defect))?;
+        let field = SignedField::new(&scene.mesh)
+            .map_err(|defect| Unsupported::no_solid("the mesh", &defect))?;
         Ok(scene.points.par_iter().map(|point| field.read(point).0).inspect(|_| done()).collect())
     }
 
@@ -111,12 +123,14 @@ impl Question for SignedDistanceQuery {
             let mut placement = Placement::of_readings(said, is, tolerance);
             // Another point of the surface may be as near.
             let is_right = |field| leads_out(field, point, &said.normal, said.value, tolerance);
-            if placement.wrong_normal && !verdict.is_wrong() && field.as_ref().is_some_and(is_right) {
+            if placement.wrong_normal && !verdict.is_wrong() && field.as_ref().is_some_and(is_right)
+            {
                 placement = Placement::of_normal(Some(0.0));
             }
             Verdict { placement, ..verdict }
         };
-        let verdicts: Vec<Verdict> = answers.iter().zip(truths).zip(&*scene.points).map(verdict).collect();
+        let verdicts: Vec<Verdict> =
+            answers.iter().zip(truths).zip(&*scene.points).map(verdict).collect();
         let near = verdicts.iter().zip(truths).filter(|(_, is)| is.value.abs() < NEAR * unit);
         let near = Sorted::new(near.filter_map(|(verdict, _)| verdict.error));
         Scores::of_sizes(verdicts).with(&P99_NEAR_ERROR, near.map(|errors| errors.quantile(0.99)))

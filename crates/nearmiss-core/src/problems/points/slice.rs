@@ -32,21 +32,32 @@ pub(super) fn section(scene: &PointsScene, lab: &mut dyn Lab, row: &TrialRow) ->
     let region = padded_box(&scene.mesh);
     let (size, mut axes) = (region.size(), [0, 1, 2]);
     axes.sort_by(|&a, &b| size[b].total_cmp(&size[a]));
-    let pixels = [PIXELS, PIXELS * size[axes[1]] / size[axes[0]]].map(|count| (count.round() as usize).max(2));
+    let pixels = [PIXELS, PIXELS * size[axes[1]] / size[axes[0]]]
+        .map(|count| (count.round() as usize).max(2));
     let raster = Raster { scene, region, axes, pixels };
     let slice = lab.slice(raster.cut(), raster.points())?;
-    let truth =
-        lab.truth(Query::SignedDistance, Some(&Scene::Points(PointsScene::new(scene.mesh.clone(), raster.points()))))?;
-    Some(raster.section(row, &slice, &truth.decode::<Reading>().iter().map(|it| it.value).collect::<Vec<_>>()))
+    let truth = lab.truth(
+        Query::SignedDistance,
+        Some(&Scene::Points(PointsScene::new(scene.mesh.clone(), raster.points()))),
+    )?;
+    Some(raster.section(
+        row,
+        &slice,
+        &truth.decode::<Reading>().iter().map(|it| it.value).collect::<Vec<_>>(),
+    ))
 }
 
 impl Raster<'_> {
     fn section(&self, row: &TrialRow, slice: &Slice, truth: &[f64]) -> Section {
         let unit = Section::UNIT * self.scene.mesh.diagonal();
-        let whole = |length: f64| if length.is_nan() { i32::MAX } else { (length / unit).round() as i32 };
-        let mut walls = joined(slice.walls.iter().map(|ends| ends.map(|end| self.place(&end))).collect());
+        let whole =
+            |length: f64| if length.is_nan() { i32::MAX } else { (length / unit).round() as i32 };
+        let mut walls =
+            joined(slice.walls.iter().map(|ends| ends.map(|end| self.place(&end))).collect());
         let omitted_walls = walls.len().saturating_sub(MOST_WALLS);
-        walls.sort_by_key(|[from, to]| Reverse(from[0].abs_diff(to[0]).max(from[1].abs_diff(to[1]))));
+        walls.sort_by_key(|[from, to]| {
+            Reverse(from[0].abs_diff(to[0]).max(from[1].abs_diff(to[1])))
+        });
         walls.truncate(MOST_WALLS);
         let errors = slice.values.iter().zip(truth).map(|(said, is)| whole(said - is)).collect();
         Section {
@@ -68,8 +79,11 @@ impl Raster<'_> {
         let ([columns, rows], level) = (self.pixels, self.cut().level);
         let centre = |index: usize| {
             let mut point = Vec3::repeat(level);
-            for (axis, at, count) in [(self.axes[0], index % columns, columns), (self.axes[1], index / columns, rows)] {
-                point[axis] = self.region.min[axis] + self.region.size()[axis] * (at as f64 + 0.5) / count as f64;
+            for (axis, at, count) in
+                [(self.axes[0], index % columns, columns), (self.axes[1], index / columns, rows)]
+            {
+                point[axis] = self.region.min[axis]
+                    + self.region.size()[axis] * (at as f64 + 0.5) / count as f64;
             }
             point
         };
@@ -88,7 +102,9 @@ impl Raster<'_> {
 /// Drops repeated walls, and joins those that continue each other along an axis.
 fn joined(mut walls: Vec<Wall>) -> Vec<Wall> {
     // The axis along which a wall does not move, and its place on that axis.
-    let line = |[from, to]: &Wall| (0..2).find(|&axis| from[axis] == to[axis]).map(|axis| (axis, from[axis]));
+    let line = |[from, to]: &Wall| {
+        (0..2).find(|&axis| from[axis] == to[axis]).map(|axis| (axis, from[axis]))
+    };
     walls.retain(|[from, to]| from != to);
     walls.iter_mut().for_each(|wall| wall.sort_unstable());
     walls.sort_unstable_by_key(|wall| (line(wall), *wall));
@@ -109,7 +125,14 @@ mod tests {
     #[test]
     fn walls_join_only_where_they_continue_each_other() {
         let slanted = [[0, 0], [3, 3]];
-        let walls = vec![[[4, 1], [2, 1]], slanted, [[0, 1], [2, 1]], [[5, 1], [6, 1]], slanted, [[7, 7], [7, 7]]];
+        let walls = vec![
+            [[4, 1], [2, 1]],
+            slanted,
+            [[0, 1], [2, 1]],
+            [[5, 1], [6, 1]],
+            slanted,
+            [[7, 7], [7, 7]],
+        ];
         assert_eq!(joined(walls), [slanted, [[0, 1], [4, 1]], [[5, 1], [6, 1]]]);
     }
 }

@@ -14,7 +14,9 @@ use crate::problem::Case;
 
 pub(super) fn all(seed: u64) -> Vec<Case> {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let case = |name: String, feature_pairs: Vec<FeaturePair>| Case::new(name, Arc::<[_]>::from(feature_pairs));
+    let case = |name: String, feature_pairs: Vec<FeaturePair>| {
+        Case::new(name, Arc::<[_]>::from(feature_pairs))
+    };
     let kinds = [
         ("random", 0.0),
         ("grazing", 1e-9),
@@ -24,17 +26,22 @@ pub(super) fn all(seed: u64) -> Vec<Case> {
         ("coplanar", 0.0),
     ];
     let patterned = |(pattern, gap): (&str, f64)| {
-        let values =
-            [("pattern", Value::Text(pattern.into())), ("gap", Value::Number(gap)), ("count", Value::Integer(30))];
-        let feature_pairs =
-            [VertexFace, EdgeEdge].map(|pairing| made(&values, FeaturePattern::new).make(pairing, seed));
+        let values = [
+            ("pattern", Value::Text(pattern.into())),
+            ("gap", Value::Number(gap)),
+            ("count", Value::Integer(30)),
+        ];
+        let feature_pairs = [VertexFace, EdgeEdge]
+            .map(|pairing| made(&values, FeaturePattern::new).make(pairing, seed));
         case(format!("{pattern} features at a gap of {gap:e}"), feature_pairs.concat())
     };
     let mut cases: Vec<Case> = kinds.map(patterned).into();
     for (scale, offset) in [(1.0, 0.0), (0.1, 0.0), (1e-55, 0.0), (1e55, 0.0), (0.1, 1e9)] {
         let mut points = || [(); 4].map(|()| (whole(rng, -1..=1) * scale).add_scalar(offset));
-        let feature_pairs = (0..150).map(|_| FeaturePair { from: points(), to: points() }).collect();
-        cases.push(case(format!("features on a lattice of {scale:e} at {offset:e}"), feature_pairs));
+        let feature_pairs =
+            (0..150).map(|_| FeaturePair { from: points(), to: points() }).collect();
+        cases
+            .push(case(format!("features on a lattice of {scale:e} at {offset:e}"), feature_pairs));
     }
     cases
 }

@@ -78,11 +78,14 @@ impl<const EDGES: bool> Question for ElementaryQuery<EDGES> {
 
     fn describe() -> QueryDescription {
         let definition = format!(
-            "1 if {} touch at any time of a step, in which each vertex moves at a constant velocity. A volume test is a box \
-             of the solver’s search.",
+            "1 if {} touch at any time of a step, in which each vertex moves at a constant \
+             velocity. A volume test is a box of the solver’s search.",
             if EDGES { "two edges" } else { "a vertex and a face" }
         );
-        QueryDescription { is_continuous: true, ..QueryDescription::new(ErrorKind::Hit, &definition) }
+        QueryDescription {
+            is_continuous: true,
+            ..QueryDescription::new(ErrorKind::Hit, &definition)
+        }
     }
 
     fn truth(scene: &Self::Scene, done: Done) -> Result<Vec<bool>, Unsupported> {

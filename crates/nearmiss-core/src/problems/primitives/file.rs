@@ -1,7 +1,7 @@
 //! The query files of Wang, Ferguson, Schneider, Jiang, Attene and Panozzo (2021).
 //!
-//! A query is eight rows: four points at time 0, and then at time 1. A row is a numerator and a denominator for
-//! each of x, y and z, and then the truth, which is 0 or 1.
+//! A query is eight rows: four points at time 0, and then at time 1. A row is a numerator and a
+//! denominator for each of x, y and z, and then the truth, which is 0 or 1.
 
 use std::path::Path;
 
@@ -21,7 +21,8 @@ const MOST_DIGITS: usize = 400;
 
 const SPREADSHEET_ERROR: &str = "#DIV/0!";
 
-const LAYOUT: &str = "a row is a numerator and a denominator for each of x, y and z, and then 0 or 1";
+const LAYOUT: &str =
+    "a row is a numerator and a denominator for each of x, y and z, and then 0 or 1";
 
 /// The queries of one file.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,13 +63,15 @@ fn parse(text: &str) -> Result<FeaturePairs, SceneError> {
         match truths.last().copied() {
             Some(last) if Option::is_some(&last) != truth.is_some() => {
                 return Err(fault(
-                    "some rows have the truth and others not; give it in all of them, or in none".into(),
+                    "some rows have the truth and others not; give it in all of them, or in none"
+                        .into(),
                 ));
             }
             Some(last) if !points.is_empty() && last != truth => {
                 let cure = "is a row missing?";
                 return Err(fault(format!(
-                    "the truth differs from that of the query that starts on line {first_line}; {cure}"
+                    "the truth differs from that of the query that starts on line {first_line}; \
+                     {cure}"
                 )));
             }
             _ if points.is_empty() => {
@@ -84,18 +87,23 @@ fn parse(text: &str) -> Result<FeaturePairs, SceneError> {
         }
     }
     match (points.len(), feature_pairs.len()) {
-        (0, 0) => Err(SceneError::new(format!("there is no query; each has eight rows, and {LAYOUT}"))),
-        (0, _) => Ok(FeaturePairs { feature_pairs, truth: truths.into_iter().collect() }),
-        (rows, _) => {
-            Err(SceneError::on_line(first_line, format!("the last query has {rows} of its eight rows; complete it")))
+        (0, 0) => {
+            Err(SceneError::new(format!("there is no query; each has eight rows, and {LAYOUT}")))
         }
+        (0, _) => Ok(FeaturePairs { feature_pairs, truth: truths.into_iter().collect() }),
+        (rows, _) => Err(SceneError::on_line(
+            first_line,
+            format!("the last query has {rows} of its eight rows; complete it"),
+        )),
     }
 }
 
 /// The cells before any comment, without the empty ones at the end.
 fn uncommented_cells(cells: &[String]) -> Vec<&str> {
     let mut kept: Vec<&str> = cells.iter().map(String::as_str).collect();
-    if let Some(last) = kept.iter().position(|cell| cell.contains('#') && *cell != SPREADSHEET_ERROR) {
+    if let Some(last) =
+        kept.iter().position(|cell| cell.contains('#') && *cell != SPREADSHEET_ERROR)
+    {
         kept.truncate(last + 1);
         kept[last] = uncommented(kept[last]);
     }
@@ -120,11 +128,15 @@ fn read_row(cells: &[&str]) -> Result<(Vec3, Option<bool>), String> {
         }
         let exact = BigRational::new(numerator, denominator);
         match exact.to_f64().filter(|x| x.abs() <= LARGEST_COORDINATE) {
-            None => Err(format!("{name} is beyond {LARGEST_COORDINATE:e}; use a larger unit of length")),
-            Some(x) if truth.is_some() && BigRational::from_float(x) != Some(exact) => Err(format!(
-                "{name} is no 64-bit float, so the truth may not hold once it is rounded; \
+            None => {
+                Err(format!("{name} is beyond {LARGEST_COORDINATE:e}; use a larger unit of length"))
+            }
+            Some(x) if truth.is_some() && BigRational::from_float(x) != Some(exact) => {
+                Err(format!(
+                    "{name} is no 64-bit float, so the truth may not hold once it is rounded; \
                  remove the seventh column, and the oracle will judge the rounded points"
-            )),
+                ))
+            }
             Some(x) => Ok(x),
         }
     };
@@ -132,11 +144,13 @@ fn read_row(cells: &[&str]) -> Result<(Vec3, Option<bool>), String> {
 }
 
 fn whole(cell: &str) -> Result<BigInt, String> {
-    let number =
-        Some(cell).filter(|cell| cell.len() <= MOST_DIGITS && !cell.contains('_')).and_then(|cell| cell.parse().ok());
+    let number = Some(cell)
+        .filter(|cell| cell.len() <= MOST_DIGITS && !cell.contains('_'))
+        .and_then(|cell| cell.parse().ok());
     number.ok_or_else(|| {
         format!(
-            "{} is no whole number of up to {MOST_DIGITS} digits; a spreadsheet rounds these, so use the original file",
+            "{} is no whole number of up to {MOST_DIGITS} digits; a spreadsheet rounds these, so \
+             use the original file",
             quoted(cell)
         )
     })
@@ -144,8 +158,10 @@ fn whole(cell: &str) -> Result<BigInt, String> {
 
 /// A file of queries, without their truth.
 pub(super) fn write(feature_pairs: &[FeaturePair]) -> String {
-    let fraction =
-        |x: f64| BigRational::from_float(x).map_or("0,1".into(), |it| format!("{},{}", it.numer(), it.denom()));
+    let fraction = |x: f64| {
+        BigRational::from_float(x)
+            .map_or("0,1".into(), |it| format!("{},{}", it.numer(), it.denom()))
+    };
     let points = feature_pairs.iter().flat_map(|features| [features.from, features.to]).flatten();
     points.map(|point| [point.x, point.y, point.z].map(fraction).join(",") + "\n").collect()
 }

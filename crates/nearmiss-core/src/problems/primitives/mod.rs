@@ -17,15 +17,23 @@ pub use self::file::{FeaturePairs, parse_feature_pairs};
 pub use self::patterns::FeaturePattern;
 use crate::Query;
 use crate::problem::{
-    AnswerList, Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Problem, QueryEntry, question,
+    AnswerList, Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Problem,
+    QueryEntry, question,
 };
 use crate::yaml::{file_name, settings};
 
 const PAIRINGS: [Pairing; 2] = [Pairing::VertexFace, Pairing::EdgeEdge];
 
-const FILES: Key = Key::new("files", Form::Files, "Files of queries, eight rows each, as paths or quoted patterns");
-const PAIRING: Key =
-    Key::new("pairing", Form::Word(|| PAIRINGS.map(|it| Query::from(it).name()).into()), "What the four points make");
+const FILES: Key = Key::new(
+    "files",
+    Form::Files,
+    "Files of queries, eight rows each, as paths or quoted patterns",
+);
+const PAIRING: Key = Key::new(
+    "pairing",
+    Form::Word(|| PAIRINGS.map(|it| Query::from(it).name()).into()),
+    "What the four points make",
+);
 
 pub(super) struct PrimitivesSpec {
     source: Source,
@@ -52,25 +60,38 @@ impl Problem for PrimitivesSpec {
     fn read(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
         let word = fields.word(&PAIRING)?;
         let pairing = PAIRINGS.into_iter().find(|&it| Some(Query::from(it).name()) == word);
-        let (key, list) = fields.one_of(&Self::keys(), "queries come from files or from a pattern")?;
+        let (key, list) =
+            fields.one_of(&Self::keys(), "queries come from files or from a pattern")?;
         if key != FILES.name {
-            let missing = || fields.place().error("`pairing` is missing; add one, such as `pairing: vertex-face`");
-            let source =
-                Source::Pattern(settings::read(fields.node(), FeaturePattern::new)?, pairing.ok_or_else(missing)?);
+            let missing = || {
+                fields
+                    .place()
+                    .error("`pairing` is missing; add one, such as `pairing: vertex-face`")
+            };
+            let source = Source::Pattern(
+                settings::read(fields.node(), FeaturePattern::new)?,
+                pairing.ok_or_else(missing)?,
+            );
             return Ok(Self { source, pairing });
         }
         fields.refuse(&Key::of_params(FeaturePattern::new), "the files have all the queries")?;
         let mut read = Vec::new();
         for (path, place) in list.files()? {
-            let parse = |path: &_, bytes: &_, _: &mut nearmiss_formats::Linked| parse_feature_pairs(path, bytes);
-            read.push((file_name(&path), files.parsed((&path, place), (FileKind::Table, ""), parse)?));
+            let parse = |path: &_, bytes: &_, _: &mut nearmiss_formats::Linked| {
+                parse_feature_pairs(path, bytes)
+            };
+            read.push((
+                file_name(&path),
+                files.parsed((&path, place), (FileKind::Table, ""), parse)?,
+            ));
         }
-        let first_with =
-            |truth: bool| read.iter().find(|(_, file)| file.truth.is_some() == truth).map(|(name, _)| name);
+        let first_with = |truth: bool| {
+            read.iter().find(|(_, file)| file.truth.is_some() == truth).map(|(name, _)| name)
+        };
         if let Some((with, without)) = first_with(true).zip(first_with(false)) {
-            return Err(list
-                .place
-                .error(format!("{with} has the truth and {without} has not; make two scenes of them")));
+            return Err(list.place.error(format!(
+                "{with} has the truth and {without} has not; make two scenes of them"
+            )));
         }
         Ok(Self { source: Source::Files(read), pairing })
     }
@@ -84,8 +105,11 @@ impl Problem for PrimitivesSpec {
     }
 
     fn posed(&self, mut queries: Vec<Query>, listed: &[Query]) -> Result<Vec<Query>, String> {
-        queries.retain(|query| self.pairing.map_or(listed.contains(query), |own| *query == own.into()));
-        let cure = "a file does not tell what its four points make; add `pairing: vertex-face` or `pairing: edge-edge`";
+        queries.retain(|query| {
+            self.pairing.map_or(listed.contains(query), |own| *query == own.into())
+        });
+        let cure = "a file does not tell what its four points make; add `pairing: vertex-face` or \
+            `pairing: edge-edge`";
         if queries.len() == 1 { Ok(queries) } else { Err(cure.into()) }
     }
 
@@ -101,12 +125,22 @@ impl Problem for PrimitivesSpec {
             Source::Files(files) => files,
             Source::Pattern(pattern, pairing) => {
                 let scene: Arc<[_]> = pattern.make(*pairing, making.seed_of("queries")).into();
-                return Ok(MadeScene::new(scene, format!("{} {} queries", self.samples(), pattern.name())));
+                return Ok(MadeScene::new(
+                    scene,
+                    format!("{} {} queries", self.samples(), pattern.name()),
+                ));
             }
         };
-        let origin = if let [(only, _)] = &files[..] { only.clone() } else { format!("{} files", files.len()) };
-        let scene: Arc<[_]> = files.iter().flat_map(|(_, file)| file.feature_pairs.iter().copied()).collect();
-        let names = files.iter().flat_map(|(name, file)| std::iter::repeat_n(name.clone(), file.feature_pairs.len()));
+        let origin = if let [(only, _)] = &files[..] {
+            only.clone()
+        } else {
+            format!("{} files", files.len())
+        };
+        let scene: Arc<[_]> =
+            files.iter().flat_map(|(_, file)| file.feature_pairs.iter().copied()).collect();
+        let names = files
+            .iter()
+            .flat_map(|(name, file)| std::iter::repeat_n(name.clone(), file.feature_pairs.len()));
         let truth: Option<Vec<_>> = files.iter().map(|(_, file)| file.truth.as_deref()).collect();
         Ok(MadeScene {
             labels: vec![LabelColumn { name: "file".into(), values: names.collect() }],

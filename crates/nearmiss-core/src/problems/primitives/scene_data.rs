@@ -43,11 +43,17 @@ impl SceneData for Arc<[FeaturePair]> {
     }
 
     fn export(&self, query: Query, _: &Value, files: &mut ExportedFiles) -> Option<Value> {
-        Some(json!({"pairing": query.name(), "files": [files.add("queries.csv", file::write(self))["file"]]}))
+        Some(
+            json!({"pairing": query.name(), "files": [files.add("queries.csv", file::write(self))["file"]]}),
+        )
     }
 
     fn arrays(&self, arrays: &mut Arrays) -> Result<(), Unsupported> {
-        arrays.vectors("quartets", 8 * self.len(), self.iter().flat_map(|it| [it.from, it.to]).flatten());
+        arrays.vectors(
+            "quartets",
+            8 * self.len(),
+            self.iter().flat_map(|it| [it.from, it.to]).flatten(),
+        );
         Ok(())
     }
 

@@ -19,7 +19,10 @@ impl Default for Budget {
 impl Budget {
     pub(super) fn spend(&self, values: usize, at: &Place) -> Result<(), InputError> {
         let too_many = || {
-            at.error("the sweeps expand to too many values, over 10,000,000 steps of work; use shorter lists, or split the experiment")
+            at.error(
+                "the sweeps expand to too many values, over 10,000,000 steps of work; use \
+                shorter lists, or split the experiment",
+            )
         };
         self.0.get().checked_sub(values).map(|left| self.0.set(left)).ok_or_else(too_many)
     }
@@ -37,6 +40,8 @@ pub(super) fn weight(node: &Node) -> usize {
         Kind::Scalar(nearmiss_core::Value::Text(text)) => text.len() / 32,
         Kind::Scalar(_) => 0,
         Kind::List(items) => items.iter().map(weight).sum(),
-        Kind::Map(entries) => entries.iter().map(|entry| 1 + entry.key.len() / 32 + weight(&entry.value)).sum(),
+        Kind::Map(entries) => {
+            entries.iter().map(|entry| 1 + entry.key.len() / 32 + weight(&entry.value)).sum()
+        }
     }
 }

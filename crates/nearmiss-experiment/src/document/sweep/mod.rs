@@ -1,7 +1,9 @@
-//! Sweeps: a list where one value is expected, or `linspace` or `logspace`, crossed with all the others.
+//! Sweeps: a list where one value is expected, or `linspace` or `logspace`, crossed with all the
+//! others.
 //!
-//! A sweep is first reduced to its axes and the points on them that are wanted. That is cheap, so a space far
-//! too large to run can still be sampled, or refused. A tree is put together only for a point that is asked for.
+//! A sweep is first reduced to its axes and the points on them that are wanted. That is cheap, so a
+//! space far too large to run can still be sampled, or refused. A tree is put together only for a
+//! point that is asked for.
 
 mod budget;
 mod selection;
@@ -43,7 +45,8 @@ pub(crate) struct Sweep {
 }
 
 impl Axes<'_> {
-    /// The combinations of the sweeps below `node` that its `sweep` key selects. The last key varies fastest.
+    /// The combinations of the sweeps below `node` that its `sweep` key selects. The last key
+    /// varies fastest.
     pub(crate) fn sweep(&self, node: &Node) -> Result<Sweep, InputError> {
         self.sweep_under(node, "")
     }
@@ -57,7 +60,8 @@ impl Axes<'_> {
         self.take_axes(&mut template, key, (String::new(), Vec::new()), &mut axes)?;
         let heaviest = |axis: &Axis| axis.values.iter().map(weight).max().unwrap_or(0);
         let weight = weight(&template) + axes.iter().map(heaviest).sum::<usize>();
-        let points = Selection::read(options, &axes, self.budget)?.points(self.seed, weight, &node.place)?;
+        let points =
+            Selection::read(options, &axes, self.budget)?.points(self.seed, weight, &node.place)?;
         Ok(Sweep { template, axes, points })
     }
 

@@ -23,7 +23,11 @@ const EXCLUDE: Key = Key::new(
     Form::Either(&[Form::List(&Form::Registered("swept-values")), Form::Nothing]),
     "Combinations to leave out: each gives keys with a value or a list",
 );
-const SAMPLE: Key = Key::new("sample", Form::Whole(1, MOST_POINTS as u64), "How many combinations to draw at random");
+const SAMPLE: Key = Key::new(
+    "sample",
+    Form::Whole(1, MOST_POINTS as u64),
+    "How many combinations to draw at random",
+);
 
 /// A key that is swept.
 pub(super) struct Axis {
@@ -42,7 +46,8 @@ const SPARE_DRAWS: usize = 10_000;
 /// What a hash and a place in a set cost, beside looking at a value.
 const DRAW_EFFORT: usize = 20;
 
-/// For some axes, which of their values are meant. It excludes the points that have such a value on all of them.
+/// For some axes, which of their values are meant. It excludes the points that have such a value on
+/// all of them.
 type Rule = Vec<(usize, Vec<bool>)>;
 
 pub(super) struct Selection<'a> {
@@ -55,8 +60,18 @@ pub(super) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn read(options: Option<&Node>, axes: &'a [Axis], budget: &'a Budget) -> Result<Self, InputError> {
-        let mut selection = Self { axes, leaders: (0..axes.len()).collect(), rules: Vec::new(), sample: None, budget };
+    pub(super) fn read(
+        options: Option<&Node>,
+        axes: &'a [Axis],
+        budget: &'a Budget,
+    ) -> Result<Self, InputError> {
+        let mut selection = Self {
+            axes,
+            leaders: (0..axes.len()).collect(),
+            rules: Vec::new(),
+            sample: None,
+            budget,
+        };
         let Some(options) = options else { return Ok(selection) };
         let fields = SWEEP.map(options)?;
         if let Some(zip) = fields.get(&ZIP) {
@@ -69,11 +84,13 @@ impl<'a> Selection<'a> {
             let mut zipped = BTreeSet::new();
             groups.iter().try_for_each(|group| selection.zip(group, &mut zipped))?;
         }
-        for (index, rule) in fields.get(&EXCLUDE).map_or(&[][..], Node::zero_or_more).iter().enumerate() {
+        for (index, rule) in
+            fields.get(&EXCLUDE).map_or(&[][..], Node::zero_or_more).iter().enumerate()
+        {
             if index == MOST_RULES {
-                return Err(rule
-                    .place
-                    .error(format!("there are over {MOST_RULES} exclusions; give each a list of values")));
+                return Err(rule.place.error(format!(
+                    "there are over {MOST_RULES} exclusions; give each a list of values"
+                )));
             }
             selection.rules.push(selection.rule(rule)?);
         }
@@ -97,14 +114,19 @@ impl<'a> Selection<'a> {
         for name in group.one_or_more()? {
             let axis = self.axis(&name.text()?, &name.place)?;
             if !zipped.insert(axis) {
-                return Err(name.place.error("this key is zipped twice; list the keys that move together once"));
+                return Err(name
+                    .place
+                    .error("this key is zipped twice; list the keys that move together once"));
             }
             members.push(axis);
         }
         members.sort_unstable();
-        let [leader, _, ..] = members[..] else { return Err(group.expected("two or more swept keys")) };
+        let [leader, _, ..] = members[..] else {
+            return Err(group.expected("two or more swept keys"));
+        };
         for member in members {
-            let [first, other] = [leader, member].map(|axis| (&self.axes[axis].path, self.axes[axis].values.len()));
+            let [first, other] =
+                [leader, member].map(|axis| (&self.axes[axis].path, self.axes[axis].values.len()));
             if first.1 != other.1 {
                 return Err(group.place.error(format!(
                     "`{}` has {} values and `{}` has {}; give zipped keys equally many",
@@ -125,26 +147,41 @@ impl<'a> Selection<'a> {
             for given in entry.value.one_or_more()? {
                 self.budget.spend(values.iter().map(weight).sum(), &given.place)?;
                 let (wanted, mut found) = (given.to_json(), false);
-                for (meant, _) in meant.iter_mut().zip(values).filter(|(_, it)| same_value(&it.to_json(), &wanted)) {
+                for (meant, _) in meant
+                    .iter_mut()
+                    .zip(values)
+                    .filter(|(_, it)| same_value(&it.to_json(), &wanted))
+                {
                     (*meant, found) = (true, true);
                 }
                 if !found {
-                    let some: Vec<String> = values.iter().take(12).map(|it| it.to_json().to_string()).collect();
+                    let some: Vec<String> =
+                        values.iter().take(12).map(|it| it.to_json().to_string()).collect();
                     let (key, some) = (&entry.key, some.join(", "));
-                    return Err(given
-                        .place
-                        .error(format!("`{key}` is never {wanted}; name one of its values: {some}")));
+                    return Err(given.place.error(format!(
+                        "`{key}` is never {wanted}; name one of its values: {some}"
+                    )));
                 }
             }
             rule.push((axis, meant));
         }
-        if rule.is_empty() { Err(node.expected("swept keys with the values to leave out")) } else { Ok(rule) }
+        if rule.is_empty() {
+            Err(node.expected("swept keys with the values to leave out"))
+        } else {
+            Ok(rule)
+        }
     }
 
     /// The selected points, in order. `weight` is what the tree of one costs.
-    pub(super) fn points(&self, seed: u64, weight: usize, at: &Place) -> Result<Vec<Vec<u32>>, InputError> {
+    pub(super) fn points(
+        &self,
+        seed: u64,
+        weight: usize,
+        at: &Place,
+    ) -> Result<Vec<Vec<u32>>, InputError> {
         let free = (0..self.axes.len()).filter(|&axis| self.leaders[axis] == axis);
-        let space = free.fold(1_usize, |space, axis| space.saturating_mul(self.axes[axis].values.len()));
+        let space =
+            free.fold(1_usize, |space, axis| space.saturating_mul(self.axes[axis].values.len()));
         let points = match self.sample {
             Some(wanted) if space > MOST_POINTS => self.drawn(wanted, seed, at)?,
             None if space > MOST_POINTS => {
@@ -171,7 +208,8 @@ impl<'a> Selection<'a> {
         (!self.rules.iter().any(excludes)).then_some(point)
     }
 
-    /// Goes through the whole space. A sample is the points with the least hashes, so a larger one contains a smaller.
+    /// Goes through the whole space. A sample is the points with the least hashes, so a larger one
+    /// contains a smaller.
     fn listed(&self, space: usize, seed: u64, at: &Place) -> Result<Vec<Vec<u32>>, InputError> {
         self.budget.spend(space.saturating_mul(self.effort()), at)?;
         let numbered = |number: u64| {
@@ -204,8 +242,10 @@ impl<'a> Selection<'a> {
                 return Ok(points.into_iter().collect());
             }
         }
-        Err(at
-            .error("the exclusions leave too little of this sweep to draw from; take values out of its lists instead"))
+        Err(at.error(
+            "the exclusions leave too little of this sweep to draw from; take values out of \
+                its lists instead",
+        ))
     }
 
     /// What it costs to look at one point.
@@ -216,7 +256,9 @@ impl<'a> Selection<'a> {
 
 /// A stream of numbers that no release and no platform changes.
 fn random(seed: u64, stream: u64) -> impl FnMut() -> u64 {
-    let mut bytes = blake3::Hasher::new().update([seed, stream].map(u64::to_le_bytes).as_flattened()).finalize_xof();
+    let mut bytes = blake3::Hasher::new()
+        .update([seed, stream].map(u64::to_le_bytes).as_flattened())
+        .finalize_xof();
     move || {
         let mut word = [0; 8];
         bytes.fill(&mut word);

@@ -92,16 +92,30 @@ impl ClipReader<'_, '_, '_> {
                         numbers = numbers.saturating_add(accessor::count(self.document, index)?);
                     }
                     if numbers > 2 * MOST_KEYFRAMES {
-                        return Err(format!("the animations have over {MOST_KEYFRAMES} keyframes; export fewer"));
+                        return Err(format!(
+                            "the animations have over {MOST_KEYFRAMES} keyframes; export fewer"
+                        ));
                     }
                     let times = self.all::<1>(sampler.input)?.into_flattened();
                     // Even a channel that moves nothing here sets when the clip starts again.
-                    duration = times.iter().copied().filter(|time| time.is_finite()).fold(duration, f64::max);
-                    channel.target.of_node().map_or(Ok(Vec::new()), |target| self.channels(target, sampler, &times))
+                    duration = times
+                        .iter()
+                        .copied()
+                        .filter(|time| time.is_finite())
+                        .fold(duration, f64::max);
+                    channel
+                        .target
+                        .of_node()
+                        .map_or(Ok(Vec::new()), |target| self.channels(target, sampler, &times))
                 };
-                kept.extend(read().map_err(|fault| format!("`animations[{index}].channels[{number}]`: {fault}"))?);
+                kept.extend(read().map_err(|fault| {
+                    format!("`animations[{index}].channels[{number}]`: {fault}")
+                })?);
             }
-            let name = name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("clip-{index}"));
+            let name = name
+                .clone()
+                .filter(|name| !name.is_empty())
+                .unwrap_or_else(|| format!("clip-{index}"));
             clips.push(Clip::new(name, kept).lasting(duration));
         }
         Ok(clips)
@@ -125,16 +139,31 @@ impl ClipReader<'_, '_, '_> {
                 .map_err(|error| format!("{error}; export the file again"))
         };
         if target == Target::Weight {
-            let (morphs, weights) =
-                (self.morphs.get(&node).cloned().unwrap_or_default(), self.all::<1>(sampler.output)?);
+            let (morphs, weights) = (
+                self.morphs.get(&node).cloned().unwrap_or_default(),
+                self.all::<1>(sampler.output)?,
+            );
             // Each keyframe, and each of its tangents, has a weight for every target.
-            let own = |first| weights.iter().skip(first).step_by(morphs.len()).map(|&[w]| [w, 0.0, 0.0, 0.0]).collect();
-            return morphs.clone().enumerate().map(|(first, morph)| channel(morph, own(first))).collect();
+            let own = |first| {
+                weights
+                    .iter()
+                    .skip(first)
+                    .step_by(morphs.len())
+                    .map(|&[w]| [w, 0.0, 0.0, 0.0])
+                    .collect()
+            };
+            return morphs
+                .clone()
+                .enumerate()
+                .map(|(first, morph)| channel(morph, own(first)))
+                .collect();
         }
         let Some(&bone) = self.bones.get(&node) else { return Ok(Vec::new()) };
         let values = match target {
             Target::Rotation => self.all::<4>(sampler.output)?,
-            _ => self.all::<3>(sampler.output)?.into_iter().map(|[x, y, z]| [x, y, z, 0.0]).collect(),
+            _ => {
+                self.all::<3>(sampler.output)?.into_iter().map(|[x, y, z]| [x, y, z, 0.0]).collect()
+            }
         };
         Ok(vec![channel(bone, values)?])
     }

@@ -33,7 +33,8 @@ impl<'a, 'r> Buffers<'a, 'r> {
         path: &'a Path,
         linked: &'a mut Linked<'r>,
     ) -> Self {
-        let (folder, fetched) = (path.parent().unwrap_or(Path::new("")), vec![OnceCell::new(); document.buffers.len()]);
+        let (folder, fetched) =
+            (path.parent().unwrap_or(Path::new("")), vec![OnceCell::new(); document.buffers.len()]);
         Self { document, chunk, folder, linked: linked.into(), fetched, files: RefCell::default() }
     }
 
@@ -45,10 +46,15 @@ impl<'a, 'r> Buffers<'a, 'r> {
         let end = start.saturating_add(view.byte_length.0);
         if end > buffer.len() as u64 {
             let length = buffer.len();
-            return Err(format!("`bufferViews[{index}]` ends at byte {end} of {length}; export the file again"));
+            return Err(format!(
+                "`bufferViews[{index}]` ends at byte {end} of {length}; export the file again"
+            ));
         }
         // Some exporters write a stride of 0 for none.
-        Ok((&buffer[start as usize..end as usize], view.byte_stride.map(|stride| stride.0).filter(|&step| step > 0)))
+        Ok((
+            &buffer[start as usize..end as usize],
+            view.byte_stride.map(|stride| stride.0).filter(|&step| step > 0),
+        ))
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8], String> {
@@ -61,12 +67,15 @@ impl<'a, 'r> Buffers<'a, 'r> {
                 self.fetched[index].get_or_init(|| bytes)
             }
             (None, None) => (self.chunk.filter(|_| index == 0)).ok_or_else(|| {
-                at("has no `uri` and no GLB chunk; export the file again, without compression".into())
+                at("has no `uri` and no GLB chunk; export the file again, without compression"
+                    .into())
             })?,
         };
         let (declared, held) = (buffer.byte_length.0, bytes.len());
         if declared > held as u64 {
-            return Err(at(format!("declares {declared} bytes, but holds {held}; copy or export it again")));
+            return Err(at(format!(
+                "declares {declared} bytes, but holds {held}; copy or export it again"
+            )));
         }
         Ok(bytes)
     }
@@ -76,9 +85,11 @@ impl<'a, 'r> Buffers<'a, 'r> {
             return embedded(uri).map(Rc::new);
         }
         let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        if name.starts_with('/') || name.split('/').next().is_some_and(|first| first.contains(':')) {
+        if name.starts_with('/') || name.split('/').next().is_some_and(|first| first.contains(':'))
+        {
             return Err(format!(
-                "is at {}, and only relative paths are followed; put it beside this file, or export a GLB",
+                "is at {}, and only relative paths are followed; put it beside this file, or \
+                 export a GLB",
                 quoted(uri)
             ));
         }
@@ -87,7 +98,11 @@ impl<'a, 'r> Buffers<'a, 'r> {
             return Ok(bytes.clone());
         }
         let bytes = Rc::new((self.linked.borrow_mut())(&path).map_err(|error| {
-            let cure = if error.kind() == io::ErrorKind::NotFound { "; copy it along with this file" } else { "" };
+            let cure = if error.kind() == io::ErrorKind::NotFound {
+                "; copy it along with this file"
+            } else {
+                ""
+            };
             format!("is in {}: {error}{cure}", path.display())
         })?);
         self.files.borrow_mut().insert(path, bytes.clone());
@@ -97,8 +112,9 @@ impl<'a, 'r> Buffers<'a, 'r> {
 
 fn embedded(uri: &str) -> Result<Vec<u8>, String> {
     match uri.split_once(',') {
-        Some((kind, data)) if kind.ends_with(";base64") => (STANDARD_NO_PAD.decode(data.trim_end_matches('=')))
-            .map_err(|error| format!("has damaged base64 ({error}); export the file again")),
+        Some((kind, data)) if kind.ends_with(";base64") => (STANDARD_NO_PAD
+            .decode(data.trim_end_matches('=')))
+        .map_err(|error| format!("has damaged base64 ({error}); export the file again")),
         Some((_, data)) => Ok(percent_decode_str(data).collect()),
         None => Err("has a data URI without data; export the file again".into()),
     }

@@ -1,7 +1,8 @@
 //! The JSON of a glTF file, and the GLB container around it.
 //!
-//! Only what shapes the surface is parsed, so a flaw in a texture or a camera does no harm. Nodes and meshes are
-//! declared here because the `gltf` crate's round their transforms and weights to `f32`.
+//! Only what shapes the surface is parsed, so a flaw in a texture or a camera does no harm. Nodes
+//! and meshes are declared here because the `gltf` crate's round their transforms and weights to
+//! `f32`.
 
 use std::borrow::Cow;
 
@@ -39,10 +40,17 @@ impl<'a> Container<'a> {
             return Err(at(4, other_version(&version.to_string())));
         }
         let whole = bytes.get(..length).filter(|_| length >= HEADER_BYTES).ok_or_else(|| {
-            at(8, format!("the header declares {length} bytes, but the file has {}; export it again", bytes.len()))
+            at(
+                8,
+                format!(
+                    "the header declares {length} bytes, but the file has {}; export it again",
+                    bytes.len()
+                ),
+            )
         })?;
-        let Glb { json, bin, .. } = Glb::from_slice(whole)
-            .map_err(|error| at(HEADER_BYTES, format!("the chunks are damaged ({error}); export the file again")))?;
+        let Glb { json, bin, .. } = Glb::from_slice(whole).map_err(|error| {
+            at(HEADER_BYTES, format!("the chunks are damaged ({error}); export the file again"))
+        })?;
         Ok(Self { json, is_glb: true, binary: bin })
     }
 }
@@ -127,11 +135,21 @@ impl Document {
     pub(super) fn parse(container: &Container<'_>) -> Result<Self, SceneError> {
         let document: Self = container.read()?;
         match &*document.asset.version {
-            "" => return Err(SceneError::new("this JSON has no `asset.version`, so it is no glTF; export it again")),
-            version if version.split('.').next() != Some("2") => return Err(SceneError::new(other_version(version))),
+            "" => {
+                return Err(SceneError::new(
+                    "this JSON has no `asset.version`, so it is no glTF; export it again",
+                ));
+            }
+            version if version.split('.').next() != Some("2") => {
+                return Err(SceneError::new(other_version(version)));
+            }
             _ => {}
         }
-        document.extensions_required.iter().try_for_each(|name| check_extension(name)).map_err(SceneError::new)?;
+        document
+            .extensions_required
+            .iter()
+            .try_for_each(|name| check_extension(name))
+            .map_err(SceneError::new)?;
         Ok(document)
     }
 }
@@ -155,18 +173,32 @@ fn explain(error: &serde_json::Error, text: &str, is_glb: bool) -> SceneError {
     let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
     let cause: String = cause.chars().take(200).collect();
     if is_glb {
-        let before: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let before: usize =
+            text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let offset = HEADER_BYTES + CHUNK_HEADER_BYTES + before + column.saturating_sub(1);
-        SceneError::at(Place::Byte(offset), format!("the JSON is no glTF ({cause}); export the file again"))
+        SceneError::at(
+            Place::Byte(offset),
+            format!("the JSON is no glTF ({cause}); export the file again"),
+        )
     } else {
-        SceneError::on_line(line, format!("at column {column} the JSON is no glTF ({cause}); export the file again"))
+        SceneError::on_line(
+            line,
+            format!("at column {column} the JSON is no glTF ({cause}); export the file again"),
+        )
     }
 }
 
 /// Passes an extension that is supported, or that cannot move a triangle.
 fn check_extension(name: &str) -> Result<(), String> {
-    const HARMLESS: [&str; 7] =
-        ["materials", "texture", "lights", "animation", "techniques", "mesh_quantization", "mesh_gpu_instancing"];
+    const HARMLESS: [&str; 7] = [
+        "materials",
+        "texture",
+        "lights",
+        "animation",
+        "techniques",
+        "mesh_quantization",
+        "mesh_gpu_instancing",
+    ];
     let cause = match name {
         _ if name.contains("draco") => "Draco compression; export it without compression",
         _ if name.contains("meshopt") => "meshopt compression; export it without compression",

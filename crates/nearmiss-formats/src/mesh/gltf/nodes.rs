@@ -16,10 +16,16 @@ pub(super) fn place_of(node: &Node) -> Result<(Affine, rig::Placement), String> 
     }
 }
 
-pub(super) fn from_columns(&[a, b, c, p, d, e, f, q, g, h, i, r, x, y, z, w]: &[f64; 16]) -> Result<Affine, String> {
+pub(super) fn from_columns(
+    &[a, b, c, p, d, e, f, q, g, h, i, r, x, y, z, w]: &[f64; 16],
+) -> Result<Affine, String> {
     match [p, q, r, w - 1.0].iter().all(|entry| entry.abs() < 1e-5) {
-        true => Ok(Affine { linear: Mat3::new(a, d, g, b, e, h, c, f, i), shift: Vec3::new(x, y, z) }),
-        false => Err("the last row of its `matrix` is not 0, 0, 0, 1; write it column by column".into()),
+        true => {
+            Ok(Affine { linear: Mat3::new(a, d, g, b, e, h, c, f, i), shift: Vec3::new(x, y, z) })
+        }
+        false => {
+            Err("the last row of its `matrix` is not 0, 0, 0, 1; write it column by column".into())
+        }
     }
 }
 
@@ -53,7 +59,10 @@ pub(super) struct Placement {
 impl Placement {
     /// The weights of the mesh's morph targets. Those beyond them are zero.
     pub(super) fn weights<'a>(&self, document: &'a Document) -> &'a [f64] {
-        let own = self.node.map(|node| &document.nodes[node].weights).filter(|weights| !weights.is_empty());
+        let own = self
+            .node
+            .map(|node| &document.nodes[node].weights)
+            .filter(|weights| !weights.is_empty());
         own.unwrap_or(&document.meshes[self.mesh].weights)
     }
 
@@ -63,11 +72,17 @@ impl Placement {
 
     pub(super) fn copies(&self, document: &Document) -> Result<usize, String> {
         let Some(Copies { translation, rotation, scale }) = self.copies else { return Ok(1) };
-        let counts = [translation, rotation, scale].into_iter().flatten().map(|index| accessor::count(document, index));
+        let counts = [translation, rotation, scale]
+            .into_iter()
+            .flatten()
+            .map(|index| accessor::count(document, index));
         match &counts.collect::<Result<Vec<_>, _>>()?[..] {
             [] => Ok(1),
             [first, others @ ..] if others.iter().all(|other| other == first) => Ok(*first),
-            _ => Err(format!("the instances of `meshes[{}]` have unequal counts; export the file again", self.mesh)),
+            _ => Err(format!(
+                "the instances of `meshes[{}]` have unequal counts; export the file again",
+                self.mesh
+            )),
         }
     }
 
@@ -79,12 +94,17 @@ impl Placement {
         mut place: impl FnMut(&Affine) -> Result<(), String>,
     ) -> Result<(), String> {
         let Some(copies) = self.copies else { return place(&Affine::IDENTITY) };
-        let vectors =
-            |index: Option<usize>| index.map(|index| Accessor::<3>::new(document, buffers, index)).transpose();
+        let vectors = |index: Option<usize>| {
+            index.map(|index| Accessor::<3>::new(document, buffers, index)).transpose()
+        };
         let (shifts, scales) = (vectors(copies.translation)?, vectors(copies.scale)?);
-        let turns = copies.rotation.map(|index| Accessor::<4>::new(document, buffers, index)).transpose()?;
+        let turns = copies
+            .rotation
+            .map(|index| Accessor::<4>::new(document, buffers, index))
+            .transpose()?;
         (0..self.copies(document)?).try_for_each(|copy| {
-            let [shift, scale] = [&shifts, &scales].map(|all| all.as_ref().map(|all| all.get(copy)));
+            let [shift, scale] =
+                [&shifts, &scales].map(|all| all.as_ref().map(|all| all.get(copy)));
             let own = composed(shift, turns.as_ref().map(|all| all.get(copy)), scale)
                 .map_err(|fault| format!("instance {copy} of `meshes[{}]`: {fault}", self.mesh))?;
             place(&own.affine())
@@ -92,21 +112,25 @@ impl Placement {
     }
 }
 
-/// The meshes of the default scene, or else of the first that has nodes, or else of all nodes; depth first.
-/// A file without nodes is a library of meshes, and each is taken as it lies.
+/// The meshes of the default scene, or else of the first that has nodes, or else of all nodes;
+/// depth first. A file without nodes is a library of meshes, and each is taken as it lies.
 pub(super) fn placements(document: &Document) -> Result<Vec<Placement>, String> {
     let nodes = &document.nodes;
     if nodes.is_empty() {
-        let unplaced = |mesh| Placement { mesh, node: None, transform: Affine::IDENTITY, copies: None };
+        let unplaced =
+            |mesh| Placement { mesh, node: None, transform: Affine::IDENTITY, copies: None };
         return Ok((0..document.meshes.len()).map(unplaced).collect());
     }
     let roots = roots(nodes)?;
     let transforms = world_transforms(nodes, &roots)?;
     let scene = match document.scene {
-        Some(index) if !document.scenes.is_empty() => Some(item(&document.scenes, "scenes", index)?),
+        Some(index) if !document.scenes.is_empty() => {
+            Some(item(&document.scenes, "scenes", index)?)
+        }
         _ => document.scenes.iter().find(|scene| !scene.nodes.is_empty()),
     };
-    let mut pending: Vec<usize> = scene.map_or(&roots, |scene| &scene.nodes).iter().rev().copied().collect();
+    let mut pending: Vec<usize> =
+        scene.map_or(&roots, |scene| &scene.nodes).iter().rev().copied().collect();
     let (mut seen, mut placements) = (vec![false; nodes.len()], Vec::new());
     while let Some(index) = pending.pop() {
         let node = item(nodes, "nodes", index)?;
@@ -116,15 +140,23 @@ pub(super) fn placements(document: &Document) -> Result<Vec<Placement>, String> 
         }
         pending.extend(node.children.iter().rev());
         if let Some(mesh) = node.mesh {
-            item(&document.meshes, "meshes", mesh).map_err(|fault| format!("`nodes[{index}]`: {fault}"))?;
-            let copies = node.extensions.instancing.as_ref().map(|instancing| instancing.attributes);
-            placements.push(Placement { mesh, node: Some(index), transform: transforms[index], copies });
+            item(&document.meshes, "meshes", mesh)
+                .map_err(|fault| format!("`nodes[{index}]`: {fault}"))?;
+            let copies =
+                node.extensions.instancing.as_ref().map(|instancing| instancing.attributes);
+            placements.push(Placement {
+                mesh,
+                node: Some(index),
+                transform: transforms[index],
+                copies,
+            });
         }
     }
     Ok(placements)
 }
 
-/// The nodes without a parent. glTF allows a node only one, which also keeps the scene from doubling at each level.
+/// The nodes without a parent. glTF allows a node only one, which also keeps the scene from
+/// doubling at each level.
 pub(super) fn roots(nodes: &[Node]) -> Result<Vec<usize>, String> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
@@ -132,8 +164,8 @@ pub(super) fn roots(nodes: &[Node]) -> Result<Vec<usize>, String> {
             item(nodes, "nodes", child).map_err(|fault| format!("`nodes[{parent}]`: {fault}"))?;
             if let Some(first) = parents[child].replace(parent) {
                 return Err(format!(
-                    "`nodes[{child}]` is a child of `nodes[{first}]` and again of `nodes[{parent}]`; \
-                     give each node one parent, and share meshes instead"
+                    "`nodes[{child}]` is a child of `nodes[{first}]` and again of \
+                     `nodes[{parent}]`; give each node one parent, and share meshes instead"
                 ));
             }
         }
@@ -144,13 +176,22 @@ pub(super) fn roots(nodes: &[Node]) -> Result<Vec<usize>, String> {
 /// Each node's map into the scene.
 pub(super) fn world_transforms(nodes: &[Node], roots: &[usize]) -> Result<Vec<Affine>, String> {
     let mut world = vec![None; nodes.len()];
-    let mut pending: Vec<(usize, Affine)> = roots.iter().map(|&root| (root, Affine::IDENTITY)).collect();
+    let mut pending: Vec<(usize, Affine)> =
+        roots.iter().map(|&root| (root, Affine::IDENTITY)).collect();
     while let Some((index, outer)) = pending.pop() {
-        let (base, own) = place_of(&nodes[index]).map_err(|fault| format!("`nodes[{index}]`: {fault}"))?;
+        let (base, own) =
+            place_of(&nodes[index]).map_err(|fault| format!("`nodes[{index}]`: {fault}"))?;
         let transform = *world[index].insert(outer.after(&base).after(&own.affine()));
         pending.extend(nodes[index].children.iter().map(|&child| (child, transform)));
     }
-    let in_cycle =
-        |index| format!("the ancestors of `nodes[{index}]` form a cycle; break it, or export the file again");
-    world.into_iter().enumerate().map(|(index, transform)| transform.ok_or_else(|| in_cycle(index))).collect()
+    let in_cycle = |index| {
+        format!(
+            "the ancestors of `nodes[{index}]` form a cycle; break it, or export the file again"
+        )
+    };
+    world
+        .into_iter()
+        .enumerate()
+        .map(|(index, transform)| transform.ok_or_else(|| in_cycle(index)))
+        .collect()
 }

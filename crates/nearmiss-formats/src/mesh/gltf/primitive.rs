@@ -43,21 +43,36 @@ impl Primitive {
             let mode = match primitive.mode {
                 Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) => mode,
                 Valid(_) => continue,
-                Invalid => return Err(format!("{name} has an unknown `mode`; export the file again")),
+                Invalid => {
+                    return Err(format!("{name} has an unknown `mode`; export the file again"));
+                }
             };
-            let Some(positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { continue };
-            let (positions, indices) = (positions.value(), primitive.indices.map(|indices| indices.value()));
-            let corners =
-                accessor::count(document, indices.unwrap_or(positions)).map_err(|fault| format!("{name}: {fault}"))?;
+            let Some(positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else {
+                continue;
+            };
+            let (positions, indices) =
+                (positions.value(), primitive.indices.map(|indices| indices.value()));
+            let corners = accessor::count(document, indices.unwrap_or(positions))
+                .map_err(|fault| format!("{name}: {fault}"))?;
             if mode == Mode::Triangles && corners % 3 != 0 {
-                return Err(format!("{name} has {corners} corners, which is no multiple of 3; export the file again"));
+                return Err(format!(
+                    "{name} has {corners} corners, which is no multiple of 3; export the file again"
+                ));
             }
-            let triangles = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
+            let triangles =
+                if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
             let accessor = |semantic| Some(primitive.attributes.get(&Valid(semantic))?.value());
             let influences = (0..)
-                .map_while(|set| Some([accessor(Semantic::Joints(set))?, accessor(Semantic::Weights(set))?]))
+                .map_while(|set| {
+                    Some([accessor(Semantic::Joints(set))?, accessor(Semantic::Weights(set))?])
+                })
                 .collect();
-            let targets = primitive.targets.iter().flatten().map(|target| Some(target.positions?.value())).collect();
+            let targets = primitive
+                .targets
+                .iter()
+                .flatten()
+                .map(|target| Some(target.positions?.value()))
+                .collect();
             all.extend((triangles > 0).then_some(Self {
                 triangles,
                 mode,
@@ -78,7 +93,12 @@ impl Primitive {
     }
 
     /// Its vertices, with the morph targets at these weights.
-    pub(super) fn read(&self, weights: &[f64], document: &Document, buffers: &Buffers<'_, '_>) -> Result<Part, String> {
+    pub(super) fn read(
+        &self,
+        weights: &[f64],
+        document: &Document,
+        buffers: &Buffers<'_, '_>,
+    ) -> Result<Part, String> {
         let read = || {
             let positions = Accessor::<3>::stored(document, buffers, self.positions)?;
             let mut corners = self.corners(positions.count, document, buffers)?;
@@ -110,7 +130,10 @@ impl Primitive {
         let accessor = Accessor::<3>::new(document, buffers, index).map_err(at)?;
         let vertices_in_all = accessor::count(document, self.positions)?;
         if accessor.count != vertices_in_all {
-            return Err(at(format!("it has {} of {vertices_in_all} vertices; export the file again", accessor.count)));
+            return Err(at(format!(
+                "it has {} of {vertices_in_all} vertices; export the file again",
+                accessor.count
+            )));
         }
         Ok(vertices.iter().map(|&vertex| accessor.get(vertex as usize).into()).collect())
     }
@@ -137,11 +160,18 @@ impl Primitive {
         add().map_err(|fault| format!("{}: {fault}", self.name))
     }
 
-    fn corners(&self, vertices: usize, document: &Document, buffers: &Buffers<'_, '_>) -> Result<Vec<u32>, String> {
+    fn corners(
+        &self,
+        vertices: usize,
+        document: &Document,
+        buffers: &Buffers<'_, '_>,
+    ) -> Result<Vec<u32>, String> {
         let Some(index) = self.indices else { return Ok((0..vertices as u32).collect()) };
         let indices = Accessor::<1>::stored(document, buffers, index)?;
-        let corner =
-            |k| vertex_index(indices.get(k)[0], vertices).map_err(|fault| format!("element {k} of `indices`: {fault}"));
+        let corner = |k| {
+            vertex_index(indices.get(k)[0], vertices)
+                .map_err(|fault| format!("element {k} of `indices`: {fault}"))
+        };
         (0..indices.count).map(corner).collect()
     }
 
@@ -155,7 +185,8 @@ impl Primitive {
     }
 }
 
-/// All vertices, unless they outnumber the corners; then only those in use, and `corners` are renumbered.
+/// All vertices, unless they outnumber the corners; then only those in use, and `corners` are
+/// renumbered.
 ///
 /// Many primitives may index one great array. A copy of it for each would be quadratic.
 fn vertices_to_keep(count: usize, corners: &mut [u32]) -> Vec<u32> {
@@ -165,6 +196,8 @@ fn vertices_to_keep(count: usize, corners: &mut [u32]) -> Vec<u32> {
     let mut used = corners.to_vec();
     used.sort_unstable();
     used.dedup();
-    corners.iter_mut().for_each(|corner| *corner = used.partition_point(|vertex| vertex < corner) as u32);
+    corners
+        .iter_mut()
+        .for_each(|corner| *corner = used.partition_point(|vertex| vertex < corner) as u32);
     used
 }

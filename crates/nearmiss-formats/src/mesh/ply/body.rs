@@ -23,7 +23,8 @@ pub(super) trait Body {
 impl Body for Words<'_> {
     fn value(&mut self, scalar: Scalar) -> Result<f64, String> {
         let word = self.next().ok_or(CUT_SHORT)?;
-        // A value has its declared type, so the text and binary forms of one mesh give the same bits.
+        // A value has its declared type, so the text and binary forms of one mesh give the same
+        // bits.
         match scalar {
             Scalar::Float => word.parse::<f32>().map(f64::from).or_else(|_| number(word)),
             _ => number(word),
@@ -32,7 +33,10 @@ impl Body for Words<'_> {
 
     fn end_element(&mut self) -> Result<(), String> {
         self.next_on_line().map_or(Ok(()), |word| {
-            Err(format!("{} is left over on the line; correct the values, or the header's counts", quoted(word)))
+            Err(format!(
+                "{} is left over on the line; correct the values, or the header's counts",
+                quoted(word)
+            ))
         })
     }
 
@@ -61,7 +65,9 @@ impl Body for Binary<'_> {
             _ => bytes.iter().rfold(0, append),
         };
         Ok(match scalar {
-            Scalar::Signed { bytes } => ((bits << (64 - 8 * bytes)).cast_signed() >> (64 - 8 * bytes)) as f64,
+            Scalar::Signed { bytes } => {
+                ((bits << (64 - 8 * bytes)).cast_signed() >> (64 - 8 * bytes)) as f64
+            }
             Scalar::Unsigned { .. } => bits as f64,
             Scalar::Float => f32::from_bits(bits as u32).into(),
             Scalar::Double => f64::from_bits(bits),

@@ -49,9 +49,11 @@ impl Header {
 
     pub(super) fn parse(file: &[u8]) -> Result<Self, SceneError> {
         let (mut rest, mut line) = (file, 0);
-        let (mut started, mut lone_cr, mut encoding, mut elements) = (false, false, None, Vec::new());
+        let (mut started, mut lone_cr, mut encoding, mut elements) =
+            (false, false, None, Vec::new());
         while !rest.is_empty() {
-            let end = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
+            let end =
+                rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
             let text = decode(&rest[..end]).trim_end_matches(END_MARKS).to_ascii_lowercase();
             let words: Vec<&str> = text.split_whitespace().take(6).collect();
             // Where lines end in a lone CR, an LF after the header is the first byte of the body.
@@ -63,13 +65,25 @@ impl Header {
             match words[..] {
                 [] => {}
                 ["ply"] => started = true,
-                _ if !started => return Err(at("a PLY file starts with `ply`; correct the extension".to_owned())),
+                _ if !started => {
+                    return Err(at(
+                        "a PLY file starts with `ply`; correct the extension".to_owned()
+                    ));
+                }
                 ["comment" | "obj_info", ..] => {}
                 ["format", name, ..] => encoding = Some(Encoding::named(name).map_err(at)?),
                 ["end_header"] => {
-                    let no_format = || at("the header has no format; add a line such as `format ascii 1.0`".to_owned());
+                    let no_format = || {
+                        at("the header has no format; add a line such as `format ascii 1.0`"
+                            .to_owned())
+                    };
                     let encoding = encoding.ok_or_else(no_format)?;
-                    return Ok(Self { encoding, elements, lines: line, bytes: file.len() - rest.len() });
+                    return Ok(Self {
+                        encoding,
+                        elements,
+                        lines: line,
+                        bytes: file.len() - rest.len(),
+                    });
                 }
                 _ => declare(&words, line, &mut elements).map_err(at)?,
             }
@@ -81,18 +95,29 @@ impl Header {
 fn declare(words: &[&str], line: usize, elements: &mut Vec<Element>) -> Result<(), String> {
     let (length, scalar, name) = match *words {
         ["element", name, count] => {
-            let count = count.parse().map_err(|_| format!("{} is not a count; correct it", quoted(count)))?;
+            let count = count
+                .parse()
+                .map_err(|_| format!("{} is not a count; correct it", quoted(count)))?;
             elements.push(Element { name: name.to_owned(), count, properties: Vec::new(), line });
             return Ok(());
         }
         ["property", "list", length, scalar, name] => (Some(Scalar::named(length)?), scalar, name),
         ["property", scalar, name] => (None, scalar, name),
         _ => {
-            return Err(format!("{} is not a header line; correct it, or make it a comment", quoted(&words.join(" "))));
+            return Err(format!(
+                "{} is not a header line; correct it, or make it a comment",
+                quoted(&words.join(" "))
+            ));
         }
     };
-    let element = elements.last_mut().ok_or("a property comes before any element; move it below its element")?;
-    element.properties.push(Property { name: name.to_owned(), length, scalar: Scalar::named(scalar)? });
+    let element = elements
+        .last_mut()
+        .ok_or("a property comes before any element; move it below its element")?;
+    element.properties.push(Property {
+        name: name.to_owned(),
+        length,
+        scalar: Scalar::named(scalar)?,
+    });
     Ok(())
 }
 
@@ -102,7 +127,10 @@ impl Encoding {
             "ascii" => Ok(Self::Text),
             "binary_little_endian" => Ok(Self::LittleEndian),
             "binary_big_endian" => Ok(Self::BigEndian),
-            _ => Err(format!("{} is no format; use ascii, binary_little_endian or binary_big_endian", quoted(name))),
+            _ => Err(format!(
+                "{} is no format; use ascii, binary_little_endian or binary_big_endian",
+                quoted(name)
+            )),
         }
     }
 }
@@ -120,7 +148,12 @@ impl Scalar {
             "uint64" => Self::Unsigned { bytes: 8 },
             "float" | "float32" => Self::Float,
             "double" | "float64" => Self::Double,
-            _ => return Err(format!("{} is not a PLY type; use one such as uchar, int or float", quoted(name))),
+            _ => {
+                return Err(format!(
+                    "{} is not a PLY type; use one such as uchar, int or float",
+                    quoted(name)
+                ));
+            }
         })
     }
 

@@ -16,7 +16,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<MeshBuilder, SceneError> {
     let file = narrowed.as_ref().map_or(bytes, |text| text.as_bytes());
     let header = Header::parse(file)?;
     match header.encoding {
-        Encoding::Text => read(&header, Words::new(Lines::after(header.lines, &decode(&file[header.bytes..])))),
+        Encoding::Text => {
+            read(&header, Words::new(Lines::after(header.lines, &decode(&file[header.bytes..]))))
+        }
         encoding => read(&header, Binary { file, offset: header.bytes, encoding }),
     }
 }
@@ -39,18 +41,24 @@ enum Role {
 impl Role {
     fn of(element: &Element) -> Result<Self, SceneError> {
         let find = |names: &[&str], is_list: bool| {
-            let position =
-                element.properties.iter().position(|p| names.contains(&&*p.name) && p.length.is_some() == is_list);
+            let position = element
+                .properties
+                .iter()
+                .position(|p| names.contains(&&*p.name) && p.length.is_some() == is_list);
             position.ok_or_else(|| {
-                let message =
-                    format!("the element `{}` has no property `{}`; export it with one", element.name, names[0]);
+                let message = format!(
+                    "the element `{}` has no property `{}`; export it with one",
+                    element.name, names[0]
+                );
                 SceneError::on_line(element.line, message)
             })
         };
         let list = || find(&["vertex_indices", "vertex_index"], true);
         Ok(match &*element.name {
             _ if element.count == 0 => Self::Nothing,
-            "vertex" => Self::Vertex { axes: [find(&["x"], false)?, find(&["y"], false)?, find(&["z"], false)?] },
+            "vertex" => Self::Vertex {
+                axes: [find(&["x"], false)?, find(&["y"], false)?, find(&["z"], false)?],
+            },
             "face" => Self::Face { list: list()? },
             "tristrips" => Self::Strips { list: list()? },
             _ => Self::Nothing,
@@ -60,20 +68,26 @@ impl Role {
 
 fn read(header: &Header, body: impl Body) -> Result<MeshBuilder, SceneError> {
     let vertex_count = header.count("vertex");
-    let mut reader = Reader { body, vertex_count, mesh: MeshBuilder::default(), corners: Vec::new() };
+    let mut reader =
+        Reader { body, vertex_count, mesh: MeshBuilder::default(), corners: Vec::new() };
     for element in &header.elements {
         let role = Role::of(element)?;
-        // An element without properties takes no bytes, so the end of the file would never stop a false count.
+        // An element without properties takes no bytes, so the end of the file would never stop a
+        // false count.
         let count = if element.properties.is_empty() { 0 } else { element.count };
         for index in 0..count {
             reader.element(element, role).map_err(|message| {
-                let message = format!("{} {index} of {count} (counting from 0): {message}", quoted(&element.name));
+                let message = format!(
+                    "{} {index} of {count} (counting from 0): {message}",
+                    quoted(&element.name)
+                );
                 SceneError::at(reader.body.place(), message)
             })?;
         }
     }
     if reader.body.has_more() {
-        let message = "there is more data than the header declares; correct its counts, or export the file again";
+        let message = "there is more data than the header declares; correct its counts, or export \
+            the file again";
         return Err(SceneError::at(reader.body.place(), message));
     }
     Ok(reader.mesh)
@@ -94,7 +108,9 @@ impl<B: Body> Reader<B> {
         for (position, property) in element.properties.iter().enumerate() {
             let length = property.length.map_or(Ok(1.0), |scalar| self.body.value(scalar))?;
             if length as usize as f64 != length {
-                return Err(format!("a list cannot have {length} entries; correct it, or the header's counts"));
+                return Err(format!(
+                    "a list cannot have {length} entries; correct it, or the header's counts"
+                ));
             }
             for _ in 0..length as usize {
                 let value = self.body.value(property.scalar)?;
@@ -120,7 +136,8 @@ impl<B: Body> Reader<B> {
         }
     }
 
-    /// Every three indices in a row are a triangle, every second one reversed. A −1 starts a new strip.
+    /// Every three indices in a row are a triangle, every second one reversed. A −1 starts a new
+    /// strip.
     fn extend_strip(&mut self, index: f64) -> Result<(), String> {
         if index == -1.0 || index == f64::from(u32::MAX) {
             self.corners.clear();

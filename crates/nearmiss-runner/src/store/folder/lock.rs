@@ -1,7 +1,7 @@
 //! The right to write to a folder.
 //!
-//! Some file systems of clusters are mounted without locks. There the right is a lease: a file that only one process
-//! can create, and that its holder renews for as long as it lives.
+//! Some file systems of clusters are mounted without locks. There the right is a lease: a file that
+//! only one process can create, and that its holder renews for as long as it lives.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
@@ -33,8 +33,9 @@ pub(in crate::store) enum Lock {
 impl Lock {
     pub(in crate::store) fn take(folder: &Path) -> Result<Self, StoreError> {
         let open = || File::options().create(true).append(true).open(folder.join(LOCK));
-        let file =
-            fs::create_dir_all(folder).and_then(|()| open()).map_err(|error| StoreError::writing(folder, &error))?;
+        let file = fs::create_dir_all(folder)
+            .and_then(|()| open())
+            .map_err(|error| StoreError::writing(folder, &error))?;
         match file.try_lock() {
             Ok(()) => Ok(Self::File(file)),
             Err(TryLockError::WouldBlock) => Err(StoreError::new(folder, TAKEN)),
@@ -56,14 +57,18 @@ impl Lease {
             _ = fs::remove_file(&path);
         }
         let mut file = File::create_new(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => {
-                StoreError::new(folder, format!("{TAKEN}. One that was killed on another machine counts for a minute"))
-            }
+            io::ErrorKind::AlreadyExists => StoreError::new(
+                folder,
+                format!("{TAKEN}. One that was killed on another machine counts for a minute"),
+            ),
             _ => StoreError::writing(&path, &error),
         })?;
         let holder = format!("{} {}", process::id(), host());
-        let mut renew =
-            move || file.rewind().and_then(|()| file.write_all(holder.as_bytes())).and_then(|()| file.sync_all());
+        let mut renew = move || {
+            file.rewind()
+                .and_then(|()| file.write_all(holder.as_bytes()))
+                .and_then(|()| file.sync_all())
+        };
         renew().map_err(|error| StoreError::writing(&path, &error))?;
         let (_alive, dropped) = mpsc::channel();
         thread::spawn(move || {
@@ -86,14 +91,22 @@ fn host() -> String {
     System::host_name().unwrap_or_default()
 }
 
-/// On this machine the holder can be looked up, even if it is suspended. On another, only the file's age tells.
+/// On this machine the holder can be looked up, even if it is suspended. On another, only the
+/// file's age tells.
 fn has_lapsed(lease: &Path) -> bool {
     let holder = fs::read_to_string(lease).unwrap_or_default();
-    match holder.split_once(' ').filter(|(_, its_host)| *its_host == host()).and_then(|(id, _)| id.parse::<Pid>().ok())
+    match holder
+        .split_once(' ')
+        .filter(|(_, its_host)| *its_host == host())
+        .and_then(|(id, _)| id.parse::<Pid>().ok())
     {
         Some(id) => {
             let mut system = System::new();
-            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
+            system.refresh_processes_specifics(
+                ProcessesToUpdate::Some(&[id]),
+                false,
+                ProcessRefreshKind::nothing(),
+            );
             system.process(id).is_none_or(|process| process.status() == ProcessStatus::Zombie)
         }
         None => fs::metadata(lease)
@@ -112,7 +125,10 @@ mod tests {
     fn a_lease_keeps_others_out_until_it_is_dropped() {
         let folder = tempfile::tempdir().unwrap();
         let lease = Lease::take(folder.path()).unwrap();
-        assert!(Lease::take(folder.path()).is_err_and(|error| error.to_string().contains("another run")));
+        assert!(
+            Lease::take(folder.path())
+                .is_err_and(|error| error.to_string().contains("another run"))
+        );
         drop(lease);
         assert!(Lease::take(folder.path()).is_ok());
     }
@@ -125,7 +141,12 @@ mod tests {
         assert!(Lease::take(folder.path()).is_ok());
         fs::write(&path, "1 another-node").unwrap();
         assert!(Lease::take(folder.path()).is_err());
-        File::options().write(true).open(&path).unwrap().set_modified(SystemTime::now() - 2 * LAPSES_AFTER).unwrap();
+        File::options()
+            .write(true)
+            .open(&path)
+            .unwrap()
+            .set_modified(SystemTime::now() - 2 * LAPSES_AFTER)
+            .unwrap();
         assert!(Lease::take(folder.path()).is_ok());
     }
 }

@@ -1,4 +1,5 @@
-//! `nearmiss submit`: the shards as a Slurm job array, and a job that merges them when all have ended.
+//! `nearmiss submit`: the shards as a Slurm job array, and a job that merges them when all have
+//! ended.
 
 mod options;
 mod programs;
@@ -36,29 +37,55 @@ pub(crate) struct Arguments {
     /// Check the experiment, and print the scripts and the calls of sbatch without submitting
     #[arg(long)]
     dry_run: bool,
-    /// Options for sbatch, after `--`, such as --partition=short --time=2:00:00 --constraint=icelake
+    /// Options for sbatch, after `--`, such as --partition=short --time=2:00:00
+    /// --constraint=icelake
     #[arg(last = true, value_name = "SBATCH_OPTION")]
     sbatch: Vec<String>,
 }
 
-pub(crate) fn submit(arguments @ Arguments { job, .. }: &Arguments, registry: &Registry) -> Outcome {
+pub(crate) fn submit(
+    arguments @ Arguments { job, .. }: &Arguments,
+    registry: &Registry,
+) -> Outcome {
     if let Some(file) = job.file.as_ref().filter(|file| {
-        ["/dev/stdin", "/dev/fd"].iter().any(|stream| file.starts_with(stream)) || file.exists() && !file.is_file()
+        ["/dev/stdin", "/dev/fd"].iter().any(|stream| file.starts_with(stream))
+            || file.exists() && !file.is_file()
     }) {
-        return Err(format!("{}: the jobs must read the experiment again; save it as a file", file.display()).into());
+        return Err(format!(
+            "{}: the jobs must read the experiment again; save it as a file",
+            file.display()
+        )
+        .into());
     }
-    let (options, experiment) = (Options::read(&arguments.sbatch)?, job.experiment(registry, true)?);
+    let (options, experiment) =
+        (Options::read(&arguments.sbatch)?, job.experiment(registry, true)?);
     let plan = &Plan::new(&experiment, BUILD, None)?;
-    let (folder, working_directory) = (&std::path::absolute(job.folder(plan))?, &env::current_dir()?);
+    let (folder, working_directory) =
+        (&std::path::absolute(job.folder(plan))?, &env::current_dir()?);
     let asked = arguments.shards.map(|count| count as usize).or(options.tasks);
-    let shards = asked.unwrap_or(plan.blocks().min(USUAL_SHARDS)).min(plan.trials()).min(Shard::MOST);
+    let shards =
+        asked.unwrap_or(plan.blocks().min(USUAL_SHARDS)).min(plan.trials()).min(Shard::MOST);
     let home = folder.join("slurm");
-    let (program, plugin_folders) =
-        (&home.join(format!("nearmiss-{}", &plan.code()[..16])), &programs::plugin_folders(registry));
-    let scripts =
-        Scripts { job, program, plugin_folders, working_directory, folder, shards, fingerprint: plan.fingerprint() };
-    let slurm =
-        Slurm::new(&home, &plan.slug(), &options, (plan.threads(), experiment.memory_mb()), arguments.share_nodes)?;
+    let (program, plugin_folders) = (
+        &home.join(format!("nearmiss-{}", &plan.code()[..16])),
+        &programs::plugin_folders(registry),
+    );
+    let scripts = Scripts {
+        job,
+        program,
+        plugin_folders,
+        working_directory,
+        folder,
+        shards,
+        fingerprint: plan.fingerprint(),
+    };
+    let slurm = Slurm::new(
+        &home,
+        &plan.slug(),
+        &options,
+        (plan.threads(), experiment.memory_mb()),
+        arguments.share_nodes,
+    )?;
     if arguments.dry_run {
         DryRun::new(plan, folder, job.reuse(), &RunOptions::default())?;
         return print(&format!(
@@ -70,25 +97,36 @@ pub(crate) fn submit(arguments @ Arguments { job, .. }: &Arguments, registry: &R
 
     slurm::check_installed()?;
     prepare(job, plan, folder)?;
-    fs::create_dir_all(&home).and_then(|()| programs::copy(program, registry)).map_err(unwritable(&home))?;
+    fs::create_dir_all(&home)
+        .and_then(|()| programs::copy(program, registry))
+        .map_err(unwritable(&home))?;
     scripts::write(&home.join(MERGE), &scripts.merge()?).map_err(unwritable(&home))?;
     let arrays = submit_shards(&slurm, &scripts, &home)?;
     if options.wait && !options.quiet {
-        print(&format!("Submitted the shards as {}; waiting for them and their merge.", named(&arrays)))?;
+        print(&format!(
+            "Submitted the shards as {}; waiting for them and their merge.",
+            named(&arrays)
+        ))?;
     }
     let merge = slurm.sbatch(&slurm.merge_options(&arrays), MERGE).map_err(|complaint| {
         let (arrays, script) = (named(&arrays), home.join(MERGE));
-        let by_hand = format!("The shards were submitted as {arrays}; when they have ended, run {}", script.display());
+        let by_hand = format!(
+            "The shards were submitted as {arrays}; when they have ended, run {}",
+            script.display()
+        );
         format!("sbatch refused {MERGE}: {complaint}\n{NEEDS_OPTIONS}\n{by_hand}")
     })?;
     let parted = match shards > plan.blocks() {
-        true => "\nThere are more shards than scenes and queries, so some rivals may run on different nodes.",
+        true => {
+            "\nThere are more shards than scenes and queries, so some rivals may run on different \
+             nodes."
+        }
         false => "",
     };
     if !options.quiet {
         print(&format!(
-            "Submitted {} trials, less any that are done, in {shards} shards as {}, and their merge as job {}.{parted}\n\
-             Logs: {}\nReport{}: {}",
+            "Submitted {} trials, less any that are done, in {shards} shards as {}, and their \
+             merge as job {}.{parted}\nLogs: {}\nReport{}: {}",
             plan.trials(),
             named(&arrays),
             merge.id,
@@ -114,7 +152,11 @@ fn preview(slurm: &Slurm, scripts: &Scripts) -> Result<String, Box<dyn Error>> {
 }
 
 /// Submits all shards as one array, or as several if the cluster limits their size.
-fn submit_shards(slurm: &Slurm, scripts: &Scripts, home: &Path) -> Result<Vec<Submitted>, Box<dyn Error>> {
+fn submit_shards(
+    slurm: &Slurm,
+    scripts: &Scripts,
+    home: &Path,
+) -> Result<Vec<Submitted>, Box<dyn Error>> {
     let (mut arrays, mut first, mut most) = (Vec::new(), 0, scripts.shards);
     while first < scripts.shards {
         let name = if first == 0 { "shard.sh".into() } else { format!("shard-{first}+.sh") };
@@ -125,16 +167,20 @@ fn submit_shards(slurm: &Slurm, scripts: &Scripts, home: &Path) -> Result<Vec<Su
                 arrays.push(array);
                 first += count;
             }
-            // Several settings limit the size, and each cluster has its own. Only the refusal covers them all.
-            Err(complaint) if count > 1 && complaint.to_lowercase().contains("job array") => most = count.div_ceil(2),
+            // Several settings limit the size, and each cluster has its own. Only the refusal
+            // covers them all.
+            Err(complaint) if count > 1 && complaint.to_lowercase().contains("job array") => {
+                most = count.div_ceil(2)
+            }
             Err(complaint) if first == 0 => {
                 return Err(format!("sbatch refused {name}: {complaint}\n{NEEDS_OPTIONS}").into());
             }
             Err(complaint) => {
                 let rest = format!("The first {first} shards were submitted as {}", named(&arrays));
-                return Err(
-                    format!("sbatch refused {name}: {complaint}\n{rest}; when they have ended, submit again").into()
-                );
+                return Err(format!(
+                    "sbatch refused {name}: {complaint}\n{rest}; when they have ended, submit again"
+                )
+                .into());
             }
         }
     }
@@ -150,10 +196,12 @@ fn unwritable(home: &Path) -> impl Fn(io::Error) -> String {
     move |error| format!("{}: cannot be written: {error}; choose another --out", home.display())
 }
 
-/// Settles now what becomes of earlier results, so that a refusal reaches the user and not a log. What the shards
-/// of an earlier submission hold goes into the folder itself, where each new shard finds its part.
+/// Settles now what becomes of earlier results, so that a refusal reaches the user and not a log.
+/// What the shards of an earlier submission hold goes into the folder itself, where each new shard
+/// finds its part.
 fn prepare(job: &Job, plan: &Plan, folder: &Path) -> Result<(), Box<dyn Error>> {
-    let pattern = format!("{}/{}*", glob::Pattern::escape(&folder.to_string_lossy()), Scripts::SHARD);
+    let pattern =
+        format!("{}/{}*", glob::Pattern::escape(&folder.to_string_lossy()), Scripts::SHARD);
     let shards: Vec<_> = glob::glob(&pattern)?.flatten().filter(|shard| shard.is_dir()).collect();
     let whole = Store::open(folder, plan, job.reuse())?;
     for shard in shards {

@@ -1,4 +1,5 @@
-//! The user's options for sbatch. Most go to every job as they are, but some speak of the submission as a whole.
+//! The user's options for sbatch. Most go to every job as they are, but some speak of the
+//! submission as a whole.
 
 use std::env;
 
@@ -28,7 +29,11 @@ impl Options {
         let mut options = Self {
             wait: is_set(&["SBATCH_WAIT"]),
             names_clusters: is_set(&["SBATCH_CLUSTERS", "SLURM_CLUSTERS"]),
-            names_memory: is_set(&["SBATCH_MEM_PER_NODE", "SBATCH_MEM_PER_CPU", "SBATCH_MEM_PER_GPU"]),
+            names_memory: is_set(&[
+                "SBATCH_MEM_PER_NODE",
+                "SBATCH_MEM_PER_CPU",
+                "SBATCH_MEM_PER_GPU",
+            ]),
             ..Self::default()
         };
         let mut words = given.iter().flat_map(|word| unbundled(word));
@@ -36,15 +41,18 @@ impl Options {
             let (name, value) = match word.split_once('=').filter(|_| word.starts_with("--")) {
                 Some((name, value)) => (name, Some(value)),
                 None if word.starts_with("--") => (&*word, None),
-                None => word
-                    .split_at_checked(2)
-                    .map_or((&*word, None), |(name, rest)| (name, Some(rest).filter(|it| !it.is_empty()))),
+                None => word.split_at_checked(2).map_or((&*word, None), |(name, rest)| {
+                    (name, Some(rest).filter(|it| !it.is_empty()))
+                }),
             };
             // A long option may be cut short.
-            let is =
-                |short: &str, long: &str, least: usize| name == short || name.len() >= least && long.starts_with(name);
+            let is = |short: &str, long: &str, least: usize| {
+                name == short || name.len() >= least && long.starts_with(name)
+            };
             if is("-a", "--array", 4) {
-                options.read_array(&value.map(str::to_owned).or_else(|| words.next()).unwrap_or_default())?;
+                options.read_array(
+                    &value.map(str::to_owned).or_else(|| words.next()).unwrap_or_default(),
+                )?;
             } else if is("-Q", "--quiet", 4) {
                 options.quiet = true;
             } else if is("-W", "--wait", 6) {
@@ -59,12 +67,18 @@ impl Options {
     }
 
     fn read_array(&mut self, value: &str) -> Result<(), String> {
-        let (range, throttle) = value.split_once('%').map_or((value, None), |(range, most)| (range, Some(most)));
-        let refuse =
-            |_| format!("--array={value}: write it as in --array=0-7%2, or --array=%2 to run two shards at a time");
+        let (range, throttle) =
+            value.split_once('%').map_or((value, None), |(range, most)| (range, Some(most)));
+        let refuse = |_| {
+            format!(
+                "--array={value}: write it as in --array=0-7%2, or --array=%2 to run two shards at \
+                 a time"
+            )
+        };
         self.throttle = throttle.map(str::parse).transpose().map_err(refuse)?;
-        let ends =
-            range.split_once('-').and_then(|(first, last)| first.parse::<u32>().ok().zip(last.parse::<u32>().ok()));
+        let ends = range
+            .split_once('-')
+            .and_then(|(first, last)| first.parse::<u32>().ok().zip(last.parse::<u32>().ok()));
         self.tasks = ends.and_then(|(first, last)| Some(last.checked_sub(first)? as usize + 1));
         Ok(())
     }
@@ -72,7 +86,9 @@ impl Options {
 
 /// `-QWa0-3` is `-Q -W -a0-3`.
 fn unbundled(word: &str) -> Vec<String> {
-    let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) else { return vec![word.into()] };
+    let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) else {
+        return vec![word.into()];
+    };
     let rest = letters.trim_start_matches(['H', 'O', 'Q', 's', 'v', 'W']);
     let switches = letters[..letters.len() - rest.len()].chars().map(|letter| format!("-{letter}"));
     switches.chain((!rest.is_empty()).then(|| format!("-{rest}"))).collect()
@@ -89,8 +105,12 @@ mod tests {
             "-QWHa1-8%2 --mem-per-cpu=1G",
             "-W --qui -a 0-7%2 -H --mem-per-cpu=1G",
         ] {
-            let options = Options::read(&words.split(' ').map(Into::into).collect::<Vec<_>>()).unwrap();
-            assert_eq!((options.tasks, options.throttle, options.quiet, options.wait), (Some(8), Some(2), true, true));
+            let options =
+                Options::read(&words.split(' ').map(Into::into).collect::<Vec<_>>()).unwrap();
+            assert_eq!(
+                (options.tasks, options.throttle, options.quiet, options.wait),
+                (Some(8), Some(2), true, true)
+            );
             assert!(options.names_memory && options.shared == ["-H", "--mem-per-cpu=1G"]);
         }
     }

@@ -1,4 +1,5 @@
-//! The programs that the jobs run. They are copies, so that building again while the jobs wait changes nothing.
+//! The programs that the jobs run. They are copies, so that building again while the jobs wait
+//! changes nothing.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -14,7 +15,8 @@ fn file_of(backend: &str) -> Option<PathBuf> {
 pub(super) fn copy(to: &Path, registry: &Registry) -> io::Result<()> {
     copy_whole(&nearmiss_experiment::own_program()?, to)?;
     for peer in registry.absent() {
-        let beside = to.with_file_name(format!("{PREFIX}{}{}", peer.about.name, env::consts::EXE_SUFFIX));
+        let beside =
+            to.with_file_name(format!("{PREFIX}{}{}", peer.about.name, env::consts::EXE_SUFFIX));
         match file_of(peer.about.name) {
             Some(file) => copy_whole(&file, &beside)?,
             None => _ = fs::remove_file(beside),
@@ -28,11 +30,14 @@ fn copy_whole(from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, &partial).and_then(|_| fs::rename(&partial, to))
 }
 
-/// The folders of the other installed plug-ins. Those stay where they are, since they may need files beside them.
+/// The folders of the other installed plug-ins. Those stay where they are, since they may need
+/// files beside them.
 pub(super) fn plugin_folders(registry: &Registry) -> Vec<PathBuf> {
-    let others =
-        Program::installed().into_iter().filter(|name| registry.absent().iter().all(|it| it.about.name != name));
-    let mut folders: Vec<PathBuf> = others.filter_map(|name| Some(file_of(&name)?.parent()?.to_owned())).collect();
+    let others = Program::installed()
+        .into_iter()
+        .filter(|name| registry.absent().iter().all(|it| it.about.name != name));
+    let mut folders: Vec<PathBuf> =
+        others.filter_map(|name| Some(file_of(&name)?.parent()?.to_owned())).collect();
     folders.sort();
     folders.dedup();
     folders

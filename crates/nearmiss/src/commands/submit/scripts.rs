@@ -1,4 +1,5 @@
-//! The two batch scripts. Every word of the user's is quoted, and none stands in a comment or an `#SBATCH` line.
+//! The two batch scripts. Every word of the user's is quoted, and none stands in a comment or an
+//! `#SBATCH` line.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -20,7 +21,12 @@ pub(super) struct Scripts<'a> {
 }
 
 pub(super) fn quoted(word: impl AsRef<Path>) -> Text {
-    let refuse = || format!("{} cannot stand in a batch script; rename it in plain UTF-8", word.as_ref().display());
+    let refuse = || {
+        format!(
+            "{} cannot stand in a batch script; rename it in plain UTF-8",
+            word.as_ref().display()
+        )
+    };
     let text = word.as_ref().to_str().ok_or_else(refuse)?;
     Ok(shlex::try_quote(text).map_err(|_| refuse())?.into_owned())
 }
@@ -42,7 +48,8 @@ impl Scripts<'_> {
     /// Followed by its index, this is the folder of a shard.
     pub(super) const SHARD: &'static str = "slurm/shard-";
 
-    /// For an array whose first task is shard `first`. It never drops a result, so a job that Slurm starts again resumes.
+    /// For an array whose first task is shard `first`. It never drops a result, so a job that Slurm
+    /// starts again resumes.
     pub(super) fn shard(&self, first: usize) -> Text {
         let cache = self.job.cache.clone().unwrap_or_else(|| self.folder.join("cache"));
         let mut words = vec![
@@ -60,11 +67,15 @@ impl Scripts<'_> {
         if let Some(file) = &self.job.file {
             words.push(format!("-- {}", quoted(file)?));
         }
-        let mut lines = vec!["#!/bin/sh\nset -eu".to_owned(), format!("cd {}", quoted(self.working_directory)?)];
+        let mut lines = vec![
+            "#!/bin/sh\nset -eu".to_owned(),
+            format!("cd {}", quoted(self.working_directory)?),
+        ];
         for folder in self.plugin_folders {
             lines.push(format!("export PATH=\"$PATH\":{}", quoted(folder)?));
         }
-        lines.extend([format!("shard=$(({first} + SLURM_ARRAY_TASK_ID))"), words.join(" \\\n    ")]);
+        lines
+            .extend([format!("shard=$(({first} + SLURM_ARRAY_TASK_ID))"), words.join(" \\\n    ")]);
         Ok(lines.join("\n") + "\n")
     }
 
@@ -72,9 +83,9 @@ impl Scripts<'_> {
     pub(super) fn merge(&self) -> Text {
         let (program, folder, shard) = (quoted(self.program)?, quoted(self.folder)?, Self::SHARD);
         Ok(format!(
-            "#!/bin/sh\nset -eu\ncd {folder}\nset --\nindex=0\nwhile [ $index -lt {} ]; do\n    \
-             if [ -f {shard}$index/manifest.json ]; then set -- \"$@\" {shard}$index; fi\n    index=$((index + 1))\ndone\n\
-             exec {program} merge --out {folder} . \"$@\"\n",
+            "#!/bin/sh\nset -eu\ncd {folder}\nset --\nindex=0\nwhile [ $index -lt {} ]; do\n    if \
+             [ -f {shard}$index/manifest.json ]; then set -- \"$@\" {shard}$index; fi\n    \
+             index=$((index + 1))\ndone\nexec {program} merge --out {folder} . \"$@\"\n",
             self.shards
         ))
     }

@@ -29,7 +29,10 @@ fn compile(sandbox: &Sandbox, name: &str) {
 
 fn answers(sandbox: &Sandbox, run: &str) -> Vec<Vec<String>> {
     let trials = sandbox.column(&format!("{run}/summary.csv"), "trial");
-    trials.iter().map(|trial| sandbox.column(&format!("{run}/answers/{trial}.csv"), "answer")).collect()
+    trials
+        .iter()
+        .map(|trial| sandbox.column(&format!("{run}/answers/{trial}.csv"), "answer"))
+        .collect()
 }
 
 #[test]
@@ -38,9 +41,19 @@ fn the_two_examples_give_the_same_answers() {
     let sandbox = with_both_kits();
     compile(&sandbox, "cells");
     for language in ["cpp", "python"] {
-        sandbox.succeed(&["run", &format!("{language}.yaml"), "--out", language, "--set", "measure.repeats=1"]);
+        sandbox.succeed(&[
+            "run",
+            &format!("{language}.yaml"),
+            "--out",
+            language,
+            "--set",
+            "measure.repeats=1",
+        ]);
         let memory = sandbox.column(&format!("{language}/summary.csv"), "memory_bytes");
-        assert!(memory[4].parse::<u64>().unwrap() > 10 * memory[0].parse::<u64>().unwrap(), "{memory:?}");
+        assert!(
+            memory[4].parse::<u64>().unwrap() > 10 * memory[0].parse::<u64>().unwrap(),
+            "{memory:?}"
+        );
     }
     let [cpp, python] = ["cpp", "python"].map(|run| answers(&sandbox, run));
     assert!(cpp == python && cpp[0] != cpp[4]);
@@ -82,5 +95,8 @@ measure: {repeats: 2}
     assert_eq!(all[0], ["1e-323", "0.6000000000000001"]);
     assert_eq!(all[2], ["-1.2345678901234566e-40"]);
     assert_eq!(all[4], ["", "0.75"]);
-    assert!([6, 8, 12].iter().all(|&trial| all[trial].iter().any(|answer| *answer != all[trial][0])), "{all:?}");
+    assert!(
+        [6, 8, 12].iter().all(|&trial| all[trial].iter().any(|answer| *answer != all[trial][0])),
+        "{all:?}"
+    );
 }

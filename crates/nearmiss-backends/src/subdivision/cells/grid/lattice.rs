@@ -11,8 +11,8 @@ const SLAB_ITEMS: usize = 2048;
 
 /// A box in units of cells, rounded to `f32`.
 ///
-/// The conversion never reverses the order of two coordinates. So a strict inequality between rounded
-/// ones holds for the true ones too, and only a tie needs the boxes themselves.
+/// The conversion never reverses the order of two coordinates. So a strict inequality between
+/// rounded ones holds for the true ones too, and only a tie needs the boxes themselves.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rounded {
     pub(super) min: [f32; 3],
@@ -34,7 +34,11 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    pub(super) fn new(Survey { mut cell, region }: Survey, items: usize, most_cells: usize) -> Self {
+    pub(super) fn new(
+        Survey { mut cell, region }: Survey,
+        items: usize,
+        most_cells: usize,
+    ) -> Self {
         let counts = |cell: f64| (region.size() / cell).map(|cells| cells.ceil().max(1.0));
         // A tag has 28 bits for a cell.
         while counts(cell).product() > most_cells.min(1 << 28) as f64 {
@@ -66,7 +70,9 @@ impl Lattice {
 
     #[inline(always)]
     pub(super) fn block(&self, Rounded { min, max, .. }: &Rounded) -> Block {
-        let cell = |p: &[f32; 3]| [self.coordinate(p[0], 0), self.coordinate(p[1], 1), self.coordinate(p[2], 2)];
+        let cell = |p: &[f32; 3]| {
+            [self.coordinate(p[0], 0), self.coordinate(p[1], 1), self.coordinate(p[2], 2)]
+        };
         Block { low: cell(min), high: cell(max) }
     }
 

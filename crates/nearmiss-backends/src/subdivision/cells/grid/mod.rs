@@ -76,8 +76,9 @@ impl Hand {
 }
 
 impl Subdivision for Grid {
-    const ABOUT: About = About::new("grid", Family::Subdivision, "a dense array of equal cubic cells")
-        .citing("C. Ericson: Real-Time Collision Detection. Book, Morgan Kaufmann, 2005");
+    const ABOUT: About =
+        About::new("grid", Family::Subdivision, "a dense array of equal cubic cells")
+            .citing("C. Ericson: Real-Time Collision Detection. Book, Morgan Kaufmann, 2005");
     type Cells = Cells;
     type Scratch = Gather;
 
@@ -124,8 +125,9 @@ impl Subdivision for Grid {
     }
 
     fn memory_bytes(Cells { slabs, hands, benches, oversize, .. }: &Cells) -> usize {
-        let of_hand =
-            |hand: &Hand| held(&hand.by_slab) + hand.by_slab.iter().map(held).sum::<usize>() + held(&hand.large);
+        let of_hand = |hand: &Hand| {
+            held(&hand.by_slab) + hand.by_slab.iter().map(held).sum::<usize>() + held(&hand.large)
+        };
         let parts = slabs.iter().map(Slab::memory_bytes).chain(hands.iter().map(of_hand));
         held(slabs)
             + held(hands)
@@ -134,7 +136,13 @@ impl Subdivision for Grid {
             + oversize.memory_bytes()
     }
 
-    fn pairs<P: Probe>(cells: &Cells, items: Items, gather: &mut Gather, probe: &mut P, found: &mut Vec<[u32; 2]>) {
+    fn pairs<P: Probe>(
+        cells: &Cells,
+        items: Items,
+        gather: &mut Gather,
+        probe: &mut P,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         gather.run(cells.slabs.len(), probe, found, |run, (), probe, found| {
             with_baseline!(simd => cells.slabs[run].iter().for_each(|slab| slab.pairs(simd, items, probe, found)));
         });

@@ -1,4 +1,5 @@
-//! The entries of some whole layers, sorted by cell. Each holds its box, so a search reads them in order.
+//! The entries of some whole layers, sorted by cell. Each holds its box, so a search reads them in
+//! order.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, u32x4};
@@ -20,8 +21,9 @@ const IDS: usize = 7;
 pub(super) struct Slab {
     /// Cell c has the entries from `starts[c]` to `starts[c + 1]`.
     starts: Vec<u32>,
-    /// Eight rows of `stride` words, a column for each entry. A tag is 8 · cell + the bits of the axes
-    /// on which this is the item's first cell. Each row ends in spare columns, whose tags name no cell.
+    /// Eight rows of `stride` words, a column for each entry. A tag is 8 · cell + the bits of the
+    /// axes on which this is the item's first cell. Each row ends in spare columns, whose tags name
+    /// no cell.
     table: Vec<u32>,
     stride: usize,
 }
@@ -44,21 +46,31 @@ impl Bench {
 
 impl Slab {
     /// Sorts the bench's members into slab `index`.
-    pub(super) fn fill(&mut self, index: usize, lattice: &Lattice, Bench { members, listed, sorted }: &mut Bench) {
+    pub(super) fn fill(
+        &mut self,
+        index: usize,
+        lattice: &Lattice,
+        Bench { members, listed, sorted }: &mut Bench,
+    ) {
         let (axis, [first, last], mut len) = (lattice.stacked, lattice.layers(index), 0);
-        let on_axis = |stacked: i64, other: i64| [0, 1, 2].map(|k| if k == axis { stacked } else { other });
+        let on_axis =
+            |stacked: i64, other: i64| [0, 1, 2].map(|k| if k == axis { stacked } else { other });
         let (floor, ceiling) = (on_axis(first, 0), on_axis(last, i64::MAX));
         for (rounded, member) in members.iter().zip(0..) {
             let (mut block, mut begun_earlier) = (lattice.block(rounded), 0);
             for k in 0..3 {
                 begun_earlier |= u32::from(block.low[k] < floor[k]) << k;
-                (block.low[k], block.high[k]) = (block.low[k].max(floor[k]), block.high[k].min(ceiling[k]));
+                (block.low[k], block.high[k]) =
+                    (block.low[k].max(floor[k]), block.high[k].min(ceiling[k]));
             }
             block.list(listed, &mut len, |cell, bits| {
                 [(lattice.index(cell, index) as u32) << 3 | bits & !begun_earlier, member]
             });
         }
-        assert!(u32::try_from(len).is_ok(), "a slab of the grid has too many entries; use larger cells");
+        assert!(
+            u32::try_from(len).is_ok(),
+            "a slab of the grid has too many entries; use larger cells"
+        );
 
         self.starts.clear();
         resize(&mut self.starts, lattice.cells_in(index) + 1);
@@ -101,7 +113,13 @@ impl Slab {
 
     /// Each entry against those after it in its cell.
     #[inline(always)]
-    pub(super) fn pairs<S: Simd>(&self, simd: S, items: Items, probe: &mut impl Probe, found: &mut Vec<[u32; 2]>) {
+    pub(super) fn pairs<S: Simd>(
+        &self,
+        simd: S,
+        items: Items,
+        probe: &mut impl Probe,
+        found: &mut Vec<[u32; 2]>,
+    ) {
         let rows = self.rows();
         for at in 0..self.stride - LANES {
             let (one, tag) = (rows.rounded(at), rows.0[TAGS][at]);
@@ -141,11 +159,15 @@ impl Rows<'_> {
     #[inline(always)]
     fn rounded(&self, at: usize) -> Rounded {
         let number = |row: usize| f32::from_bits(self.0[row][at]);
-        Rounded { min: [number(0), number(1), number(2)], max: [number(3), number(4), number(5)], id: self.0[IDS][at] }
+        Rounded {
+            min: [number(0), number(1), number(2)],
+            max: [number(3), number(4), number(5)],
+            id: self.0[IDS][at],
+        }
     }
 
-    /// Goes through the entries of the cell of `tag`, from `at` on. Offers those that are to be reported
-    /// there and may overlap `one`, each with whether it surely does.
+    /// Goes through the entries of the cell of `tag`, from `at` on. Offers those that are to be
+    /// reported there and may overlap `one`, each with whether it surely does.
     #[inline(always)]
     fn any<S: Simd, P: Probe>(
         &self,
@@ -183,7 +205,8 @@ impl Rows<'_> {
     }
 }
 
-/// Sets the length, and need not keep the content. Growing by doubling would waste up to half of the grid's memory.
+/// Sets the length, and need not keep the content. Growing by doubling would waste up to half of
+/// the grid's memory.
 fn resize<T: Copy + Default>(vector: &mut Vec<T>, len: usize) {
     if vector.capacity() < len {
         *vector = Vec::with_capacity(len + len / 8);

@@ -41,7 +41,8 @@ impl Drape {
         let mut snapshots = vec![now.clone()];
         for step in 1..=SNAPSHOTS * STEPS_PER_SNAPSHOT {
             for (point, before) in now.iter_mut().zip(&mut before) {
-                let travel = (*point - *before) * (1.0 - DRAG * STEP) - Vec3::z() * (GRAVITY * STEP * STEP);
+                let travel =
+                    (*point - *before) * (1.0 - DRAG * STEP) - Vec3::z() * (GRAVITY * STEP * STEP);
                 (*before, *point) = (*point, *point + travel);
             }
             ties.iter().for_each(|tie| tie.pull(&mut now));
@@ -58,19 +59,26 @@ impl Drape {
         let position = time * SNAPSHOTS as f64;
         let earlier = (position as usize).min(SNAPSHOTS - 1);
         let share = position - earlier as f64;
-        self.0[earlier].iter().zip(&self.0[earlier + 1]).map(|(from, to)| from + (to - from) * share).collect()
+        self.0[earlier]
+            .iter()
+            .zip(&self.0[earlier + 1])
+            .map(|(from, to)| from + (to - from) * share)
+            .collect()
     }
 }
 
 /// The cloth above the ball: a little off centre and rippled, so that no two folds are alike.
 fn spread(seed: u64) -> Vec<Vec3> {
     let mut stream = Stream::new(seed, Purpose::Cloth, 0);
-    let offset = stream.in_cube().component_mul(&Vec3::new(0.08, 0.08, 0.0)) + Vec3::z() * START_HEIGHT;
-    let ripples: [(Vec3, f64); 4] = std::array::from_fn(|_| (stream.direction() * 8.0, TAU * stream.fraction()));
+    let offset =
+        stream.in_cube().component_mul(&Vec3::new(0.08, 0.08, 0.0)) + Vec3::z() * START_HEIGHT;
+    let ripples: [(Vec3, f64); 4] =
+        std::array::from_fn(|_| (stream.direction() * 8.0, TAU * stream.fraction()));
     let coordinate = |index: usize| SIDE * (index as f64 / (PARTICLES - 1) as f64 - 0.5);
     let particle = |index: usize| {
         let flat = Vec3::new(coordinate(index % PARTICLES), coordinate(index / PARTICLES), 0.0);
-        let lift: f64 = ripples.iter().map(|(wave, phase)| 0.005 * libm::sin(wave.dot(&flat) + phase)).sum();
+        let lift: f64 =
+            ripples.iter().map(|(wave, phase)| 0.005 * libm::sin(wave.dot(&flat) + phase)).sum();
         flat + offset + Vec3::z() * lift
     };
     (0..PARTICLES * PARTICLES).map(particle).collect()
@@ -86,21 +94,27 @@ impl Tie {
     fn pull(&self, points: &mut [Vec3]) {
         let [i, j] = self.ends;
         let span = points[j] - points[i];
-        // This is (1 − length / |span|) / 2 to first order, without a root, and finite when the ends meet.
+        // This is (1 − length / |span|) / 2 to first order, without a root, and finite when the
+        // ends meet.
         let squared = self.length * self.length;
-        let correction = span * (self.stiffness * (0.5 - squared / (squared + span.norm_squared())));
+        let correction =
+            span * (self.stiffness * (0.5 - squared / (squared + span.norm_squared())));
         points[i] += correction;
         points[j] -= correction;
     }
 }
 
 fn ties(rest: &[Vec3]) -> Vec<Tie> {
-    let shifted = |index: usize, by: isize| index.checked_add_signed(by).filter(|&index| index < PARTICLES);
+    let shifted =
+        |index: usize, by: isize| index.checked_add_signed(by).filter(|&index| index < PARTICLES);
     let mut ties = Vec::new();
     for ([right, up], stiffness) in TIES {
-        // Every third particle at a time: ties in a row then share no end, so the processor can overlap them.
+        // Every third particle at a time: ties in a row then share no end, so the processor can
+        // overlap them.
         for i in (0..3).flat_map(|first| (first..rest.len()).step_by(3)) {
-            if let Some((column, row)) = shifted(i % PARTICLES, right).zip(shifted(i / PARTICLES, up)) {
+            if let Some((column, row)) =
+                shifted(i % PARTICLES, right).zip(shifted(i / PARTICLES, up))
+            {
                 let j = row * PARTICLES + column;
                 ties.push(Tie { ends: [i, j], length: (rest[j] - rest[i]).norm(), stiffness });
             }

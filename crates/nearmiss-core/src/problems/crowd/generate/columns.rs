@@ -3,7 +3,8 @@
 /// The least side of a column: about two cores.
 const COLUMN_WIDTH: f64 = 1.5;
 
-/// A rectangle of the wall: the least and the greatest coordinate on each axis, in 2³² parts of the wall's side.
+/// A rectangle of the wall: the least and the greatest coordinate on each axis, in 2³² parts of the
+/// wall's side.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footprint([[u32; 2]; 2]);
 
@@ -29,11 +30,13 @@ impl Footprint {
 pub(super) struct Tenant {
     pub(super) id: u32,
     pub(super) footprint: Footprint,
-    /// The highest top of this tenant and the earlier ones of its column. A search ends when that is too low to matter.
+    /// The highest top of this tenant and the earlier ones of its column. A search ends when that
+    /// is too low to matter.
     pub(super) ceiling: f64,
 }
 
-/// A column's tenants lie side by side in memory, since searching them is most of the work of stacking.
+/// A column's tenants lie side by side in memory, since searching them is most of the work of
+/// stacking.
 #[derive(Default)]
 pub(super) struct Columns {
     side: usize,
@@ -44,12 +47,18 @@ pub(super) struct Columns {
 
 impl Columns {
     /// Empties the columns, and makes room for these footprints on a wall of the given width.
-    pub(super) fn reset(&mut self, width: f64, footprints: impl ExactSizeIterator<Item = Footprint>) {
+    pub(super) fn reset(
+        &mut self,
+        width: f64,
+        footprints: impl ExactSizeIterator<Item = Footprint>,
+    ) {
         // A sparse crowd gets wider columns, so that they never outnumber the bodies.
         self.side = ((width / COLUMN_WIDTH) as usize).min(footprints.len().isqrt()).max(1);
         self.filled.clear();
         self.filled.resize(self.side * self.side, [0, 0]);
-        footprints.flat_map(|footprint| footprint.columns(self.side)).for_each(|column| self.filled[column][1] += 1);
+        footprints
+            .flat_map(|footprint| footprint.columns(self.side))
+            .for_each(|column| self.filled[column][1] += 1);
         let mut total = 0;
         for range in &mut self.filled {
             (*range, total) = ([total, total], total + range[1]);
@@ -69,6 +78,8 @@ impl Columns {
 
     /// The tenants of each column under a footprint, in the order in which they were added.
     pub(super) fn under(&self, footprint: Footprint) -> impl Iterator<Item = &[Tenant]> {
-        footprint.columns(self.side).map(|column| &self.tenants[self.filled[column][0]..self.filled[column][1]])
+        footprint
+            .columns(self.side)
+            .map(|column| &self.tenants[self.filled[column][0]..self.filled[column][1]])
     }
 }

@@ -26,7 +26,8 @@ impl Gravity {
         Self::new(bodies, 2 * (frames - 1) / 3, 0.0)
     }
 
-    /// Once round the y axis, and strong enough to bring the pile to each of four walls before it pulls away again.
+    /// Once round the y axis, and strong enough to bring the pile to each of four walls before it
+    /// pulls away again.
     pub(super) fn turning(bodies: &Bodies, frames: usize) -> Self {
         Self::new(bodies, (frames - 1) / 4, TAU / (frames - 1).max(1) as f64)
     }

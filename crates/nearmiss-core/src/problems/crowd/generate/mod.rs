@@ -1,7 +1,7 @@
 //! Crowds: many axis-aligned boxes that move in a cubic container around the origin.
 //!
-//! The unit of length is the side of a typical body. Every body is drawn independently, so its index
-//! says nothing of where it is.
+//! The unit of length is the side of a typical body. Every body is drawn independently, so its
+//! index says nothing of where it is.
 
 mod bodies;
 mod brownian;
@@ -41,15 +41,33 @@ pub struct CrowdRecipe {
 impl CrowdRecipe {
     /// Declares and reads the parameters.
     pub fn new(params: &mut Params) -> Self {
-        let motions = [("brownian", Motion::Brownian), ("fall", Motion::Fall), ("turning", Motion::Turning)];
+        let motions =
+            [("brownian", Motion::Brownian), ("fall", Motion::Fall), ("turning", Motion::Turning)];
         let sizes = [("equal", Sizes::Equal), ("mixed", Sizes::Mixed)];
         Self {
-            bodies: params.integer("bodies", 1000, 1..=10_000_000, "How many boxes to make") as usize,
+            bodies: params.integer("bodies", 1000, 1..=10_000_000, "How many boxes to make")
+                as usize,
             motion: params.choice("motion", Motion::Brownian, &motions, "How the boxes move"),
-            sizes: params.choice("sizes", Sizes::Equal, &sizes, "Unit cubes, or boxes of many sizes with long bars"),
-            density: params.number("density", 0.1, 1e-6..=1.0, "Volume of the boxes over that of their container"),
-            frames: params.integer("frames", 20, 1..=MOST_FRAMES, "How many frames to make") as usize,
-            step: params.number("step", 0.05, 0.0..=1000.0, "Length of a Brownian step, in sides of a unit cube"),
+            sizes: params.choice(
+                "sizes",
+                Sizes::Equal,
+                &sizes,
+                "Unit cubes, or boxes of many sizes with long bars",
+            ),
+            density: params.number(
+                "density",
+                0.1,
+                1e-6..=1.0,
+                "Volume of the boxes over that of their container",
+            ),
+            frames: params.integer("frames", 20, 1..=MOST_FRAMES, "How many frames to make")
+                as usize,
+            step: params.number(
+                "step",
+                0.05,
+                0.0..=1000.0,
+                "Length of a Brownian step, in sides of a unit cube",
+            ),
         }
     }
 

@@ -41,11 +41,18 @@ pub(super) struct Stacker {
 }
 
 impl Stacker {
-    /// Moves the bodies whose velocity on `axis` has the opposite sign to `up`. The others only stand in the way.
+    /// Moves the bodies whose velocity on `axis` has the opposite sign to `up`. The others only
+    /// stand in the way.
     ///
-    /// A body that lands takes on the velocity of what it lands on. None is pushed back, not even out of
-    /// a core that it started in.
-    pub(super) fn drop(&mut self, bodies: &mut Bodies, velocities: &mut [Vec3], axis: usize, up: f64) {
+    /// A body that lands takes on the velocity of what it lands on. None is pushed back, not even
+    /// out of a core that it started in.
+    pub(super) fn drop(
+        &mut self,
+        bodies: &mut Bodies,
+        velocities: &mut [Vec3],
+        axis: usize,
+        up: f64,
+    ) {
         if velocities.iter().all(|velocity| up * velocity[axis] >= 0.0) {
             return;
         }
@@ -65,14 +72,22 @@ impl Stacker {
     }
 
     /// Fills `pieces`, in the order of their cores' undersides.
-    fn line_up(&mut self, Bodies { centres, halves, wall }: &Bodies, velocities: &[Vec3], axis: usize, up: f64) {
-        let undersides = centres.iter().zip(halves).map(|(centre, half)| up * centre[axis] - CORE * half[axis]);
+    fn line_up(
+        &mut self,
+        Bodies { centres, halves, wall }: &Bodies,
+        velocities: &[Vec3],
+        axis: usize,
+        up: f64,
+    ) {
+        let undersides =
+            centres.iter().zip(halves).map(|(centre, half)| up * centre[axis] - CORE * half[axis]);
         self.order.clear();
         self.order.extend(undersides.zip(0..));
         self.order.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let piece = |&(_, body): &(f64, u32)| {
             let (centre, half) = (centres[body as usize], halves[body as usize]);
-            let span = |i: usize| [centre[i] - FOOTPRINT * half[i], centre[i] + FOOTPRINT * half[i]];
+            let span =
+                |i: usize| [centre[i] - FOOTPRINT * half[i], centre[i] + FOOTPRINT * half[i]];
             let footprint = Footprint::new([span((axis + 1) % 3), span((axis + 2) % 3)], *wall);
             let velocity = up * velocities[body as usize][axis];
             Piece { body, footprint, height: up * centre[axis], half: half[axis], velocity }
@@ -83,7 +98,8 @@ impl Stacker {
     /// The height and the velocity with which a falling piece ends the frame.
     fn landing(&self, piece: &Piece, wall: f64) -> (f64, f64) {
         let (free, grounded) = (piece.height + piece.velocity, piece.half - wall);
-        let (mut height, mut velocity) = if free > grounded { (free, piece.velocity) } else { (grounded, 0.0) };
+        let (mut height, mut velocity) =
+            if free > grounded { (free, piece.velocity) } else { (grounded, 0.0) };
         let resting_on = |top: f64| top + CORE * piece.half;
         for tenants in self.columns.under(piece.footprint) {
             for tenant in tenants.iter().rev() {
@@ -94,7 +110,8 @@ impl Stacker {
                     && let below = &self.pieces[tenant.id as usize]
                     && resting_on(below.top()) > height
                 {
-                    (height, velocity) = (resting_on(below.top()), below.velocity.clamp(piece.velocity, 0.0));
+                    (height, velocity) =
+                        (resting_on(below.top()), below.velocity.clamp(piece.velocity, 0.0));
                 }
             }
         }

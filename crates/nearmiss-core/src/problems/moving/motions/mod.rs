@@ -32,10 +32,12 @@ pub struct Motions {
 impl Motions {
     /// The class of each motion's speed, in smaller diagonals a step.
     ///
-    /// For a table it is the power of two nearest to |v| + |ω|·r, where B reaches r from its origin.
+    /// For a table it is the power of two nearest to |v| + |ω|·r, where B reaches r from its
+    /// origin.
     pub fn speeds(&self, a: &Body, b: &Body) -> Vec<f64> {
         let class = |motion: &Motion| {
-            let speed = (motion.velocity().norm() + motion.fastest_spin() * b.reach()) / unit_length(a, b);
+            let speed =
+                (motion.velocity().norm() + motion.fastest_spin() * b.reach()) / unit_length(a, b);
             libm::exp2(libm::log2(speed).round())
         };
         self.speeds.clone().unwrap_or_else(|| self.motions.iter().map(class).collect())
@@ -44,11 +46,15 @@ impl Motions {
 
 /// The smaller diagonal, unless that body is a point.
 fn unit_length(a: &Body, b: &Body) -> f64 {
-    [a.diagonal(), b.diagonal()].into_iter().filter(|&length| length > 0.0).reduce(f64::min).unwrap_or(1.0)
+    [a.diagonal(), b.diagonal()]
+        .into_iter()
+        .filter(|&length| length > 0.0)
+        .reduce(f64::min)
+        .unwrap_or(1.0)
 }
 
-/// Reads a table of [poses](crate::parse_poses) that also has the columns `vx,vy,vz`, and may have `wx,wy,wz`.
-/// `path` is only for messages.
+/// Reads a table of [poses](crate::parse_poses) that also has the columns `vx,vy,vz`, and may have
+/// `wx,wy,wz`. `path` is only for messages.
 pub fn parse_motions(path: &Path, bytes: &[u8]) -> Result<Motions, SceneError> {
     let parse = || {
         let table = Table::parse(bytes, "tx,ty,tz,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz", choose)?;
@@ -65,17 +71,26 @@ pub fn parse_motions(path: &Path, bytes: &[u8]) -> Result<Motions, SceneError> {
 
 /// The pose's columns, then the velocity's, and then any of the spin.
 fn choose(names: &Names) -> Result<Vec<usize>, Mismatch> {
-    // A twist of ROS may be in either body's frame, so only EuRoC's `v_RS_R_x` and the like stand for the velocity.
+    // A twist of ROS may be in either body's frame, so only EuRoC's `v_RS_R_x` and the like stand
+    // for the velocity.
     const VELOCITY: Vector = Vector { words: &[], symbol: "v", axes: "xyz" };
-    let columns = both(Ok(columns::choose(names)?), names.positions_or(&["vx", "vy", "vz"], &VELOCITY));
-    const SPIN: Vector = Vector { words: &["omega", "spin", "angularvelocity"], symbol: "ω", axes: "xyz" };
+    let columns =
+        both(Ok(columns::choose(names)?), names.positions_or(&["vx", "vy", "vz"], &VELOCITY));
+    const SPIN: Vector =
+        Vector { words: &["omega", "spin", "angularvelocity"], symbol: "ω", axes: "xyz" };
     // A spin that was taken for labels would leave the body unturned.
     let is_spin = |name: &String| {
-        ["wx", "wy", "wz"].iter().any(|it| name.starts_with(it)) || name.contains("omega") || name.contains("angular")
+        ["wx", "wy", "wz"].iter().any(|it| name.starts_with(it))
+            || name.contains("omega")
+            || name.contains("angular")
     };
     let is_axial = |name: &&String| name.starts_with('w') || name.ends_with(['x', 'y', 'z']);
     match names.positions_or(&["wx", "wy", "wz"], &SPIN) {
-        Err(mismatch) if mismatch.likeness == 0 && !names.plain.iter().filter(is_axial).any(is_spin) => columns,
+        Err(mismatch)
+            if mismatch.likeness == 0 && !names.plain.iter().filter(is_axial).any(is_spin) =>
+        {
+            columns
+        }
         spin => both(columns, spin),
     }
 }
@@ -88,7 +103,8 @@ fn pose_width(row: usize) -> usize {
 fn motion(values: &[f64]) -> Result<Motion, String> {
     let (pose, rates) = values.split_at(pose_width(values.len()));
     let spin = rates.get(3..6).map_or(Vec3::zeros(), Vec3::from_column_slice);
-    Motion::new(file::pose(pose)?, Vec3::from_column_slice(&rates[..3]), spin).map_err(|error| error.to_string())
+    Motion::new(file::pose(pose)?, Vec3::from_column_slice(&rates[..3]), spin)
+        .map_err(|error| error.to_string())
 }
 
 /// Where the orientations of a motion come from.
@@ -101,9 +117,18 @@ pub struct Integration {
 impl Integration {
     /// Declares and reads its parameters.
     pub fn new(params: &mut Params) -> Self {
-        let solvers = [("closed-form", None), ("euler", Some(Solver::Euler)), ("rk4", Some(Solver::RungeKutta))];
+        let solvers = [
+            ("closed-form", None),
+            ("euler", Some(Solver::Euler)),
+            ("rk4", Some(Solver::RungeKutta)),
+        ];
         Self {
-            solver: params.choice("solver", None, &solvers, "What gives B's orientation at each time"),
+            solver: params.choice(
+                "solver",
+                None,
+                &solvers,
+                "What gives B's orientation at each time",
+            ),
             steps: params.integer("steps", 64, 1..=100_000, "The solver's steps") as usize,
         }
     }
@@ -117,25 +142,35 @@ impl Integration {
     pub fn check_size(&self, motions: usize) -> Result<(), SceneError> {
         match self.steps.saturating_mul(motions) {
             all if all > MOST_LEGS && !self.is_closed_form() => Err(SceneError::new(format!(
-                "{motions} motions of {} steps are over the limit of {MOST_LEGS} in all; use fewer of either",
+                "{motions} motions of {} steps are over the limit of {MOST_LEGS} in all; use fewer \
+                 of either",
                 self.steps
             ))),
             _ => Ok(()),
         }
     }
 
-    /// Integrates each motion. With `inertia`, B's principal moments about its own axes, it tumbles freely.
+    /// Integrates each motion. With `inertia`, B's principal moments about its own axes, it tumbles
+    /// freely.
     pub fn apply(&self, motions: &mut Motions, inertia: Option<Vec3>) -> Result<(), SceneError> {
         let Some(solver) = self.solver else { return Ok(()) };
         // A step keeps a quaternion and a spin.
-        check_memory(motions.motions.len(), "motions", COPIES * self.steps * size_of::<[f64; 7]>())?;
+        check_memory(
+            motions.motions.len(),
+            "motions",
+            COPIES * self.steps * size_of::<[f64; 7]>(),
+        )?;
         for (index, motion) in motions.motions.iter_mut().enumerate() {
             let integrated = motion.integrated(solver, self.steps, inertia);
             let cure = "lower its spin, or use more `steps`";
             // Beyond a radian a step the solvers are no approximation, and soon turn the wrong way.
             let integrated = integrated.ok().filter(|_| motion.fastest_spin() <= self.steps as f64);
-            *motion =
-                integrated.ok_or_else(|| SceneError::new(format!("the solver cannot follow motion {index}, which turns by more than a radian in one of its steps; {cure}")))?;
+            *motion = integrated.ok_or_else(|| {
+                SceneError::new(format!(
+                    "the solver cannot follow motion \
+                    {index}, which turns by more than a radian in one of its steps; {cure}"
+                ))
+            })?;
         }
         Ok(())
     }

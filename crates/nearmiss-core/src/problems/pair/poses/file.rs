@@ -8,15 +8,16 @@ use super::{Poses, columns};
 use nearmiss_formats::SceneError;
 use nearmiss_formats::table::Table;
 
-/// How far a matrix may be from rigid. Rounding to three decimals moves each entry by e = 0.0005, and so
-/// the product of two unit columns by up to 2√3·e.
+/// How far a matrix may be from rigid. Rounding to three decimals moves each entry by e = 0.0005,
+/// and so the product of two unit columns by up to 2√3·e.
 const ROUNDING: f64 = 2e-3;
 
 /// The order of the columns in a table of poses that has no header.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
-    /// The TUM RGB-D benchmark's: a time, a translation, and a quaternion with its scalar part last.
+    /// The TUM RGB-D benchmark's: a time, a translation, and a quaternion with its scalar part
+    /// last.
     Tum,
     /// The KITTI odometry benchmark's: a 3 × 4 matrix, row by row.
     Kitti,
@@ -42,8 +43,9 @@ impl Layout {
     }
 }
 
-/// Reads a table with the columns `tx,ty,tz,qx,qy,qz,qw`, in any order and letter case, or with the entries
-/// of a matrix, named by row and column as in `m11` to `m34`. With a `layout` it needs no header.
+/// Reads a table with the columns `tx,ty,tz,qx,qy,qz,qw`, in any order and letter case, or with the
+/// entries of a matrix, named by row and column as in `m11` to `m34`. With a `layout` it needs no
+/// header.
 ///
 /// Other columns are labels. A wholly numeric one named `gap` or `band` also gives the gaps.
 /// `path` is only for messages.
@@ -53,7 +55,9 @@ pub fn parse_poses(path: &Path, bytes: &[u8], layout: Option<Layout>) -> Result<
 
 fn parse(bytes: &[u8], layout: Option<Layout>) -> Result<Poses, SceneError> {
     let table = match layout {
-        Some(layout) => Table::parse_layout(bytes, (layout.name(), layout.columns()), columns::choose),
+        Some(layout) => {
+            Table::parse_layout(bytes, (layout.name(), layout.columns()), columns::choose)
+        }
         None => Table::parse(bytes, columns::USUAL, columns::choose),
     };
     let table = table?.in_units(columns::quantity)?;
@@ -86,9 +90,10 @@ fn check_last_row(row: &[f64], translation: &[f64]) -> Result<(), String> {
     match (is_zero(&[x, y, z]), (w - 1.0).abs() < 1e-6) {
         (true, true) => Ok(()),
         (false, true) if is_zero(translation) => Err(columns::TRANSPOSED.to_owned()),
-        _ => {
-            Err(format!("the last row of the matrix is {x}, {y}, {z}, {w}, which is no rigid pose; make it 0, 0, 0, 1"))
-        }
+        _ => Err(format!(
+            "the last row of the matrix is {x}, {y}, {z}, {w}, which is no rigid pose; make it 0, \
+             0, 0, 1"
+        )),
     }
 }
 
@@ -115,14 +120,20 @@ fn rigid(matrix: Mat3) -> Result<Mat3, String> {
     Ok(matrix)
 }
 
-/// Shepperd's method (1978). Each candidate is the quaternion times four times one of its components. The one
-/// with the largest factor loses nothing to cancellation, and needs no square root since any length will do.
+/// Shepperd's method (1978). Each candidate is the quaternion times four times one of its
+/// components. The one with the largest factor loses nothing to cancellation, and needs no square
+/// root since any length will do.
 fn quaternion(matrix: &Mat3) -> [f64; 4] {
     let m = |row, column| matrix[(row, column)];
     let (xy, xz, yz) = (m(0, 1) + m(1, 0), m(0, 2) + m(2, 0), m(1, 2) + m(2, 1));
     let (xw, yw, zw) = (m(2, 1) - m(1, 2), m(0, 2) - m(2, 0), m(1, 0) - m(0, 1));
     let square = |k| 1.0 + 2.0 * m(k, k) - matrix.trace();
-    let candidates =
-        [[square(0), xy, xz, xw], [xy, square(1), yz, yw], [xz, yz, square(2), zw], [xw, yw, zw, 1.0 + matrix.trace()]];
-    candidates[(1..4).fold(0, |best, k| if candidates[k][k] > candidates[best][best] { k } else { best })]
+    let candidates = [
+        [square(0), xy, xz, xw],
+        [xy, square(1), yz, yw],
+        [xz, yz, square(2), zw],
+        [xw, yw, zw, 1.0 + matrix.trace()],
+    ];
+    candidates
+        [(1..4).fold(0, |best, k| if candidates[k][k] > candidates[best][best] { k } else { best })]
 }

@@ -44,6 +44,8 @@ pub(crate) fn check_count(count: usize) -> Result<(), SceneError> {
     if (1..=MOST_POSES).contains(&count) {
         Ok(())
     } else {
-        Err(SceneError::new(format!("`count` asks for {count} poses; ask for 1 to {MOST_POSES} in all")))
+        Err(SceneError::new(format!(
+            "`count` asks for {count} poses; ask for 1 to {MOST_POSES} in all"
+        )))
     }
 }

@@ -1,8 +1,8 @@
 //! A smooth path on which B tumbles around A, in and out of contact.
 //!
-//! Waypoints lie by turns clear of A and a little past first contact, while B's rotation and the side
-//! it comes from drift. A Catmull-Rom spline joins them, and frames are spaced evenly along it by
-//! how far B's points move.
+//! Waypoints lie by turns clear of A and a little past first contact, while B's rotation and the
+//! side it comes from drift. A Catmull-Rom spline joins them, and frames are spaced evenly along it
+//! by how far B's points move.
 
 use nalgebra::{Quaternion, SVector};
 use nearmiss_geometry::{Mesh, Pose, Vec3};
@@ -27,12 +27,20 @@ type State = SVector<f64, 7>;
 
 /// Consecutive frames of a smooth, tumbling motion that goes in and out of contact.
 ///
-/// From frame to frame B's points move about `step`, a fraction of the smaller diagonal. A seed gives
-/// one path, whatever the step and the count.
-pub fn path_poses(a: &Mesh, b: &Mesh, count: usize, step: f64, seed: u64) -> Result<Poses, SceneError> {
+/// From frame to frame B's points move about `step`, a fraction of the smaller diagonal. A seed
+/// gives one path, whatever the step and the count.
+pub fn path_poses(
+    a: &Mesh,
+    b: &Mesh,
+    count: usize,
+    step: f64,
+    seed: u64,
+) -> Result<Poses, SceneError> {
     check_count(count)?;
     if !(step > 0.0 && step <= 1.0) {
-        return Err(SceneError::new(format!("`step` cannot be {step:?}; use a number above 0 and at most 1")));
+        return Err(SceneError::new(format!(
+            "`step` cannot be {step:?}; use a number above 0 and at most 1"
+        )));
     }
     let pair = Pair::new(a, b)?;
     let mut stream = Stream::new(seed, Purpose::PathPoses, 0);
@@ -40,7 +48,8 @@ pub fn path_poses(a: &Mesh, b: &Mesh, count: usize, step: f64, seed: u64) -> Res
     let mut marker_stream = Stream::new(seed, Purpose::PathPoses, 1);
     let markers: [Vec3; MARKERS] = std::array::from_fn(|_| surface_point(b, &mut marker_stream));
     let mean_motion = |from: &Pose, to: &Pose| {
-        markers.iter().map(|marker| (to.apply(marker) - from.apply(marker)).norm()).sum::<f64>() / MARKERS as f64
+        markers.iter().map(|marker| (to.apply(marker) - from.apply(marker)).norm()).sum::<f64>()
+            / MARKERS as f64
     };
 
     let mut poses = Vec::with_capacity(count);
@@ -66,7 +75,8 @@ pub fn path_poses(a: &Mesh, b: &Mesh, count: usize, step: f64, seed: u64) -> Res
 
 /// The point at `t` in [0, 1] between the middle two of four waypoints.
 fn catmull_rom([p, q, r, s]: &[State; 4], t: f64) -> State {
-    q + ((r - p) + ((p * 2.0 - q * 5.0 + r * 4.0 - s) + ((q - r) * 3.0 + s - p) * t) * t) * (t / 2.0)
+    q + ((r - p) + ((p * 2.0 - q * 5.0 + r * 4.0 - s) + ((q - r) * 3.0 + s - p) * t) * t)
+        * (t / 2.0)
 }
 
 fn pose(state: &State, b: &Mesh) -> Result<Pose, SceneError> {
@@ -84,7 +94,8 @@ struct Tour<'a> {
     spin_axis: Vec3,
     direction: Vec3,
     orbit_axis: Vec3,
-    /// The point of B and the point of A that it heads for. They stay until they miss, so that contact moves gradually.
+    /// The point of B and the point of A that it heads for. They stay until they miss, so that
+    /// contact moves gradually.
     aim: (Vec3, Vec3),
 }
 
@@ -100,11 +111,14 @@ impl<'a> Tour<'a> {
         let Pair { a, b, unit, .. } = *self.pair;
         self.spin_axis = (self.spin_axis + self.stream.direction() / 2.0).normalize();
         self.orbit_axis = (self.orbit_axis + self.stream.direction() / 2.0).normalize();
-        let turn = Quaternion::from_parts(1.0, self.spin_axis * (DRIFT / 2.0 * unit / b.diagonal()));
+        let turn =
+            Quaternion::from_parts(1.0, self.spin_axis * (DRIFT / 2.0 * unit / b.diagonal()));
         self.rotation = (turn * self.rotation).normalize();
-        let drift = self.orbit_axis.cross(&self.direction) * (DRIFT * unit / a.diagonal().max(b.diagonal()));
+        let drift = self.orbit_axis.cross(&self.direction)
+            * (DRIFT * unit / a.diagonal().max(b.diagonal()));
         self.direction = (self.direction + drift).normalize();
-        // The first waypoint only shapes the spline, so the path starts at the second, which is clear.
+        // The first waypoint only shapes the spline, so the path starts at the second, which is
+        // clear.
         self.visited += 1;
         let gap = WAYPOINT_GAPS[self.visited % 2];
 
@@ -114,8 +128,8 @@ impl<'a> Tour<'a> {
         let placed = match self.pair.slide(&course, gap)? {
             Some(placed) => placed,
             None => {
-                // B has gone through a hole. Aiming surface at surface misses only by rounding, which
-                // takes meshes without area; then the two points themselves are the contact.
+                // B has gone through a hole. Aiming surface at surface misses only by rounding,
+                // which takes meshes without area; then the two points themselves are the contact.
                 let (from, to) = (surface_point(b, self.stream), surface_point(a, self.stream));
                 self.aim = (from, to);
                 let touching = turned.with_translation(to - turned.apply(&from))?;

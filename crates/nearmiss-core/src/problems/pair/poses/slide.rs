@@ -15,7 +15,8 @@ pub(super) struct Pair<'a> {
     pub(super) unit: f64,
 }
 
-/// The line that B follows: it keeps the rotation of `turned`, and its point `from` heads for A's point `to`.
+/// The line that B follows: it keeps the rotation of `turned`, and its point `from` heads for A's
+/// point `to`.
 #[derive(Clone, Copy)]
 pub(super) struct Course {
     pub(super) turned: Pose,
@@ -29,7 +30,8 @@ impl<'a> Pair<'a> {
         let unit = a.diagonal().min(b.diagonal());
         if unit == 0.0 {
             return Err(SceneError::new(
-                "a mesh is a single point, so a fraction of its diagonal is no length; use uniform poses, or a file",
+                "a mesh is a single point, so a fraction of its diagonal is no length; use uniform \
+                 poses, or a file",
             ));
         }
         Ok(Self { a, b, oracle: PairOracle::new(a, b), unit })
@@ -49,9 +51,12 @@ impl<'a> Pair<'a> {
     /// `None` if it passes by.
     pub(super) fn slide(&self, course: &Course, gap: f64) -> Result<Option<Pose>, SceneError> {
         let Course { turned, direction, from, to } = course;
-        let start = turned.with_translation(to - turned.apply(from) - direction * self.run_up(gap))?;
+        let start =
+            turned.with_translation(to - turned.apply(from) - direction * self.run_up(gap))?;
         let travel = self.oracle.approach(&start, direction, gap.max(0.0) * self.unit);
-        travel.map(|travel| shifted(&start, direction * (travel - gap.min(0.0) * self.unit))).transpose()
+        travel
+            .map(|travel| shifted(&start, direction * (travel - gap.min(0.0) * self.unit)))
+            .transpose()
     }
 }
 

@@ -16,7 +16,13 @@ const GROWTH: f64 = 0.85;
 ///
 /// With a `region`, B's origin is uniform in it. Without, the centre of B's box is uniform in A's
 /// box, grown so that both hits and misses are common.
-pub fn uniform_poses(a: &Mesh, b: &Mesh, count: usize, region: Option<Aabb>, seed: u64) -> Result<Poses, SceneError> {
+pub fn uniform_poses(
+    a: &Mesh,
+    b: &Mesh,
+    count: usize,
+    region: Option<Aabb>,
+    seed: u64,
+) -> Result<Poses, SceneError> {
     check_count(count)?;
     let (region, pivot) = match region {
         Some(region) => (checked(region)?, Vec3::zeros()),

@@ -4,7 +4,9 @@ use nearmiss_geometry::{Connectivity, ContactPoint, Manifold, Pose, Vec3};
 use nearmiss_oracle::PairOracle;
 
 use super::pairs::Pairs;
-use crate::problem::{Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, number, scores};
+use crate::problem::{
+    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, number, scores,
+};
 use crate::problems::pair::passes::{Ask, At, Scratch};
 use crate::score::placement::{Placement, angle};
 use crate::{Capabilities, Guarantee, PairBackend, PairScene, Probe, Query, Unsupported};
@@ -18,9 +20,11 @@ impl Query {
     pub const Contacts: Self = Self::new("contacts");
 }
 
-/// Answers [`Query::Contacts`] by itself. A backend that has [`Pairs`] can have them derived instead.
+/// Answers [`Query::Contacts`] by itself. A backend that has [`Pairs`] can have them derived
+/// instead.
 pub trait Contacts: PairBackend {
-    /// Pushes the contacts, in A's frame, or with `first_only` any one of them. `found` starts empty.
+    /// Pushes the contacts, in A's frame, or with `first_only` any one of them. `found` starts
+    /// empty.
     fn contacts(
         &self,
         model: &Self::Model,
@@ -41,7 +45,8 @@ impl<B: PairBackend> Capabilities<B> {
         self.pair_query::<ContactsQuery>().posable::<ContactsQuery>()
     }
 
-    /// Claims [`Query::Contacts`], with the point, the normal and the depth derived from the backend's pairs.
+    /// Claims [`Query::Contacts`], with the point, the normal and the depth derived from the
+    /// backend's pairs.
     pub fn contacts_from_pairs(&mut self) -> &mut Self
     where
         B: Pairs,
@@ -55,7 +60,14 @@ pub(crate) struct ContactsQuery<const FROM_PAIRS: bool = false>;
 impl<B: Contacts> Ask<B> for ContactsQuery {
     fn ask(at: At<B>, probe: &mut impl Probe, contacts: &mut Vec<ContactPoint>) {
         contacts.clear();
-        at.backend.contacts(&at.prepared.model, at.pose, at.first_only, &mut at.scratch.own, probe, contacts);
+        at.backend.contacts(
+            &at.prepared.model,
+            at.pose,
+            at.first_only,
+            &mut at.scratch.own,
+            probe,
+            contacts,
+        );
     }
 }
 
@@ -86,8 +98,9 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
     type Truth = Vec<ContactPoint>;
 
     fn describe() -> QueryDescription {
-        let definition = "Points where the surfaces meet, each with a normal and a depth. A hit is to have any. The greatest \
-            depth is scored, and the mean normal, weighted by depth, against the contacts that follow from the oracle’s pairs of triangles.";
+        let definition = "Points where the surfaces meet, each with a normal and a depth. A hit is \
+            to have any. The greatest depth is scored, and the mean normal, weighted by depth, \
+            against the contacts that follow from the oracle’s pairs of triangles.";
         let of_depths = QueryDescription::new(ErrorKind::Hit, definition).with(&scores::OF_SIZES);
         of_depths.with(&scores::OF_NORMALS).with(&[scores::WRONG_POINTS])
     }
@@ -98,18 +111,30 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
             let oracle = PairOracle::new(a, b);
             Ok(each(&|_, pose| {
                 let mut contacts = Vec::new();
-                Manifold::default().derive(meshes, &connectivity, pose, &oracle.pairs(pose), &mut contacts);
+                Manifold::default().derive(
+                    meshes,
+                    &connectivity,
+                    pose,
+                    &oracle.pairs(pose),
+                    &mut contacts,
+                );
                 contacts
             }))
         })
     }
 
     fn judge(scene: &PairScene, answers: &[Self::Answer], truths: &[Self::Truth]) -> Scores {
-        let is_plain = |sample: usize| answers[sample] == truths[sample] || answers[sample].is_empty();
+        let is_plain =
+            |sample: usize| answers[sample] == truths[sample] || answers[sample].is_empty();
         let faults = (!(0..truths.len()).all(is_plain)).then(|| {
             scene.on_surfaces(&|| (), |oracle, sample, pose| {
                 (!is_plain(sample)).then(|| {
-                    wrong_point_and_normal(oracle, [&answers[sample], &truths[sample]], pose, scene.tolerance(sample))
+                    wrong_point_and_normal(
+                        oracle,
+                        [&answers[sample], &truths[sample]],
+                        pose,
+                        scene.tolerance(sample),
+                    )
                 })
             })
         });
@@ -118,10 +143,16 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
             if let Some(faults) = faults.as_ref().and_then(|faults| faults[sample]) {
                 [placement.wrong_point, placement.wrong_normal] = faults;
             }
-            let depth =
-                Verdict::of_length([-deepest(said), -deepest(is)], |x| x < 0.0, scene.tolerance(sample), scene.unit());
+            let depth = Verdict::of_length(
+                [-deepest(said), -deepest(is)],
+                |x| x < 0.0,
+                scene.tolerance(sample),
+                scene.unit(),
+            );
             Verdict {
-                misplaced: depth.is_wrong().then(|| format!("a depth of {} for {}", deepest(said), deepest(is))),
+                misplaced: depth
+                    .is_wrong()
+                    .then(|| format!("a depth of {} for {}", deepest(said), deepest(is))),
                 error: depth.error,
                 both_zero: depth.both_zero,
                 value: depth.value,
@@ -143,7 +174,10 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
 
 /// Zero if there is none, and NaN if any depth is.
 fn deepest(contacts: &[ContactPoint]) -> f64 {
-    contacts.iter().map(|contact| contact.depth).fold(0.0, |most, it| if it > most || it.is_nan() { it } else { most })
+    contacts
+        .iter()
+        .map(|contact| contact.depth)
+        .fold(0.0, |most, it| if it > most || it.is_nan() { it } else { most })
 }
 
 /// Each contact counts by its depth, unless the meshes only touch.
@@ -153,7 +187,8 @@ fn mean_normal(contacts: &[ContactPoint]) -> Vec3 {
     weighted.try_normalize(0.0).or_else(plain).unwrap_or_default()
 }
 
-/// A point must be within its depth of both surfaces, and a normal must be that of the nearest true contact.
+/// A point must be within its depth of both surfaces, and a normal must be that of the nearest true
+/// contact.
 fn wrong_point_and_normal(
     oracle: &PairOracle,
     [said, is]: [&[ContactPoint]; 2],
@@ -164,11 +199,15 @@ fn wrong_point_and_normal(
     let is_turned = |own: &ContactPoint| {
         let apart = |other: &ContactPoint| (other.point - own.point).norm();
         let nearest = is.iter().map(apart).fold(f64::INFINITY, f64::min) + tolerance;
-        let angles = is.iter().filter(|it| apart(it) <= nearest).filter_map(|it| angle(&own.normal, &it.normal));
+        let angles = is
+            .iter()
+            .filter(|it| apart(it) <= nearest)
+            .filter_map(|it| angle(&own.normal, &it.normal));
         Placement::of_normal(angles.reduce(f64::min)).wrong_normal
     };
-    let is_placed =
-        |own: &ContactPoint| (0..2).all(|side| oracle.away(side, pose, &own.point) <= own.depth + tolerance);
+    let is_placed = |own: &ContactPoint| {
+        (0..2).all(|side| oracle.away(side, pose, &own.point) <= own.depth + tolerance)
+    };
     [!some.clone().all(is_placed), some.any(is_turned)]
 }
 
@@ -182,17 +221,23 @@ impl Answer for Vec<ContactPoint> {
 
     fn details(&self, _: &Verdict) -> Vec<String> {
         match self.iter().max_by(|a, b| a.depth.total_cmp(&b.depth)) {
-            Some(deepest) => {
-                deepest.point.iter().chain(&deepest.normal).chain([&deepest.depth]).copied().map(number).collect()
-            }
+            Some(deepest) => deepest
+                .point
+                .iter()
+                .chain(&deepest.normal)
+                .chain([&deepest.depth])
+                .copied()
+                .map(number)
+                .collect(),
             None => vec![String::new(); Self::COLUMNS.len()],
         }
     }
 
     fn from_numbers(numbers: &[f64]) -> Option<Self> {
         let (contacts, []) = numbers.as_chunks() else { return None };
-        let contact =
-            |&[x, y, z, u, v, w, depth]: &[f64; 7]| ContactPoint::new(Vec3::new(x, y, z), Vec3::new(u, v, w), depth);
+        let contact = |&[x, y, z, u, v, w, depth]: &[f64; 7]| {
+            ContactPoint::new(Vec3::new(x, y, z), Vec3::new(u, v, w), depth)
+        };
         Some(contacts.iter().map(contact).collect())
     }
 }

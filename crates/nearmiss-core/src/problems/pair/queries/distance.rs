@@ -3,7 +3,8 @@
 use nearmiss_geometry::{Pose, Vec3, Witness};
 
 use crate::problem::{
-    Answer, Done, ErrorKind, Ink, QueryDescription, Question, Scores, Sketch, Verdict, finite, number, scores,
+    Answer, Done, ErrorKind, Ink, QueryDescription, Question, Scores, Sketch, Verdict, finite,
+    number, scores,
 };
 use crate::problems::pair::passes::{Ask, At};
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported};
@@ -49,8 +50,8 @@ impl Question for DistanceQuery {
     type Truth = Witness;
 
     fn describe() -> QueryDescription {
-        let definition =
-            "The least distance between the surfaces, with a witness point on each. A hit is a distance of 0.";
+        let definition = "The least distance between the surfaces, with a witness point on each. A \
+            hit is a distance of 0.";
         QueryDescription::new(ErrorKind::Size, definition).with(&[scores::WRONG_POINTS])
     }
 
@@ -62,21 +63,34 @@ impl Question for DistanceQuery {
         // Witnesses that are not the oracle's own are held to the geometry.
         let is_plain = |sample: usize| {
             let (said, is) = (&answers[sample], &truths[sample]);
-            let off = [(said.on_a - is.on_a).norm(), (said.on_b - is.on_b).norm(), (said.distance - is.distance).abs()];
-            *said == Witness::unplaced(said.distance) || off.iter().all(|&off| off <= scene.tolerance(sample))
+            let off = [
+                (said.on_a - is.on_a).norm(),
+                (said.on_b - is.on_b).norm(),
+                (said.distance - is.distance).abs(),
+            ];
+            *said == Witness::unplaced(said.distance)
+                || off.iter().all(|&off| off <= scene.tolerance(sample))
         };
         let misplaced = (!(0..truths.len()).all(is_plain)).then(|| {
             scene.on_surfaces(&|| (), |oracle, sample, pose| {
-                let (Witness { distance, on_a, on_b, .. }, tolerance) = (answers[sample], scene.tolerance(sample));
+                let (Witness { distance, on_a, on_b, .. }, tolerance) =
+                    (answers[sample], scene.tolerance(sample));
                 let is_on = |side: usize, point: Vec3| oracle.away(side, pose, &point) <= tolerance;
                 !(is_plain(sample)
-                    || ((on_b - on_a).norm() - distance).abs() <= tolerance && is_on(0, on_a) && is_on(1, on_b))
+                    || ((on_b - on_a).norm() - distance).abs() <= tolerance
+                        && is_on(0, on_a)
+                        && is_on(1, on_b))
             })
         });
         let verdict = |(sample, (said, is)): (usize, (&Witness, &Witness))| {
-            let mut verdict =
-                Verdict::of_length([said.distance, is.distance], |x| x <= 0.0, scene.tolerance(sample), scene.unit());
-            verdict.placement.wrong_point = misplaced.as_ref().is_some_and(|misplaced| misplaced[sample]);
+            let mut verdict = Verdict::of_length(
+                [said.distance, is.distance],
+                |x| x <= 0.0,
+                scene.tolerance(sample),
+                scene.unit(),
+            );
+            verdict.placement.wrong_point =
+                misplaced.as_ref().is_some_and(|misplaced| misplaced[sample]);
             Verdict { has_point: said.on_a.x.is_finite(), ..verdict }
         };
         Scores::of_sizes(answers.iter().zip(truths).enumerate().map(verdict).collect())

@@ -2,7 +2,9 @@
 
 use nearmiss_geometry::Pose;
 
-use crate::problem::{Done, ErrorKind, Examined, Lab, QueryDescription, Question, Record, Scores, scores};
+use crate::problem::{
+    Done, ErrorKind, Examined, Lab, QueryDescription, Question, Record, Scores, scores,
+};
 use crate::problems::pair::passes::{Ask, At};
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported};
 
@@ -15,7 +17,13 @@ impl Query {
 /// Answers [`Query::Intersect`].
 pub trait Intersect: PairBackend {
     /// Whether the surfaces share a point.
-    fn intersect(&self, model: &Self::Model, pose: &Pose, scratch: &mut Self::Scratch, probe: &mut impl Probe) -> bool;
+    fn intersect(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool;
 }
 
 impl<B: Intersect> Capabilities<B> {
@@ -56,12 +64,19 @@ impl Question for IntersectQuery {
         Scores::of_hits(answers, truths)
     }
 
-    /// A method that takes the meshes as solids is wrong where one lies inside the other, and for that reason alone.
+    /// A method that takes the meshes as solids is wrong where one lies inside the other, and for
+    /// that reason alone.
     fn examine(Examined { verdicts, .. }: Examined<Self>, lab: &mut dyn Lab, record: &mut Record) {
-        let overlaps = verdicts.iter().any(|verdict| verdict.too_close).then(|| lab.truth(Query::Overlap, None));
+        let overlaps = verdicts
+            .iter()
+            .any(|verdict| verdict.too_close)
+            .then(|| lab.truth(Query::Overlap, None));
         let excused = |overlaps: Vec<bool>| {
             verdicts.iter().zip(overlaps).filter(|(it, overlap)| it.too_close && *overlap).count()
         };
-        record.row.set(&scores::CONTAINED, overlaps.flatten().map(|overlaps| excused(overlaps.decode()) as f64));
+        record.row.set(
+            &scores::CONTAINED,
+            overlaps.flatten().map(|overlaps| excused(overlaps.decode()) as f64),
+        );
     }
 }

@@ -17,7 +17,13 @@ impl Query {
 /// Answers [`Query::Overlap`].
 pub trait Overlap: PairBackend {
     /// Whether the solids share a point.
-    fn overlap(&self, model: &Self::Model, pose: &Pose, scratch: &mut Self::Scratch, probe: &mut impl Probe) -> bool;
+    fn overlap(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool;
 }
 
 impl<B: Overlap> Capabilities<B> {
@@ -45,7 +51,8 @@ impl Question for OverlapQuery {
     fn describe() -> QueryDescription {
         QueryDescription::new(
             ErrorKind::Hit,
-            "1 if the solids share a point, even if one lies wholly inside the other. A solid is the union of a mesh’s shells.",
+            "1 if the solids share a point, even if one lies wholly inside the other. A solid is \
+             the union of a mesh’s shells.",
         )
     }
 

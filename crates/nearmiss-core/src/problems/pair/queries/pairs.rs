@@ -14,7 +14,8 @@ impl Query {
 
 /// Answers [`Query::Pairs`].
 pub trait Pairs: PairBackend {
-    /// Pushes each pair of triangles that meet, once, as its indices in A and in B. `found` starts empty.
+    /// Pushes each pair of triangles that meet, once, as its indices in A and in B. `found` starts
+    /// empty.
     fn pairs(
         &self,
         model: &Self::Model,
@@ -62,7 +63,10 @@ impl Question for PairsQuery {
     type Truth = Vec<[u32; 2]>;
 
     fn describe() -> QueryDescription {
-        QueryDescription::new(ErrorKind::Set, "The set of pairs of a triangle of A and one of B that share a point.")
+        QueryDescription::new(
+            ErrorKind::Set,
+            "The set of pairs of a triangle of A and one of B that share a point.",
+        )
     }
 
     fn truth(scene: &PairScene, done: Done) -> Result<Vec<Vec<[u32; 2]>>, Unsupported> {

@@ -4,7 +4,9 @@ use nearmiss_geometry::Pose;
 use nearmiss_geometry::solid::{DEPTH_ACCURACY, Reading, Solid};
 use nearmiss_oracle::{Depths, PairOracle, SignedField};
 
-use crate::problem::{Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, coordinates, scores};
+use crate::problem::{
+    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, coordinates, scores,
+};
 use crate::problems::pair::judging::no_solid;
 use crate::problems::pair::passes::{Ask, At};
 use crate::score::placement::{Placement, angle, leads_out};
@@ -18,8 +20,8 @@ impl Query {
 
 /// Answers [`Query::Penetration`].
 pub trait Penetration: PairBackend {
-    /// The depth of the deepest point of B's surface inside A, with A's outward normal in A's frame. Zero if none is
-    /// inside. [`Reading::at`] adds the point.
+    /// The depth of the deepest point of B's surface inside A, with A's outward normal in A's
+    /// frame. Zero if none is inside. [`Reading::at`] adds the point.
     fn penetration(
         &self,
         model: &Self::Model,
@@ -52,8 +54,11 @@ impl Question for PenetrationQuery {
     type Truth = Reading;
 
     fn describe() -> QueryDescription {
-        let definition = "The depth of the deepest point of B’s surface inside A, with A’s outward normal; 0 if there is none. A hit is to be inside.";
-        QueryDescription::new(ErrorKind::Size, definition).with(&scores::OF_NORMALS).with(&[scores::WRONG_POINTS])
+        let definition = "The depth of the deepest point of B’s surface inside A, with A’s outward \
+            normal; 0 if there is none. A hit is to be inside.";
+        QueryDescription::new(ErrorKind::Size, definition)
+            .with(&scores::OF_NORMALS)
+            .with(&[scores::WRONG_POINTS])
     }
 
     fn truth(scene: &PairScene, done: Done) -> Result<Vec<Reading>, Unsupported> {
@@ -65,12 +70,21 @@ impl Question for PenetrationQuery {
         // The oracle's own answer is enough to judge by, unless another point is as deep.
         let is_plain = |sample: usize| {
             let (said, is) = (&answers[sample], &truths[sample]);
-            (said.value - is.value).abs() > tolerance(sample) || said == is || is.value <= tolerance(sample)
+            (said.value - is.value).abs() > tolerance(sample)
+                || said == is
+                || is.value <= tolerance(sample)
         };
         let others = (!(0..truths.len()).all(is_plain)).then(|| {
             with_depths(scene, &|| (), |field, depths, sample, pose| {
-                (!is_plain(sample))
-                    .then(|| place(field, &depths.pair, [&answers[sample], &truths[sample]], pose, tolerance(sample)))
+                (!is_plain(sample)).then(|| {
+                    place(
+                        field,
+                        &depths.pair,
+                        [&answers[sample], &truths[sample]],
+                        pose,
+                        tolerance(sample),
+                    )
+                })
             })
         });
         let others = others.and_then(Result::ok);
@@ -78,7 +92,12 @@ impl Question for PenetrationQuery {
             placement: (others.as_ref().and_then(|others| others[sample]))
                 .unwrap_or_else(|| Placement::of_readings(said, is, tolerance(sample))),
             has_point: said.point.is_some(),
-            ..Verdict::of_length([-said.value, -is.value], |x| x < 0.0, tolerance(sample), scene.unit())
+            ..Verdict::of_length(
+                [-said.value, -is.value],
+                |x| x < 0.0,
+                tolerance(sample),
+                scene.unit(),
+            )
         };
         Scores::of_sizes(answers.iter().zip(truths).enumerate().map(verdict).collect())
     }
@@ -105,16 +124,25 @@ fn with_depths<T: Send>(
 }
 
 /// The depth is right. A normal is judged at the answer's point, or without one at the oracle's.
-fn place(field: &SignedField, pair: &PairOracle, [said, is]: [&Reading; 2], pose: &Pose, tolerance: f64) -> Placement {
+fn place(
+    field: &SignedField,
+    pair: &PairOracle,
+    [said, is]: [&Reading; 2],
+    pose: &Pose,
+    tolerance: f64,
+) -> Placement {
     let Some(point) = said.point.or(is.point) else { return Placement::default() };
     let signed = field.read(&point).0;
-    let is_placed = pair.away(1, pose, &point) <= tolerance && (signed.value + said.value).abs() <= tolerance;
-    let mut placement = match leads_out(field, &point, &said.normal, signed.value, tolerance / 64.0) {
+    let is_placed =
+        pair.away(1, pose, &point) <= tolerance && (signed.value + said.value).abs() <= tolerance;
+    let mut placement = match leads_out(field, &point, &said.normal, signed.value, tolerance / 64.0)
+    {
         true => Placement::of_normal(Some(0.0)),
         false => Placement::of_normal(angle(&said.normal, &signed.normal)),
     };
     if placement.wrong_normal && said.point.is_none() {
-        // Another point may be as deep. Moved by that depth along its normal, B would touch the boundary.
+        // Another point may be as deep. Moved by that depth along its normal, B would touch the
+        // boundary.
         placement.wrong_normal = !said.normal.iter().all(|x| x.is_finite())
             || pair.distance(&pose.shifted(&(said.normal * said.value))).distance > tolerance;
     }

@@ -20,7 +20,13 @@ impl Query {
 /// Answers [`Query::Volume`].
 pub trait Volume: PairBackend {
     /// The volume that the solids share.
-    fn volume(&self, model: &Self::Model, pose: &Pose, scratch: &mut Self::Scratch, probe: &mut impl Probe) -> f64;
+    fn volume(
+        &self,
+        model: &Self::Model,
+        pose: &Pose,
+        scratch: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> f64;
 }
 
 impl<B: Volume> Capabilities<B> {
@@ -46,24 +52,33 @@ impl Question for VolumeQuery {
     type Truth = f64;
 
     fn describe() -> QueryDescription {
-        let definition =
-            "The volume that the two solids share; a hit is to have any. Its error is a share of the smaller solid’s.";
-        QueryDescription { error_unit: "smaller solid".into(), ..QueryDescription::new(ErrorKind::Size, definition) }
+        let definition = "The volume that the two solids share; a hit is to have any. Its error is \
+            a share of the smaller solid’s.";
+        QueryDescription {
+            error_unit: "smaller solid".into(),
+            ..QueryDescription::new(ErrorKind::Size, definition)
+        }
     }
 
     fn truth(scene: &PairScene, done: Done) -> Result<Vec<f64>, Unsupported> {
         scene.by_meshes(done, |[a, b], each| {
             let (a, b) = (Solid::of(a).map_err(no_solid(0))?, Solid::of(b).map_err(no_solid(1))?);
-            let (overlap, ours, theirs) =
-                (nearmiss_oracle::overlap([&a.shells, &b.shells]), Boundary::of(&a), Boundary::of(&b));
+            let (overlap, ours, theirs) = (
+                nearmiss_oracle::overlap([&a.shells, &b.shells]),
+                Boundary::of(&a),
+                Boundary::of(&b),
+            );
             Ok(each(&|_, pose| if overlap(pose) { ours.common_volume(&theirs, pose) } else { 0.0 }))
         })
     }
 
     fn judge(scene: &PairScene, answers: &[f64], truths: &[f64]) -> Scores {
-        let unit = least_positive([&scene.a, &scene.b].map(|mesh| Solid::of(mesh).map_or(0.0, |solid| solid.volume())));
+        let unit = least_positive(
+            [&scene.a, &scene.b].map(|mesh| Solid::of(mesh).map_or(0.0, |solid| solid.volume())),
+        );
         let verdict = |sample: usize| {
-            // What the surface of the smaller box sweeps when it moves by the tolerance of a distance.
+            // What the surface of the smaller box sweeps when it moves by the tolerance of a
+            // distance.
             let [a, b] = scene.boxes_at(sample).map(|bounds| bounds.surface_area());
             Verdict::of_length(
                 [-answers[sample], -truths[sample]],
@@ -76,6 +91,7 @@ impl Question for VolumeQuery {
     }
 
     fn fault(volume: &f64, _: &f64, _: Guarantee) -> Option<String> {
-        (!(0.0..f64::INFINITY).contains(volume)).then(|| format!("gives {volume}, which is no volume"))
+        (!(0.0..f64::INFINITY).contains(volume))
+            .then(|| format!("gives {volume}, which is no volume"))
     }
 }
