@@ -30,6 +30,6 @@ impl TreeKind for SweptRectangles {
     }
 
     fn capabilities(claim: &mut Capabilities<TreeBackend<Self>>) {
-        claim.intersect().pairs().contacts_from_pairs().distance().self_pairs();
+        claim.intersect().pairs().contacts_from_pairs().distance().within().self_pairs();
     }
 }

@@ -5,7 +5,7 @@ use nearmiss_collide::{self as collide, Instructions, Options, Quality, Workspac
 use nearmiss_core::{
     About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, Overlap,
     PairBackend, Pairs, PairsWithin, Params, Penetration, Probe, Query, Scene, SignedDistance,
-    Unsupported,
+    Unsupported, Within,
 };
 use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::volume::Outline;
@@ -57,7 +57,7 @@ impl Backend for Wide {
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.intersect().pairs().contacts_from_pairs().distance();
+        claim.intersect().pairs().contacts_from_pairs().distance().within();
         claim.overlap().penetration().signed_distance().self_pairs();
     }
 
@@ -168,6 +168,19 @@ impl Distance for Wide {
         probe: &mut impl Probe,
     ) -> Witness {
         space.distance([a, b], pose, probe)
+    }
+}
+
+impl Within for Wide {
+    fn within(
+        &self,
+        [a, b]: &Model,
+        pose: &Pose,
+        margin: f64,
+        space: &mut Workspace,
+        probe: &mut impl Probe,
+    ) -> bool {
+        space.within([a, b], pose, margin, probe)
     }
 }
 

@@ -8,6 +8,8 @@ pub(super) struct Best<'a> {
     pub(super) placement: &'a Placement<'a>,
     pub(super) witness: Witness,
     pub(super) ids: [u32; 2],
+    /// A pair that is this close ends the search.
+    enough: f64,
     /// A lower bound above this, in the trees' unit, rules a pair out.
     pub(super) limit: f32,
     /// The unit vector between the witnesses. The pairs that come close to the best lie around
@@ -23,10 +25,23 @@ impl<'a> Best<'a> {
             placement,
             witness: Witness::NONE,
             ids: [0; 2],
+            enough: f64::NEG_INFINITY,
             limit: f32::MAX,
             normal: Vec3::zeros(),
             normals: [[0.0; 3]; 2],
         }
+    }
+
+    /// For a search that wants any pair within a margin, and no other.
+    pub(super) fn within(placement: &'a Placement<'a>, margin: f64) -> Self {
+        let beyond = (margin + placement.slack / 4.0).next_up();
+        let (witness, limit) =
+            (Witness::unplaced(beyond), placement.distance_limit(beyond).min(f32::MAX));
+        Self { witness, limit, enough: margin, ..Self::none(placement) }
+    }
+
+    pub(super) fn is_enough(&self) -> bool {
+        self.witness.distance <= self.enough
     }
 
     /// How far a triangle of A reaches along the normal.
@@ -58,7 +73,11 @@ impl<'a> Best<'a> {
         let witness = triangle_distance(&a, &b);
         if witness.distance < self.witness.distance {
             (self.witness, self.ids) = (witness, ids);
-            self.limit = self.placement.distance_limit(witness.distance);
+            self.limit = if self.is_enough() {
+                -1e30
+            } else {
+                self.placement.distance_limit(witness.distance)
+            };
             self.normal = (witness.on_b - witness.on_a).try_normalize(1e-140).unwrap_or_default();
             let back = -self.placement.pose.rotation().tr_mul(&self.normal);
             self.normals = [self.normal, back].map(|normal| normal.cast::<f32>().into());

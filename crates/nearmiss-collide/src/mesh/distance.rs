@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
-use nearmiss_geometry::{Counters, NoProbe, Probe, Witness};
+use nearmiss_geometry::{Counters, NoProbe, Probe};
 
 use super::best::Best;
 use super::candidates::Batch;
@@ -15,7 +15,7 @@ use super::lanes::{
     Triangles, Vectors, count, dot, dot_plus, gaps_to_box, greatest, in_use, least, magnitudes,
     nearest_lane, positive_squared, splat, three,
 };
-use super::placement::{Margin, Placement};
+use super::placement::Margin;
 use super::separation::least_distance;
 use super::tasks::{BOXES, LEAVES, PAIRS, ROWS, Scratch, Stack, Tasks, start};
 use super::tree::{Leaf, Node, WIDTH, side_of};
@@ -28,34 +28,27 @@ const SHARES: [f32; 4] = [0.15, 0.3, 0.45, 0.6];
 
 /// Goes on from where the search for a contact has ended.
 #[inline(always)]
-pub(super) fn search(
-    placement: &Placement,
-    scratch: &mut Scratch,
-    probe: &mut impl Probe,
-) -> Witness {
-    probe.erased(|counters| search_counting(placement, scratch, counters))
+pub(super) fn search(best: &mut Best, scratch: &mut Scratch, probe: &mut impl Probe) {
+    probe.erased(|counters| search_counting(best, scratch, counters));
 }
 
 #[inline(never)]
-fn search_counting(
-    placement: &Placement,
-    scratch: &mut Scratch,
-    counters: Option<&mut Counters>,
-) -> Witness {
+fn search_counting(best: &mut Best, scratch: &mut Scratch, counters: Option<&mut Counters>) {
     match counters {
-        Some(counters) => search_with(placement, scratch, counters),
-        None => search_with(placement, scratch, &mut NoProbe),
+        Some(counters) => search_with(best, scratch, counters),
+        None => search_with(best, scratch, &mut NoProbe),
     }
 }
 
 #[inline(always)]
-fn search_with(placement: &Placement, scratch: &mut Scratch, probe: &mut impl Probe) -> Witness {
-    let (mut best, margin, pair_margin) =
-        (Best::none(placement), placement.distance_margin(), placement.triangle_margin());
+fn search_with(best: &mut Best, scratch: &mut Scratch, probe: &mut impl Probe) {
+    let placement = best.placement;
+    let (margin, pair_margin) = (placement.distance_margin(), placement.triangle_margin());
     scratch.witness.into_iter().for_each(|ids| best.offer(ids));
-    dispatch_widest!(placement.level, simd => Search { simd, best: &mut best, margin, pair_margin, probe }.run(scratch));
+    dispatch_widest!(placement.level, simd => {
+        Search { simd, best: &mut *best, margin, pair_margin, probe }.run(scratch)
+    });
     scratch.witness = Some(best.ids);
-    best.witness
 }
 
 struct Search<'a, 'b, S, P> {

@@ -12,8 +12,9 @@ use super::best::Best;
 use super::placement::Placement;
 use super::tree::{LEAF, Row, UNUSED, WIDTH};
 
-pub(super) fn search(placement: &Placement, probe: &mut impl Probe) -> Witness {
-    let mut search = Search { placement, probe, best: Best::none(placement), limit: f64::INFINITY };
+pub(super) fn search(best: Best, probe: &mut impl Probe) -> Witness {
+    let mut search = Search { placement: best.placement, probe, best, limit: 0.0 };
+    search.set_limit();
     search.descend([search.read(0, 0), search.read(1, 0)]);
     search.best.witness
 }
@@ -77,7 +78,7 @@ impl<P: Probe> Search<'_, P> {
         }
         children[..used].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         for &(bound, pair) in &children[..used] {
-            if bound <= self.limit {
+            if bound <= self.limit && !self.best.is_enough() {
                 self.descend(pair);
             }
         }
@@ -104,6 +105,11 @@ impl<P: Probe> Search<'_, P> {
                 self.best.offer([a, b]);
             }
         }
+        self.set_limit();
+    }
+
+    fn set_limit(&mut self) {
+        let placement = self.placement;
         // Rounding moved a vertex by uρ, a centre by √3uρ, and each of three half edges by 2uρ.
         let rounding = 5.0 * f64::from(f32::EPSILON) * placement.radii;
         self.limit =

@@ -96,7 +96,7 @@ pub(super) struct Placement<'a> {
     /// ρ_A + ρ_B for the whole meshes.
     pub(super) radii: f64,
     /// The `f64` slack, in the meshes' unit.
-    slack: f64,
+    pub(super) slack: f64,
 }
 
 impl<'a> Placement<'a> {

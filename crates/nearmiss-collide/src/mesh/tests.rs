@@ -111,7 +111,11 @@ fn a_vast_floor_does_not_blur_the_detail_on_it() {
     a.push([Vec3::new(-1e6, -1e6, -9.0), Vec3::new(2e6, -1e6, -9.0), Vec3::new(0.0, 1e6, -9.0)]);
     let (meshes, pose, mut counters) = ([built(&a), built(&b)], tilted(0.5), Counters::default());
     let placement = Placement::new(meshes.each_ref().map(Mesh::surface), &pose);
-    super::distance::search(&placement, &mut Default::default(), &mut counters);
+    super::distance::search(
+        &mut super::best::Best::none(&placement),
+        &mut Default::default(),
+        &mut counters,
+    );
     // Only the floor's own leaf may have to meet all of B.
     assert!(counters.triangle_tests < (2 * WIDTH * b.len()) as u64, "{counters:?}");
 }
@@ -160,4 +164,25 @@ fn a_sheet_is_refused_as_a_solid_by_its_side() {
     let refusal =
         Workspace::default().overlap([&solid, &flat], &Pose::IDENTITY, &mut NoProbe).unwrap_err();
     assert!(refusal.to_string().starts_with("mesh B bounds no solid"), "{refusal}");
+}
+
+#[test]
+fn within_agrees_with_distance_and_does_less() {
+    let (mesh, mut space) = (built(&sheet(40, 0.1)), Workspace::default());
+    for pose in [0.5, 3.0, 1e6].map(tilted) {
+        let [mut finding, mut near, mut wide] = [Counters::default(); 3];
+        let distance = space.distance([&mesh; 2], &pose, &mut finding).distance;
+        let mut within =
+            |margin: f64, probe: &mut Counters| space.within([&mesh; 2], &pose, margin, probe);
+        let margins = [0.0, distance * (1.0 - 1e-10), distance, f64::INFINITY];
+        assert_eq!(
+            margins.map(|margin| within(margin, &mut Counters::default())),
+            [false, false, true, true]
+        );
+        assert!(!within(distance / 2.0, &mut near) && within(distance * 2.0, &mut wide));
+        assert!(
+            near.volume_tests.max(wide.volume_tests) < finding.volume_tests,
+            "{near:?} {wide:?} {finding:?}"
+        );
+    }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use nearmiss_geometry::solid::{Deepest, Defect, Reading};
 use nearmiss_geometry::{Pose, Probe, Witness};
 
+use super::best::Best;
 use super::overlap::Goal;
 use super::placement::Placement;
 use super::tasks::Scratch;
@@ -91,14 +92,39 @@ impl Workspace {
     #[inline]
     pub fn distance(&mut self, [a, b]: [&Mesh; 2], pose: &Pose, probe: &mut impl Probe) -> Witness {
         let placement = Placement::new([a.surface(), b.surface()], pose);
+        self.nearest(Best::none(&placement), probe)
+    }
+
+    /// Whether that distance is at most `margin`. This is much quicker than finding it, unless the
+    /// two are about equal.
+    #[inline]
+    pub fn within(
+        &mut self,
+        [a, b]: [&Mesh; 2],
+        pose: &Pose,
+        margin: f64,
+        probe: &mut impl Probe,
+    ) -> bool {
+        let placement = Placement::new([a.surface(), b.surface()], pose);
+        if margin == 0.0 {
+            return self.contact(&placement, probe, Goal::First).is_some();
+        }
+        margin > 0.0 && self.nearest(Best::within(&placement, margin), probe).distance <= margin
+    }
+
+    /// Improves on `best` until it is the best there is, or good enough.
+    #[inline]
+    fn nearest(&mut self, mut best: Best, probe: &mut impl Probe) -> Witness {
+        let placement = best.placement;
         if placement.is_far() {
-            return far::search(&placement, probe);
+            return far::search(best, probe);
         }
         // The search for a contact takes cheaper steps and culls harder, so it goes first.
-        match self.contact(&placement, probe, Goal::FirstOrResume) {
-            Some(ids) => placement.distance(ids),
-            None => distance::search(&placement, &mut self.scratch, probe),
+        if let Some(ids) = self.contact(placement, probe, Goal::FirstOrResume) {
+            return placement.distance(ids);
         }
+        distance::search(&mut best, &mut self.scratch, probe);
+        best.witness
     }
 
     /// Whether the solids share a point. One may lie wholly inside the other.

@@ -1,5 +1,6 @@
 //! What is scored and counted, and what is left empty.
 
+use crate::sandbox::Sandbox;
 use crate::scripted::{RUN, numbers, scripted};
 
 #[test]
@@ -83,4 +84,24 @@ fn the_worst_misses_and_false_hits_are_listed_apart() {
     sandbox.succeed(RUN);
     assert_eq!(sandbox.column("out/summary.csv", "worst_misses"), ["1 3", "", ""]);
     assert_eq!(sandbox.column("out/summary.csv", "worst_false_hits"), ["", "0 2", ""]);
+}
+
+#[test]
+fn within_takes_a_margin_that_can_be_swept() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("p.csv", "tx,ty,tz,qx,qy,qz,qw\n1,0,0,0,0,0,1\n1.25,0,0,0,0,0,1\n1.5,0,0,0,0,0,1\n");
+    let scene = "{a: {shape: box, triangles: 12}, poses: {file: p.csv}, margin: [0, 0.25, 0.49]}";
+    sandbox.write(
+        "e.yaml",
+        &format!("query: within\nscenes: {scene}\nbackends: [wide, rss]\nmeasure: {{repeats: 1}}"),
+    );
+    sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+    let answers =
+        |trial: &String| sandbox.column(&format!("out/answers/{trial}.csv"), "answer").concat();
+    let all: Vec<String> = sandbox.column("out/summary.csv", "trial").iter().map(answers).collect();
+    assert_eq!(all, ["100", "100", "110", "110", "110", "110"]);
+    assert!(
+        sandbox.refuse(&["run", "e.yaml", "--set", "scenes.0.margin=-1"]).contains("0 or more")
+    );
 }

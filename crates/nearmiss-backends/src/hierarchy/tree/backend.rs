@@ -2,7 +2,7 @@
 
 use nearmiss_core::{
     About, Backend, Capabilities, Distance, Guarantee, Intersect, Meshes, PairBackend, Pairs,
-    PairsWithin, Params, Probe, Query, Scene, Unsupported,
+    PairsWithin, Params, Probe, Query, Scene, Unsupported, Within,
 };
 use nearmiss_geometry::volume::{DistanceBound, Outline, Volume};
 use nearmiss_geometry::{Mesh, Pose, Witness};
@@ -133,6 +133,23 @@ impl<K: TreeKind<Volume: DistanceBound>> Distance for TreeBackend<K> {
         probe: &mut impl Probe,
     ) -> Witness {
         trees.distance(pose, self.tolerance, closest, probe)
+    }
+}
+
+impl<K: TreeKind<Volume: DistanceBound>> Within for TreeBackend<K> {
+    fn within(
+        &self,
+        trees: &Self::Model,
+        pose: &Pose,
+        margin: f64,
+        _: &mut Self::Scratch,
+        probe: &mut impl Probe,
+    ) -> bool {
+        // A distance may round to zero.
+        if margin == 0.0 {
+            return trees.intersect(pose, probe);
+        }
+        trees.distance(pose, Tolerance::within(margin), &mut None, probe).distance <= margin
     }
 }
 

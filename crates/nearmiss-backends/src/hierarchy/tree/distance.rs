@@ -15,6 +15,8 @@ pub(crate) struct Tolerance {
     relative: f64,
     absolute: f64,
     pub(super) warm_start: bool,
+    /// Any pair that is this close ends the search, and no other is wanted.
+    margin: Option<f64>,
 }
 
 impl Tolerance {
@@ -27,7 +29,13 @@ impl Tolerance {
             relative: params.number("relative_error", 0.0, 0.0..=100.0, relative),
             absolute: params.number("absolute_error", 0.0, 0.0..=1.0, absolute),
             warm_start: params.flag("warm_start", false, warm_start),
+            margin: None,
         }
+    }
+
+    /// For the paper's tolerance verification.
+    pub(super) fn within(margin: f64) -> Self {
+        Self { margin: Some(margin), ..Self::default() }
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -48,7 +56,8 @@ impl<V: DistanceBound> TreePair<V> {
         let slack = self.slack(pose);
         let setup = V::setup(pose, slack, self.options);
         let placed = self.b.nodes[0].volume.place(&setup);
-        let (best, limit) = (Witness::NONE, f64::INFINITY);
+        let (best, limit) =
+            (Witness::NONE, tolerance.margin.map_or(f64::INFINITY, |margin| margin + slack));
         let mut search =
             Search { trees: self, pose, setup, slack, tolerance, probe, best, closest, limit };
         if let Some([a, b]) = *search.closest {
@@ -125,7 +134,10 @@ impl<V: DistanceBound, P: Probe> Search<'_, V, P> {
     }
 
     fn limit_for(&self, best: f64) -> f64 {
-        let Tolerance { relative, absolute, .. } = self.tolerance;
+        let Tolerance { relative, absolute, margin, .. } = self.tolerance;
+        if let Some(margin) = margin {
+            return if best <= margin { f64::NEG_INFINITY } else { self.limit };
+        }
         let good_enough =
             (best / (1.0 + relative)).min(best - absolute * self.trees.smaller_diagonal);
         // Ties within rounding are not worth a visit, but a possible contact is.

@@ -7,6 +7,7 @@ pub(crate) mod overlap;
 pub(crate) mod pairs;
 pub(crate) mod penetration;
 pub(crate) mod volume;
+pub(crate) mod within;
 
 pub use contacts::Contacts;
 pub use distance::Distance;
@@ -15,6 +16,7 @@ pub use overlap::Overlap;
 pub use pairs::Pairs;
 pub use penetration::Penetration;
 pub use volume::Volume;
+pub use within::Within;
 
 use crate::problem::{QueryEntry, question};
 
@@ -26,4 +28,5 @@ pub(super) const ALL: &[QueryEntry] = &[
     question::<volume::VolumeQuery>(),
     question::<penetration::PenetrationQuery>(),
     question::<contacts::ContactsQuery>(),
+    question::<within::WithinQuery>(),
 ];
