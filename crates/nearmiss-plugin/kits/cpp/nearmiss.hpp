@@ -78,6 +78,7 @@ struct Scene {
   std::string query;
   std::size_t samples = 0, threads = 1;
   std::uint64_t seed = 0;
+  double margin = 0;
   Mesh a, b;
   std::vector<Box> boxes;  // In the current frame.
   // Each of these has an item for every sample.
@@ -188,6 +189,7 @@ struct Stage {
     else if (name == "spins") fill(scene.spins);
     else if (name == "quartets") fill(scene.quartets);
     else if (name == "boxes") fill(boxes);
+    else if (name == "margin") std::cin.read(reinterpret_cast<char*>(&scene.margin), sizeof(double));
     else std::cin.ignore(static_cast<std::streamsize>(bytes));
   }
 };

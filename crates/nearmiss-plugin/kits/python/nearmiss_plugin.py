@@ -62,6 +62,7 @@ class Scene:
     samples: int = 0
     seed: int = 0
     threads: int = 1
+    margin: float = 0.0
     settings: dict[str, Any] = field(default_factory=dict)
     a: Mesh = field(default_factory=Mesh)
     b: Mesh = field(default_factory=Mesh)
@@ -172,6 +173,8 @@ class _Stage:
             setattr(getattr(scene, side), part, list(struct.iter_unpack("<3d" if part == "vertices" else "<3I", data)))
         elif name == "poses":
             scene.poses = [Pose((x, y, z), translation) for x, y, z, translation in _groups(data, 4)]
+        elif name == "margin":
+            (scene.margin,) = struct.unpack("<d", data)
         elif name == "quartets":
             scene.quartets = _groups(data, 8)
         elif name in ("points", "velocities", "spins"):

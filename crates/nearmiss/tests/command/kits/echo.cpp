@@ -36,5 +36,6 @@ int main() {
   plugin.answer("impacts", "approximate", [](const Scene& s) {
     return [&s](Index) { return std::vector<std::array<int, 5>>(s.a.next[0] < s.a.vertices[0], {0, 1, 2, 3, 4}); };
   });
+  plugin.answer("within", "approximate", [](const Scene& s) { return [&s](Index i) { return i < s.margin; }; });
   return plugin.serve();
 }

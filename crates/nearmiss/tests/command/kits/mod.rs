@@ -100,3 +100,23 @@ measure: {repeats: 2}
         "{all:?}"
     );
 }
+
+#[test]
+#[ignore = "needs Python and a C++ compiler"]
+fn a_margin_arrives() {
+    let sandbox = with_both_kits();
+    sandbox.write("echo.py", include_str!("echo.py"));
+    sandbox.write("echo.cpp", include_str!("echo.cpp"));
+    compile(&sandbox, "echo");
+    sandbox.write(
+        "e.yaml",
+        "
+query: within
+scenes: {a: {shape: box}, poses: {gaps: [0.1], count: 3}, margin: 1.5}
+plugins: {cpp: ./echo, python: python3 echo.py}
+backends: [cpp, python]
+",
+    );
+    sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+    assert_eq!(answers(&sandbox, "out"), [["1", "1", "0"]; 2]);
+}
