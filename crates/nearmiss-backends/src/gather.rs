@@ -15,6 +15,8 @@ struct Share<S, T> {
     found: Vec<T>,
 }
 
+type Search<'a, S, P, T> = &'a (dyn Fn(Range<usize>, &mut S, &mut P, &mut Vec<T>) + Sync);
+
 impl<S, T> Default for Gather<S, T> {
     fn default() -> Self {
         Self(Vec::new())
@@ -29,6 +31,17 @@ impl<S: Default + Send, T: Send> Gather<S, T> {
         probe: &mut P,
         found: &mut Vec<T>,
         search: impl Fn(Range<usize>, &mut S, &mut P, &mut Vec<T>) + Sync,
+    ) {
+        self.share(tasks, probe, found, &search);
+    }
+
+    /// Behind a virtual call each search is compiled once, and this once for all.
+    fn share<P: Probe>(
+        &mut self,
+        tasks: usize,
+        probe: &mut P,
+        found: &mut Vec<T>,
+        search: Search<S, P, T>,
     ) {
         let threads = rayon::current_num_threads();
         self.0.resize_with(threads, || Share { space: S::default(), found: Vec::new() });

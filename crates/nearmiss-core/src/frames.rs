@@ -35,46 +35,98 @@ pub trait Follower: Send + 'static {
     }
 }
 
+/// Builds on the follower's current frame, which must be the first.
 #[doc(hidden)]
-pub struct FramePasses<F: Follower> {
+pub fn follow<F: Follower>(follower: F) -> Result<Box<dyn Built>, Unsupported> {
+    let start = Instant::now();
+    let model = follower.build()?;
+    let (build_time, most_bytes) = (start.elapsed(), follower.memory_bytes(&model));
+    let following = Box::new(Followed { follower, model: Some(model), is_used: false });
+    Ok(Box::new(FramePasses::<F::Question> { following, build_time, most_bytes }))
+}
+
+/// A follower and its model without their types, so that the passes are compiled once for a query.
+trait Following<Q: Question>: Send {
+    /// Goes back to the first frame, and gives the number of frames.
+    fn restart(&mut self) -> Result<usize, Unsupported>;
+    /// With the bytes that the model then holds.
+    fn step(
+        &mut self,
+        frame: usize,
+        counters: Option<&mut Counters>,
+    ) -> Result<(Timing, usize), Unsupported>;
+    fn answer(&self) -> Q::Answer;
+    fn picture(&mut self, frame: usize) -> Option<Picture>;
+}
+
+struct Followed<F: Follower> {
     follower: F,
-    /// The first build, until a pass uses it up.
-    unused: Option<F::Model>,
+    /// It is dropped before the next is built.
+    model: Option<F::Model>,
+    is_used: bool,
+}
+
+impl<F: Follower> Following<F::Question> for Followed<F> {
+    fn restart(&mut self) -> Result<usize, Unsupported> {
+        self.follower.show(0);
+        if std::mem::replace(&mut self.is_used, true) {
+            self.model = None;
+            self.model = Some(self.follower.build()?);
+        }
+        Ok(self.follower.frames())
+    }
+
+    fn step(
+        &mut self,
+        frame: usize,
+        counters: Option<&mut Counters>,
+    ) -> Result<(Timing, usize), Unsupported> {
+        let model = self.model.as_mut().expect("a pass begins with a build");
+        self.follower.show(frame);
+        let start = Instant::now();
+        self.follower.update(model)?;
+        let updated = Instant::now();
+        match counters {
+            Some(counters) => self.follower.query(model, frame, counters)?,
+            None => self.follower.query(model, frame, &mut NoProbe)?,
+        }
+        let timing = Timing { query: updated.elapsed(), update: updated - start };
+        Ok((timing, self.follower.memory_bytes(model)))
+    }
+
+    fn answer(&self) -> <F::Question as Question>::Answer {
+        self.model.as_ref().map(|model| self.follower.answer(model)).unwrap_or_default()
+    }
+
+    fn picture(&mut self, frame: usize) -> Option<Picture> {
+        self.follower.picture(frame)
+    }
+}
+
+struct FramePasses<Q: Question> {
+    following: Box<dyn Following<Q>>,
     build_time: Duration,
     most_bytes: usize,
 }
 
-impl<F: Follower> FramePasses<F> {
-    /// Builds on the follower's current frame, which must be the first.
-    pub fn build(follower: F) -> Result<Box<dyn Built>, Unsupported> {
-        let start = Instant::now();
-        let model = follower.build()?;
-        let (build_time, most_bytes) = (start.elapsed(), follower.memory_bytes(&model));
-        Ok(Box::new(Self { follower, unused: Some(model), build_time, most_bytes }))
-    }
-
-    fn each<P: Probe, T>(
+impl<Q: Question> FramePasses<Q> {
+    fn each<T>(
         &mut self,
-        keep: impl Fn(&F, &F::Model, Timing, P) -> T,
+        counts: bool,
+        keep: fn(&dyn Following<Q>, Timing, Counters) -> T,
     ) -> Result<Vec<T>, Unsupported> {
-        self.follower.show(0);
-        let mut model = self.unused.take().map_or_else(|| self.follower.build(), Ok)?;
-        let frames = 0..self.follower.frames();
+        let frames = 0..self.following.restart()?;
         let step = |frame: usize| {
-            self.follower.show(frame);
-            let (mut probe, start) = (P::default(), Instant::now());
-            self.follower.update(&mut model)?;
-            let updated = Instant::now();
-            self.follower.query(&mut model, frame, &mut probe)?;
-            let timing = Timing { query: updated.elapsed(), update: updated - start };
-            self.most_bytes = self.most_bytes.max(self.follower.memory_bytes(&model));
-            Ok(keep(&self.follower, &model, timing, probe))
+            let mut counters = Counters::default();
+            let (timing, bytes) = self.following.step(frame, counts.then_some(&mut counters))?;
+            self.most_bytes = self.most_bytes.max(bytes);
+            Ok(keep(&*self.following, timing, counters))
         };
         frames.map(step).collect()
     }
 }
 
-impl<F: Follower> Built for FramePasses<F> {
+impl<Q: Question> Built for FramePasses<Q> {
     fn build_time(&self) -> Duration {
         self.build_time
     }
@@ -84,8 +136,7 @@ impl<F: Follower> Built for FramePasses<F> {
     }
 
     fn answers(&mut self) -> Result<AnswerList, Unsupported> {
-        self.each(|follower, model, _, NoProbe| follower.answer(model))
-            .map(normalised::<F::Question>)
+        self.each(false, |following, _, _| following.answer()).map(normalised::<Q>)
     }
 
     fn time(&mut self) -> Duration {
@@ -93,14 +144,14 @@ impl<F: Follower> Built for FramePasses<F> {
     }
 
     fn sample_times(&mut self) -> Vec<Timing> {
-        self.each(|_, _, timing, NoProbe| timing).unwrap_or_default()
+        self.each(false, |_, timing, _| timing).unwrap_or_default()
     }
 
     fn counters(&mut self) -> Vec<Counters> {
-        self.each(|_, _, _, counters| counters).unwrap_or_default()
+        self.each(true, |_, _, counters| counters).unwrap_or_default()
     }
 
     fn picture(&mut self, sample: usize) -> Option<Picture> {
-        self.follower.picture(sample)
+        self.following.picture(sample)
     }
 }

@@ -33,6 +33,7 @@ pub mod random;
 mod recipe;
 mod region;
 mod registry;
+mod samples;
 mod scene;
 mod score;
 mod spelling;
@@ -42,7 +43,7 @@ pub mod yaml;
 
 pub use backend::{About, Backend, Family};
 pub use foreign::{Absent, Foreign};
-pub use frames::{Follower, FramePasses};
+pub use frames::{Follower, follow};
 pub use guarantee::Guarantee;
 pub use lab::{Cut, Slice};
 pub use names::{Query, SceneKind};

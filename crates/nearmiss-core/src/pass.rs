@@ -1,18 +1,15 @@
-//! Passes over all the samples of a scene.
+//! What a pass over all the samples of a scene gives, and what it asks of a backend.
 
 use std::any::Any;
-use std::hint::black_box;
-use std::ops::Range;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::volume::Outline;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::AnswerList;
-use crate::question::{Question, normalised};
-use crate::{Counters, Cut, NoProbe, Picture, Probe, Slice, Unsupported, share_out};
+use crate::question::Question;
+use crate::{Counters, Cut, Picture, Probe, Slice, Unsupported};
 
 /// The time of one sample.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,145 +131,5 @@ pub trait Answers<Q: Question>: Clone + Send + Sync + 'static {
         _sample: usize,
     ) -> Option<Picture> {
         None
-    }
-}
-
-/// Keeps the states of different threads off each other's cache lines.
-#[derive(Default)]
-#[repr(align(128))]
-struct Padded<T>(T);
-
-/// A thread's scratch space and its latest answer.
-type State<B, Q> = (<B as Answers<Q>>::Scratch, <Q as Question>::Answer);
-
-struct Passes<B: Answers<Q>, Q: Question> {
-    sampler: Sampler<B, Q>,
-    build_time: Duration,
-    states: Vec<Padded<State<B, Q>>>,
-}
-
-struct Sampler<B: Answers<Q>, Q: Question> {
-    backend: B,
-    built: Arc<(B::Model, Q::Scene)>,
-}
-
-impl<B: Answers<Q>, Q: Question> Sampler<B, Q> {
-    #[inline]
-    fn sample(&self, index: usize, (scratch, answer): &mut State<B, Q>, probe: &mut impl Probe) {
-        self.backend.answer(&self.built.0, &self.built.1, index, scratch, probe, answer);
-        black_box(answer);
-    }
-}
-
-pub(crate) fn build<B: Answers<Q>, Q: Question>(
-    backend: &B,
-    scene: Q::Scene,
-    seed: u64,
-) -> Result<Box<dyn Built>, Unsupported> {
-    let start = Instant::now();
-    let model = backend.prepare(&scene, seed)?;
-    let build_time = start.elapsed();
-    Ok(Passes::<B, Q>::boxed(backend, Arc::new((model, scene)), build_time))
-}
-
-impl<B: Answers<Q>, Q: Question> Passes<B, Q> {
-    fn boxed(
-        backend: &B,
-        built: Arc<(B::Model, Q::Scene)>,
-        build_time: Duration,
-    ) -> Box<dyn Built> {
-        let threads = if backend.in_order(&built.1) { 1 } else { rayon::current_num_threads() };
-        let states = (0..threads).map(|_| Padded::default()).collect();
-        Box::new(Self { sampler: Sampler { backend: backend.clone(), built }, build_time, states })
-    }
-
-    /// Visits every sample, and gives the results in order. With `T = ()` on one thread it
-    /// allocates nothing.
-    fn each<T: Send>(
-        &mut self,
-        visit: impl Fn(&Sampler<B, Q>, usize, &mut State<B, Q>) -> T + Sync,
-    ) -> Vec<T> {
-        let (sampler, samples) = (&self.sampler, Q::samples(&self.sampler.built.1));
-        let run = |run: Range<usize>, state: &mut State<B, Q>| {
-            run.map(|index| visit(sampler, index, state)).collect()
-        };
-        on_threads(samples, &mut self.states, &run)
-    }
-}
-
-/// Makes runs of samples on a thread for each state, and joins their results in order.
-fn on_threads<S: Send, T: Send>(
-    samples: usize,
-    states: &mut [Padded<S>],
-    run: &(dyn Fn(Range<usize>, &mut S) -> Vec<T> + Sync),
-) -> Vec<T> {
-    if let [Padded(state)] = states {
-        return run(0..samples, state);
-    }
-    let mut shares: Vec<_> = states.iter_mut().map(|state| Padded((state, Vec::new()))).collect();
-    share_out(samples, &mut shares, |part, Padded((Padded(state), results))| {
-        results.push((part.start, run(part, state)))
-    });
-    in_order(shares.into_iter().flat_map(|Padded((_, results))| results).collect())
-}
-
-/// Joins runs of results, each of which comes with the index of its first.
-fn in_order<T>(mut runs: Vec<(usize, Vec<T>)>) -> Vec<T> {
-    runs.sort_by_key(|&(start, _)| start);
-    runs.into_iter().flat_map(|(_, results)| results).collect()
-}
-
-impl<B: Answers<Q>, Q: Question> Built for Passes<B, Q> {
-    fn build_time(&self) -> Duration {
-        self.build_time
-    }
-
-    fn memory_bytes(&self) -> usize {
-        self.sampler.backend.model_bytes(&self.sampler.built.0)
-    }
-
-    fn answers(&mut self) -> Result<AnswerList, Unsupported> {
-        Ok(normalised::<Q>(self.each(|sampler, index, state| {
-            sampler.sample(index, state, &mut NoProbe);
-            state.1.clone()
-        })))
-    }
-
-    fn time(&mut self) -> Duration {
-        let start = Instant::now();
-        self.each(|sampler, index, state| sampler.sample(index, state, &mut NoProbe));
-        start.elapsed()
-    }
-
-    fn sample_times(&mut self) -> Vec<Timing> {
-        self.each(|sampler, index, state| {
-            let start = Instant::now();
-            sampler.sample(index, state, &mut NoProbe);
-            Timing { query: start.elapsed(), update: Duration::ZERO }
-        })
-    }
-
-    fn counters(&mut self) -> Vec<Counters> {
-        self.each(|sampler, index, state| {
-            let mut counters = Counters::default();
-            sampler.sample(index, state, &mut counters);
-            counters
-        })
-    }
-
-    fn share(&self, backend: &dyn Any) -> Option<Box<dyn Built>> {
-        Some(Self::boxed(backend.downcast_ref()?, self.sampler.built.clone(), self.build_time))
-    }
-
-    fn slice(&self, cut: Cut, points: &[Vec3]) -> Option<Slice> {
-        self.sampler.backend.slice_of(&self.sampler.built.0, cut, points)
-    }
-
-    fn level(&self, depth: u32) -> Vec<Outline> {
-        self.sampler.backend.level_of(&self.sampler.built.0, depth)
-    }
-
-    fn picture(&mut self, sample: usize) -> Option<Picture> {
-        self.sampler.backend.picture_of(&self.sampler.built.0, &self.sampler.built.1, sample)
     }
 }

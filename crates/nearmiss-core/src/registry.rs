@@ -6,9 +6,10 @@ use std::sync::Arc;
 use nearmiss_results::QueryDescription;
 
 use crate::foreign::{Absent, Adopted, Foreign};
-use crate::pass::{self, Answers};
+use crate::pass::Answers;
 use crate::question::{QueryEntry, Question, scene_of};
 use crate::recipe::{Problem, ProblemEntry};
+use crate::samples;
 use crate::scene::SceneData;
 use crate::{
     About, Backend, Built, Device, Guarantee, Param, ParamError, Params, Query, Scene, SceneKind,
@@ -47,7 +48,7 @@ impl<B: Backend> Capabilities<B> {
     where
         B: Answers<Q>,
     {
-        self.claim::<Q>(pass::build::<B, Q>)
+        self.claim::<Q>(samples::build::<B, Q>)
     }
 
     /// The same, with passes that `build` makes.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::scene::{Mode, Moment, Role, WorldScene};
 use nearmiss_core::problem::SceneData;
 use nearmiss_core::{
-    About, Backend, Capabilities, Configured, Device, Family, Follower, FramePasses, Guarantee,
-    Params, Probe, Query, Scene, Unsupported,
+    About, Backend, Capabilities, Configured, Device, Family, Follower, Guarantee, Params, Probe,
+    Query, Scene, Unsupported, follow,
 };
 
 use crate::narrow::Outline;
@@ -127,7 +127,7 @@ impl Backend for World {
 
     fn capabilities(claim: &mut Capabilities<Self>) {
         claim.claim::<EventsQuery>(|world, scene, seed| {
-            FramePasses::build(Run { world: world.clone(), scene: scene.into(), seed })
+            follow(Run { world: world.clone(), scene: scene.into(), seed })
         });
     }
 

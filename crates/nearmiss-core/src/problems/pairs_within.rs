@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use std::hint::black_box;
 
 use crate::problem::{Question, SceneData};
-use crate::{Backend, Built, Follower, FramePasses, Probe, Unsupported};
+use crate::{Backend, Built, Follower, Probe, Unsupported, follow};
 
 /// Answers `self-pairs` if `G` is `Mesh`, and `broad-phase` if it is `[Aabb]`.
 ///
@@ -74,7 +74,7 @@ where
     B: PairsWithin<R::Geometry>,
 {
     let (backend, frame) = (backend.clone(), recording.first_frame());
-    FramePasses::build(Within::<Q, B> {
+    follow(Within::<Q, B> {
         backend,
         recording,
         frame,

@@ -8,7 +8,7 @@ use nearmiss_geometry::{Animation, Mesh};
 
 use super::cases;
 use crate::problem::{Case, Done, ErrorKind, Member, QueryDescription, Question, Scores};
-use crate::{Backend, Built, Capabilities, Follower, FramePasses, Probe, Query, Unsupported};
+use crate::{Backend, Built, Capabilities, Follower, Probe, Query, Unsupported, follow};
 
 #[expect(non_upper_case_globals, reason = "it reads as a variant")]
 impl Query {
@@ -156,7 +156,7 @@ fn build<B: Impacts>(
 ) -> Result<Box<dyn Built>, Unsupported> {
     has_a_step(&animation)?;
     let (backend, frames) = (backend.clone(), [0, 1].map(|frame| animation.frame(frame)));
-    FramePasses::build(StepFollower {
+    follow(StepFollower {
         backend,
         animation,
         frames,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use nearmiss_geometry::{Animation, Mesh};
 
 use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
-use crate::{Backend, Built, Capabilities, Follower, FramePasses, Probe, Query, Unsupported};
+use crate::{Backend, Built, Capabilities, Follower, Probe, Query, Unsupported, follow};
 
 #[expect(non_upper_case_globals, reason = "it reads as a variant")]
 impl Query {
@@ -90,7 +90,7 @@ fn build<B: SelfIntersect>(
     seed: u64,
 ) -> Result<Box<dyn Built>, Unsupported> {
     let (backend, frame) = (backend.clone(), animation.first().clone());
-    FramePasses::build(MeshFollower {
+    follow(MeshFollower {
         backend,
         animation,
         frame,

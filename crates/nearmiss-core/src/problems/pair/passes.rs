@@ -8,7 +8,7 @@ use nearmiss_geometry::{Connectivity, Manifold, Mesh, Pose};
 use super::backend::{Meshes, PairBackend};
 use super::scene::PairScene;
 use crate::problem::{Answers, Question, SceneData};
-use crate::{Capabilities, Follower, FramePasses, Picture, Probe, Unsupported};
+use crate::{Capabilities, Follower, Picture, Probe, Unsupported, follow};
 
 /// A query of a pair, as a call on a backend.
 pub trait Ask<B: PairBackend>: Question<Scene = PairScene> {
@@ -78,12 +78,12 @@ impl<B: PairBackend> Capabilities<B> {
     pub(super) fn pair_query<Q: Ask<B>>(&mut self) -> &mut Self {
         self.claim::<Q>(|backend, scene, seed| {
             if !scene.has_frames() {
-                return crate::pass::build::<B, Q>(backend, scene, seed);
+                return crate::samples::build::<B, Q>(backend, scene, seed);
             }
             let (backend, current) =
                 (backend.clone(), [&scene.a, &scene.b].map(|mesh| Mesh::clone(mesh)));
             let (scratch, answer) = Default::default();
-            FramePasses::build(Deforming::<B, Q> { backend, scene, current, seed, scratch, answer })
+            follow(Deforming::<B, Q> { backend, scene, current, seed, scratch, answer })
         })
     }
 }
