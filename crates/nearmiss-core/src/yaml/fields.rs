@@ -23,6 +23,9 @@ impl<'a> Fields<'a> {
             known.extend(chosen.flat_map(|variant| &variant.keys).map(|key| key.name));
         }
         for entry in node.entries()?.iter().filter(|entry| !known.contains(&entry.key.as_str())) {
+            if let Some((_, cure)) = map.mistakes.iter().find(|(key, _)| *key == entry.key) {
+                return Err(entry.place.error(cure));
+            }
             let needs = |variant: &&Variant| {
                 node.get(variant.key).is_none()
                     && variant.keys.iter().any(|it| it.name == entry.key)

@@ -101,6 +101,8 @@ pub struct Map {
     pub one_of: Vec<&'static str>,
     /// Those that depend on the word under another.
     pub variants: Vec<Variant>,
+    /// Keys that are a likely mistake, each with the cure.
+    pub mistakes: Vec<(&'static str, &'static str)>,
 }
 
 /// The further keys of a map in which some key has a certain word, as a shape's parameters are.

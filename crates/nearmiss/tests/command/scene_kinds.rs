@@ -103,7 +103,7 @@ fn a_fault_in_a_scene_with_frames_gets_its_line_and_its_cure() {
         (", frames: 'take/f*.obj'", "", 4, "`frames` is missing"),
         ("d, kind: deforming,", "d,", 4, "add `kind: deforming`"),
         ("turns", "trns", 5, "did you mean `turns`?"),
-        ("rod, turns: 3", "torus", 5, "a shape that deforms: cloth, rod, sheet"),
+        ("rod, turns: 3", "torus", 5, "The choices are cloth, rod, sheet"),
         ("turns: 3", "triangles: 50000000", 5, "at most 5 frames"),
         ("kind: crowd,", "", 6, "add `kind: crowd`"),
         ("kind: crowd", "kind: deforming", 6, "write `kind: crowd`"),

@@ -187,7 +187,7 @@ impl<const REFUSES: bool> Backend for Shy<REFUSES> {
     }
 
     fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
-        Guarantee::Exact
+        if REFUSES { Guarantee::Approximate } else { Guarantee::Exact }
     }
 }
 

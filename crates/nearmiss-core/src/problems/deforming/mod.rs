@@ -47,7 +47,9 @@ impl Problem for DeformingSpec {
     }
 
     fn keys() -> Map {
-        animated_mesh_keys("deforming").with([TRUTH])
+        let mistakes =
+            vec![("file", "a `file` is one rigid mesh; write `frames`, with a file for each")];
+        Map { mistakes, ..animated_mesh_keys("deforming").with([TRUTH]) }
     }
 
     fn read(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
