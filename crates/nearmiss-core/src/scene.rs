@@ -81,10 +81,20 @@ impl Scene {
     /// A hash of its geometry and its samples, by which `replay` knows the scene of a stored run.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
-        let bytes = if let Self::Pair(PairScene { a, b, poses, sequence, animations, .. }) = self {
-            postcard::to_stdvec(&(0_u32, a, b, poses, sequence, animations))
-        } else {
-            postcard::to_stdvec(self)
+        // Stored runs hold these hashes, so what is hashed of a scene must never change.
+        let bytes = match self {
+            Self::Pair(PairScene { a, b, poses, sequence, animations, arguments })
+                if arguments.is_empty() =>
+            {
+                postcard::to_stdvec(&(0_u32, a, b, poses, sequence, animations))
+            }
+            Self::Other(scene) => Ok([&[6], &scene.bytes[..]].concat()),
+            Self::Pair(_)
+            | Self::Points(_)
+            | Self::Deforming(_)
+            | Self::Crowd(_)
+            | Self::Moving(_)
+            | Self::Primitives(_) => postcard::to_stdvec(self),
         };
         blake3::hash(&bytes.unwrap_or_default()).to_string()
     }

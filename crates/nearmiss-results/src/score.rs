@@ -19,6 +19,9 @@ pub struct Score {
     pub pooling: Pooling,
     /// Whether the report shows it only where it is not zero.
     pub hides_zero: bool,
+    /// What the report shows for a trial that has no value. If it is empty, nothing.
+    #[serde(default)]
+    pub otherwise: Cow<'static, str>,
 }
 
 impl Score {
@@ -32,7 +35,21 @@ impl Score {
             better: Better::Lower,
             pooling: Pooling::Mean,
             hides_zero: false,
+            otherwise: Cow::Borrowed(""),
         }
+    }
+
+    /// One that a trial may lack, and of which that is the best outcome.
+    pub const fn or_else(
+        name: &'static str,
+        unit: Unit,
+        heading: [&'static str; 2],
+        word: &'static str,
+    ) -> Self {
+        let mut score = Self::new(name, unit, heading);
+        // A constant can drop nothing, not even an empty text.
+        std::mem::forget(std::mem::replace(&mut score.otherwise, Cow::Borrowed(word)));
+        score
     }
 
     /// Says which way is better.

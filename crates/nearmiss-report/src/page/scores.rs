@@ -28,7 +28,10 @@ pub(super) fn of_seeds<'a>() -> [Column<'a>; 3] {
 }
 
 fn cell(trial: &Trial, score: &Score) -> Option<Cell> {
-    let value = trial.row.score(score).filter(|&value| value != 0.0 || !score.hides_zero)?;
+    let Some(value) = trial.row.score(score).filter(|&value| value != 0.0 || !score.hides_zero)
+    else {
+        return (!score.otherwise.is_empty()).then(|| Cell::of(score.otherwise.to_string()));
+    };
     let is_signed = score.better == Better::NearerZero;
     let size = trial.measured(Some(if is_signed { value.abs() } else { value }))?;
     // With a sign, less than this is rounding.

@@ -307,8 +307,7 @@ impl Subject<'_> {
         let mut before = 0;
         loop {
             let window = data.window(self.question.query(), index - before..index + 1)
-.ok_or("a sample of this scene cannot be run alone: a step of a world, for one, follows from all \
-    before it; see its film in the report")?;
+.ok_or("no sample of this kind of scene can be run alone; see its pictures or its film in the report")?;
             let outcome = self.attempt(&window)?;
             if !outcome.symptoms.is_empty() || !has_history || before == index {
                 return Ok((window, outcome));

@@ -15,8 +15,8 @@ const TUNNELLED: Score = Score::new("tunnelled", Unit::Count, ["Tunnelled", "bod
 const ENERGY_DRIFT: Score =
     Score::new("energy_drift", Unit::Share, ["Energy drift", "of energy in play"])
         .better(Better::NearerZero);
-const DIVERGED: Score =
-    Score::new("diverged_s", Unit::Seconds, ["Diverges", "after, if ever"]).better(Better::Higher);
+const DIVERGED: Score = Score::or_else("diverged_s", Unit::Seconds, ["Diverges", "after"], "never")
+    .better(Better::Higher);
 
 pub(super) const SCORES: [Score; 5] = [STEPS_LATE, PENETRATION, TUNNELLED, ENERGY_DRIFT, DIVERGED];
 

@@ -101,6 +101,17 @@ fn within_takes_a_margin_that_can_be_swept() {
         |trial: &String| sandbox.column(&format!("out/answers/{trial}.csv"), "answer").concat();
     let all: Vec<String> = sandbox.column("out/summary.csv", "trial").iter().map(answers).collect();
     assert_eq!(all, ["100", "100", "110", "110", "110", "110"]);
+    for margin in ["0.25", "0.3"] {
+        sandbox.succeed(&[
+            "run",
+            "e.yaml",
+            "--out",
+            margin,
+            "--set",
+            &format!("scenes.0.margin={margin}"),
+        ]);
+    }
+    assert!(sandbox.nearmiss(&["compare", "0.25", "0.3"]).out.contains("another scene"));
     assert!(
         sandbox.refuse(&["run", "e.yaml", "--set", "scenes.0.margin=-1"]).contains("0 or more")
     );

@@ -41,6 +41,7 @@ fn format_1_is_reported_with_all_its_pictures() {
     assert!(
         page.contains("\"films\":[")
             && page.contains("Consequences")
+            && page.contains(">never<")
             && page.contains("near the surface")
     );
 }
@@ -77,4 +78,21 @@ fn a_wrong_answer_of_format_1_is_replayed() {
     let said =
         with_stored("format-1").succeed(&["replay", "old", "sdf-grid-09f3", "1", "--seconds", "1"]);
     assert!(said.contains("Picture:"), "{said}");
+}
+
+#[test]
+fn the_scenes_of_format_1_are_known_again() {
+    let sandbox = with_stored("format-1");
+    let manifest = |run| {
+        serde_json::from_str::<serde_json::Value>(&sandbox.read(&format!("{run}/manifest.json")))
+            .unwrap()
+    };
+    sandbox.write("e.yaml", &manifest("old")["experiment"].to_string());
+    sandbox.succeed(&["run", "e.yaml", "--out", "new"]);
+    let hashes = |run| {
+        Vec::from_iter(
+            manifest(run)["scenes"].as_array().unwrap().iter().map(|scene| scene["blake3"].clone()),
+        )
+    };
+    assert_eq!(hashes("old"), hashes("new"));
 }
