@@ -41,7 +41,7 @@ bench-data folder: peers (bench-ccd folder / "ccd")
     target/release/nearmiss run experiments/field-memory.yaml --out runs/field-memory-meshes --overwrite \
         --set "scenes.0.mesh={file: $1/meshes/fandisk.obj}" --set "scenes.1.mesh={file: $1/meshes/spot.obj}"
 
-# Build the plug-ins of FCL, Coal and Tight-Inclusion beside the binary, where their libraries are present
+# Build the plug-ins of FCL, Coal, libccd and Tight-Inclusion beside the binary, where their libraries are present
 peers: build
     target/release/nearmiss peers
 

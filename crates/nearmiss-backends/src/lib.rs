@@ -3,6 +3,7 @@
 //! They are reached through the registry, by the names that experiments use.
 
 mod continuous;
+mod convex;
 mod dispatch;
 mod field;
 mod gather;
@@ -20,4 +21,5 @@ pub fn register(registry: &mut Registry) {
     field::register(registry);
     randomized::register(registry);
     continuous::register(registry);
+    convex::register(registry);
 }

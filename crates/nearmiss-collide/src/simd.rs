@@ -81,3 +81,13 @@ pub(crate) use stage;
 pub(crate) fn call<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
+
+/// Evaluates plain code that the compiler vectorises, with AVX2 if the processor has it.
+#[inline(always)]
+pub(crate) fn vectorized<T>(_level: Level, body: impl FnOnce() -> T) -> T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(simd) = _level.as_avx2() {
+        return simd.vectorize(body);
+    }
+    body()
+}

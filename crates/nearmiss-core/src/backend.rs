@@ -88,6 +88,8 @@ pub enum Family {
     Peer,
     /// Anything else.
     Other,
+    /// Methods on two convex shapes.
+    Convex,
 }
 
 impl Family {
@@ -99,6 +101,7 @@ impl Family {
         Self::Image,
         Self::Randomized,
         Self::Continuous,
+        Self::Convex,
         Self::Peer,
         Self::Other,
     ];
@@ -113,6 +116,7 @@ impl fmt::Display for Family {
             Self::Image => "image",
             Self::Randomized => "randomized",
             Self::Continuous => "continuous",
+            Self::Convex => "convex",
             Self::Peer => "peer",
             Self::Other => "other",
         })

@@ -52,6 +52,7 @@ pub use nearmiss_geometry::{Counters, NoProbe, Probe, dispatch};
 pub use nearmiss_results::{Device, Picture, Raster, Shade};
 pub use params::{Domain, Param, ParamError, Params, Settings, Value};
 pub use pass::{Built, Timing};
+pub use problems::convex::ConvexBackend;
 pub use problems::crowd::{BroadPhase, Crowd};
 pub use problems::deforming::{Impacts, SelfIntersect, Step};
 pub use problems::moving::{FirstContact, MovingScene, Touch};

@@ -22,6 +22,8 @@ pub enum Purpose {
     Flights = 12,
     FeaturePairs = 13,
     Copies = 14,
+    Polytope = 15,
+    ConvexPoses = 16,
 }
 
 /// A stream of random numbers.

@@ -202,6 +202,8 @@ type Constructor = dyn Fn(&mut Params) -> Arc<dyn Erased> + Send + Sync;
 pub struct Entry {
     about: About,
     queries: Vec<Query>,
+    /// The same, each with a kind of scene on which it does.
+    claims: Vec<(Query, SceneKind)>,
     new: Arc<Constructor>,
     /// Whether it may be a parameter of another.
     pub(crate) can_be_inner: bool,
@@ -217,6 +219,11 @@ impl Entry {
     /// The queries that it answers.
     pub fn queries(&self) -> &[Query] {
         &self.queries
+    }
+
+    /// Whether it answers a query on a kind of scene.
+    pub fn answers_on(&self, kind: SceneKind, query: Query) -> bool {
+        self.claims.contains(&(query, kind))
     }
 
     /// The backend with some parameters set, and the rest at their defaults.
@@ -321,12 +328,17 @@ impl Registry {
 
     /// Adds a backend. It replaces an earlier one of the same name.
     pub fn add<B: Backend>(&mut self) -> &mut Self {
-        let queries =
-            distinct(Capabilities::<B>::claimed().builders.iter().map(|&(query, ..)| query));
+        let claims: Vec<_> = Capabilities::<B>::claimed()
+            .builders
+            .iter()
+            .map(|&(query, kind, _)| (query, kind))
+            .collect();
+        let queries = distinct(claims.iter().map(|&(query, _)| query));
         let new = Arc::new(|params: &mut Params| Arc::new(B::new(params)) as Arc<dyn Erased>);
         self.insert(Entry {
             about: B::ABOUT,
             queries,
+            claims,
             new,
             can_be_inner: true,
             peers: Peers::default(),
@@ -338,14 +350,22 @@ impl Registry {
     pub fn add_foreign<F: Foreign>(
         &mut self,
         about: About,
-        queries: Vec<Query>,
+        claims: Vec<(Query, SceneKind)>,
         new: impl Fn(&mut Params) -> F + Send + Sync + 'static,
     ) {
+        let queries = distinct(claims.iter().map(|&(query, _)| query));
         let claimed = queries.clone();
         let new = Arc::new(move |params: &mut Params| {
             Arc::new(Adopted { backend: new(params), queries: claimed.clone() }) as Arc<dyn Erased>
         });
-        self.insert(Entry { about, queries, new, can_be_inner: false, peers: Peers::default() });
+        self.insert(Entry {
+            about,
+            queries,
+            claims,
+            new,
+            can_be_inner: false,
+            peers: Peers::default(),
+        });
     }
 
     /// Makes a name known. Until that backend is installed, its trials are unsupported, and say how

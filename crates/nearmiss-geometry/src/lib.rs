@@ -4,6 +4,7 @@
 //! power of two changes no yes/no answer.
 
 mod animation;
+pub mod convex;
 mod disjoint;
 mod dispatch;
 mod edges;

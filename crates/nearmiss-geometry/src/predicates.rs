@@ -59,6 +59,16 @@ pub fn orient2d(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> i8 {
     }
 }
 
+/// Whether three points lie on one line.
+pub fn are_collinear(a: &Vec3, b: &Vec3, c: &Vec3) -> bool {
+    (0..3).all(|axis| orient2d(along(axis, a), along(axis, b), along(axis, c)) == 0)
+}
+
+/// A point as it is seen along an axis.
+pub(crate) fn along(axis: usize, point: &Vec3) -> [f64; 2] {
+    [point[(axis + 1) % 3], point[(axis + 2) % 3]]
+}
+
 #[inline]
 fn sign(x: f64) -> i8 {
     i8::from(x > 0.0) - i8::from(x < 0.0)

@@ -20,6 +20,14 @@ pub trait Probe: Default + Send {
     #[inline(always)]
     fn triangle_tests(&mut self, _count: usize) {}
 
+    /// Extreme points of two convex shapes were found, one of each for a direction.
+    #[inline(always)]
+    fn support_calls(&mut self, _count: usize) {}
+
+    /// An iterative method took steps.
+    #[inline(always)]
+    fn iterations(&mut self, _count: usize) {}
+
     /// Adds what another thread was told.
     #[inline(always)]
     fn absorb(&mut self, _other: Self) {}
@@ -32,6 +40,8 @@ pub trait Probe: Default + Send {
         let result = work(Self::COUNTS.then_some(&mut counters));
         self.volume_tests(counters.volume_tests as usize);
         self.triangle_tests(counters.triangle_tests as usize);
+        self.support_calls(counters.support_calls as usize);
+        self.iterations(counters.iterations as usize);
         result
     }
 }
@@ -50,6 +60,10 @@ pub struct Counters {
     pub volume_tests: u64,
     /// Pairs of triangles compared.
     pub triangle_tests: u64,
+    /// Directions in which two convex shapes gave their extreme points.
+    pub support_calls: u64,
+    /// Steps of an iterative method.
+    pub iterations: u64,
 }
 
 impl Probe for Counters {
@@ -65,6 +79,16 @@ impl Probe for Counters {
         self.triangle_tests += count as u64;
     }
 
+    #[inline]
+    fn support_calls(&mut self, count: usize) {
+        self.support_calls += count as u64;
+    }
+
+    #[inline]
+    fn iterations(&mut self, count: usize) {
+        self.iterations += count as u64;
+    }
+
     fn absorb(&mut self, other: Self) {
         *self += other;
     }
@@ -74,5 +98,7 @@ impl AddAssign for Counters {
     fn add_assign(&mut self, other: Self) {
         self.volume_tests += other.volume_tests;
         self.triangle_tests += other.triangle_tests;
+        self.support_calls += other.support_calls;
+        self.iterations += other.iterations;
     }
 }

@@ -4,6 +4,7 @@
 //! nothing else: it has a tree, a bound and searches of its own, each written to be plainly right.
 //! They are property-tested against loops over all triangles.
 
+mod convex;
 mod elementary;
 mod moving;
 mod pair;
@@ -12,6 +13,7 @@ mod tree;
 mod volume;
 mod within;
 
+pub use convex::{ConvexOracle, SeparationBracket};
 pub use elementary::{impacts, touch};
 pub use moving::Bodies;
 pub use pair::PairOracle;

@@ -7,6 +7,7 @@
 #include <coal/internal/traversal_node_setup.h>
 #include <coal/internal/traversal_recurse.h>
 
+#include "coal_convex.hpp"
 #include "meshes.hpp"
 
 namespace {
@@ -88,8 +89,9 @@ int main() {
   nearmiss::Plugin plugin("", COAL_VERSION);
   const coal::CollisionRequest usual;
   plugin.choice("volume", "auto", "auto,obbrss,obb,rss,kios,aabb", "The bounding volume; auto is obb, or rss for a distance");
-  plugin.number("gjk_tolerance", usual.gjk_tolerance, 1e-300, 1, "GJK takes triangles this close for touching, in the mesh's own unit");
-  plugin.only("intersect pairs");
+  plugin.only("intersect pairs distance");
+  plugin.number("gjk_tolerance", usual.gjk_tolerance, 1e-300, 1, "GJK takes shapes this close for touching, in their own unit. It is EPA's tolerance too");
+  plugin.only("intersect pairs separation overlap within");
   plugin.number("security_margin", usual.security_margin, -1e30, 1e30, "Triangles this close collide, in the mesh's own unit");
   plugin.only("intersect pairs");
   plugin.number("collision_distance_threshold", usual.collision_distance_threshold, 0, 1e30, "What is added to that margin for rounding");
@@ -99,5 +101,6 @@ int main() {
   plugin.number("rel_err", 0, 0, 1, "The relative error that a distance may have").only("distance");
   plugin.number("abs_err", 0, 0, 1e30, "The error that a distance may have, in the mesh's own unit").only("distance");
   answer_with(plugin, build);
+  answer_convex(plugin.scenes("pair convex"));
   return plugin.serve();
 }

@@ -11,6 +11,7 @@ type Failure = Box<dyn Error>;
 
 /// A header that both C++ plug-ins include.
 const SHARED: (&str, &str) = ("meshes.hpp", include_str!("../plugins/meshes.hpp"));
+const COAL_CONVEX: (&str, &str) = ("coal_convex.hpp", include_str!("../plugins/coal_convex.hpp"));
 
 /// Builds a peer's plug-in into `folder`, and gives its path. `None` if its library is not found.
 ///
@@ -27,6 +28,7 @@ pub fn install(peer: &str, folder: &Path) -> Result<Option<PathBuf>, Failure> {
     let is_found = match peer {
         "fcl" => compile(peer, include_str!("../plugins/fcl.cpp"), &made)?,
         "coal" => compile(peer, include_str!("../plugins/coal.cpp"), &made)?,
+        "libccd" => compile("ccd", include_str!("../plugins/libccd.cpp"), &made)?,
         "tight-inclusion" => script("ipctk", include_str!("../plugins/tight_inclusion.py"), &made)?,
         _ => false,
     };
@@ -59,7 +61,7 @@ fn package(library: &str, options: &[&str]) -> Option<String> {
 
 fn compile(library: &str, source: &str, program: &Path) -> Result<bool, Failure> {
     let Some(flags) = package(library, &["--cflags", "--libs"]) else { return Ok(false) };
-    for (name, text) in [kits::CPP, SHARED, ("plugin.cpp", source)] {
+    for (name, text) in [kits::CPP, SHARED, COAL_CONVEX, ("plugin.cpp", source)] {
         fs::write(program.with_file_name(name), text)?;
     }
     let compiler = env::var("CXX").unwrap_or_else(|_| "c++".into());

@@ -38,6 +38,15 @@ const TIGHT_INCLUSION: About =
          Transactions on Graphics, 2021",
     );
 
+const LIBCCD: About = About::new(
+    "libccd",
+    Family::Peer,
+    "libccd: GJK or MPR, on support functions that the caller gives",
+)
+.citing(
+    "D. Fiser: libccd, a library for collision detection between convex shapes. Software, 2018",
+);
+
 /// Adds parry, and makes the names of the others known.
 pub fn register(registry: &mut Registry) {
     #[cfg(feature = "parry")]
@@ -45,6 +54,10 @@ pub fn register(registry: &mut Registry) {
     #[cfg(not(feature = "parry"))]
     registry.add_absent(PARRY, "build nearmiss with its feature `parry`, which is on by default");
     registry.add_absent(FCL, "install FCL, such as Debian's libfcl-dev, and run `nearmiss peers`");
+    registry.add_absent(
+        LIBCCD,
+        "install libccd, such as Debian's libccd-dev, and run `nearmiss peers`",
+    );
     registry.add_absent(
         COAL,
         "install conda-forge's libcoal, eigen and libboost-headers, and in their environment run \

@@ -27,12 +27,17 @@ pub(crate) fn lasting(text: &str) -> &'static str {
 }
 
 pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry: &mut Registry) {
+    let claim = |question: QueryEntry| (question.query(), question.kind());
     let (Ok(description), Some(program)) = (&plugin.description, &plugin.program) else {
         let given: Vec<&str> = given.iter().map(|name| lasting(name)).collect();
-        return registry.add_foreign(about, registry.queries(), move |params| {
-            given.iter().for_each(|name| params.unchecked(name));
-            Unavailable
-        });
+        return registry.add_foreign(
+            about,
+            registry.questions().map(claim).collect(),
+            move |params| {
+                given.iter().for_each(|name| params.unchecked(name));
+                Unavailable
+            },
+        );
     };
     let text = |own: &str, usual| if own.is_empty() { usual } else { lasting(own) };
     let about = About::new(
@@ -46,14 +51,14 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         program: program.clone(),
         description: description.clone(),
         loaded: plugin.loaded.clone(),
-        questions: registry.questions().collect(),
+        questions: description.questions(registry),
         idle: Mutex::default(),
     });
     let readers: Vec<_> =
         description.params.iter().map(|declared| reader(declared, registry)).collect();
     registry.add_foreign(
         about,
-        description.queries.iter().map(|&(query, _)| query).collect(),
+        host.questions.iter().copied().map(claim).collect(),
         move |params| Remote {
             host: host.clone(),
             settings: readers.iter().map(|read| read(params)).collect(),
@@ -149,8 +154,9 @@ impl Foreign for Remote {
             .questions
             .iter()
             .find(|question| question.query() == query && question.kind() == scene.kind());
-        let question = *known
-            .ok_or_else(|| Unsupported::because(format!("{query} is no query of this scene")))?;
+        let question = *known.ok_or_else(|| {
+            Unsupported::because(format!("it does not answer {query} on a {} scene", scene.kind()))
+        })?;
         let mut structure = Structure {
             process: RefCell::new(Some(self.host.process().unwrap_or_else(|fault| raise(fault)))),
             host: self.host.clone(),

@@ -5,7 +5,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use nearmiss_core::{Family, Guarantee, Query, Registry, suggest};
+use nearmiss_core::problem::QueryEntry;
+use nearmiss_core::{Family, Guarantee, Query, Registry, SceneKind, suggest};
 use serde::{Deserialize, Serialize};
 
 use crate::process::{Process, first_word, quoted};
@@ -21,6 +22,8 @@ pub struct Description {
     pub(crate) citation: String,
     pub(crate) family: Option<Family>,
     pub(crate) queries: Vec<(Query, Guarantee)>,
+    /// Those on which it answers them. Without any, the first that poses each.
+    pub(crate) kinds: Vec<SceneKind>,
     pub(crate) params: Vec<Declared>,
 }
 
@@ -79,6 +82,17 @@ fn parse(lines: &[String], registry: &Registry) -> Result<Description, String> {
 }
 
 impl Description {
+    /// All that it may be asked.
+    pub(crate) fn questions(&self, registry: &Registry) -> Vec<QueryEntry> {
+        let of_query = |&(query, _): &(Query, Guarantee)| {
+            let posed = registry.questions().filter(move |question| question.query() == query);
+            let declared = posed
+                .filter(|question| self.kinds.is_empty() || self.kinds.contains(&question.kind()));
+            declared.take(self.kinds.len().max(1))
+        };
+        self.queries.iter().flat_map(of_query).collect()
+    }
+
     fn take(&mut self, line: &str, registry: &Registry) -> Result<(), String> {
         let (keyword, rest) = first_word(line);
         match keyword {
@@ -86,6 +100,14 @@ impl Description {
             "version" => self.version = rest.into(),
             "citation" => self.citation = rest.into(),
             "family" => self.family = Some(named("family", rest, Family::ALL)?),
+            "scenes" => {
+                let known: Vec<SceneKind> =
+                    registry.problems().iter().map(|problem| problem.kind).collect();
+                self.kinds = rest
+                    .split_whitespace()
+                    .map(|kind| named("kind", kind, &known))
+                    .collect::<Result<_, _>>()?;
+            }
             "query" => {
                 let (query, guarantee) = first_word(rest);
                 let query = named("query", query, &registry.queries())?;

@@ -146,6 +146,11 @@ pub struct TrialRow {
     pub volume_tests: Option<f64>,
     /// Pairs of triangles compared, in the mean over the samples.
     pub triangle_tests: Option<f64>,
+    /// For convex shapes: the directions in which both gave their extreme points, in the mean over
+    /// the samples.
+    pub support_calls: Option<f64>,
+    /// The steps of an iterative method, likewise.
+    pub iterations: Option<f64>,
     /// The queries after which this build has paid for itself against `break_even_against`. Empty
     /// if it never does.
     pub break_even_queries: Option<f64>,

@@ -66,6 +66,7 @@ mod commands;
 
 use std::process::ExitCode;
 
+pub use nearmiss_core::problems::convex::{ConvexBackend, ConvexScene};
 pub use nearmiss_core::problems::pair::queries::*;
 pub use nearmiss_core::{
     About, Backend, Capabilities, Configured, Counters, Crowd, Cut, Device, Elementary, Entry,
@@ -84,6 +85,13 @@ pub mod geometry {
         Animation, ContactPoint, Mat3, Mesh, MeshError, Pose, PoseError, Triangle, Vec3, Witness,
         closest_point_on_triangle, faces_intersect, moving, triangle_distance, triangles_intersect,
     };
+
+    /// Convex shapes, and how two of them lie.
+    pub mod convex {
+        pub use nearmiss_geometry::convex::{
+            Convex, ConvexError, Curved, Edge, Face, Polytope, Separation,
+        };
+    }
 
     /// What a field or a solid answers about a point.
     pub mod solid {

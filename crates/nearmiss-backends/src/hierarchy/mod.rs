@@ -7,7 +7,7 @@ mod obb;
 mod rss;
 mod sphere;
 mod tree;
-mod wide;
+pub(crate) mod wide;
 
 use nearmiss_core::Registry;
 

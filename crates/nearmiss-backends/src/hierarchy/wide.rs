@@ -2,6 +2,8 @@
 //! [`nearmiss_collide`].
 
 use nearmiss_collide::{self as collide, Instructions, Options, Quality, Workspace};
+use nearmiss_core::problem::SceneData;
+use nearmiss_core::problems::convex::ConvexScene;
 use nearmiss_core::{
     About, Backend, Capabilities, Distance, Family, Guarantee, Intersect, Meshes, Overlap,
     PairBackend, Pairs, PairsWithin, Params, Penetration, Probe, Query, Scene, SignedDistance,
@@ -58,11 +60,18 @@ impl Backend for Wide {
 
     fn capabilities(claim: &mut Capabilities<Self>) {
         claim.intersect().pairs().contacts_from_pairs().distance().within();
-        claim.overlap().penetration().signed_distance().self_pairs();
+        claim.overlap().penetration().signed_distance().self_pairs().convex();
     }
 
-    fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
-        Guarantee::Exact
+    /// The depth of curved shapes is found by an iteration that has a limit.
+    fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
+        let has_polytopes =
+            || scene.and_then(ConvexScene::of).is_some_and(|scene| scene.has_polytopes());
+        if query != Query::Separation || has_polytopes() {
+            Guarantee::Exact
+        } else {
+            Guarantee::Approximate
+        }
     }
 }
 

@@ -31,6 +31,12 @@ pub struct Posed {
     pub truth: AnswerList,
 }
 
+impl Posed {
+    fn is_for(&self, entry: &Entry, query: Query) -> bool {
+        self.question.query() == query && entry.answers_on(self.question.kind(), query)
+    }
+}
+
 impl Suite {
     /// Makes the scenes of these queries, and asks the oracle. A scene that it refuses is left out.
     pub fn new(registry: &Registry, queries: &[Query], seed: u64) -> Self {
@@ -86,7 +92,7 @@ impl Suite {
                 (&alike[0].0, Vec::from_iter(alike.iter().map(|(check, posed)| run(check, posed))));
             if outcomes.iter().all(|outcome| *outcome == Ok(false)) {
                 // A slow backend has had only a share of the scenes.
-                let all = self.cases.iter().filter(|posed| posed.question.query() == check.query);
+                let all = self.cases.iter().filter(|posed| posed.is_for(entry, check.query));
                 let answered =
                     all.map(|posed| run(check, posed)).find(|outcome| *outcome != Ok(false));
                 outcomes.push(answered.unwrap_or(Err(format!(
@@ -120,7 +126,7 @@ impl Suite {
                 let promises = held_to.unwrap_or_else(|| backend.guarantee(query, None))
                     != Guarantee::Approximate;
                 let all: Vec<&Posed> =
-                    self.cases.iter().filter(|posed| posed.question.query() == query).collect();
+                    self.cases.iter().filter(|posed| posed.is_for(entry, query)).collect();
                 let stride = if is_slow && !promises {
                     SLOW_STRIDES[index.min(1)].min(all.len()).max(1)
                 } else {

@@ -1,5 +1,6 @@
 //! The built-in problems, a folder each. That of worlds is in the crate `nearmiss-world`.
 
+pub mod convex;
 pub mod crowd;
 pub mod deforming;
 pub mod moving;
@@ -30,4 +31,5 @@ pub fn register(registry: &mut Registry) {
     registry.add_problem::<crowd::CrowdSpec>();
     registry.add_problem::<moving::MovingSpec>();
     registry.add_problem::<primitives::PrimitivesSpec>();
+    registry.add_problem::<convex::ConvexSpec>();
 }

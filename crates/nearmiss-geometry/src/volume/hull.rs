@@ -2,7 +2,7 @@
 //!
 //! Visibility is decided by exact predicates, so the faces that a point sees always form a disc.
 
-use crate::predicates::{Plane, orient3d};
+use crate::predicates::{Plane, are_collinear, orient3d};
 use crate::{Triangle, Vec3};
 
 struct Face {
@@ -21,7 +21,7 @@ pub fn extreme_points(points: Vec<Vec3>) -> Vec<Vec3> {
     corners
 }
 
-fn distinct(mut points: Vec<Vec3>) -> Vec<Vec3> {
+pub(crate) fn distinct(mut points: Vec<Vec3>) -> Vec<Vec3> {
     points.sort_unstable_by(|p, q| {
         p.x.total_cmp(&q.x).then(p.y.total_cmp(&q.y)).then(p.z.total_cmp(&q.z))
     });
@@ -30,7 +30,7 @@ fn distinct(mut points: Vec<Vec3>) -> Vec<Vec3> {
 }
 
 /// The outward faces of the hull. `None` if the points span no volume.
-pub(super) fn convex_hull(points: Vec<Vec3>) -> Option<Vec<Triangle>> {
+pub(crate) fn convex_hull(points: Vec<Vec3>) -> Option<Vec<Triangle>> {
     let points = distinct(points);
     let [a, b, c, d] = tetrahedron(&points)?;
     let faces = [
@@ -73,10 +73,13 @@ fn tetrahedron(points: &[Vec3]) -> Option<[usize; 4]> {
     let last = points.len().checked_sub(1)?;
     let (a, b) = (points[0], points[last]);
     let c = highest(0..last, |i| (b - a).cross(&(points[i] - a)).norm_squared())?;
+    // The furthest as far as rounding can tell, or failing that any.
+    let c = [c].into_iter().chain(0..last).find(|&i| !are_collinear(&a, &b, &points[i]))?;
     let normal = (b - a).cross(&(points[c] - a));
     let d = highest(0..last, |i| normal.dot(&(points[i] - a)).abs())?;
+    let d =
+        [d].into_iter().chain(0..last).find(|&i| orient3d(&a, &b, &points[c], &points[i]) != 0)?;
     match orient3d(&a, &b, &points[c], &points[d]) {
-        0 => None,
         1 => Some([0, last, c, d]),
         _ => Some([last, 0, c, d]),
     }

@@ -8,7 +8,7 @@
 mod aabb;
 mod aligned;
 mod covariance;
-mod hull;
+pub(crate) mod hull;
 mod kdop;
 mod obb;
 mod outline;

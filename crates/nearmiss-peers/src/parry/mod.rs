@@ -1,5 +1,6 @@
 //! parry, through its trees and the functions of its `query` module.
 
+mod convex;
 mod crowd;
 mod moving;
 
@@ -47,7 +48,7 @@ impl Backend for Parry {
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.intersect().distance().first_contact().broad_phase();
+        claim.intersect().distance().first_contact().broad_phase().convex();
     }
 
     fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {

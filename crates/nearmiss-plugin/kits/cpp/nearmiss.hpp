@@ -39,6 +39,9 @@ struct Box {
 };
 
 struct Mesh {
+  // In a convex scene: "hull", "box", "sphere", "ellipsoid", "capsule", "cylinder" or "cone". Only the first two have triangles.
+  std::string shape;
+  Vec3 sizes{};  // A box's sides, the radii, or the radius and the length.
   std::vector<Vec3> vertices;  // In the current frame. Some may belong to no triangle.
   std::vector<Vec3> next;      // For `impacts`: in the frame after it.
   std::vector<std::array<std::uint32_t, 3>> triangles;
@@ -183,6 +186,12 @@ struct Stage {
     if (name == "a.vertices" || name == "b.vertices") fill(mesh.vertices);
     else if (name == "a.triangles" || name == "b.triangles") fill(mesh.triangles);
     else if (name == "a.frames" || name == "b.frames") fill(name[0] == 'a' ? frames_of_a : frames_of_b), mesh.deforms = true;
+    else if (name == "a.convex" || name == "b.convex") {
+      std::vector<double> numbers;
+      fill(numbers);
+      mesh.shape = std::array{"hull", "box", "sphere", "ellipsoid", "capsule", "cylinder", "cone"}.at(static_cast<std::size_t>(numbers.at(0)));
+      mesh.sizes = {numbers.at(1), numbers.at(2), numbers.at(3)};
+    }
     else if (name == "poses") fill(scene.poses);
     else if (name == "points") fill(scene.points);
     else if (name == "velocities") fill(scene.velocities);
@@ -243,6 +252,9 @@ class Plugin {
   Plugin& citation(const std::string& paper) { return line("citation", paper); }
   // A `randomized` one is run with `measure.seeds` seeds.
   Plugin& family(const std::string& name) { return line("family", name); }
+
+  // The kinds of scene on which it answers, as in "pair convex". Without this, `overlap` and `within` are asked of pairs.
+  Plugin& scenes(const std::string& kinds) { return line("scenes", kinds); }
 
   Plugin& flag(const std::string& name, bool usual, const std::string& help) {
     return line("flag", name, usual ? "true" : "false", help);

@@ -21,6 +21,9 @@ Box = tuple[Vec3, Vec3]
 Guarantee = Literal["exact", "conservative", "sound", "approximate"]
 
 
+SHAPES = ("hull", "box", "sphere", "ellipsoid", "capsule", "cylinder", "cone")
+
+
 @dataclass
 class Mesh:
     """`vertices` are those of the current frame, and some may belong to no triangle. `impacts` also has the `next`."""
@@ -29,6 +32,10 @@ class Mesh:
     triangles: list[tuple[int, int, int]] = field(default_factory=list)
     next: list[Vec3] = field(default_factory=list)
     deforms: bool = False
+    shape: str = ""
+    """In a convex scene, one of `SHAPES`. Only the first two have triangles."""
+    sizes: Vec3 = (0.0, 0.0, 0.0)
+    """A box's sides, the radii, or the radius and the length."""
 
     def bounds(self, triangle: int | None = None) -> Box:
         """The least and the greatest corner of one triangle, or of all."""
@@ -122,6 +129,10 @@ class Plugin:
     def choice(self, name: str, default: str, words: Sequence[str], help: str, only: Sequence[str] = ()) -> None:
         self._declare(name, f"choice {name} {default} {','.join(words)} {help}", str, only)
 
+    def scenes(self, *kinds: str) -> None:
+        """The kinds of scene on which it answers. Without this, `overlap` and `within` are asked of pairs."""
+        self._description.append(f"scenes {' '.join(kinds)}")
+
     def answer(self, query: str, guarantee: Guarantee, build: Build) -> None:
         self._description.append(f"query {query} {guarantee}")
         self._builds[query] = build
@@ -171,6 +182,9 @@ class _Stage:
             scene.a.deforms, scene.b.deforms = "a" in self.frames, "b" in self.frames
         elif part in ("vertices", "triangles"):
             setattr(getattr(scene, side), part, list(struct.iter_unpack("<3d" if part == "vertices" else "<3I", data)))
+        elif part == "convex":
+            kind, *sizes = struct.unpack("<4d", data)
+            getattr(scene, side).shape, getattr(scene, side).sizes = SHAPES[int(kind)], tuple(sizes)
         elif name == "poses":
             scene.poses = [Pose((x, y, z), translation) for x, y, z, translation in _groups(data, 4)]
         elif name == "margin":

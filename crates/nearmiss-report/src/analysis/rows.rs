@@ -127,6 +127,8 @@ pub(crate) fn quantity(name: &str) -> (String, f64) {
         "false_positives" => "False hits",
         "volume_tests" => "Volume tests per sample",
         "ns_per_volume_test" => "Time over volume tests (ns)",
+        "support_calls" => "Support calls per sample",
+        "iterations" => "Iterations per sample",
         "triangles_a" => "Triangles of mesh A",
         "triangles_b" => "Triangles of mesh B",
         "triangles" => "Triangles of both meshes",

@@ -114,7 +114,7 @@ fn pool(rows: &[TrialRow], scores: &[Score]) -> TrialRow {
         )+};
     }
     combine!(mean: build_ms, mean_us, median_us, p99_us, update_us, query_us, volume_tests, triangle_tests);
-    combine!(mean: scaled_error, error_rate, miss_rate, false_hit_rate);
+    combine!(mean: support_calls, iterations, scaled_error, error_rate, miss_rate, false_hit_rate);
     combine!(mean_count: memory_bytes, wrong_samples, false_negatives, false_positives);
     combine!(least: mean_us_low, error_rate_low, miss_rate_low, false_hit_rate_low);
     combine!(greatest: mean_us_high, error_rate_high, miss_rate_high, false_hit_rate_high);

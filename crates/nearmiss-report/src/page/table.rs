@@ -70,7 +70,7 @@ impl Replay {
 }
 
 /// All that a table may have. It leaves out those in which no trial has a value.
-fn columns<'a>(block: &Block) -> [Column<'a>; 19] {
+fn columns<'a>(block: &Block) -> [Column<'a>; 21] {
     let of_unit = &format!("of {}", block.about.error_unit);
     let [per_step, peak, samples, steps] = match block.sampling {
         Sampling::Poses => ["per query", "", "samples", "queries"],
@@ -119,6 +119,10 @@ fn columns<'a>(block: &Block) -> [Column<'a>; 19] {
             plain(trial.measured(trial.row.volume_tests), units::count)
         }),
         column("Triangle", "tests", |trial| plain(trial.triangle_tests(), units::count)),
+        column("Support", "calls", |trial| {
+            plain(trial.measured(trial.row.support_calls), units::count)
+        }),
+        column("Iterations", "", |trial| plain(trial.measured(trial.row.iterations), units::count)),
         column("Break-even", steps, break_even),
     ]
 }

@@ -180,7 +180,7 @@ fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
     ) {
         (row.median_us, row.p99_us) = (Some(times.median()), Some(times.quantile(0.99)));
     }
-    [row.volume_tests, row.triangle_tests] =
+    [row.volume_tests, row.triangle_tests, row.support_calls, row.iterations] =
         mean_counts(measured, &(0..row.samples).collect::<Vec<_>>());
 }
 
@@ -209,12 +209,20 @@ fn add_frames(
     }
 }
 
-fn mean_counts(measured: &Measurements, samples: &[usize]) -> [Option<f64>; 2] {
-    let Some(counters) = &measured.counters else { return [None; 2] };
+fn mean_counts(measured: &Measurements, samples: &[usize]) -> [Option<f64>; 4] {
+    let Some(counters) = &measured.counters else { return [None; 4] };
     let mut total = nearmiss_core::Counters::default();
     samples.iter().for_each(|&sample| total += counters[sample]);
-    [total.volume_tests, total.triangle_tests]
-        .map(|count| Some(count as f64 / samples.len() as f64))
+    // A method counts tests or else steps, and the other two cells stay empty.
+    let steps = counters.iter().any(|it| it.support_calls + it.iterations > 0);
+    let tests = !steps || counters.iter().any(|it| it.volume_tests + it.triangle_tests > 0);
+    [
+        (total.volume_tests, tests),
+        (total.triangle_tests, tests),
+        (total.support_calls, steps),
+        (total.iterations, steps),
+    ]
+    .map(|(count, is_counted)| is_counted.then(|| count as f64 / samples.len() as f64))
 }
 
 fn by_band(trial: &str, levels: &[f64], measured: &Measurements) -> Vec<BandRow> {
@@ -224,7 +232,7 @@ fn by_band(trial: &str, levels: &[f64], measured: &Measurements) -> Vec<BandRow>
         let times = Sorted::new(
             samples.iter().map(|&sample| microseconds(measured.sample_time(sample).total())),
         )?;
-        let [volume_tests, triangle_tests] = mean_counts(measured, samples);
+        let [volume_tests, triangle_tests, ..] = mean_counts(measured, samples);
         Some(BandRow {
             trial: trial.to_owned(),
             level: levels[samples[0]],

@@ -81,9 +81,10 @@ pub(crate) fn feature_pairs(pairing: Pairing, values: &[(&str, Value)]) -> Scene
     )
 }
 
-/// An ordinary scene that poses the query.
-pub(crate) fn scene_for(query: Query, size: i64) -> Scene {
-    match kind_of(query) {
+/// An ordinary scene of a kind.
+pub(crate) fn scene_for(kind: SceneKind, size: i64) -> Scene {
+    match kind {
+        SceneKind::Convex => crate::convex::polytopes(size as usize / 20),
         SceneKind::Pair => Scene::Pair(pair(size)),
         SceneKind::Points => points("torus-knot", size),
         SceneKind::Deforming => Scene::Deforming(animation("rod", size).into()),

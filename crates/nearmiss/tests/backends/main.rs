@@ -7,6 +7,7 @@ macro_rules! named {
 }
 
 mod continuous;
+mod convex;
 mod fixtures;
 mod gpu;
 mod image;
@@ -23,7 +24,7 @@ use nearmiss_core::conformance::Suite;
 use nearmiss_core::{Entry, Family, Query, Scene, SceneKind};
 use nearmiss_geometry::volume::Aabb;
 
-use fixtures::{build, kind_of, scene_for};
+use fixtures::{build, scene_for};
 
 type Named<F = fn()> = (&'static str, F);
 
@@ -51,6 +52,7 @@ fn main() {
         randomized::TESTS,
         image::TESTS,
         continuous::TESTS,
+        convex::TESTS,
     ]
     .concat();
     let mut tests: Vec<Trial> =
@@ -63,10 +65,7 @@ fn main() {
         // A graphics driver or another library allocates as it likes, and where it likes.
         let is_ours =
             entry.with_defaults().device() == Ok(None) && entry.about().family != Family::Peer;
-        let takes_pairs = entry
-            .queries()
-            .iter()
-            .any(|query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points));
+        let takes_pairs = !rigid_questions(entry).is_empty();
         for &(name, body) in &for_each[..if is_ours { 2 + usize::from(takes_pairs) } else { 1 }] {
             let entry = entry.clone();
             let lacks_its_device =
@@ -92,10 +91,11 @@ fn conforms(entry: &Entry) {
 }
 
 fn reports_the_memory_that_it_holds(entry: &Entry) {
-    let (backend, mut queries) = (entry.with_defaults(), entry.queries().to_vec());
-    queries.retain(|query| !matches!(*query, Query::Pairs | Query::Distance | Query::Events));
-    for query in queries {
-        let (scene, mut built) = (scene_for(query, 10_000), None);
+    let (backend, mut questions) = (entry.with_defaults(), questions(entry));
+    questions
+        .retain(|&(_, query)| !matches!(query, Query::Pairs | Query::Distance | Query::Events));
+    for (kind, query) in questions {
+        let (scene, mut built) = (scene_for(kind, 10_000), None);
         let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok())
             .bytes_current as f64;
         // The current frame is the scene's, and is held beside the structure.
@@ -103,6 +103,7 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
             Scene::Deforming(animation) => {
                 animation.first().memory_bytes() * (1 + usize::from(query == Query::Impacts))
             }
+            Scene::Other(_) => convex::memory_bytes(&scene),
             Scene::Crowd(crowd) => crowd.bodies() * size_of::<Aabb>(),
             _ => 0,
         };
@@ -116,13 +117,22 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
 
 /// Only on rigid scenes, since a pass over frames starts with a build.
 fn allocates_nothing_once_warm(entry: &Entry) {
-    for &query in entry
-        .queries()
-        .iter()
-        .filter(|&query| matches!(kind_of(*query), SceneKind::Pair | SceneKind::Points))
-    {
-        let mut built = build(entry.about().name, &[], query, &scene_for(query, 300));
+    for (kind, query) in rigid_questions(entry) {
+        let mut built = build(entry.about().name, &[], query, &scene_for(kind, 300));
         built.time();
         assert_eq!(allocation_counter::measure(|| _ = built.time()).count_total, 0, "{query}");
     }
+}
+
+fn questions(entry: &Entry) -> Vec<(SceneKind, Query)> {
+    let registry = nearmiss::registry();
+    let all = registry.questions().map(|question| (question.kind(), question.query()));
+    all.filter(|&(kind, query)| entry.answers_on(kind, query)).collect()
+}
+
+fn rigid_questions(entry: &Entry) -> Vec<(SceneKind, Query)> {
+    let is_rigid = |&(kind, _): &(SceneKind, Query)| {
+        matches!(kind, SceneKind::Pair | SceneKind::Points | SceneKind::Convex)
+    };
+    questions(entry).into_iter().filter(is_rigid).collect()
 }

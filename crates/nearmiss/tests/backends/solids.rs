@@ -7,7 +7,7 @@ use nearmiss_geometry::solid::Reading;
 use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
 
 use crate::fixtures::{
-    animation, answers, build, pair, points, shape, total, truth, try_truth, word,
+    animation, answers, build, kind_of, pair, points, shape, total, truth, try_truth, word,
 };
 
 pub(crate) const TESTS: &[crate::Named] = named![
@@ -71,7 +71,9 @@ fn claiming(query: Query) -> Vec<&'static str> {
     nearmiss::registry()
         .entries()
         .iter()
-        .filter(|entry| entry.queries().contains(&query) && entry.with_defaults().device().is_ok())
+        .filter(|entry| {
+            entry.answers_on(kind_of(query), query) && entry.with_defaults().device().is_ok()
+        })
         .map(|entry| entry.about().name)
         .collect()
 }

@@ -114,7 +114,8 @@ fn wide_gives_the_same_bits_at_every_simd_level() {
     for (query, quality) in
         queries.into_iter().flat_map(|query| (0..3).map(move |quality| (query, quality)))
     {
-        let scene = scene_for(query, if quality == 2 { 2000 } else { 500 });
+        let scene =
+            scene_for(crate::fixtures::kind_of(query), if quality == 2 { 2000 } else { 500 });
         let [best, avx2, baseline, scalar] = ["auto", "avx2", "baseline", "scalar"].map(|level| {
             let mut built = crate::fixtures::build(
                 "wide",

@@ -7,6 +7,7 @@ mod comparing;
 #[cfg(target_os = "linux")]
 mod confining;
 mod continuous;
+mod convex;
 mod drifting;
 mod editing;
 mod frames;

@@ -112,3 +112,24 @@ measure: {repeats: 1}";
         "{errors:?}"
     );
 }
+
+#[test]
+#[ignore = "needs the plug-ins of `nearmiss peers` on PATH"]
+fn the_peers_are_right_on_ordinary_convex_shapes() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "e.yaml",
+        "
+query: [separation, overlap]
+scenes:
+  kind: convex
+  a: {shape: [polytope, cone]}
+  b: {shape: [box, sphere, capsule, cylinder]}
+  poses: {gaps: [0.05, -0.05], count: 5}
+backends: [parry, coal, libccd]
+measure: {repeats: 1}
+",
+    );
+    sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+    assert_right(&sandbox, 8 * 5);
+}

@@ -37,5 +37,8 @@ int main() {
     return [&s](Index) { return std::vector<std::array<int, 5>>(s.a.next[0] < s.a.vertices[0], {0, 1, 2, 3, 4}); };
   });
   plugin.answer("within", "approximate", [](const Scene& s) { return [&s](Index i) { return i < s.margin; }; });
+  plugin.answer("separation", "approximate", [](const Scene& s) {
+    return [&s](Index) { return s.a.sizes[1] + static_cast<double>(s.a.shape.size() + s.b.triangles.size()); };
+  });
   return plugin.serve();
 }

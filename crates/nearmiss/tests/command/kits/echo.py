@@ -32,4 +32,5 @@ plugin.answer("first-contact", "approximate", lambda s: lambda i: s.velocities[i
 plugin.answer("edge-edge", "approximate", lambda scene: lambda i: scene.quartets[i][7][2] > scene.quartets[i][0][2])
 plugin.answer("impacts", "approximate", lambda s: lambda _: [(0, 1, 2, 3, 4)] * (s.a.next[0] < s.a.vertices[0]))
 plugin.answer("within", "approximate", lambda scene: lambda i: i < scene.margin)
+plugin.answer("separation", "approximate", lambda s: lambda _: s.a.sizes[1] + len(s.a.shape) + len(s.b.triangles))
 plugin.serve()

@@ -103,7 +103,7 @@ measure: {repeats: 2}
 
 #[test]
 #[ignore = "needs Python and a C++ compiler"]
-fn a_margin_arrives() {
+fn a_margin_and_convex_shapes_arrive() {
     let sandbox = with_both_kits();
     sandbox.write("echo.py", include_str!("echo.py"));
     sandbox.write("echo.cpp", include_str!("echo.cpp"));
@@ -111,12 +111,18 @@ fn a_margin_arrives() {
     sandbox.write(
         "e.yaml",
         "
-query: within
-scenes: {a: {shape: box}, poses: {gaps: [0.1], count: 3}, margin: 1.5}
+query: [within, separation]
+scenes:
+  - {a: {shape: box}, poses: {gaps: [0.1], count: 3}, margin: 1.5}
+  - {kind: convex, a: {shape: cone, length: 0.5}, b: {shape: box}, poses: {gaps: 1, count: 1}}
+exclude: {scene: scene-1, query: within}
 plugins: {cpp: ./echo, python: python3 echo.py}
 backends: [cpp, python]
 ",
     );
     sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
-    assert_eq!(answers(&sandbox, "out"), [["1", "1", "0"]; 2]);
+    assert_eq!(
+        answers(&sandbox, "out"),
+        [&["1", "1", "0"][..], &["1", "1", "0"], &["16.5"], &["16.5"]]
+    );
 }

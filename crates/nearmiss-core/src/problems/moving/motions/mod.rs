@@ -53,7 +53,7 @@ fn unit_length(a: &Body, b: &Body) -> f64 {
         .unwrap_or(1.0)
 }
 
-/// Reads a table of [poses](crate::parse_poses) that also has the columns `vx,vy,vz`, and may have
+/// Reads a table of poses that also has the columns `vx,vy,vz`, and may have
 /// `wx,wy,wz`. `path` is only for messages.
 pub fn parse_motions(path: &Path, bytes: &[u8]) -> Result<Motions, SceneError> {
     let parse = || {

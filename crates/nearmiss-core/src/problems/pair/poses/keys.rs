@@ -33,7 +33,7 @@ const GAPS: Key = Key::new(
     Form::List(&Form::Number),
     "Gaps from first contact, in smaller diagonals. A negative one is travel past it",
 );
-const COUNT: Key = Key::or(
+pub(crate) const COUNT: Key = Key::or(
     "count",
     Form::Whole(1, MOST_POSES as u64),
     Value::Integer(100),
@@ -141,6 +141,11 @@ impl PoseSpec {
             PoseSource::Gaps(gaps) => gaps.len() * self.count,
             _ => self.count,
         }
+    }
+
+    /// Its `gaps`, if it has any, and the poses that each gets.
+    pub(crate) fn gaps(&self) -> Option<(&[f64], usize)> {
+        if let PoseSource::Gaps(gaps) = &self.source { Some((gaps, self.count)) } else { None }
     }
 
     pub(crate) fn describe(&self) -> String {

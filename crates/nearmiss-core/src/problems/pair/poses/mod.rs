@@ -3,7 +3,7 @@
 pub(crate) mod columns;
 pub(crate) mod file;
 mod gaps;
-pub(super) mod keys;
+pub(crate) mod keys;
 mod path;
 mod slide;
 mod uniform;
@@ -35,7 +35,7 @@ pub struct Poses {
 }
 
 impl Poses {
-    fn unlabelled(poses: Vec<Pose>) -> Self {
+    pub(crate) fn unlabelled(poses: Vec<Pose>) -> Self {
         Self { poses, labels: Vec::new(), gaps: None, sequence: false }
     }
 }

@@ -16,11 +16,11 @@ impl Query {
     pub const Within: Self = Self::new("within");
 }
 
-const MARGIN: Key = Key::or(
+pub(crate) const MARGIN: Key = Key::or(
     "margin",
     Form::AtLeast(0.0),
     Value::Number(0.0),
-    "For `within`: the greatest distance that is a hit, in the meshes' own unit",
+    "For `within`: the greatest distance that is a hit, in the shapes' own unit",
 );
 
 /// Answers [`Query::Within`].

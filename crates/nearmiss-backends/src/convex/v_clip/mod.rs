@@ -1,0 +1,101 @@
+//! V-Clip (Mirtich 1998): a walk between the features of two polytopes, until each is in the
+//! other's Voronoi region.
+//!
+//! Every step comes closer or moves to a smaller feature. It finds that the shapes overlap, but no
+//! depth: their separation is then given as 0.
+
+mod features;
+mod steps;
+
+use nearmiss_core::{
+    About, Backend, Capabilities, ConvexBackend, Family, Guarantee, Params, Probe, Query, Scene,
+    Unsupported,
+};
+use nearmiss_geometry::convex::{Convex, Separation, unit};
+use nearmiss_geometry::{Pose, Vec3};
+
+use self::features::{Feature, Features, Placed};
+use self::steps::Step;
+use super::support::solid_polytopes;
+
+#[derive(Clone)]
+pub(crate) struct VClip {
+    warm_start: bool,
+}
+
+impl Backend for VClip {
+    const ABOUT: About = About::new(
+        "v-clip",
+        Family::Convex,
+        "a walk to the closest features of \
+        two polytopes, by clipping against Voronoi regions; it gives no depth",
+    )
+    .citing(
+        "B. Mirtich: V-Clip: fast and robust polyhedral collision detection. ACM \
+            Transactions on Graphics, 1998",
+    );
+
+    fn new(params: &mut Params) -> Self {
+        let help = "in a sequence, start from the last pose's closest features";
+        Self { warm_start: params.at_query_time(|params| params.flag("warm_start", true, help)) }
+    }
+
+    fn capabilities(claim: &mut Capabilities<Self>) {
+        claim.convex();
+    }
+
+    fn guarantee(&self, _: Query, _: Option<&Scene>) -> Guarantee {
+        Guarantee::Approximate
+    }
+}
+
+impl ConvexBackend for VClip {
+    type Model = [Features; 2];
+    type Scratch = [Feature; 2];
+
+    fn build(&self, shapes: [&Convex; 2]) -> Result<[Features; 2], Unsupported> {
+        Ok(solid_polytopes(shapes)?.map(Features::new))
+    }
+
+    fn memory_bytes(&self, [a, b]: &[Features; 2]) -> usize {
+        a.memory_bytes() + b.memory_bytes()
+    }
+
+    fn separation(
+        &self,
+        [a, b]: &[Features; 2],
+        pose: &Pose,
+        pair: &mut [Feature; 2],
+        probe: &mut impl Probe,
+    ) -> Separation {
+        let shapes = [Placed { features: a, pose: &Pose::IDENTITY }, Placed { features: b, pose }];
+        // Rounding can lead it in a circle. Brent's method finds that, by comparing with the pair
+        // at the last power of two.
+        let mut marked = *pair;
+        for count in 1_usize.. {
+            probe.iterations(1);
+            match steps::step(&shapes, pair) {
+                Step::Overlap => return Separation::along(0.0, Vec3::zeros()),
+                Step::Moved if *pair != marked => {
+                    marked = if count.is_power_of_two() { *pair } else { marked }
+                }
+                Step::Moved | Step::Closest => break,
+            }
+        }
+        let [on_a, on_b] = steps::closest_points(&shapes, *pair);
+        Separation {
+            distance: (on_b - on_a).norm(),
+            normal: unit(&(on_b - on_a)).unwrap_or_default(),
+            on_a,
+            on_b,
+        }
+    }
+
+    fn remembers(&self) -> bool {
+        self.warm_start
+    }
+
+    fn forget(&self, pair: &mut [Feature; 2]) {
+        *pair = Default::default();
+    }
+}

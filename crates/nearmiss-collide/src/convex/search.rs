@@ -1,0 +1,94 @@
+//! GJK in floating point. It says what it has proved, and where it has proved nothing.
+
+use nearmiss_geometry::Vec3;
+use nearmiss_geometry::convex::{Extremes, Separation};
+
+use super::shape::Pair;
+use super::simplex::{Point, Simplex};
+
+/// What rounding may do to a height, along a direction whose components' sizes sum to 1. Turning
+/// the direction, posing a vertex, choosing it and taking its height lose under 64 times 2⁻⁵³ of
+/// the reach.
+pub(super) const ROUNDING: f64 = 64.0 * f64::EPSILON;
+/// A distance is known when its bounds are this close: for polytopes, and for other shapes.
+pub(super) const TOLERANCES: [f64; 2] = [5e-14, 2e-12];
+const MOST_STEPS: usize = 128;
+
+/// How a search has ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    /// The cores are surely further apart than the margin.
+    Beyond,
+    /// The simplex is within the margin.
+    Near,
+    /// It is around the origin, as far as rounding can tell.
+    Around,
+    /// It is the nearest there is, and the cores are surely apart.
+    Nearest,
+    /// None of those is known.
+    Undecided,
+}
+
+#[derive(Default)]
+pub(super) struct Search {
+    pub(super) simplex: Simplex,
+    pub(super) steps: usize,
+    found: Vec<Extremes>,
+}
+
+impl Search {
+    /// With a margin, in the pair's unit, it ends as soon as it knows on which side of that the
+    /// distance is.
+    #[inline(always)]
+    pub(super) fn run(&mut self, pair: &Pair, margin: Option<f64>) -> End {
+        let tolerance = TOLERANCES[usize::from(!pair.are_polytopes())];
+        self.found.resize(MOST_STEPS, Extremes::default());
+        let found = &mut self.found[..MOST_STEPS];
+        let mut simplex = Simplex { direction: pair.first_direction(), ..Simplex::default() };
+        // Both bounds on the distance are times the direction's length.
+        let (mut step, mut upper) = (0, f64::INFINITY);
+        let end = loop {
+            let (direction, squared) = (simplex.direction, simplex.direction.norm_squared());
+            if step == MOST_STEPS || squared < 1e-200 {
+                break End::Undecided;
+            }
+            if margin.is_some_and(|margin| upper * upper < margin * margin * squared) {
+                break End::Near;
+            }
+            let extremes @ [a, b] = pair.extremes(&direction);
+            let new = Point { at: (a - b) * pair.scale, step };
+            (found[step], step) = (extremes, step + 1);
+            let lower = -direction.dot(&new.at);
+            let sure = lower - ROUNDING * direction.abs().sum();
+            if margin.is_some_and(|margin| sure > 0.0 && sure * sure >= margin * margin * squared) {
+                break End::Beyond;
+            }
+            if (upper - lower) * (upper - lower).abs() <= tolerance * tolerance * squared {
+                break if sure > 0.0 { End::Nearest } else { End::Undecided };
+            }
+            simplex.add(new);
+            if simplex.len == 4 {
+                break End::Around;
+            }
+            upper = -simplex.direction.dot(&new.at);
+        };
+        (self.simplex, self.steps) = (simplex, step);
+        end
+    }
+
+    /// The points of A and B that make the simplex. Any beyond its length are stale.
+    #[inline(always)]
+    pub(super) fn extremes(&self) -> [Extremes; 4] {
+        self.simplex.points.map(|point| self.found[point.step])
+    }
+
+    /// The simplex's point that is nearest to the origin, as a separation.
+    #[inline(always)]
+    pub(super) fn nearest(&self, pair: &Pair) -> Separation {
+        let Simplex { points, len, direction } = &self.simplex;
+        let length = direction.norm();
+        let normal = if length > 1e-100 && *len < 4 { direction / length } else { Vec3::zeros() };
+        let parts = self.simplex.weights().into_iter().zip(self.extremes()).take(*len);
+        Separation::mixing(-normal.dot(&points[0].at) / pair.scale, normal, parts)
+    }
+}

@@ -1,0 +1,55 @@
+//! `within` of two convex solids, and `overlap`, which is that without a margin.
+
+use serde::{Deserialize, Serialize};
+
+use super::scene::ConvexScene;
+use super::truth::Known;
+use crate::problem::{Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict};
+use crate::{Query, Unsupported};
+
+pub(super) struct WithinQuery<const HAS_MARGIN: bool>;
+
+/// The oracle's verdict, and whether the other is as right.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Nearness {
+    is_within: bool,
+    is_tie: bool,
+}
+
+impl Answer for Nearness {
+    fn headline(&self) -> String {
+        self.is_within.headline()
+    }
+}
+
+impl<const HAS_MARGIN: bool> Question for WithinQuery<HAS_MARGIN> {
+    const QUERY: Query = if HAS_MARGIN { Query::Within } else { Query::Overlap };
+    type Scene = ConvexScene;
+    type Answer = bool;
+    type Truth = Nearness;
+
+    fn describe() -> QueryDescription {
+        let definition = "Between convex shapes the sign is exact for polytopes. With a curved \
+            shape, either answer is right within 10⁻⁹ of the coordinates.";
+        QueryDescription::new(ErrorKind::Hit, definition)
+    }
+
+    fn truth(scene: &ConvexScene, done: Done) -> Result<Vec<Nearness>, Unsupported> {
+        let margin = if HAS_MARGIN { scene.margin } else { 0.0 };
+        let nearness = |Known { separation, right: [low, high], overlap, .. }| {
+            let is_sure = overlap == Some(true) || margin == 0.0 && overlap.is_some();
+            Nearness {
+                is_within: separation <= margin,
+                is_tie: !is_sure && (low..=high).contains(&margin),
+            }
+        };
+        Ok(scene.truths(done).into_iter().map(nearness).collect())
+    }
+
+    fn judge(_: &ConvexScene, answers: &[bool], truths: &[Nearness]) -> Scores {
+        let verdict = |(&said, is): (&bool, &Nearness)| {
+            Verdict::of_hit(said, if is.is_tie { said } else { is.is_within })
+        };
+        Scores::of_rates(answers.iter().zip(truths).map(verdict).collect())
+    }
+}
