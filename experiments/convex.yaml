@@ -42,14 +42,18 @@ claims:
       - of: iterations
         filter: {scene_group: ellipsoids, backend: gjk, variant: [polyak, nesterov]}
         less_than: {variant: plain}
+    figure: {x: tolerance, y: iterations, series: variant, filter: {scene_group: ellipsoids, backend: gjk}}
   - claim: From 1,000 vertices on, hill climbing is faster than a scan.
     tests:
       - of: mean_us
         filter: {scene_group: sizes, backend: gjk, support: climb, a.vertices: [1000, 10000, 100000]}
         less_than: {support: scan}
+    figure: {x: a.vertices, y: mean_us, filter: {scene_group: sizes}}
   - claim: On a slow path, a warm start leaves a few steps a pose, whatever the vertices.
     tests:
       - {of: iterations, filter: {scene_group: paths, warm_start: true}, at_most: 8}
+    figure: {x: a.vertices, y: iterations, filter: {scene_group: paths}}
   - claim: MPR's depth is not the least one.
     tests:
       - {of: mean_abs_error, filter: {scene_group: polytopes, query: separation, backend: mpr, gap: -0.1}, at_least: 1.0e-4}
+    figure: {x: gap, y: mean_abs_error, filter: {scene_group: polytopes, query: separation, backend: mpr}}
