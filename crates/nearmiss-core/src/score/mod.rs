@@ -1,5 +1,6 @@
 //! Answers against the oracle's.
 
+pub(crate) mod nearness;
 pub(crate) mod placement;
 mod scaled;
 #[cfg(test)]

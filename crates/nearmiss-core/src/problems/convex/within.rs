@@ -1,26 +1,12 @@
 //! `within` of two convex solids, and `overlap`, which is that without a margin.
 
-use serde::{Deserialize, Serialize};
-
 use super::scene::ConvexScene;
 use super::truth::Known;
-use crate::problem::{Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict};
+use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
+use crate::score::nearness::Nearness;
 use crate::{Query, Unsupported};
 
 pub(super) struct WithinQuery<const HAS_MARGIN: bool>;
-
-/// The oracle's verdict, and whether the other is as right.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Nearness {
-    is_within: bool,
-    is_tie: bool,
-}
-
-impl Answer for Nearness {
-    fn headline(&self) -> String {
-        self.is_within.headline()
-    }
-}
 
 impl<const HAS_MARGIN: bool> Question for WithinQuery<HAS_MARGIN> {
     const QUERY: Query = if HAS_MARGIN { Query::Within } else { Query::Overlap };
@@ -47,9 +33,6 @@ impl<const HAS_MARGIN: bool> Question for WithinQuery<HAS_MARGIN> {
     }
 
     fn judge(_: &ConvexScene, answers: &[bool], truths: &[Nearness]) -> Scores {
-        let verdict = |(&said, is): (&bool, &Nearness)| {
-            Verdict::of_hit(said, if is.is_tie { said } else { is.is_within })
-        };
-        Scores::of_rates(answers.iter().zip(truths).map(verdict).collect())
+        Nearness::judge(answers, truths)
     }
 }

@@ -1,13 +1,12 @@
 //! `within`: whether the surfaces are no further apart than a margin.
 
 use nearmiss_geometry::Pose;
-use serde::{Deserialize, Serialize};
 
 use crate::problem::{
-    Answer, Case, Done, ErrorKind, Form, Key, QueryDescription, Question, SceneData, Scores,
-    Verdict,
+    Case, Done, ErrorKind, Form, Key, QueryDescription, Question, SceneData, Scores,
 };
 use crate::problems::pair::passes::{Ask, At};
+use crate::score::nearness::Nearness;
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported, Value};
 
 #[expect(non_upper_case_globals, reason = "it reads as a variant")]
@@ -54,20 +53,6 @@ impl<B: Within> Ask<B> for WithinQuery {
     }
 }
 
-/// The oracle's verdict.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Nearness {
-    is_within: bool,
-    /// Whether only rounding tells the distance from the margin. Touching is decided exactly.
-    is_tie: bool,
-}
-
-impl Answer for Nearness {
-    fn headline(&self) -> String {
-        self.is_within.headline()
-    }
-}
-
 impl Question for WithinQuery {
     const QUERY: Query = Query::Within;
     const ARGUMENTS: &[Key] = &[MARGIN];
@@ -94,10 +79,7 @@ impl Question for WithinQuery {
     }
 
     fn judge(_: &PairScene, answers: &[bool], truths: &[Nearness]) -> Scores {
-        let verdict = |(&said, is): (&bool, &Nearness)| {
-            Verdict::of_hit(said, if is.is_tie { said } else { is.is_within })
-        };
-        Scores::of_rates(answers.iter().zip(truths).map(verdict).collect())
+        Nearness::judge(answers, truths)
     }
 
     /// In turn no margin, one just short of a sample's distance, and one just beyond it.
