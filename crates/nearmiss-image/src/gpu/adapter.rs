@@ -85,7 +85,7 @@ impl Gpu {
             ))
         })?;
         device.on_uncaptured_error(Arc::new(|error| match error {
-            // The lab knows these words from Rust's own allocator.
+            // The runner knows these words from Rust's own allocator.
             wgpu::Error::OutOfMemory { .. } => {
                 fail(&"memory allocation of a buffer or an image failed")
             }

@@ -1,7 +1,7 @@
 //! Timing the trials of a block.
 //!
 //! A group of trials take turns at their repeats, so a drift in the machine's speed hits all alike.
-//! Only one is ever at work, and the lab waits while it is. A [`Reference`] ties the groups
+//! Only one is ever at work, and the runner waits while it is. A [`Reference`] ties the groups
 //! together.
 
 use std::collections::{HashSet, VecDeque};
@@ -124,7 +124,7 @@ impl<'a> Turns<'a> {
 
     /// Starts trials until they are as many, or as large, as may be alive at once.
     fn start_group(&self, queue: &mut Queue<'a>) -> Result<Vec<Option<Member<'a>>>, RunError> {
-        // The bytes of the workers, and those that the lab holds for them.
+        // The bytes of the workers, and those that the runner holds for them.
         let (mut group, mut structures, mut bytes, mut held) = (Vec::new(), HashSet::new(), 0, 0);
         while let Some(&task) = queue.waiting.front() {
             let is_new = !self.shares || !structures.contains(&task.trial.structure);

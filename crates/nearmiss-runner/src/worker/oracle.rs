@@ -18,7 +18,7 @@ use nearmiss_experiment::InputError;
 use nearmiss_experiment::{Measure, SceneSpec};
 use nearmiss_results::Status;
 
-/// Beside the encoded answers, the lab holds them as the truth, in the cache, and as a trial's
+/// Beside the encoded answers, the runner holds them as the truth, in the cache, and as a trial's
 /// answers and errors.
 const COPIES: u64 = 12;
 

@@ -1,6 +1,6 @@
-//! What the lab and a worker say to each other. Both are one binary, so this has no version.
+//! What the runner and a worker say to each other. Both are one binary, so this has no version.
 //!
-//! The lab sends an [`Opening`]. For a trial it adds a scene, and gets `Result<BuildReport,
+//! The runner sends an [`Opening`]. For a trial it adds a scene, and gets `Result<BuildReport,
 //! Refusal>`, as it does for [`Request::Share`]. Each [`Pass`] gets what the method of `Built` with
 //! that name returns. The answers come with the most memory that the structure held while giving
 //! them.

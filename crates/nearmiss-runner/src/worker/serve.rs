@@ -18,7 +18,8 @@ use nearmiss_results::statistics::median_time;
 /// A build is repeated only while all of them together have taken less than this.
 pub(crate) const BUILD_BUDGET: Duration = Duration::from_millis(200);
 
-/// Builds one structure, and makes passes over it until the lab hangs up. The process then exits.
+/// Builds one structure, and makes passes over it until the runner hangs up. The process then
+/// exits.
 pub fn serve(registry: &Registry) -> io::Result<()> {
     std::panic::set_hook(Box::new(|panic| match panic.payload().downcast_ref() {
         Some(Fault(fault)) => eprintln!("\n{FAULT_MARK} {fault}"),
@@ -26,7 +27,7 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     }));
     die_with_the_lab()?;
     let mut replies = take_stdout()?;
-    // Listening on another thread lets even a hung worker notice that the lab has gone.
+    // Listening on another thread lets even a hung worker notice that the runner has gone.
     let (sender, requests) = mpsc::channel();
     thread::Builder::new().spawn(move || {
         while Frame::read(&mut io::stdin().lock()).is_ok_and(|frame| sender.send(frame).is_ok()) {}
@@ -94,7 +95,7 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
 fn set_up(setup: &WorkerSetup, registry: &Registry) -> io::Result<Entry> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(setup.threads).use_current_thread();
     pool.build_global().map_err(io::Error::other)?;
-    // The threads' stacks count against the limit, but a failed allocation is what the lab
+    // The threads' stacks count against the limit, but a failed allocation is what the runner
     // recognises.
     limit_memory(setup.memory_limit)?;
     let mut registry = registry.clone();
