@@ -21,6 +21,7 @@ mod dyadic;
 mod exact;
 mod rulings;
 mod search;
+mod shallow;
 mod shape;
 mod simplex;
 mod table;

@@ -1,9 +1,11 @@
 //! The queries. In each, `pose` places shape B in shape A's frame.
 
+use fearless_simd::Simd;
 use nearmiss_geometry::convex::{Depth, Expansion, Extremes, Separation};
-use nearmiss_geometry::{Pose, Probe, Vec3};
+use nearmiss_geometry::{Pose, Probe, Vec3, dispatch};
 
 use super::search::{End, Search, TOLERANCES};
+use super::shallow::Shallow;
 use super::shape::{Pair, Shape};
 use super::{exact, rulings};
 use crate::simd::vectorized;
@@ -19,6 +21,7 @@ const MOST_POINTS: usize = 256;
 #[derive(Default)]
 pub struct Workspace {
     search: Search,
+    shallow: Shallow,
     expansion: Expansion,
     /// Those of the latest query.
     steps: usize,
@@ -97,7 +100,8 @@ impl Workspace {
         self.steps = self.search.steps;
         if end == End::Around && self.search.simplex.surely_encloses() {
             let extremes = self.search.extremes();
-            if let Ok(depth) = self.depth(pair, &extremes) {
+            let quick = pair.are_polytopes().then(|| self.shallow_depth(pair, &extremes)).flatten();
+            if let Some(depth) = quick.or_else(|| self.depth(pair, &extremes).ok()) {
                 return depth;
             }
         }
@@ -132,6 +136,11 @@ impl Workspace {
             exact::search(pair, &self.search.extremes()[..self.search.simplex.len], any_gap);
         self.steps += outcome.steps + 1;
         outcome
+    }
+
+    #[inline(never)]
+    fn shallow_depth(&mut self, pair: &Pair, simplex: &[Extremes; 4]) -> Option<Separation> {
+        dispatch!(pair.level(), simd => self.shallow.depth(simd, pair, simplex, &mut self.steps))
     }
 
     /// For cores that share a point. If A − B has no volume, gives its normal.
