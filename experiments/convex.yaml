@@ -49,10 +49,12 @@ claims:
         filter: {scene_group: sizes, backend: gjk, support: climb, a.vertices: [1000, 10000, 100000]}
         less_than: {support: scan}
     figure: {x: a.vertices, y: mean_us, filter: {scene_group: sizes}}
-  - claim: On a slow path, a warm start leaves a few steps a pose, whatever the vertices.
+  - claim: On a slow path a warm start gives near-constant time, so that 10,000 vertices take less than 100 do from cold.
     tests:
-      - {of: iterations, filter: {scene_group: paths, warm_start: true}, at_most: 8}
-    figure: {x: a.vertices, y: iterations, filter: {scene_group: paths}}
+      - of: median_us
+        filter: {scene_group: paths, backend: gjk, warm_start: true, a.vertices: 10000}
+        less_than: {warm_start: false, a.vertices: 100}
+    figure: {x: a.vertices, y: median_us, filter: {scene_group: paths}}
   - claim: MPR's depth is not the least one.
     tests:
       - {of: mean_abs_error, filter: {scene_group: polytopes, query: separation, backend: mpr, gap: -0.1}, at_least: 1.0e-4}

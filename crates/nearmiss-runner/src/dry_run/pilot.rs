@@ -8,7 +8,7 @@ use nearmiss_core::problem::AnswerList;
 use nearmiss_core::{FEW_POSES, Query, Scene};
 
 use crate::progress::Progress;
-use crate::worker::{Assignment, BUILD_BUDGET, Failure, Frame, Pass, Slot, ask_oracle};
+use crate::worker::{Assignment, BUILD_BUDGET, Failure, Frame, LONG_PASS, Pass, Slot, ask_oracle};
 use nearmiss_experiment::Measure;
 use nearmiss_experiment::Task;
 use nearmiss_experiment::{InputError, Plan};
@@ -157,10 +157,12 @@ fn try_out(
     // frames one by sample.
     let (passes, rebuild) =
         if scene.has_frames() { (measure.repeats + 2, build) } else { (measure.repeats + 3, 0.0) };
-    let cost = |pass: Duration| Cost {
-        setup,
-        passes: passes as f64 * (pass.as_secs_f64() * scale + rebuild)
-            + task.scene.recipe.samples() as f64 * SCORING_SECONDS_A_SAMPLE,
+    let cost = |pass: Duration| {
+        let pass = pass.as_secs_f64() * scale;
+        let is_warmed = pass < LONG_PASS.as_secs_f64() && !scene.has_frames();
+        let passes = (passes + if is_warmed { measure.repeats } else { 0 }) as f64;
+        let scoring = task.scene.recipe.samples() as f64 * SCORING_SECONDS_A_SAMPLE;
+        Cost { setup, passes: passes * (pass + rebuild) + scoring }
     };
     let start = Instant::now();
     if let Err(failure) = slot.pass::<Result<(AnswerList, u64), String>>(Pass::Answers) {

@@ -5,7 +5,6 @@
 //! together.
 
 use std::collections::{HashSet, VecDeque};
-use std::time::Duration;
 
 use nearmiss_experiment::Task;
 use nearmiss_results::Record;
@@ -15,10 +14,7 @@ use super::measurements::{Measurements, Member};
 use super::reference::Reference;
 use super::{answers, pictures, summary};
 use crate::error::RunError;
-use crate::worker::{Assignment, BuildReport, Failure, Pass, Slot};
-
-/// After a pass this long, what was in the caches before it makes no difference.
-const LONG_PASS: Duration = Duration::from_millis(50);
+use crate::worker::{Assignment, BuildReport, Failure, Slot};
 
 struct Turns<'a> {
     block: &'a Block<'a>,
@@ -96,25 +92,15 @@ impl<'a> Turns<'a> {
         reference: &mut Reference,
         queue: &mut Queue<'a>,
     ) -> Result<bool, RunError> {
-        let (size, mut previous) = (group.len() + usize::from(reference.guest.is_some()), None);
-        let mut repeat = |Member { task, slot, measured }: &mut Member, is_guest: bool| {
-            // A trial that follows another on the same structure finds it in the caches. So must
-            // all.
-            let structure = (task.trial.structure, is_guest);
-            let is_cold = previous.replace(structure) != Some(structure);
-            if self.shares
-                && is_cold
-                && measured.passes.last().is_none_or(|pass| pass.total() < LONG_PASS)
-            {
-                slot.pass::<Duration>(Pass::Time)?;
-            }
+        let size = group.len() + usize::from(reference.guest.is_some());
+        let repeat = |Member { slot, measured, .. }: &mut Member| {
             measured.repeat(slot, &self.block.stage.made.scene)
         };
         // Each round starts one further on, so that no trial always follows the same wait.
         for turn in (0..self.block.run.measure().repeats).flat_map(|round| round..round + size) {
             if let Some(place) = group.get_mut(turn % size) {
-                self.advance(place, queue, |member| repeat(member, false))?;
-            } else if reference.guest.as_mut().is_some_and(|guest| repeat(guest, true).is_err()) {
+                self.advance(place, queue, repeat)?;
+            } else if reference.guest.as_mut().is_some_and(|guest| repeat(guest).is_err()) {
                 reference.dismiss();
                 return Ok(false);
             }

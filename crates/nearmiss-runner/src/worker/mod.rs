@@ -16,7 +16,7 @@ pub(crate) use failure::Failure;
 pub(crate) use oracle::ask_oracle;
 pub use protocol::WORKER_COMMAND;
 pub(crate) use protocol::{Assignment, BuildReport, Frame, Pass};
-pub(crate) use serve::BUILD_BUDGET;
 pub use serve::serve;
+pub(crate) use serve::{BUILD_BUDGET, LONG_PASS};
 pub(crate) use slot::Slot;
 pub(crate) use untimed::UntimedWorker;

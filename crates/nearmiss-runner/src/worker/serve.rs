@@ -18,6 +18,9 @@ use nearmiss_results::statistics::median_time;
 /// A build is repeated only while all of them together have taken less than this.
 pub(crate) const BUILD_BUDGET: Duration = Duration::from_millis(200);
 
+/// After a pass this long, what was in the caches before it makes no difference.
+pub(crate) const LONG_PASS: Duration = Duration::from_millis(50);
+
 /// Builds one structure, and makes passes over it until the runner hangs up. The process then
 /// exits.
 pub fn serve(registry: &Registry) -> io::Result<()> {
@@ -112,7 +115,12 @@ fn make(pass: Pass, built: &mut dyn Built) -> Frame {
             let answers = built.answers().map_err(|reason| reason.to_string());
             Frame::encode(&answers.map(|answers| (answers, built.memory_bytes() as u64)))
         }
-        Pass::Time => Frame::encode(&built.time()),
+        Pass::Time => {
+            // A worker that has just woken finds the caches cold, and perhaps another core. That
+            // would add up to half to a short pass.
+            let first = built.time();
+            Frame::encode(&if first < LONG_PASS { built.time() } else { first })
+        }
         Pass::SampleTimes => Frame::encode(&built.sample_times()),
         Pass::Counters => Frame::encode(&built.counters()),
         Pass::Slice(cut, points) => Frame::encode(&built.slice(cut, &points)),
