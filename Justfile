@@ -32,7 +32,7 @@ tables page command: build
 # Reproduce the figures of docs/performance.md. Keep the machine quiet
 bench: peers (measure "threads") (measure "refit") (measure "million-bodies") (measure "field-memory") \
        (measure "ldi-scaling") (measure "resolution") (measure "convex-concave") (measure "deforming-pair") \
-       (measure "peers") (measure "duel") (measure "many-proxies")
+       (measure "peers") (measure "duel") (measure "many-proxies") (measure "robots") (measure "robot-scaling")
     cargo run --release --example empty -- run --set backends=empty --set query=intersect --out runs/empty --overwrite
 
 # The figures that are measured on public data: a folder with meshes/, the cases of bench/libraries.py, and ccd/
@@ -77,7 +77,7 @@ fuzz seconds="60" *targets="obj off ply stl gltf table experiment":
         fuzz/corpus/$target fuzz/seeds/$target -- -max_total_time={{ seconds }} -timeout=10 || exit; done
 
 # Run the headline experiments and the textbooks' claims again, into reports/. Keep the machine quiet
-reports: peers (report "five-families") (report "peers") (report "scaling") (report "tunnelling") (report "ccd-solvers")
+reports: peers (report "five-families") (report "peers") (report "scaling") (report "tunnelling") (report "ccd-solvers") (report "convex")
     for file in experiments/claims/*.yaml; do \
         target/release/nearmiss run $file --out runs/claims/$(basename $file .yaml) --overwrite || exit; done
     rm -rf reports/claims

@@ -10,6 +10,7 @@ mod gather;
 mod hierarchy;
 mod probes;
 mod randomized;
+mod robot;
 mod subdivision;
 
 use nearmiss_core::Registry;
@@ -22,4 +23,5 @@ pub fn register(registry: &mut Registry) {
     randomized::register(registry);
     continuous::register(registry);
     convex::register(registry);
+    robot::register(registry);
 }

@@ -1,5 +1,5 @@
-//! Fast, exact collision queries on triangle meshes and on [`convex`] shapes. The backend `wide` of
-//! nearmiss times this code.
+//! Fast, exact collision queries on triangle meshes, [`convex`] shapes, a [`body`] of either kind,
+//! and a [`robot`]. The backend `wide` of nearmiss times this code.
 //!
 //! A [`Mesh`] is built once, and then meets any other at any pose, from any thread. Each thread
 //! asks through a [`Workspace`] of its own, so that a query allocates nothing.
@@ -15,9 +15,12 @@
 //! # Ok::<(), geometry::MeshError>(())
 //! ```
 
+pub mod body;
+mod bound;
 pub mod convex;
 mod fused;
 mod mesh;
+pub mod robot;
 mod simd;
 
 pub use mesh::{Mesh, NoSolid, Options, Quality, Update, Workspace};

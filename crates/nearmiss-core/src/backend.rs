@@ -90,6 +90,8 @@ pub enum Family {
     Other,
     /// Methods on two convex shapes.
     Convex,
+    /// Methods on a robot.
+    Robot,
 }
 
 impl Family {
@@ -102,6 +104,7 @@ impl Family {
         Self::Randomized,
         Self::Continuous,
         Self::Convex,
+        Self::Robot,
         Self::Peer,
         Self::Other,
     ];
@@ -117,6 +120,7 @@ impl fmt::Display for Family {
             Self::Randomized => "randomized",
             Self::Continuous => "continuous",
             Self::Convex => "convex",
+            Self::Robot => "robot",
             Self::Peer => "peer",
             Self::Other => "other",
         })

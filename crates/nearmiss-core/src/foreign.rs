@@ -51,6 +51,10 @@ impl<F: Foreign> Erased for Adopted<F> {
         false
     }
 
+    fn is_program(&self) -> bool {
+        true
+    }
+
     fn device(&self) -> Result<Option<Device>, Unsupported> {
         Ok(None)
     }

@@ -61,6 +61,7 @@ pub use problems::pair::{Meshes, PairBackend, PairScene, Posable, PosableScratch
 pub use problems::pairs_within::PairsWithin;
 pub use problems::points::{PointsScene, SignedDistance};
 pub use problems::primitives::Elementary;
+pub use problems::robot::{PathBackend, RobotBackend};
 pub use registry::{Capabilities, Configured, Entry, Registry};
 pub use scene::{FEW_POSES, Scene};
 pub use spelling::suggest;

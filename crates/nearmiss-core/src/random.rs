@@ -24,6 +24,9 @@ pub enum Purpose {
     Copies = 14,
     Polytope = 15,
     ConvexPoses = 16,
+    Configurations = 17,
+    Edges = 18,
+    Layout = 19,
 }
 
 /// A stream of random numbers.
@@ -65,7 +68,7 @@ impl Stream {
     }
 
     /// Marsaglia's polar method. `rand_distr`'s own normals call the platform's `ln` and `exp`.
-    fn normal_pair(&mut self) -> [f64; 2] {
+    pub(crate) fn normal_pair(&mut self) -> [f64; 2] {
         loop {
             let [x, y]: [f64; 2] = self.0.sample(UnitDisc);
             let squared = x * x + y * y;

@@ -106,6 +106,8 @@ pub struct MadeScene {
     pub gaps: Option<Vec<f64>>,
     /// The same for `speeds.csv`.
     pub speeds: Option<Vec<f64>>,
+    /// A query whose samples are others, with their labels. It has no gaps.
+    pub other_samples: Option<(Query, Vec<LabelColumn>)>,
     /// The right answers that came in a file.
     pub truths: Vec<(Query, AnswerList)>,
 }
@@ -123,7 +125,16 @@ impl MadeScene {
             labels,
             gaps,
             speeds,
+            other_samples: None,
             truths,
+        }
+    }
+
+    /// The labels and the gaps of a query's samples.
+    pub fn samples_of(&self, query: Query) -> (&[LabelColumn], Option<&[f64]>) {
+        match &self.other_samples {
+            Some((other, labels)) if *other == query => (labels, None),
+            Some(_) | None => (&self.labels, self.gaps.as_deref()),
         }
     }
 

@@ -75,6 +75,9 @@ pub(crate) trait Erased: Any + Send + Sync {
     fn offered(&self, query: Query, wanted: TypeId) -> Option<Box<dyn Any>>;
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee;
     fn reads_the_clock(&self) -> bool;
+    fn is_program(&self) -> bool {
+        false
+    }
     fn device(&self) -> Result<Option<Device>, Unsupported>;
     fn build(&self, query: Query, scene: &Scene, seed: u64) -> Result<Box<dyn Built>, Unsupported>;
 }
@@ -156,6 +159,11 @@ impl Configured {
         offer.map(|offer| *offer).ok_or_else(|| Unsupported::not_answered(self.name, query))
     }
 
+    /// Whether it is a plug-in, which makes only whole passes.
+    pub(crate) fn is_program(&self) -> bool {
+        self.backend.is_program()
+    }
+
     /// See [`Backend::guarantee`].
     pub fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
         self.backend.guarantee(query, scene)
@@ -205,8 +213,7 @@ pub struct Entry {
     /// The same, each with a kind of scene on which it does.
     claims: Vec<(Query, SceneKind)>,
     new: Arc<Constructor>,
-    /// Whether it may be a parameter of another.
-    pub(crate) can_be_inner: bool,
+    pub(crate) is_program: bool,
     peers: Peers,
 }
 
@@ -340,7 +347,7 @@ impl Registry {
             queries,
             claims,
             new,
-            can_be_inner: true,
+            is_program: false,
             peers: Peers::default(),
         })
     }
@@ -363,7 +370,7 @@ impl Registry {
             queries,
             claims,
             new,
-            can_be_inner: false,
+            is_program: true,
             peers: Peers::default(),
         });
     }

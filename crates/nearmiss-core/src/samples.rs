@@ -22,14 +22,19 @@ pub(crate) fn build<B: Answers<Q>, Q: Question>(
     scene: Q::Scene,
     seed: u64,
 ) -> Result<Box<dyn Built>, Unsupported> {
-    let (start, samples) = (Instant::now(), Q::samples(&scene));
+    let start = Instant::now();
     let model = backend.prepare(&scene, seed)?;
-    let build_time = start.elapsed();
-    Ok(Passes::<Q>::boxed(
-        Asking::<B, Q>::boxed(backend, Arc::new((model, scene))),
-        samples,
-        build_time,
-    ))
+    Ok(around::<B, Q>(backend, (model, scene), start.elapsed()))
+}
+
+/// The passes over a model that is built.
+pub(crate) fn around<B: Answers<Q>, Q: Question>(
+    backend: &B,
+    built: (B::Model, Q::Scene),
+    build_time: Duration,
+) -> Box<dyn Built> {
+    let samples = Q::samples(&built.1);
+    Passes::<Q>::boxed(Asking::<B, Q>::boxed(backend, Arc::new(built)), samples, build_time)
 }
 
 /// One thread's use of a structure.

@@ -98,11 +98,11 @@ pub(super) fn read<'a>(
             Fields::among(&variant.node, &keys)?;
             let configured =
                 settings::configure(&variant.node, params, |settings| entry.configure(settings))?;
-            specs.push(BackendSpec {
-                entry,
-                configured,
-                plugin: available.plugin(entry.about().name).cloned(),
-            });
+            let plugin = available
+                .plugin(entry.about().name)
+                .or(available.inner_plugin(configured.params()))
+                .cloned();
+            specs.push(BackendSpec { entry, configured, plugin });
         }
     }
     Ok(specs)

@@ -41,7 +41,9 @@ fn resolve(
         let is_files = of_files.contains(&key.as_str()) && value.number().is_err();
         match is_files.then(|| value.files()) {
             Some(Ok(files)) => files.iter().map(|(path, _)| path.display().to_string()).collect(),
-            Some(Err(_)) | None => resolve(value, keys, of_a_file.contains(&key.as_str())),
+            Some(Err(_)) | None => {
+                resolve(value, keys, is_path || of_a_file.contains(&key.as_str()))
+            }
         }
     };
     match &node.kind {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nearmiss_core::yaml::{Fields, Form, InputError, Key, Kind, Map, Node};
-use nearmiss_core::{Registry, suggest};
+use nearmiss_core::{Domain, Param, Registry, Value, suggest};
 use nearmiss_plugin::{Obstacle, PREFIX, Plugin, Program};
 use serde_json::json;
 
@@ -51,7 +51,7 @@ impl Backends {
     ) -> Result<Self, InputError> {
         let commands = fields.read(&PLUGINS, |node| commands(node, registry))?.unwrap_or_default();
         let mut available = Self { registry: registry.clone(), plugins: Vec::new(), commands };
-        let listed = listed(backends);
+        let listed = listed(backends, registry);
         for (name, _) in &listed {
             if available.registry.get(name).is_some() {
                 continue;
@@ -86,6 +86,14 @@ impl Backends {
 
     pub(crate) fn plugin(&self, name: &str) -> Option<&Arc<Plugin>> {
         self.plugins.iter().find(|plugin| plugin.name == name)
+    }
+
+    /// That among some parameters, at any depth.
+    pub(crate) fn inner_plugin(&self, params: &[Param]) -> Option<&Arc<Plugin>> {
+        params.iter().find_map(|param| {
+            let Value::Backend(backend) = &param.value else { return None };
+            self.plugin(&backend.0).or_else(|| self.inner_plugin(&param.inner))
+        })
     }
 
     /// The cure for a backend that is not known.
@@ -138,21 +146,40 @@ pub fn with_installed(registry: &Registry) -> (Registry, Vec<(String, String)>) 
     (all, unusable)
 }
 
-/// Each name in `backends`, with the keys under it. What is malformed is left for the reading of
-/// the backends to refuse.
-fn listed(backends: &Node) -> Vec<(String, Vec<String>)> {
-    let keys = |params: &Node| {
-        let maps =
-            params.one_or_more().unwrap_or_default().iter().filter_map(|map| map.entries().ok());
-        maps.flatten().map(|entry| entry.key.clone()).filter(|key| key != SWEEP.name).collect()
-    };
-    let names = |item: &Node| match &item.kind {
-        Kind::Map(entries) => {
-            entries.iter().map(|entry| (entry.key.clone(), keys(&entry.value))).collect()
+/// Each name in `backends`, or in a parameter that is a backend, with the keys under it. What is
+/// malformed is left for the reading of the backends to refuse.
+fn listed(backends: &Node, registry: &Registry) -> Vec<(String, Vec<String>)> {
+    let mut all = Vec::new();
+    for item in backends.one_or_more().unwrap_or_default() {
+        let Kind::Map(entries) = &item.kind else {
+            all.extend(item.text().ok().map(|name| (name, Vec::new())));
+            continue;
+        };
+        for entry in entries {
+            let maps = entry
+                .value
+                .one_or_more()
+                .unwrap_or_default()
+                .iter()
+                .filter_map(|map| map.entries().ok());
+            let given = Vec::from_iter(maps.flatten().filter(|it| it.key != SWEEP.name));
+            all.push((entry.key.clone(), given.iter().map(|it| it.key.clone()).collect()));
+            let params = registry
+                .get(&entry.key)
+                .map(|it| it.with_defaults().params().to_vec())
+                .unwrap_or_default();
+            let is_backend = |name: &str| {
+                params.iter().any(|it| it.name == name && matches!(it.domain, Domain::Backend(_)))
+            };
+            all.extend(
+                given
+                    .iter()
+                    .filter(|it| is_backend(&it.key))
+                    .flat_map(|it| listed(&it.value, registry)),
+            );
         }
-        _ => Vec::from_iter(item.text().ok().map(|name| (name, Vec::new()))),
-    };
-    backends.one_or_more().unwrap_or_default().iter().flat_map(names).collect()
+    }
+    all
 }
 
 fn commands(node: &Node, registry: &Registry) -> Result<Vec<(String, Program)>, InputError> {

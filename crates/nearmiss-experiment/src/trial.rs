@@ -17,7 +17,7 @@ pub struct Trial {
     pub backend: &'static str,
     /// With its parameters.
     pub configured: Configured,
-    /// If it is a program.
+    /// If it is a program, or has one as a parameter.
     pub plugin: Option<Arc<Plugin>>,
     /// Whether the backend is there, and claims the query.
     pub supported: bool,

@@ -19,6 +19,8 @@ pub enum FileKind {
     Buffer,
     /// A table, of at most 2 GiB.
     Table,
+    /// A URDF, an SRDF or a planning scene, of at most 64 MiB.
+    Description,
     /// An experiment or a part of one, of at most 4 MiB.
     Experiment,
 }
@@ -30,6 +32,11 @@ impl FileKind {
                 (4 << 30, "a mesh may have 4 GiB", "simplify it, or export it as binary PLY")
             }
             Self::Table => (2 << 30, "a table may have 2 GiB", "split it, or remove columns"),
+            Self::Description => (
+                64 << 20,
+                "a robot or a planning scene may have 64 MiB",
+                "keep its meshes in files of their own",
+            ),
             Self::Experiment => (
                 4 << 20,
                 "an experiment file may have 4 MiB",

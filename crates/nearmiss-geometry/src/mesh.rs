@@ -122,6 +122,16 @@ impl Mesh {
         Self::new(self.vertices.iter().map(map).collect(), self.indices.clone())
     }
 
+    /// The same with each axis scaled about the origin. A mirror also reverses the triangles, so
+    /// that they still face outward.
+    pub fn scaled(&self, factors: &Vec3) -> Result<Self, MeshError> {
+        let mut mesh = self.map_vertices(|vertex| vertex.component_mul(factors))?;
+        if factors.map(f64::signum).product() < 0.0 {
+            mesh.indices.iter_mut().for_each(|face| face.swap(1, 2));
+        }
+        Ok(mesh)
+    }
+
     /// Takes on the vertices of another frame of the same mesh, without allocating.
     ///
     /// # Panics

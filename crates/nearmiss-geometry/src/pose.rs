@@ -76,6 +76,40 @@ impl Pose {
         Self { rotation, translation }
     }
 
+    /// A pose whose matrix is a product of rotations, and so strays from one by a few roundings for
+    /// each factor.
+    #[inline(always)]
+    pub(crate) fn of_product(rotation: Mat3, translation: Vec3) -> Self {
+        Self { rotation, translation }
+    }
+
+    /// A turn about a unit axis through the origin.
+    pub fn about(axis: &Vec3, angle: f64) -> Self {
+        let (sine, cosine) = libm::sincos(angle / 2.0);
+        Self::turned(Vec3::zeros(), [axis.x * sine, axis.y * sine, axis.z * sine, cosine])
+    }
+
+    /// Turns about the fixed x, y and z, in this order, and then a translation.
+    pub fn from_roll_pitch_yaw(translation: Vec3, angles: Vec3) -> Result<Self, PoseError> {
+        let [(sr, cr), (sp, cp), (sy, cy)] = [0, 1, 2].map(|axis| libm::sincos(angles[axis] / 2.0));
+        let quaternion = [
+            sr * cp * cy - cr * sp * sy,
+            cr * sp * cy + sr * cp * sy,
+            cr * cp * sy - sr * sp * cy,
+            cr * cp * cy + sr * sp * sy,
+        ];
+        Self::new(translation, quaternion)
+    }
+
+    /// The angles of [`from_roll_pitch_yaw`](Self::from_roll_pitch_yaw).
+    pub fn roll_pitch_yaw(&self) -> Vec3 {
+        // The roll is taken from what the yaw leaves, so the two agree however steep the pitch.
+        let yaw = libm::atan2(self.rotation[(1, 0)], self.rotation[(0, 0)]);
+        let rest = Self::about(&Vec3::z(), -yaw).rotation * self.rotation;
+        let roll = libm::atan2(-rest[(1, 2)], rest[(1, 1)]);
+        Vec3::new(roll, libm::atan2(-rest[(2, 0)], rest[(0, 0)]), yaw)
+    }
+
     #[inline]
     pub(crate) fn moved_to(self, translation: Vec3) -> Self {
         Self { translation, ..self }
@@ -154,6 +188,14 @@ impl Pose {
         let r = &self.rotation;
         let row = |i: usize| r[(i, 0)] * v.x + r[(i, 1)] * v.y + r[(i, 2)] * v.z;
         Vec3::new(row(0), row(1), row(2))
+    }
+
+    /// Turns a direction of A into B's frame.
+    #[inline]
+    pub fn unrotate(&self, v: &Vec3) -> Vec3 {
+        let r = &self.rotation;
+        let column = |j: usize| r[(0, j)] * v.x + r[(1, j)] * v.y + r[(2, j)] * v.z;
+        Vec3::new(column(0), column(1), column(2))
     }
 
     /// Places a triangle of B in A's frame.

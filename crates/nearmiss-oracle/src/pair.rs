@@ -59,17 +59,22 @@ impl<'a> PairOracle<'a> {
 
     /// The least distance between the surfaces. It is exactly zero if they meet.
     pub fn distance(&self, pose: &Pose) -> Witness {
+        self.distance_between(pose, [0.0, f64::INFINITY])
+    }
+
+    /// The same, but any distance up to `enough` will do, and one above `limit` may be too great.
+    pub(crate) fn distance_between(&self, pose: &Pose, [enough, limit]: [f64; 2]) -> Witness {
         let (mut best, slack) = (Witness::NONE, self.slack(pose));
-        self.search(pose, f64::INFINITY, &|a, b| a.gap(b).0, &mut |_, a, b| {
+        self.search(pose, limit + slack, &|a, b| a.gap(b).0, &mut |_, a, b| {
             let witness = triangle_distance(a, b);
             if witness.distance < best.distance {
                 best = witness;
             }
             // Ties within rounding are not worth a visit, but a possible contact always is.
-            Some(if best.distance == 0.0 {
+            Some(if best.distance <= enough {
                 f64::NEG_INFINITY
             } else {
-                (best.distance - slack / 8.0).max(slack)
+                (best.distance - slack / 8.0).min(limit + slack).max(slack)
             })
         });
         best

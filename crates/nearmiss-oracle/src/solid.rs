@@ -27,7 +27,7 @@ pub fn overlap<'a>(solids @ [a, b]: [&'a Shells; 2]) -> impl Fn(&Pose) -> bool +
     }
 }
 
-fn holds(shells: &Shells, root: &Node, pose: &Pose, point: &Vec3) -> bool {
+pub(crate) fn holds(shells: &Shells, root: &Node, pose: &Pose, point: &Vec3) -> bool {
     shells
         .interior
         .holds(&shells.mesh, pose, point, |found| cast(&shells.mesh, root, pose, point, found))

@@ -6,7 +6,7 @@ use nearmiss_geometry::{Mesh, Pose, Vec3, closest_point_on_triangle};
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
     centre: Vec3,
-    axes: [Vec3; 3],
+    pub(crate) axes: [Vec3; 3],
     half: [f64; 3],
 }
 
@@ -38,7 +38,7 @@ impl Bounds {
         if flat.half.iter().product::<f64>() < patch.half.iter().product() { flat } else { patch }
     }
 
-    fn along(axes: [Vec3; 3], points: impl Iterator<Item = Vec3>) -> Self {
+    pub(crate) fn along(axes: [Vec3; 3], points: impl Iterator<Item = Vec3>) -> Self {
         let mut spans = [(f64::INFINITY, f64::NEG_INFINITY); 3];
         for point in points {
             for ((low, high), axis) in spans.iter_mut().zip(&axes) {
@@ -62,7 +62,7 @@ impl Bounds {
         Self { centre: self.centre + shift, ..*self }
     }
 
-    fn radius_along(&self, direction: &Vec3) -> f64 {
+    pub(crate) fn radius_along(&self, direction: &Vec3) -> f64 {
         self.axes.iter().zip(self.half).map(|(axis, half)| half * axis.dot(direction).abs()).sum()
     }
 

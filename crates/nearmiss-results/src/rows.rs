@@ -184,6 +184,10 @@ pub struct TrialRow {
     /// Its time in this group over that in group 0. Every time of this trial has been divided by
     /// it.
     pub drift: Option<f64>,
+    /// For a robot: the three pairs that it misses most often, each with its count.
+    pub missed_parts: Option<String>,
+    /// Likewise, those to which it gives most false hits.
+    pub false_hit_parts: Option<String>,
     /// The [`Score`]s that its query declares, by their columns' names. One that does not apply is
     /// absent.
     #[serde(skip)]

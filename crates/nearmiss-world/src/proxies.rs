@@ -3,8 +3,8 @@
 use crate::scene::{Proxy, Shape};
 use nearmiss_core::Unsupported;
 use nearmiss_geometry::rig::Rig;
-use nearmiss_geometry::volume::{Aabb, Fit, Obb, Sphere, Volume};
-use nearmiss_geometry::{Mat3, Mesh, Pose, Triangle, Vec3};
+use nearmiss_geometry::volume::{Capsule, Obb, Sphere, Volume};
+use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -48,43 +48,18 @@ impl Kind {
     }
 
     fn around(self, triangles: &[Triangle], bone: Option<usize>) -> Proxy {
-        // The hull's axes do not lean towards where the vertices are dense. On a cube they are
-        // arbitrary, so the mesh's own are tried too.
-        let fitted = Obb::fit(triangles.iter(), Fit::Hull);
-        let bounds = Aabb::around(triangles.iter().flatten().copied());
-        let longest = bounds.size().imax();
-        let axes = Mat3::from_fn(|row, column| f64::from(row == (longest + column) % 3));
-        let upright =
-            Obb::new(axes.tr_mul(&bounds.size()) / 2.0, &Pose::along(&axes, bounds.centre()));
-        let tightest =
-            if upright.half().product() <= fitted.half().product() { upright } else { fitted };
+        let tightest = Obb::tightest(triangles);
         let (shape, pose) = match self {
             Self::Sphere => {
                 let (centre, radius) = Sphere::fit(triangles.iter(), ()).parts();
                 (Shape::Sphere(radius), Pose::IDENTITY.shifted(&centre))
             }
             Self::Box => (Shape::Box(tightest.half() * 2.0), tightest.pose()),
-            Self::Capsule => capsule(triangles, &tightest.pose()),
+            Self::Capsule => {
+                let Capsule { pose, length, radius } = Capsule::fit(triangles, &tightest.pose());
+                (Shape::Capsule { length, radius }, pose)
+            }
         };
         Proxy { bone, shape, pose }
     }
-}
-
-/// The thinnest capsule along the x of a frame, and then the shortest.
-fn capsule(triangles: &[Triangle], frame: &Pose) -> (Shape, Pose) {
-    let inverse = frame.inverse();
-    let points = || triangles.iter().flatten().map(|point| inverse.apply(point));
-    let across: Vec<Triangle> =
-        points().map(|point| [Vec3::new(0.0, point.y, point.z); 3]).collect();
-    let (axis, radius) = Sphere::fit(across.iter(), ()).parts();
-    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-    for point in points() {
-        let cap = (radius * radius - (point - axis).yz().norm_squared()).max(0.0).sqrt();
-        (low, high) = (low.min(point.x + cap), high.max(point.x - cap));
-    }
-    let centre = Vec3::new(low.midpoint(high), axis.y, axis.z);
-    (
-        Shape::Capsule { length: (high - low).max(0.0), radius },
-        frame.after(&Pose::IDENTITY.shifted(&centre)),
-    )
 }

@@ -22,9 +22,9 @@ const MOST_CORNERS: usize = 8192;
 
 #[derive(Clone)]
 pub(crate) struct Advancement {
-    inner: Result<Configured, Unsupported>,
-    tolerance: f64,
-    iterations: u32,
+    pub(crate) inner: Result<Configured, Unsupported>,
+    pub(crate) tolerance: f64,
+    pub(crate) iterations: u32,
     slabs: bool,
 }
 
@@ -53,35 +53,36 @@ impl Backend for Advancement {
     fn new(params: &mut Params) -> Self {
         let (tolerance, iterations) = params.at_query_time(|params| {
             let help =
-                "the distance that counts as a contact, as a fraction of the smaller diagonal";
+                "the distance that counts as a contact, as a fraction of the smaller diagonal, or \
+                 the robot's";
             let tolerance = params.number("tolerance", 1e-4, 0.0..=1.0, help);
             let help =
                 "the most distance queries; after the last, the time reached counts as a contact";
             (tolerance, params.integer("iterations", 10_000, 1..=100_000_000, help))
         });
-        let slabs = params.flag(
-            "slabs",
-            true,
-            "whether the direction of approach is used, where the hulls are apart",
-        );
-        let inner = params.backend(
+        let help = "whether the direction of approach is used, where the hulls are apart";
+        let slabs =
+            params.only_for(&[Query::FirstContact], |params| params.flag("slabs", true, help));
+        let able = (&[Query::Distance, Query::Clearance][..], false);
+        let inner = params.backend_among(
             "backend",
             "wide",
-            Query::Distance,
+            able,
             "the distance query, with its parameters",
         );
         Self { inner, tolerance, iterations, slabs }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.first_contact();
+        claim.first_contact().path_collides();
     }
 
-    fn guarantee(&self, _: Query, scene: Option<&Scene>) -> Guarantee {
+    fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
+        let query = if query == Query::PathCollides { Query::Clearance } else { Query::Distance };
         match self
             .inner
             .as_ref()
-            .map(|inner| inner.guarantee(Query::Distance, super::as_pair(scene).as_ref()))
+            .map(|inner| inner.guarantee(query, super::as_pair(scene).as_ref()))
         {
             Ok(Guarantee::Exact | Guarantee::Conservative) => Guarantee::Conservative,
             _ => Guarantee::Approximate,

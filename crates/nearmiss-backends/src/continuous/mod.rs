@@ -1,13 +1,13 @@
 //! Methods that follow a motion between two frames.
 
-mod advancement;
+pub(crate) mod advancement;
 mod cubic;
 mod differences;
 mod features;
 mod impacts;
 mod inclusion;
 mod inner;
-mod stepped;
+pub(crate) mod stepped;
 mod swept;
 
 use nearmiss_core::{Registry, Scene};

@@ -11,8 +11,9 @@ use super::inner::Inner;
 
 #[derive(Clone)]
 pub(crate) struct Stepped {
-    inner: Result<Configured, Unsupported>,
-    steps: u32,
+    pub(crate) inner: Result<Configured, Unsupported>,
+    pub(crate) steps: u32,
+    pub(crate) resolution: f64,
     bisections: u32,
 }
 
@@ -34,41 +35,34 @@ impl Backend for Stepped {
         About::new("stepped", Family::Continuous, "a static backend, asked at evenly spaced times");
 
     fn new(params: &mut Params) -> Self {
-        let (steps, bisections) = params.at_query_time(|params| {
-            let steps = params.integer(
-                "steps",
-                16,
-                1..=1_000_000,
-                "the steps, each tested at its end, after time 0",
-            );
-            (
-                steps,
-                params.integer(
-                    "bisections",
-                    0,
-                    0..=52,
-                    "how often the first step that ends in a hit is halved",
-                ),
-            )
+        let (steps, bisections, resolution) = params.at_query_time(|params| {
+            let help = "the steps, each tested at its end, after time 0";
+            let steps = params.integer("steps", 16, 1..=1_000_000, help);
+            let help = "how often the first step that ends in a hit is halved";
+            let bisections = params.only_for(&[Query::FirstContact], |params| {
+                params.integer("bisections", 0, 0..=52, help)
+            });
+            let help = "the longest step in joint space; above 0, it takes the place of `steps`";
+            let resolution = params.only_for(&[Query::PathCollides], |params| {
+                params.number("resolution", 0.0, 0.0..=1e6, help)
+            });
+            (steps, bisections, resolution)
         });
-        let inner = params.backend(
-            "backend",
-            "wide",
-            Query::Intersect,
-            "the static test, with its parameters",
-        );
-        Self { inner, steps, bisections }
+        let able = (&[Query::Intersect, Query::Collides][..], false);
+        let inner =
+            params.backend_among("backend", "wide", able, "the static test, with its parameters");
+        Self { inner, steps, resolution, bisections }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
-        claim.first_contact();
+        claim.first_contact().path_collides();
     }
 
-    fn guarantee(&self, _: Query, scene: Option<&Scene>) -> Guarantee {
-        let query = if let Some(Scene::Moving(scene)) = scene {
-            query_for(&scene.a, &scene.b)
-        } else {
-            Query::Intersect
+    fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
+        let query = match scene {
+            _ if query == Query::PathCollides => Query::Collides,
+            Some(Scene::Moving(scene)) => query_for(&scene.a, &scene.b),
+            _ => Query::Intersect,
         };
         match self
             .inner

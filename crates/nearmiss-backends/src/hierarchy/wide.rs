@@ -16,6 +16,19 @@ use nearmiss_geometry::{Mesh, Pose, Vec3, Witness};
 use super::tree::Update;
 use crate::gather::Gather;
 
+/// The queries that its choices in building a tree bear on.
+const OF_MESHES: &[Query] = &[
+    Query::Intersect,
+    Query::Pairs,
+    Query::Contacts,
+    Query::Distance,
+    Query::Within,
+    Query::Overlap,
+    Query::Penetration,
+    Query::SignedDistance,
+    Query::SelfPairs,
+];
+
 #[derive(Clone)]
 pub(crate) struct Wide {
     options: Options,
@@ -41,7 +54,9 @@ impl Backend for Wide {
         let help = "the best instructions of this processor, the best short of AVX-512, those that \
             all of its kind have, or none";
         let mut options = Options::default();
-        options.simd = params.choice("simd", Instructions::Best, &choices, help);
+        options.simd = params.only_for(OF_MESHES, |params| {
+            params.choice("simd", Instructions::Best, &choices, help)
+        });
         let help = "in a sequence, a search starts from the triangles that met, or were closest, \
             at the last pose";
         let warm_start = params.only_for(&[Query::Intersect, Query::Distance], |params| {
@@ -49,8 +64,9 @@ impl Backend for Wide {
         });
         let help = "0 splits at the median and builds fastest; 1 scores some splits; 2 scores \
             more, and turns each box until it is tight";
-        options.quality = [Quality::Low, Quality::Medium, Quality::High]
-            [params.integer("quality", 2, 0..=2, help) as usize];
+        options.quality = [Quality::Low, Quality::Medium, Quality::High][params
+            .only_for(OF_MESHES, |params| params.integer("quality", 2, 0..=2, help))
+            as usize];
         let update = match Update::read(params) {
             Update::Refit => collide::Update::Refit,
             Update::Rebuild => collide::Update::Rebuild,
@@ -60,14 +76,17 @@ impl Backend for Wide {
 
     fn capabilities(claim: &mut Capabilities<Self>) {
         claim.intersect().pairs().contacts_from_pairs().distance().within();
-        claim.overlap().penetration().signed_distance().self_pairs().convex();
+        claim.overlap().penetration().signed_distance().self_pairs();
+        claim.convex().robot().path_collides();
     }
 
-    /// The depth of curved shapes is found by an iteration that has a limit.
+    /// The depth of curved shapes and the proof of an edge are iterations that have a limit.
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
         let has_polytopes =
             || scene.and_then(ConvexScene::of).is_some_and(|scene| scene.has_polytopes());
-        if query != Query::Separation || has_polytopes() {
+        if query == Query::PathCollides {
+            Guarantee::Conservative
+        } else if query != Query::Separation || has_polytopes() {
             Guarantee::Exact
         } else {
             Guarantee::Approximate

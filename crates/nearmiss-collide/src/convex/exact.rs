@@ -94,7 +94,7 @@ fn extreme<const N: usize>(
 ) -> Option<Vec3> {
     let (shape, doubt) = (pair.shapes[side], 4.0 * ROUNDING / pair.scale);
     let (rounded, own) =
-        if side == 0 { (*rounded, *rounded) } else { (-rounded, pair.in_b(&-rounded)) };
+        if side == 0 { (*rounded, *rounded) } else { (-rounded, pair.pose.unrotate(&-rounded)) };
     // Far from the origin, posing moves B's vertices by more than its table allows for.
     let near =
         shape.table()?.near((side == 0 || 2.0 * doubt < MARGIN * shape.reach).then_some(&own));

@@ -20,7 +20,7 @@
 mod dyadic;
 mod exact;
 mod rulings;
-mod search;
+pub(crate) mod search;
 mod shallow;
 mod shape;
 mod simplex;

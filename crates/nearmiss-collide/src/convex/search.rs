@@ -3,7 +3,6 @@
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::convex::{Extremes, Separation};
 
-use super::shape::Pair;
 use super::simplex::{Point, Simplex};
 
 /// What rounding may do to a height, along a direction whose components' sizes sum to 1. Turning
@@ -14,9 +13,35 @@ pub(super) const ROUNDING: f64 = 64.0 * f64::EPSILON;
 pub(super) const TOLERANCES: [f64; 2] = [5e-14, 2e-12];
 const MOST_STEPS: usize = 128;
 
+/// In the search's unit: curved shapes that are this close may be taken to touch.
+pub(crate) const TOUCHING: f64 = 1e-10;
+
+/// The set A − B of two convex shapes.
+pub(crate) trait Difference {
+    /// A power of two, times which none of its points is further than 1 from the origin. The
+    /// searches work in that unit.
+    fn scale(&self) -> f64;
+
+    /// One of the [`TOLERANCES`].
+    fn tolerance(&self) -> f64 {
+        TOLERANCES[1]
+    }
+
+    /// A guess at the direction from A to B, in that unit.
+    fn first_direction(&self) -> Vec3;
+
+    fn extremes(&self, direction: &Vec3) -> Extremes;
+}
+
+/// The scale of a difference that reaches so far.
+#[inline(always)]
+pub(crate) fn scale_for(reach: f64) -> f64 {
+    f64::from_bits((2045 - ((reach + 1e-300).to_bits() >> 52)) << 52)
+}
+
 /// How a search has ended.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum End {
+pub(crate) enum End {
     /// The cores are surely further apart than the margin.
     Beyond,
     /// The simplex is within the margin.
@@ -30,9 +55,9 @@ pub(super) enum End {
 }
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(crate) struct Search {
     pub(super) simplex: Simplex,
-    pub(super) steps: usize,
+    pub(crate) steps: usize,
     found: Vec<Extremes>,
 }
 
@@ -40,11 +65,12 @@ impl Search {
     /// With a margin, in the pair's unit, it ends as soon as it knows on which side of that the
     /// distance is.
     #[inline(always)]
-    pub(super) fn run(&mut self, pair: &Pair, margin: Option<f64>) -> End {
-        let tolerance = TOLERANCES[usize::from(!pair.are_polytopes())];
+    pub(crate) fn run(&mut self, pair: &impl Difference, margin: Option<f64>) -> End {
+        let (scale, tolerance, first) = (pair.scale(), pair.tolerance(), pair.first_direction());
+        let direction = if first.norm_squared() > 1e-30 { first } else { Vec3::x() };
         self.found.resize(MOST_STEPS, Extremes::default());
         let found = &mut self.found[..MOST_STEPS];
-        let mut simplex = Simplex { direction: pair.first_direction(), ..Simplex::default() };
+        let mut simplex = Simplex { direction, ..Simplex::default() };
         // Both bounds on the distance are times the direction's length.
         let (mut step, mut upper) = (0, f64::INFINITY);
         let end = loop {
@@ -56,7 +82,7 @@ impl Search {
                 break End::Near;
             }
             let extremes @ [a, b] = pair.extremes(&direction);
-            let new = Point { at: (a - b) * pair.scale, step };
+            let new = Point { at: (a - b) * scale, step };
             (found[step], step) = (extremes, step + 1);
             let lower = -direction.dot(&new.at);
             let sure = lower - ROUNDING * direction.abs().sum();
@@ -78,17 +104,27 @@ impl Search {
 
     /// The points of A and B that make the simplex. Any beyond its length are stale.
     #[inline(always)]
-    pub(super) fn extremes(&self) -> [Extremes; 4] {
+    pub(crate) fn extremes(&self) -> [Extremes; 4] {
         self.simplex.points.map(|point| self.found[point.step])
+    }
+
+    /// After [`End::Around`]: whether its points still are, once `moved` has been applied to each.
+    #[inline(always)]
+    pub(crate) fn still_encloses(&self, moved: impl Fn(&Extremes) -> Vec3) -> bool {
+        let mut simplex = self.simplex;
+        for point in &mut simplex.points {
+            point.at = moved(&self.found[point.step]);
+        }
+        simplex.surely_encloses()
     }
 
     /// The simplex's point that is nearest to the origin, as a separation.
     #[inline(always)]
-    pub(super) fn nearest(&self, pair: &Pair) -> Separation {
+    pub(crate) fn nearest(&self, scale: f64) -> Separation {
         let Simplex { points, len, direction } = &self.simplex;
         let length = direction.norm();
         let normal = if length > 1e-100 && *len < 4 { direction / length } else { Vec3::zeros() };
         let parts = self.simplex.weights().into_iter().zip(self.extremes()).take(*len);
-        Separation::mixing(-normal.dot(&points[0].at) / pair.scale, normal, parts)
+        Separation::mixing(-normal.dot(&points[0].at) / scale, normal, parts)
     }
 }

@@ -10,7 +10,7 @@ use fearless_simd::{f64x4, u64x4};
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::convex::{Extremes, Separation, unit_normal};
 
-use super::search::TOLERANCES;
+use super::search::{Difference, TOLERANCES};
 use super::shape::Pair;
 
 const MOST_POINTS: usize = 32;

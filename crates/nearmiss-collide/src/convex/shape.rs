@@ -4,6 +4,7 @@ use fearless_simd::Level;
 use nearmiss_geometry::convex::{Convex, Curved, Extremes};
 use nearmiss_geometry::{Pose, Vec3};
 
+use super::search::{Difference, TOLERANCES, scale_for};
 use super::table::Table;
 
 /// A convex shape, ready to meet any other from any thread.
@@ -11,9 +12,11 @@ use super::table::Table;
 pub struct Shape {
     pub(super) core: Core,
     /// A sphere or a capsule is all that is within this of a point or a segment.
-    pub(super) radius: f64,
-    pub(super) reach: f64,
-    centre: Vec3,
+    pub(crate) radius: f64,
+    pub(crate) reach: f64,
+    pub(crate) centre: Vec3,
+    /// Half the sides of a box, whose corners need no table.
+    half: Option<Vec3>,
     level: Level,
 }
 
@@ -36,7 +39,8 @@ impl Shape {
             core,
             radius: radius.unwrap_or(0.0),
             reach,
-            centre: convex.bounds().centre(),
+            centre: convex.centre(),
+            half: if let Convex::Box(size, _) = convex { Some(size / 2.0) } else { None },
             level: Level::new(),
         }
     }
@@ -53,11 +57,22 @@ impl Shape {
         }
     }
 
+    /// That of its core.
     #[inline(always)]
-    fn support(&self, direction: &Vec3) -> Vec3 {
-        match &self.core {
-            Core::Polytope(table) => table.support(direction),
-            Core::Curved(curved) => curved.support(direction),
+    pub(crate) fn support(&self, direction: &Vec3) -> Vec3 {
+        let (x, y, z) = (direction.x, direction.y, direction.z);
+        match (&self.core, &self.half) {
+            (_, Some(half)) => {
+                Vec3::new(half.x.copysign(x), half.y.copysign(y), half.z.copysign(z))
+            }
+            (Core::Polytope(table), None) => table.support(direction),
+            (&Core::Curved(Curved::Cylinder { radius, length }), None)
+                if x * x + y * y > 1e-250 =>
+            {
+                let stretch = radius / (x * x + y * y).sqrt();
+                Vec3::new(x * stretch, y * stretch, (length / 2.0).copysign(z))
+            }
+            (Core::Curved(curved), None) => curved.support(direction),
         }
     }
 }
@@ -66,16 +81,13 @@ impl Shape {
 pub(super) struct Pair<'a> {
     pub(super) shapes: [&'a Shape; 2],
     pub(super) pose: &'a Pose,
-    /// A power of two, times which no point of A − B is further than 1 from the origin. The
-    /// searches work in that unit.
     pub(super) scale: f64,
 }
 
 impl<'a> Pair<'a> {
     #[inline(always)]
     pub(super) fn new(shapes @ [a, b]: [&'a Shape; 2], pose: &'a Pose) -> Self {
-        let reach = a.reach + b.reach + pose.translation().abs().sum() + 1e-300;
-        Self { shapes, pose, scale: f64::from_bits((2045 - (reach.to_bits() >> 52)) << 52) }
+        Self { shapes, pose, scale: scale_for(a.reach + b.reach + pose.translation().abs().sum()) }
     }
 
     pub(super) fn level(&self) -> Level {
@@ -86,28 +98,27 @@ impl<'a> Pair<'a> {
     pub(super) fn are_polytopes(&self) -> bool {
         self.shapes.iter().all(|shape| shape.table().is_some())
     }
+}
 
-    /// From A's centre towards B's, or if they are as good as one, anywhere.
+impl Difference for Pair<'_> {
     #[inline(always)]
-    pub(super) fn first_direction(&self) -> Vec3 {
-        let between =
-            (self.pose.apply(&self.shapes[1].centre) - self.shapes[0].centre) * self.scale;
-        if between.norm_squared() > 1e-30 { between } else { Vec3::x() }
+    fn scale(&self) -> f64 {
+        self.scale
     }
 
     #[inline(always)]
-    pub(super) fn extremes(&self, direction: &Vec3) -> Extremes {
-        [
-            self.shapes[0].support(direction),
-            self.pose.apply(&self.shapes[1].support(&self.in_b(&-direction))),
-        ]
+    fn tolerance(&self) -> f64 {
+        TOLERANCES[usize::from(!self.are_polytopes())]
     }
 
     #[inline(always)]
-    pub(super) fn in_b(&self, direction: &Vec3) -> Vec3 {
-        let r = self.pose.rotation();
-        let column =
-            |j: usize| r[(0, j)] * direction.x + r[(1, j)] * direction.y + r[(2, j)] * direction.z;
-        Vec3::new(column(0), column(1), column(2))
+    fn first_direction(&self) -> Vec3 {
+        (self.pose.apply(&self.shapes[1].centre) - self.shapes[0].centre) * self.scale
+    }
+
+    #[inline(always)]
+    fn extremes(&self, direction: &Vec3) -> Extremes {
+        let of_b = self.shapes[1].support(&self.pose.unrotate(&-direction));
+        [self.shapes[0].support(direction), self.pose.apply(&of_b)]
     }
 }

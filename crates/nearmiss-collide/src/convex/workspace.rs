@@ -4,14 +4,12 @@ use fearless_simd::Simd;
 use nearmiss_geometry::convex::{Depth, Expansion, Extremes, Separation};
 use nearmiss_geometry::{Pose, Probe, Vec3, dispatch};
 
-use super::search::{End, Search, TOLERANCES};
+use super::search::{Difference, End, Search, TOLERANCES, TOUCHING};
 use super::shallow::Shallow;
 use super::shape::{Pair, Shape};
 use super::{exact, rulings};
 use crate::simd::vectorized;
 
-/// In the pair's unit: curved shapes that are this close may be taken to touch.
-const TOUCHING: f64 = 1e-10;
 /// The most points of a search for the depth of curved shapes, which may tie in a whole circle of
 /// directions.
 const MOST_POINTS: usize = 256;
@@ -85,7 +83,7 @@ impl Workspace {
                 self.exactly(pair, margin == 0.0).nearest.distance <= margin
             }
             End::Around | End::Nearest | End::Undecided => {
-                self.search.nearest(pair).distance <= margin + TOUCHING / pair.scale
+                self.search.nearest(pair.scale).distance <= margin + TOUCHING / pair.scale
             }
         }
     }
@@ -105,7 +103,7 @@ impl Workspace {
                 return depth;
             }
         }
-        let nearest = self.search.nearest(pair);
+        let nearest = self.search.nearest(pair.scale);
         let (extremes, len, nearest) = if pair.are_polytopes() {
             // The distance is that of the simplex only if its witness points bear it out.
             let astray =

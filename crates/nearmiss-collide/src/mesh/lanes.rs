@@ -28,24 +28,24 @@ macro_rules! three {
         ]
     };
 }
-pub(super) use three;
+pub(crate) use three;
 
 /// Eight vectors.
-pub(super) type Vectors<S> = [f32x8<S>; 3];
+pub(crate) type Vectors<S> = [f32x8<S>; 3];
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, rows: &[Row; 3]) -> Vectors<S> {
+pub(crate) fn load<S: Simd>(simd: S, rows: &[Row; 3]) -> Vectors<S> {
     three!(k => f32x8::load_array_ref(simd, &rows[k]))
 }
 
 #[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, v: &[f32]) -> Vectors<S> {
+pub(crate) fn splat<S: Simd>(simd: S, v: &[f32]) -> Vectors<S> {
     three!(k => f32x8::splat(simd, v[k]))
 }
 
 /// One lane of `rows`, in all lanes.
 #[inline(always)]
-pub(super) fn splat_lane<S: Simd>(simd: S, rows: &[Row; 3], lane: usize) -> Vectors<S> {
+pub(crate) fn splat_lane<S: Simd>(simd: S, rows: &[Row; 3], lane: usize) -> Vectors<S> {
     three!(k => f32x8::splat(simd, rows[k][lane % WIDTH]))
 }
 
@@ -55,23 +55,23 @@ pub(super) fn store<S: Simd>(v: Vectors<S>) -> [Row; 3] {
 }
 
 #[inline(always)]
-pub(super) fn minus<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
+pub(crate) fn minus<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     three!(k => a[k] - b[k])
 }
 
 #[inline(always)]
-pub(super) fn magnitudes<S: Simd>(v: Vectors<S>) -> Vectors<S> {
+pub(crate) fn magnitudes<S: Simd>(v: Vectors<S>) -> Vectors<S> {
     three!(k => v[k].abs())
 }
 
 /// a·b + c.
 #[inline(always)]
-pub(super) fn dot_plus<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: f32x8<S>) -> f32x8<S> {
+pub(crate) fn dot_plus<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: f32x8<S>) -> f32x8<S> {
     a[2].fma(b[2], a[1].fma(b[1], a[0].fma(b[0], c)))
 }
 
 #[inline(always)]
-pub(super) fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
+pub(crate) fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
     a[2].fma(b[2], a[1].fma(b[1], a[0] * b[0]))
 }
 
@@ -81,7 +81,7 @@ pub(super) fn least<S: Simd>([a, b, c]: Vectors<S>) -> f32x8<S> {
 }
 
 #[inline(always)]
-pub(super) fn greatest<S: Simd>([a, b, c]: Vectors<S>) -> f32x8<S> {
+pub(crate) fn greatest<S: Simd>([a, b, c]: Vectors<S>) -> f32x8<S> {
     a.max(b).max(c)
 }
 
@@ -98,7 +98,7 @@ pub(super) fn one_sided<S: Simd>(values: Vectors<S>) -> f32x8<S> {
 
 /// The squared length of the positive parts.
 #[inline(always)]
-pub(super) fn positive_squared<S: Simd>(gaps: Vectors<S>) -> f32x8<S> {
+pub(crate) fn positive_squared<S: Simd>(gaps: Vectors<S>) -> f32x8<S> {
     let gaps = three!(k => gaps[k].max(0.0));
     dot(gaps, gaps)
 }
@@ -111,10 +111,10 @@ pub(super) fn in_use<S: Simd>(simd: S, ids: &[u32; WIDTH]) -> mask32x8<S> {
 
 /// Eight oriented boxes, or one box eight times.
 #[derive(Clone, Copy)]
-pub(super) struct Boxes<S: Simd> {
-    pub(super) centre: Vectors<S>,
-    pub(super) axes: [Vectors<S>; 3],
-    pub(super) half: Vectors<S>,
+pub(crate) struct Boxes<S: Simd> {
+    pub(crate) centre: Vectors<S>,
+    pub(crate) axes: [Vectors<S>; 3],
+    pub(crate) half: Vectors<S>,
 }
 
 impl<S: Simd> Boxes<S> {
@@ -136,26 +136,26 @@ impl<S: Simd> Boxes<S> {
 
     /// The coordinates of points along the boxes' axes, from their centres.
     #[inline(always)]
-    pub(super) fn local(&self, points: Vectors<S>) -> Vectors<S> {
+    pub(crate) fn local(&self, points: Vectors<S>) -> Vectors<S> {
         let offset = minus(points, self.centre);
         three!(i => dot(self.axes[i], offset))
     }
 }
 
 /// Eight pairs of boxes, as the separating-axis tests need them.
-pub(super) struct BoxPairs<S: Simd> {
+pub(crate) struct BoxPairs<S: Simd> {
     /// `cosines[i][j]` is between axis i of the first box and axis j of the second.
-    pub(super) cosines: [Vectors<S>; 3],
+    pub(crate) cosines: [Vectors<S>; 3],
     /// The second centre, in the first box's coordinates.
-    pub(super) offset: Vectors<S>,
+    pub(crate) offset: Vectors<S>,
     /// The same offset along the second box's axes.
-    pub(super) offset_in_second: Vectors<S>,
+    pub(crate) offset_in_second: Vectors<S>,
     pub(super) halves: [Vectors<S>; 2],
 }
 
 impl<S: Simd> BoxPairs<S> {
     #[inline(always)]
-    pub(super) fn new(first: &Boxes<S>, second: &Boxes<S>) -> Self {
+    pub(crate) fn new(first: &Boxes<S>, second: &Boxes<S>) -> Self {
         let between = minus(second.centre, first.centre);
         Self {
             cosines: three!(i => three!(j => dot(first.axes[i], second.axes[j]))),
@@ -167,7 +167,7 @@ impl<S: Simd> BoxPairs<S> {
 
     /// The gaps along the face normals of the first box, and of the second.
     #[inline(always)]
-    pub(super) fn face_gaps(&self) -> [Vectors<S>; 2] {
+    pub(crate) fn face_gaps(&self) -> [Vectors<S>; 2] {
         let ([a, b], m) = (self.halves, three!(i => magnitudes(self.cosines[i])));
         [
             three!(i => self.offset[i].abs() - dot_plus(m[i], b, a[i])),
@@ -224,11 +224,11 @@ pub(super) fn gaps_to_box<S: Simd>([low, high]: [Vectors<S>; 2], half: Vectors<S
 }
 
 /// The set bits of a mask, lowest first.
-pub(super) struct SetLanes(u8);
+pub(crate) struct SetLanes(u8);
 
 impl SetLanes {
     #[inline(always)]
-    pub(super) fn of<S: Simd>(mask: mask32x8<S>) -> Self {
+    pub(crate) fn of<S: Simd>(mask: mask32x8<S>) -> Self {
         Self(mask.to_bitmask() as u8)
     }
 }
@@ -245,7 +245,7 @@ impl Iterator for SetLanes {
 }
 
 #[inline(always)]
-pub(super) fn count<S: Simd>(mask: mask32x8<S>) -> usize {
+pub(crate) fn count<S: Simd>(mask: mask32x8<S>) -> usize {
     mask.to_bitmask().count_ones() as usize
 }
 

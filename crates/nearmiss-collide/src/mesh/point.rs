@@ -1,23 +1,20 @@
 //! A point against one tree: the nearest point of its mesh, and the crossings of a ray.
 
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, mask32x8};
 use nearmiss_geometry::Probe;
 use nearmiss_geometry::solid::upward_crossing;
 use nearmiss_geometry::{Pose, Vec3, closest_point_on_triangle, rounding_slack};
 
+use super::dive::{STACK, Target, dive};
 use super::lanes::{
     Boxes, SetLanes, Triangles, Vectors, count, dot, dot_plus, greatest, in_use, least, magnitudes,
-    minus, nearest_lane, one_sided, positive_squared, splat, three,
+    minus, one_sided, positive_squared, splat, three,
 };
 use super::placement::Margin;
-use super::tree::{LEAF, Leaf, Side};
+use super::tree::{LEAF, Leaf, Node, Side};
 use crate::fused::Fused;
 use nearmiss_geometry::dispatch;
-
-/// A branch has at least a tenth fewer triangles than its parent, so no tree is deeper than 210
-/// binary levels, and each of those leaves at most one task waiting.
-const STACK: usize = 256;
 
 /// Beyond this many of the tree's units, squares could overflow `f32`.
 const REMOTE: f64 = 1e15;
@@ -40,13 +37,20 @@ impl Side<'_> {
     pub(super) fn nearest(&self, point: &Vec3, within: f64, probe: &mut impl Probe) -> (Vec3, u32) {
         let (local, margin) = self.locate(point, 0.0);
         let limit = ((within * self.tree.scale) as f32).next_up();
-        let mut best =
-            Nearest { side: self, point, squared: f64::INFINITY, found: (*point, 0), limit };
+        let mut best = Nearest {
+            side: self,
+            point,
+            local: local.cast().into(),
+            margin,
+            squared: f64::INFINITY,
+            found: (*point, 0),
+            limit,
+        };
         if local.amax() > REMOTE {
-            (0..self.mesh.triangle_count() as u32).for_each(|id| best.offer(id));
+            (0..self.mesh.triangle_count() as u32).for_each(|id| best.try_triangle(id));
             probe.triangle_tests(self.mesh.triangle_count());
         } else {
-            let [boxes, triangles] = best.search(local.cast().into(), margin);
+            let [boxes, triangles] = best.search();
             probe.volume_tests(boxes);
             probe.triangle_tests(triangles);
         }
@@ -142,6 +146,9 @@ impl Side<'_> {
 struct Nearest<'a> {
     side: &'a Side<'a>,
     point: &'a Vec3,
+    /// The same in the tree's frame.
+    local: [f32; 3],
+    margin: Margin,
     squared: f64,
     found: (Vec3, u32),
     /// A lower bound above this, in the tree's unit, rules a triangle out.
@@ -150,7 +157,7 @@ struct Nearest<'a> {
 
 impl Nearest<'_> {
     #[inline(never)]
-    fn offer(&mut self, id: u32) {
+    fn try_triangle(&mut self, id: u32) {
         let candidate = closest_point_on_triangle(&self.side.mesh.triangle(id), self.point);
         let squared = (candidate - self.point).norm_squared();
         if squared < self.squared {
@@ -159,52 +166,33 @@ impl Nearest<'_> {
         }
     }
 
-    /// Gives the boxes and the triangles that it tested.
     #[inline(never)]
-    fn search(&mut self, point: [f32; 3], margin: Margin) -> [usize; 2] {
-        dispatch!(self.side.level, simd => self.dive(simd, splat(simd, &point), margin))
+    fn search(&mut self) -> [usize; 2] {
+        dispatch!(self.side.level, simd => dive(simd, self.side.tree, self))
+    }
+}
+
+impl<S: Simd> Target<S> for Nearest<'_> {
+    #[inline(always)]
+    fn node_bounds(&self, simd: S, node: &Node) -> f32x8<S> {
+        let boxes = Boxes::load(simd, node);
+        let beyond = minus(magnitudes(boxes.local(splat(simd, &self.local))), boxes.half);
+        positive_squared(beyond).sqrt() - self.margin.between(simd, 0.0, &node.reach)
     }
 
     #[inline(always)]
-    fn dive<S: Simd>(&mut self, simd: S, point: Vectors<S>, margin: Margin) -> [usize; 2] {
-        let (tree, mut tests) = (self.side.tree, [0; 2]);
-        let (mut stack, mut waiting, mut link) = ([(0.0, 0); STACK], 0, tree.root());
-        loop {
-            if link & LEAF == 0 {
-                let node = &tree.nodes[link as usize];
-                let (boxes, used) = (Boxes::load(simd, node), in_use(simd, &node.links));
-                let bounds = positive_squared(minus(magnitudes(boxes.local(point)), boxes.half))
-                    .sqrt()
-                    - margin.between(simd, 0.0, &node.reach);
-                let near = used & bounds.simd_le(self.limit);
-                tests[0] += count(used);
-                if let Some(first) = nearest_lane(bounds, near) {
-                    let bounds = bounds.to_array();
-                    for lane in SetLanes::of(near & !mask32x8::from_bitmask(simd, 1 << first)) {
-                        stack[waiting] = (bounds[lane], node.links[lane]);
-                        waiting += 1;
-                    }
-                    link = node.links[first];
-                    continue;
-                }
-            } else {
-                let leaf = tree.leaf(link);
-                let (bounds, mut untested) = (
-                    leaf_bounds(simd, leaf, point) - margin.at(tree.leaf_reach(link)),
-                    in_use(simd, &leaf.ids),
-                );
-                tests[1] += count(untested);
-                while let Some(lane) = nearest_lane(bounds, untested & bounds.simd_le(self.limit)) {
-                    untested &= !mask32x8::from_bitmask(simd, 1 << lane);
-                    self.offer(leaf.ids[lane]);
-                }
-            }
-            let Some(next) = stack[..waiting].iter().rposition(|&(bound, _)| bound <= self.limit)
-            else {
-                return tests;
-            };
-            (waiting, link) = (next, stack[next].1);
-        }
+    fn leaf_bounds(&self, simd: S, leaf: &Leaf, reach: f32) -> f32x8<S> {
+        leaf_bounds(simd, leaf, splat(simd, &self.local)) - self.margin.at(reach)
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.limit
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, id: u32) {
+        self.try_triangle(id);
     }
 }
 

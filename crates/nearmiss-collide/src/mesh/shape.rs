@@ -216,11 +216,15 @@ impl Mesh {
         })
     }
 
+    #[inline]
+    pub(super) fn is_nearly_closed(&self) -> bool {
+        self.shells().is_ok_and(|shells| shells.is_nearly_closed)
+    }
+
     /// The boundary if the mesh is nearly closed, and otherwise the surface; with a vertex of each
     /// of its pieces.
     pub(super) fn outer_surface(&self) -> (Side<'_>, &[u32]) {
-        let is_nearly_closed = self.shells().is_ok_and(|shells| shells.is_nearly_closed);
-        match is_nearly_closed.then(|| self.solid()) {
+        match self.is_nearly_closed().then(|| self.solid()) {
             Some(Ok(solid)) => (solid.boundary, solid.pieces),
             Some(Err(_)) | None => {
                 (self.surface(), once::<Vec<_>>(&self.pieces, || self.geometry.one_of_each_piece()))

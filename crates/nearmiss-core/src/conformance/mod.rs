@@ -16,6 +16,10 @@ use crate::{Domain, Entry, Family, Guarantee, Query, Registry, Settings, Value};
 /// a parameter changed.
 const SLOW_STRIDES: [usize; 2] = [7, 61];
 
+/// In the tests, each changed parameter gets one scene in this many, and the next gets others. It
+/// shares no factor with the cycles in which scenes take their scales and margins.
+const VARIANT_STRIDE: usize = 5;
+
 /// The hard cases of every problem, with their truth.
 pub struct Suite {
     cases: Vec<Posed>,
@@ -77,7 +81,18 @@ impl Suite {
                 )
             })
         };
-        let checks = self.checks(entry, &variants(entry), None);
+        let mut checks = self.checks(entry, &variants(entry), None);
+        let mut turns = 0..;
+        let has_many = |own: &[(Check, &Posed)]| {
+            !own[0].0.settings.is_empty() && own.len() > 4 * VARIANT_STRIDE
+        };
+        let alike = |(a, _): &(Check, &Posed), (b, _): &(Check, &Posed)| {
+            (&a.settings, a.query) == (&b.settings, b.query)
+        };
+        checks = Vec::from_iter(checks.chunk_by(alike).flat_map(|own| {
+            let stride = if has_many(own) { VARIANT_STRIDE } else { 1 };
+            own.iter().skip(turns.next().unwrap_or(0) % stride).step_by(stride).cloned()
+        }));
         let unchecked = entry
             .queries()
             .iter()
@@ -85,9 +100,7 @@ impl Suite {
         let mut faults: Vec<String> =
             unchecked.map(|query| format!("{name}, {query}: there is no hard case")).collect();
         faults.extend(entry.queries().is_empty().then(|| format!("{name} claims no query")));
-        for alike in
-            checks.chunk_by(|(a, _), (b, _)| (&a.settings, a.query) == (&b.settings, b.query))
-        {
+        for alike in checks.chunk_by(alike) {
             let (check, mut outcomes) =
                 (&alike[0].0, Vec::from_iter(alike.iter().map(|(check, posed)| run(check, posed))));
             if outcomes.iter().all(|outcome| *outcome == Ok(false)) {

@@ -19,8 +19,11 @@ const EXAMPLE: &str =
 /// The form of a key whose value is a mesh.
 pub const MESH: Form = Form::Map(|| mesh_keys("mesh"));
 
-const FILE: Key =
-    Key::new("file", Form::File, "An OBJ, STL, PLY, OFF, glTF or GLB file, relative to this one");
+const FILE: Key = Key::new(
+    "file",
+    Form::File,
+    "An OBJ, STL, PLY, OFF, COLLADA, glTF or GLB file, relative to this one",
+);
 const FRAMES: Key = Key::new(
     "frames",
     Form::Files,
@@ -37,7 +40,7 @@ const NORMALISE: Key = Key::or(
     Value::Flag(false),
     "Centres the mesh, and makes its diagonal 1",
 );
-const SCALE: Key = Key::new(
+pub(crate) const SCALE: Key = Key::new(
     "scale",
     Form::Either(&[Form::Number, Form::Map(|| Map::new("scale", FACTORS))]),
     "A factor other than 0, or one for each of x, y and z. A negative one mirrors",
@@ -217,7 +220,7 @@ impl MadeMesh {
     }
 }
 
-fn read_scale(node: &Node) -> Result<Vec3, InputError> {
+pub(crate) fn read_scale(node: &Node) -> Result<Vec3, InputError> {
     let factor = |node: &Node| {
         node.number()
             .ok()

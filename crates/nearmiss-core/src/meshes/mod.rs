@@ -6,7 +6,7 @@
 
 mod animations;
 pub(crate) mod cases;
-mod keys;
+pub(crate) mod keys;
 pub(crate) mod parts;
 mod resize;
 mod shapes;

@@ -71,13 +71,8 @@ impl Resizing {
     }
 
     fn mesh(&self, mesh: &Mesh) -> Result<Mesh, SceneError> {
-        let mirrors = self.scale.iter().filter(|factor| **factor < 0.0).count() % 2 == 1;
-        let indices = mesh
-            .indices()
-            .iter()
-            .map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] })
-            .collect();
-        Mesh::new(self.vertices(mesh), indices).map_err(out_of_range)
+        let normalised = mesh.map_vertices(|vertex| (vertex - self.centre) / self.diagonal);
+        normalised.and_then(|it| it.scaled(&self.scale)).map_err(out_of_range)
     }
 }
 

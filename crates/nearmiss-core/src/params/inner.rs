@@ -2,7 +2,7 @@
 
 use super::{Domain, Param, ParamError, Params, Settings, Value};
 use crate::registry::Peers;
-use crate::{Configured, Query, Unsupported, suggest};
+use crate::{Configured, Entry, Query, Unsupported, suggest};
 
 impl Params {
     /// Names the backends that [`backend`](Self::backend) may choose from.
@@ -21,21 +21,33 @@ impl Params {
         query: Query,
         help: &'static str,
     ) -> Result<Configured, Unsupported> {
+        self.backend_among(name, default, (&[query], false), help)
+    }
+
+    /// The same for one that answers any of some queries. With `true` it may be a plug-in.
+    #[doc(hidden)]
+    pub fn backend_among(
+        &mut self,
+        name: &'static str,
+        default: &'static str,
+        able: (&[Query], bool),
+        help: &'static str,
+    ) -> Result<Configured, Unsupported> {
         let given = self.given.remove(name).map(|given| match given {
-            Value::Backend(backend) => self.configure(&backend.0, &backend.1, query),
-            other => self.configure(&other.to_string(), &Settings::new(), query),
+            Value::Backend(backend) => self.configure(&backend.0, &backend.1, able),
+            other => self.configure(&other.to_string(), &Settings::new(), able),
         });
         if let Some(Err(fault)) = &given {
             self.error.get_or_insert(ParamError { name: name.to_owned(), message: fault.clone() });
         }
         let chosen = given
             .and_then(Result::ok)
-            .map_or_else(|| self.configure(default, &Settings::new(), query), Ok);
+            .map_or_else(|| self.configure(default, &Settings::new(), able), Ok);
         let (value, inner) = match &chosen {
             Ok((value, backend)) => (value.clone(), backend.params().to_vec()),
             Err(_) => (Value::Backend(Box::new((default.into(), Settings::new()))), Vec::new()),
         };
-        let domain = Domain::Backend(query);
+        let domain = Domain::Backend(able.0.into());
         self.declared.push(Param {
             name,
             help,
@@ -52,20 +64,24 @@ impl Params {
         &self,
         name: &str,
         settings: &Settings,
-        query: Query,
+        (queries, takes_programs): (&[Query], bool),
     ) -> Result<(Value, Configured), String> {
-        let able = || {
-            self.peers.iter().filter(|entry| entry.can_be_inner && entry.queries().contains(&query))
-        };
+        let answers = |entry: &Entry| queries.iter().any(|query| entry.queries().contains(query));
+        let able =
+            || self.peers.iter().filter(|it| (takes_programs || !it.is_program) && answers(it));
         let Some(entry) = able().find(|entry| entry.about().name == name) else {
             let cure = suggest(name, able().map(|entry| entry.about().name));
-            return Err(format!(
-                "`{name}` is no backend of this program that answers {query}; {cure}"
-            ));
+            let domain = Domain::Backend(queries.into()).to_string().replacen(
+                "a backend",
+                "backend of this program",
+                1,
+            );
+            return Err(format!("`{name}` is no {domain}; {cure}"));
         };
         let entry = entry.among(&self.peers);
-        let changed =
-            entry.changes(&entry.configure(settings).map_err(|error| error.message)?, query);
+        let configured = entry.configure(settings).map_err(|error| error.message)?;
+        let changed: Settings =
+            queries.iter().flat_map(|&query| entry.changes(&configured, query)).collect();
         let backend = entry.configure(&changed).map_err(|error| error.message)?;
         Ok((Value::Backend(Box::new((name.to_owned(), changed))), backend))
     }

@@ -68,8 +68,8 @@ pub enum Domain {
     Number(RangeInclusive<f64>),
     /// One of a few words or numbers.
     Choice(Vec<Value>),
-    /// Any backend that answers this query, with parameters of its own.
-    Backend(Query),
+    /// Any backend that answers one of these queries, with parameters of its own.
+    Backend(Vec<Query>),
     /// Anything.
     Unchecked,
 }
@@ -121,7 +121,10 @@ impl fmt::Display for Domain {
                     choices.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
                 )
             }
-            Self::Backend(query) => write!(f, "a backend that answers {query}"),
+            Self::Backend(queries) => {
+                let names: Vec<&str> = queries.iter().map(|query| query.name()).collect();
+                write!(f, "a backend that answers {}", names.join(" or "))
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod pair;
 pub(crate) mod pairs_within;
 pub mod points;
 pub mod primitives;
+pub mod robot;
 
 use crate::{Query, Registry, SceneKind};
 
@@ -32,4 +33,5 @@ pub fn register(registry: &mut Registry) {
     registry.add_problem::<moving::MovingSpec>();
     registry.add_problem::<primitives::PrimitivesSpec>();
     registry.add_problem::<convex::ConvexSpec>();
+    registry.add_problem::<robot::RobotSpec>();
 }

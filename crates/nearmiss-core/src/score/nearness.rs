@@ -15,10 +15,11 @@ pub(crate) struct Nearness {
 
 impl Nearness {
     pub(crate) fn judge(answers: &[bool], truths: &[Self]) -> Scores {
-        let verdict = |(&said, is): (&bool, &Self)| {
-            Verdict::of_hit(said, if is.is_tie { said } else { is.is_within })
-        };
-        Scores::of_rates(answers.iter().zip(truths).map(verdict).collect())
+        Scores::of_rates(answers.iter().zip(truths).map(|(&said, is)| is.verdict(said)).collect())
+    }
+
+    pub(crate) fn verdict(&self, said: bool) -> Verdict {
+        Verdict::of_hit(said, if self.is_tie { said } else { self.is_within })
     }
 }
 

@@ -39,6 +39,9 @@ pub struct Verdict {
     pub missed: String,
     /// For a set, the members that are false or repeated.
     pub invented: String,
+    /// Where a scene has named parts: the two that the answer is about, and those that the truth
+    /// is.
+    pub parts: [Option<[String; 2]>; 2],
 }
 
 impl Verdict {

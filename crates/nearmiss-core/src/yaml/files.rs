@@ -80,11 +80,22 @@ impl Files {
     /// What `parse` makes of a file. A type has one parser, or one for each `option`.
     pub fn parsed<T: Any + Send + Sync>(
         &mut self,
-        (path, named_at): (&Path, &Place),
-        (kind, option): (FileKind, &'static str),
+        named: (&Path, &Place),
+        form: (FileKind, &'static str),
         parse: impl FnOnce(&Path, &[u8], &mut Linked) -> Result<T, SceneError>,
     ) -> Result<Arc<T>, InputError> {
-        self.once(option, vec![path.into()], |files| {
+        self.parsed_with(named, form, &[], parse)
+    }
+
+    /// The same, where other paths bear on it too.
+    pub(crate) fn parsed_with<T: Any + Send + Sync>(
+        &mut self,
+        (path, named_at): (&Path, &Place),
+        (kind, option): (FileKind, &'static str),
+        others: &[PathBuf],
+        parse: impl FnOnce(&Path, &[u8], &mut Linked) -> Result<T, SceneError>,
+    ) -> Result<Arc<T>, InputError> {
+        self.once(option, [&[path.into()], others].concat(), |files| {
             let bytes = files.read_named(path, kind, named_at)?;
             parse(path, &bytes, &mut files.linked()).map_err(|error| InputError(error.to_string()))
         })
@@ -99,6 +110,15 @@ impl Files {
         self.parsed((&path.path()?, &path.place), (FileKind::Table, ""), |path, bytes, _| {
             parse(path, bytes)
         })
+    }
+
+    /// The bytes of a file whose meaning depends on the rest of its scene.
+    pub(crate) fn bytes(
+        &mut self,
+        named: (&Path, &Place),
+        kind: FileKind,
+    ) -> Result<Arc<Vec<u8>>, InputError> {
+        self.parsed(named, (kind, ""), |_, bytes, _| Ok(bytes.to_vec()))
     }
 
     /// The mesh that a node names.

@@ -12,6 +12,7 @@ mod node;
 mod patterns;
 mod place;
 pub mod settings;
+pub mod text;
 
 pub use fields::Fields;
 pub use files::{Files, file_name};

@@ -1,6 +1,7 @@
 //! The crate through its public interface, with a module for each part of it.
 
 mod animations;
+mod collada;
 mod crowds;
 mod files;
 mod formats;

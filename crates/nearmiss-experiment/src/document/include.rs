@@ -12,8 +12,8 @@ use std::sync::Arc;
 use nearmiss_formats::FileKind;
 use nearmiss_formats::text::decode as decode_text;
 
-use super::yaml::{self, Size};
 use nearmiss_core::yaml::InputError;
+use nearmiss_core::yaml::text::{self, Size};
 use nearmiss_core::yaml::{Entry, Kind, Node, Place, Source};
 use nearmiss_results::InputRecord;
 
@@ -43,11 +43,11 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(inputs: &'a mut Vec<InputRecord>) -> Self {
-        Self { inputs, open: Vec::new(), files: 0, bytes: 0, size: Size::default() }
+        Self { inputs, open: Vec::new(), files: 0, bytes: 0, size: Size::EXPERIMENT }
     }
 
     fn source(&mut self, source: Source) -> Result<Node, InputError> {
-        let node = yaml::parse(&Arc::new(source), &mut self.size)?;
+        let node = text::parse(&Arc::new(source), &mut self.size)?;
         self.expand(node)
     }
 

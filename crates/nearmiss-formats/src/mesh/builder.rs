@@ -31,7 +31,7 @@ impl MeshBuilder {
         self.vertices.len()
     }
 
-    fn triangle_count(&self) -> usize {
+    pub(super) fn triangle_count(&self) -> usize {
         self.corners.len() - 2 * self.face_sizes.len()
     }
 
@@ -78,6 +78,25 @@ impl MeshBuilder {
     /// of a surface.
     pub(super) fn add_face_or_line(&mut self, corners: &[u32]) -> Result<(), String> {
         if matches!(corners.len(), 1 | 2) { Ok(()) } else { self.add_face(corners) }
+    }
+
+    /// Adds another's faces, with its vertices moved.
+    pub(super) fn append(
+        &mut self,
+        other: &Self,
+        place: impl Fn(&Vec3) -> [f64; 3],
+        is_mirrored: bool,
+    ) -> Result<(), String> {
+        let first = self.vertices.len() as u32;
+        other.vertices.iter().try_for_each(|vertex| self.add_vertex(place(vertex)))?;
+        for face in other.faces() {
+            let mut corners: Vec<u32> = face.iter().map(|corner| first + corner).collect();
+            if is_mirrored {
+                corners[1..].reverse();
+            }
+            self.add_face(&corners)?;
+        }
+        Ok(())
     }
 
     /// The corners of each face, as the file gives them.

@@ -14,7 +14,8 @@ pub use self::names::{Mismatch, Names, POSITION, Vector, both};
 use self::numbers::{Numbers, lenient};
 pub use self::rows::Rows;
 pub use self::units::Quantity;
-use self::units::{Unit, split_unit};
+use self::units::Unit;
+pub(crate) use self::units::split_unit;
 use crate::SceneError;
 use crate::error::quoted;
 use crate::text::decode;
@@ -165,6 +166,11 @@ impl Table {
         let rows = self.values.chunks_exact(self.width()).zip(&self.lines);
         rows.map(|(values, &line)| make(values).map_err(|fault| SceneError::on_line(line, fault)))
             .collect()
+    }
+
+    /// Whether the header gives a unit for one of a row's numbers.
+    pub(crate) fn has_unit(&self, index: usize) -> bool {
+        !self.header.name_and_unit(self.header.positions[index]).1.is_empty()
     }
 
     /// The line of the file on which a row begins.

@@ -4,6 +4,7 @@ use super::units::split_unit;
 
 /// The cells of a line that may be the header.
 pub struct Names {
+    cells: Vec<String>,
     /// Without their units.
     written: Vec<String>,
     /// In lower case and without punctuation: `R_11` is `r11`.
@@ -35,12 +36,24 @@ pub const POSITION: Vector = Vector {
     axes: "xyz",
 };
 
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace(['_', '.', '[', ']', '(', ')', ' '], "")
+}
+
 impl Names {
+    /// Where a name of the user's own is: as it is written, before a unit, or else in plain form.
+    pub(crate) fn own(&self, name: &str) -> Option<usize> {
+        let among = |names: &[String]| names.iter().position(|own| own == name);
+        among(&self.cells).or(among(&self.written)).or(self.position(&plain(name)))
+    }
+
     pub(super) fn of(cells: &[String]) -> Self {
         let written: Vec<String> = cells.iter().map(|cell| split_unit(cell).0.to_owned()).collect();
-        let plain =
-            |name: &String| name.to_lowercase().replace(['_', '.', '[', ']', '(', ')', ' '], "");
-        Self { plain: written.iter().map(plain).collect(), written }
+        Self {
+            plain: written.iter().map(|name| plain(name)).collect(),
+            written,
+            cells: cells.into(),
+        }
     }
 
     /// Where the column of this plain name is.

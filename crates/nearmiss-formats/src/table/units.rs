@@ -18,11 +18,15 @@ pub enum Quantity {
     Velocity,
     /// An angle per unit of time.
     Spin,
+    /// An angle, which becomes radians.
+    Angle,
+    /// A length, which becomes metres.
+    Metres,
 }
 
 /// The name and the unit of `x (mm)`, `x [m/s]` or `wz_deg_s`. In `q[x]` and `T[0][3]` the brackets
 /// are part of the name.
-pub(super) fn split_unit(cell: &str) -> (&str, &str) {
+pub(crate) fn split_unit(cell: &str) -> (&str, &str) {
     let is_unit = |inside: &str| {
         !inside.chars().all(|c| c.is_ascii_digit() || c == ',')
             && !["x", "y", "z", "w"].contains(&&*inside.to_lowercase())
@@ -157,6 +161,8 @@ pub(super) fn factors(columns: &[(&str, &str, Quantity)]) -> Result<Vec<f64>, St
         };
         let amount = match (quantity, reference) {
             _ if unit.is_absent() || quantity == Quantity::Number => return Ok(1.0),
+            (Quantity::Angle, _) => unit.radians().ok_or_else(|| unknown("rad or deg"))?,
+            (Quantity::Metres, _) => unit.nanometres().ok_or_else(|| unknown("m or mm"))? / 1e9,
             (Quantity::Spin, _) => unit.radians().ok_or_else(|| unknown("rad/s, deg/s or rpm"))?,
             // Without any known length, a bracket is a remark, as in `x (east)`.
             (_, None) if unit.radians().is_none() || unit.amount == "1" => 1.0,

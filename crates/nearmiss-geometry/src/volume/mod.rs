@@ -7,6 +7,7 @@
 
 mod aabb;
 mod aligned;
+mod capsule;
 mod covariance;
 pub(crate) mod hull;
 mod kdop;
@@ -18,6 +19,7 @@ mod sphere;
 
 pub use aabb::Aabb;
 pub use aligned::AlignedBox;
+pub use capsule::Capsule;
 pub use covariance::{Fit, orthonormal_frame};
 pub use hull::extreme_points;
 pub use kdop::Kdop;

@@ -26,6 +26,19 @@ impl Obb {
         Self { centre: *pose.translation(), axes: *pose.rotation(), half: half.abs() }
     }
 
+    /// The smaller of two around some triangles, with its longest side first. The hull's axes do
+    /// not lean towards where the vertices are dense. On a cube they are arbitrary, so the
+    /// triangles' own are tried too.
+    pub fn tightest(triangles: &[Triangle]) -> Self {
+        let fitted = Self::fit(triangles.iter(), Fit::Hull);
+        let bounds = Aabb::around(triangles.iter().flatten().copied());
+        let longest = bounds.size().imax();
+        let axes = Mat3::from_fn(|row, column| f64::from(row == (longest + column) % 3));
+        let upright =
+            Self::new(axes.tr_mul(&bounds.size()) / 2.0, &Pose::along(&axes, bounds.centre()));
+        if upright.half().product() <= fitted.half().product() { upright } else { fitted }
+    }
+
     /// Half of each side.
     pub fn half(&self) -> &Vec3 {
         &self.half

@@ -7,6 +7,8 @@ use crate::units;
 
 /// The trials that a sentence names before it counts the rest.
 const NAMED: usize = 3;
+/// The trials whose errors are traced to their parts. `summary.csv` has them all.
+const MOST_BLAMED: usize = 30;
 
 /// Each reason why backends that do answer the query were not run on this scene, with their names,
 /// and any samples that could not be scored.
@@ -19,7 +21,7 @@ pub(crate) fn refusals(block: &Block) -> Vec<String> {
         format!("Unsupported for {names}: {}", trials[0].row.message)
     };
     let undecided = block.trials.iter().find_map(|trial| trial.row.score(&scores::UNDECIDED)).filter(|&count| count > 0.0).map(|count| {
-        let motions = units::counted(count as usize, "motion");
+        let motions = units::counted(count as usize, if block.about.is_continuous { "motion" } else { "sample" });
         format!(
             "On {motions} the oracle cannot tell whether the bodies touch, so no answer there is a \
              miss or a false hit."
@@ -51,6 +53,16 @@ pub(crate) fn containment(block: &Block) -> Option<String> {
             listed(shares, "; ")
         )
     })
+}
+
+/// For each trial of a robot that has errors, the links that cause most of them.
+pub(crate) fn culprits(block: &Block) -> Vec<[String; 3]> {
+    let row = |trial: &Trial| {
+        let parts = [&trial.row.missed_parts, &trial.row.false_hit_parts];
+        let [missed, invented] = parts.map(|it| it.clone().unwrap_or_default());
+        parts.iter().any(|it| it.is_some()).then(|| [trial.label().to_string(), missed, invented])
+    };
+    block.trials.iter().filter_map(row).take(MOST_BLAMED).collect()
 }
 
 fn listed(items: Vec<String>, separator: &str) -> String {

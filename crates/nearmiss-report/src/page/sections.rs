@@ -98,6 +98,7 @@ struct Finding<'a> {
     by_budget: String,
     refusals: Vec<String>,
     containment: Option<String>,
+    culprits: Vec<[String; 3]>,
     broken: usize,
     failed: usize,
 }
@@ -333,6 +334,7 @@ impl<'a> Author<'a> {
             by_budget: analysis::findings::of_block(block),
             refusals: analysis::refusals(block),
             containment: analysis::containment(block),
+            culprits: analysis::culprits(block),
             broken: block.trials.iter().filter(|trial| trial.row.guarantee_broken).count(),
             failed: block.trials.iter().filter(|trial| trial.row.status.is_failure()).count(),
         }

@@ -60,8 +60,11 @@ impl Export {
         head["seed"] = trial.seed.into();
         head["scenes"] = self.scenes.into();
         head["backends"] = variants.iter().map(backend).collect();
-        if let Some((name, program)) =
-            from.available.commands.iter().find(|(name, _)| name == trial.backend)
+        if let Some((name, program)) = from
+            .available
+            .commands
+            .iter()
+            .find(|(name, _)| trial.plugin.as_ref().is_some_and(|it| it.name == *name))
         {
             let folder =
                 std::path::absolute(Path::new(".").join(&program.folder)).unwrap_or_default();

@@ -113,7 +113,11 @@ pub fn replay(
         .map_err(|reason| refuse(format!("{title}: {reason}")))?;
     tell(format!("{title}: {}", outcome.words));
     let Some(&symptom) = outcome.symptoms.first() else {
-        let record = results.manifest.backends.iter().find(|record| record.name == row.backend);
+        let record = results
+            .manifest
+            .backends
+            .iter()
+            .find(|record| trial.plugin.as_ref().is_some_and(|it| it.name == record.name));
         let has_changed = trial
             .plugin
             .as_ref()

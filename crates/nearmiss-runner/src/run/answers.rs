@@ -10,7 +10,8 @@ const COLUMNS: [&str; 7] =
     ["index", "answer", "truth", "correct", "time_us", "volume_tests", "triangle_tests"];
 
 pub(super) fn table(block: &Block, measured: &Measurements) -> Vec<u8> {
-    let (labels, verdicts) = (&block.stage.made.labels, &measured.scores.verdicts);
+    let (labels, verdicts) =
+        (block.stage.made.samples_of(block.question.query()).0, &measured.scores.verdicts);
     let mut header: Vec<String> =
         COLUMNS.into_iter().chain(block.question.columns()).map(String::from).collect();
     for label in labels {

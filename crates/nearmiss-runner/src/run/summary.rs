@@ -77,6 +77,10 @@ pub(super) fn record(
                 worst_samples(block, measured, |verdict| verdict.false_negatives > 0);
             row.worst_false_hits =
                 worst_samples(block, measured, |verdict| verdict.false_positives > 0);
+            row.missed_parts =
+                blamed(measured, |it| it.parts[1].as_ref().filter(|_| it.false_negatives > 0));
+            row.false_hit_parts =
+                blamed(measured, |it| it.parts[0].as_ref().filter(|_| it.false_positives > 0));
             if made.scene.has_frames() {
                 let has_members =
                     matches!(task.question.describe().error, ErrorKind::Set | ErrorKind::Event);
@@ -102,8 +106,8 @@ pub(super) fn record(
                 repeat,
                 mean_us,
             }));
-            [record.gaps, record.speeds] = [&made.gaps, &made.speeds]
-                .map(|levels| by_band(&row.trial, levels.as_deref().unwrap_or_default(), measured));
+            [record.gaps, record.speeds] = [made.samples_of(task.query).1, made.speeds.as_deref()]
+                .map(|levels| by_band(&row.trial, levels.unwrap_or_default(), measured));
         }
     }
     Record { row, ..record }
@@ -118,7 +122,12 @@ fn worst_samples(
     let badness = |sample: usize| {
         let (verdict, gap) = (
             &measured.scores.verdicts[sample],
-            block.stage.made.gaps.as_ref().map_or(0.0, |gaps| gaps[sample].abs()),
+            block
+                .stage
+                .made
+                .samples_of(block.question.query())
+                .1
+                .map_or(0.0, |gaps| gaps[sample].abs()),
         );
         let members = (verdict.false_negatives + verdict.false_positives) as f64;
         // A time of contact has no error where it is missed, which is worse than any.
@@ -130,6 +139,16 @@ fn worst_samples(
     wrong.sort_by(|&a, &b| badness(b).total_cmp(&badness(a)));
     (!wrong.is_empty())
         .then(|| wrong.iter().take(3).map(usize::to_string).collect::<Vec<_>>().join(" "))
+}
+
+/// The three pairs of parts that are named most often, each with its count.
+fn blamed(measured: &Measurements, parts: fn(&Verdict) -> Option<&[String; 2]>) -> Option<String> {
+    let mut all = Vec::from_iter(measured.scores.verdicts.iter().filter_map(parts));
+    all.sort();
+    let mut runs = Vec::from_iter(all.chunk_by(|a, b| a == b));
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    let words = runs.iter().take(3).map(|run| format!("{} ({})", run[0].join(" with "), run.len()));
+    (!runs.is_empty()).then(|| Vec::from_iter(words).join(", "))
 }
 
 /// The counts and the rates of some samples. The other columns are left at their defaults.

@@ -143,8 +143,8 @@ impl<'a> Turns<'a> {
         index: usize,
         queue: &mut Queue,
     ) -> Result<Member<'a>, Failure> {
-        if let Some(obstacle) = task.trial.obstacle() {
-            return Err(Failure::of_plugin(task.trial.backend, obstacle));
+        if let Some((plugin, obstacle)) = task.trial.plugin.as_ref().zip(task.trial.obstacle()) {
+            return Err(Failure::of_plugin(&plugin.name, obstacle));
         }
         if !task.trial.supported {
             return Err(Failure::unsupported(format!(
@@ -224,10 +224,7 @@ impl<'a> Turns<'a> {
 
     fn store(&self, task: &Task, record: Record, answers: Option<&[u8]>) -> Result<(), RunError> {
         if let Some(plugin) = &task.trial.plugin {
-            self.block
-                .run
-                .store
-                .add_files(task.trial.backend, &self.block.run.loaded.take(plugin)?)?;
+            self.block.run.store.add_files(&plugin.name, &self.block.run.loaded.take(plugin)?)?;
         }
         self.block.run.store.add(record, answers)?;
         self.block.run.progress.trial_done();

@@ -10,14 +10,21 @@ use super::{Outcome, print};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// An OBJ, STL, PLY, OFF, glTF or GLB file
+    /// An OBJ, STL, PLY, OFF, COLLADA, glTF or GLB file, or a URDF
     mesh: PathBuf,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// For a URDF: the folder of a `package://NAME`. May be repeated
+    #[arg(long, value_name = "NAME=FOLDER")]
+    package: Vec<String>,
 }
 
-pub(crate) fn inspect(Arguments { mesh: path, json }: &Arguments) -> Outcome {
+pub(crate) fn inspect(Arguments { mesh: path, json, package }: &Arguments) -> Outcome {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if ["urdf", "xacro", "xml"].iter().any(|it| ending == *it) {
+        return super::inspect_robot::inspect(path, package, *json);
+    }
     let bytes = FileKind::Mesh.read(path).map_err(|error| {
         let cure = if error.kind() == ErrorKind::InvalidInput {
             ""

@@ -6,6 +6,7 @@ pub(crate) mod compare;
 pub(crate) mod completions;
 pub(crate) mod init;
 pub(crate) mod inspect;
+mod inspect_robot;
 mod job;
 pub(crate) mod list;
 pub(crate) mod merge;

@@ -85,6 +85,7 @@ pub(crate) fn feature_pairs(pairing: Pairing, values: &[(&str, Value)]) -> Scene
 pub(crate) fn scene_for(kind: SceneKind, size: i64) -> Scene {
     match kind {
         SceneKind::Convex => crate::convex::polytopes(size as usize / 20),
+        SceneKind::Robot => crate::robots::arm("{layout: table, count: 20}", "{count: 20}"),
         SceneKind::Pair => Scene::Pair(pair(size)),
         SceneKind::Points => points("torus-knot", size),
         SceneKind::Deforming => Scene::Deforming(animation("rod", size).into()),

@@ -12,6 +12,7 @@ mod fixtures;
 mod gpu;
 mod image;
 mod randomized;
+mod robots;
 mod solids;
 mod subdivision;
 mod trees;
@@ -53,6 +54,7 @@ fn main() {
         image::TESTS,
         continuous::TESTS,
         convex::TESTS,
+        robots::TESTS,
     ]
     .concat();
     let mut tests: Vec<Trial> =
@@ -92,8 +94,9 @@ fn conforms(entry: &Entry) {
 
 fn reports_the_memory_that_it_holds(entry: &Entry) {
     let (backend, mut questions) = (entry.with_defaults(), questions(entry));
-    questions
-        .retain(|&(_, query)| !matches!(query, Query::Pairs | Query::Distance | Query::Events));
+    questions.retain(|&(_, query)| {
+        !matches!(query, Query::Pairs | Query::Distance | Query::Events | Query::Clearance)
+    });
     for (kind, query) in questions {
         let (scene, mut built) = (scene_for(kind, 10_000), None);
         let held = allocation_counter::measure(|| built = backend.build(query, &scene, 1).ok())
@@ -103,6 +106,7 @@ fn reports_the_memory_that_it_holds(entry: &Entry) {
             Scene::Deforming(animation) => {
                 animation.first().memory_bytes() * (1 + usize::from(query == Query::Impacts))
             }
+            Scene::Other(_) if kind == SceneKind::Robot => robots::memory_bytes(&scene),
             Scene::Other(_) => convex::memory_bytes(&scene),
             Scene::Crowd(crowd) => crowd.bodies() * size_of::<Aabb>(),
             _ => 0,
@@ -132,7 +136,7 @@ fn questions(entry: &Entry) -> Vec<(SceneKind, Query)> {
 
 fn rigid_questions(entry: &Entry) -> Vec<(SceneKind, Query)> {
     let is_rigid = |&(kind, _): &(SceneKind, Query)| {
-        matches!(kind, SceneKind::Pair | SceneKind::Points | SceneKind::Convex)
+        matches!(kind, SceneKind::Pair | SceneKind::Points | SceneKind::Convex | SceneKind::Robot)
     };
     questions(entry).into_iter().filter(is_rigid).collect()
 }

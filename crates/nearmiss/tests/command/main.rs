@@ -21,6 +21,7 @@ mod planning;
 mod plugins;
 mod replaying;
 mod resuming;
+mod robots;
 mod running;
 mod sandbox;
 mod scene_kinds;

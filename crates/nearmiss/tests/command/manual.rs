@@ -91,6 +91,22 @@ fn furnished() -> Sandbox {
             ),
         );
     }
+    let ball = |x| {
+        format!(
+            r#"<collision><origin xyz="{x} 0 0"/><geometry><sphere radius="0.1"/></geometry></collision>"#
+        )
+    };
+    let ends = r#"<parent link="base"/><child link="hand"/><axis xyz="0 0 1"/>"#;
+    for name in ["arm.urdf", "arm_spherized.urdf"] {
+        let links = format!(
+            r#"<link name="base">{}</link><link name="hand">{}</link>"#,
+            ball(0.0),
+            ball(0.5)
+        );
+        sandbox.write(name, &format!(r#"<robot name="arm">{links}<joint name="j" type="continuous">{ends}</joint></robot>"#));
+    }
+    sandbox.write("arm.srdf", "<robot/>");
+    sandbox.write("scene.yaml", "world: {collision_objects: []}");
     sandbox.write("impacts.csv", "kind,v0,v1,v2,v3\nvf,3,0,1,2\n");
     sandbox.write(
         "edge-edge/one.csv",

@@ -5,7 +5,7 @@ mod cases;
 mod poses;
 mod scene;
 mod separation;
-mod shapes;
+pub(crate) mod shapes;
 mod truth;
 mod within;
 

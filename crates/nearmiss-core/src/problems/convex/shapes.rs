@@ -1,5 +1,6 @@
 //! The keys of a convex shape.
 
+use nearmiss_formats::{FileKind, parse_vertices};
 use nearmiss_geometry::Vec3;
 use nearmiss_geometry::convex::{Convex, ConvexError, Curved};
 use serde_json::json;
@@ -15,7 +16,8 @@ pub(super) const SHAPE: Form = Form::Map(keys);
 const FILE: Key = Key::new(
     "file",
     Form::File,
-    "A mesh, or a table of x,y,z that ends in .csv, .tsv or .txt. It stands for its hull",
+    "A mesh, its points alone, or a table of x,y,z that ends in .csv, .tsv or .txt. It stands for \
+     its hull",
 );
 const NAME: Key = Key::new(
     "shape",
@@ -48,13 +50,13 @@ const SHAPES: [(&str, &[Key]); 7] = [
     ("polytope", &[VERTICES, RADII]),
 ];
 
-fn keys() -> Map {
+pub(crate) fn keys() -> Map {
     let variants =
         SHAPES.map(|(word, keys)| Variant { key: NAME.name, word, keys: keys.into() }).into();
     Map { variants, ..Map::new("convex-shape", []).with_one_of([FILE, NAME]) }
 }
 
-pub(super) struct ShapeSpec {
+pub(crate) struct ShapeSpec {
     name: String,
     source: Source,
     place: Place,
@@ -68,7 +70,12 @@ enum Source {
 
 impl ShapeSpec {
     pub(super) fn read(node: &Node, files: &mut Files) -> Result<Self, InputError> {
-        let (fields, place) = (Fields::of(node, &keys())?, node.place.clone());
+        Self::among(&Fields::of(node, &keys())?, files)
+    }
+
+    /// Reads the keys of a shape in a map that has others too.
+    pub(crate) fn among(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
+        let place = fields.place();
         let (_, value) = fields.one_of(&keys(), "a shape has one source")?;
         let Some(name) = fields.word(&NAME)? else {
             return Ok(Self {
@@ -98,7 +105,7 @@ impl ShapeSpec {
         Ok(Self { name: name.into(), source, place })
     }
 
-    pub(super) fn make(&self, seed: u64) -> Result<Convex, InputError> {
+    pub(crate) fn make(&self, seed: u64) -> Result<Convex, InputError> {
         let points = match &self.source {
             Source::Made(shape) => return Ok(shape.clone()),
             Source::Points(points) => points.clone(),
@@ -117,7 +124,7 @@ impl ShapeSpec {
     }
 }
 
-pub(super) fn on_ellipsoid(count: usize, radii: &Vec3, seed: u64) -> Vec<Vec3> {
+pub(crate) fn on_ellipsoid(count: usize, radii: &Vec3, seed: u64) -> Vec<Vec3> {
     let mut stream = Stream::new(seed, Purpose::Polytope, 0);
     (0..count).map(|_| stream.direction().component_mul(radii)).collect()
 }
@@ -129,18 +136,18 @@ fn three_sizes(node: &Node) -> Result<Vec3, InputError> {
     Ok(Vec3::new(RADIUS.number(x)?, RADIUS.number(y)?, RADIUS.number(z)?))
 }
 
-fn points(file: &Node, files: &mut Files) -> Result<Vec<Vec3>, InputError> {
+/// Those of a table, of a mesh, or of a mesh file that has no faces.
+pub(crate) fn points(file: &Node, files: &mut Files) -> Result<Vec<Vec3>, InputError> {
     let ending = file.path()?.extension().unwrap_or_default().to_ascii_lowercase();
     if ["csv", "tsv", "txt"].iter().any(|table| ending == *table) {
         return Ok(files.table(file, parse_points)?.points.clone());
     }
-    let mesh = files.mesh(file)?;
-    Ok(mesh
-        .vertices()
-        .iter()
-        .zip(mesh.vertices_in_use())
-        .filter_map(|(&vertex, is_used)| is_used.then_some(vertex))
-        .collect())
+    let named = (&*file.path()?, &file.place);
+    Ok(files
+        .parsed(named, (FileKind::Mesh, ""), |path, bytes, linked| {
+            parse_vertices(path, bytes, linked)
+        })?
+        .to_vec())
 }
 
 /// Its place among the shapes, with 0 for a hull, and its sizes.
@@ -157,7 +164,7 @@ pub(super) fn numbers(shape: &Convex) -> (usize, [f64; 3]) {
 }
 
 /// The keys that read as this shape.
-pub(super) fn export(name: &str, shape: &Convex, files: &mut ExportedFiles) -> serde_json::Value {
+pub(crate) fn export(name: &str, shape: &Convex, files: &mut ExportedFiles) -> serde_json::Value {
     if let Convex::Hull(hull) = shape {
         return files.add(&format!("{name}.csv"), nearmiss_formats::write::points(hull.vertices()));
     }

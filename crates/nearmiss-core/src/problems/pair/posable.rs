@@ -45,7 +45,7 @@ impl<A: Default + 'static> Posable<A> {
 
     /// The heap bytes that it holds.
     pub fn memory_bytes(&self) -> usize {
-        self.0.memory_bytes()
+        size_of_val(&*self.0) + self.0.memory_bytes()
     }
 
     /// What its contacts are derived with, if they are.

@@ -7,36 +7,59 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, Tag};
-use nearmiss_core::Value;
 
-use nearmiss_core::yaml::InputError;
-use nearmiss_core::yaml::{Entry, Kind, Node, Place, Source};
+use super::{Entry, InputError, Kind, Node, Place, Source};
+use crate::Value;
 
-/// The most values in an experiment, with its aliases and includes expanded.
-const MOST_NODES: usize = 200_000;
-
-/// The most text in those values.
+/// The most text in the values.
 const MOST_TEXT: usize = 32 << 20;
 
 const MOST_OPEN_BRACKETS: usize = 100;
 const MOST_LEVELS: usize = 128;
 
-/// What the files of an experiment have expanded to so far.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Size {
+/// What some files have expanded to so far, with their aliases and includes.
+#[derive(Clone, Copy)]
+pub struct Size {
     nodes: usize,
     text: usize,
+    most_nodes: usize,
+    /// What is read, and the cure if it is too large.
+    words: [&'static str; 2],
 }
 
-pub(super) fn parse(source: &Arc<Source>, size: &mut Size) -> Result<Node, InputError> {
+impl Size {
+    /// Nothing yet of an experiment.
+    pub const EXPERIMENT: Self = Self::new(
+        200_000,
+        [
+            "experiment",
+            "use fewer aliases and includes, and `linspace`, a pattern or a table for a long list",
+        ],
+    );
+
+    pub(crate) const fn new(most_nodes: usize, words: [&'static str; 2]) -> Self {
+        Self { nodes: 0, text: 0, most_nodes, words }
+    }
+
+    fn refusal(&self, place: &Place) -> InputError {
+        let [noun, cure] = self.words;
+        place.error(format!(
+            "the {noun} expands to over {} values or 32 MiB; {cure}",
+            self.most_nodes
+        ))
+    }
+}
+
+/// The one document of a text.
+pub fn parse(source: &Arc<Source>, size: &mut Size) -> Result<Node, InputError> {
     let options = granit_parser::options! { flow_nesting_limit: MOST_OPEN_BRACKETS };
     let (mut events, mut anchors) = (Vec::new(), HashMap::new());
     for event in Parser::new_from_str_with_options(&source.text, options) {
         let (event, span) = event.map_err(|error| explain(source, &error))?;
         let place = Place { source: source.clone(), position: position(&span.start) };
         // A list or a map has two events.
-        if events.len() > 2 * MOST_NODES {
-            return Err(too_large(&place));
+        if events.len() > 2 * size.most_nodes {
+            return Err(size.refusal(&place));
         }
         if event.is_node() || matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. })
         {
@@ -63,13 +86,6 @@ pub(super) fn parse(source: &Arc<Source>, size: &mut Size) -> Result<Node, Input
 
 fn position(marker: &Marker) -> (usize, usize) {
     (marker.line(), marker.col() + 1)
-}
-
-fn too_large(place: &Place) -> InputError {
-    place.error(format!(
-        "the experiment expands to over {MOST_NODES} values or 32 MiB; use fewer aliases and \
-         includes, and `linspace`, a pattern or a table for a long list"
-    ))
 }
 
 fn explain(source: &Source, error: &ScanError) -> InputError {
@@ -132,8 +148,8 @@ impl Reader<'_> {
         }
         self.size.nodes += 1;
         self.size.text += event.scalar().map_or(0, |(text, _)| text.len());
-        if self.size.nodes > MOST_NODES || self.size.text > MOST_TEXT {
-            return Err(too_large(place));
+        if self.size.nodes > self.size.most_nodes || self.size.text > MOST_TEXT {
+            return Err(self.size.refusal(place));
         }
         if event.tag().is_some_and(Tag::is_custom) {
             return Err(place.error("expected a plain value, list or map; remove the `!tag`"));
@@ -241,7 +257,7 @@ mod tests {
     fn read(text: &str) -> Result<serde_json::Value, String> {
         let source =
             Source { name: "e.yaml".into(), text: text.into(), folder: "".into(), has_lines: true };
-        parse(&Arc::new(source), &mut Size::default())
+        parse(&Arc::new(source), &mut { Size::EXPERIMENT })
             .map(|node| node.to_json())
             .map_err(|error| error.0)
     }
