@@ -35,9 +35,10 @@ bench: peers (measure "threads") (measure "refit") (measure "million-bodies") (m
        (measure "peers") (measure "duel") (measure "many-proxies") (measure "robots") (measure "robot-scaling")
     cargo run --release --example empty -- run --set backends=empty --set query=intersect --out runs/empty --overwrite
 
-# The figures that are measured on public data: a folder with meshes/, the cases of bench/libraries.py, and ccd/
+# The figures that are measured on public data: a folder with meshes/, the cases of bench/libraries.py, ccd/ and robots/
 bench-data folder: peers (bench-ccd folder / "ccd")
     python3 bench/libraries.py "$1"
+    python3 bench/robots.py "$1/robots"
     target/release/nearmiss run experiments/field-memory.yaml --out runs/field-memory-meshes --overwrite \
         --set "scenes.0.mesh={file: $1/meshes/fandisk.obj}" --set "scenes.1.mesh={file: $1/meshes/spot.obj}"
 

@@ -64,6 +64,12 @@ impl<'a> Element<'a> {
                         .for_each(|it| it.text.push(text.clone().into_inner()));
                     continue;
                 }
+                Event::CData(text) => {
+                    open.last_mut()
+                        .into_iter()
+                        .for_each(|it| it.text.push(text.clone().into_inner()));
+                    continue;
+                }
                 Event::Eof => {
                     return Err(open.last().map_or_else(
                         || {

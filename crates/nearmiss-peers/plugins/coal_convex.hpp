@@ -45,6 +45,8 @@ class ConvexPair {
   std::tuple<double, nearmiss::Vec3, nearmiss::Vec3, nearmiss::Vec3> separation(std::size_t sample) {
     coal::DistanceResult result;
     distance_(coal::Transform3s(), placed(sample), request_, result);
+    // Where its EPA fails, Coal has found an overlap but no depth, and gives the lowest number there is.
+    if (result.min_distance < -1e300) return {0, {}, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
     return {result.min_distance, vec3(result.normal), vec3(result.nearest_points[0]), vec3(result.nearest_points[1])};
   }
 

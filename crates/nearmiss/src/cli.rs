@@ -42,7 +42,7 @@ enum Command {
     Replay(replay::Arguments),
     /// Build the plug-ins of FCL, Coal and Tight-Inclusion, where their libraries are present
     Peers(peers::Arguments),
-    /// Describe a mesh file
+    /// Describe a mesh file or a URDF
     Inspect(inspect::Arguments),
     /// List the backends with their queries, guarantees and parameters
     List(list::Arguments),

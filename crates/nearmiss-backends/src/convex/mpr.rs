@@ -11,7 +11,7 @@ use nearmiss_core::{
 use nearmiss_geometry::convex::{Convex, Separation, unit};
 use nearmiss_geometry::{Pose, Vec3};
 
-use super::support::{Difference, Shapes, Support};
+use super::support::{Difference, Shapes, Support, is_solid};
 
 #[derive(Clone)]
 pub(crate) struct Mpr {
@@ -119,6 +119,11 @@ impl ConvexBackend for Mpr {
     type Scratch = ();
 
     fn build(&self, shapes: [&Convex; 2]) -> Result<Shapes, Unsupported> {
+        if !shapes.into_iter().any(is_solid) {
+            return Err(Unsupported::because(
+                "the method starts from a point inside A − B, so one shape must have a volume",
+            ));
+        }
         Ok(Shapes::new(shapes))
     }
 

@@ -2,7 +2,7 @@
 
 use nearmiss_core::problems::convex::unit_of;
 use nearmiss_core::{Params, Probe, Unsupported};
-use nearmiss_geometry::convex::{Convex, Extremes, Polytope};
+use nearmiss_geometry::convex::{Convex, Extremes, Face, Polytope};
 use nearmiss_geometry::{Pose, Vec3};
 
 /// How a polytope's extreme vertex is found.
@@ -20,23 +20,46 @@ impl Support {
         params.choice("support", Self::Climb, &[("climb", Self::Climb), ("scan", Self::Scan)], help)
     }
 
+    /// A climb takes only steps that surely lead up, so it ends. Where heights differ by no more
+    /// than `rounding`, the edge's own slope decides: CAD files have vertices that are all but the
+    /// same. If even that is level all round, this may be the bottom of the shape, and a scan takes
+    /// over.
     #[inline]
-    fn extreme(self, shape: &Convex, direction: &Vec3, last: &mut usize) -> Vec3 {
+    fn extreme(self, shape: &Convex, direction: &Vec3, rounding: f64, last: &mut usize) -> Vec3 {
         let (Ok(polytope), Self::Climb) = (shape.polytope(), self) else {
             return shape.support(direction);
         };
         let vertices = polytope.vertices();
-        let (mut best, mut height) = (*last, vertices[*last].dot(direction));
+        let mut height = vertices[*last].dot(direction);
         loop {
+            let mut best = (*last, f64::NEG_INFINITY);
             for &neighbour in polytope.neighbours(*last) {
                 let other = vertices[neighbour as usize].dot(direction);
-                if other > height {
-                    (best, height) = (neighbour as usize, other);
+                if other > best.1 {
+                    best = (neighbour as usize, other);
                 }
             }
-            if std::mem::replace(last, best) == best {
-                return vertices[best];
+            if best.1 < height - rounding {
+                return vertices[*last];
             }
+            if best.1 <= height + rounding {
+                let slopes = polytope.neighbours(*last).iter().map(|&neighbour| {
+                    let edge = vertices[neighbour as usize] - vertices[*last];
+                    (
+                        neighbour as usize,
+                        edge.dot(direction),
+                        4.0 * f64::EPSILON * edge.abs().dot(&direction.abs()),
+                    )
+                });
+                match slopes.clone().find(|(_, slope, error)| slope > error) {
+                    Some((neighbour, ..)) => best = (neighbour, vertices[neighbour].dot(direction)),
+                    None if slopes.clone().any(|(_, slope, error)| slope < -error) => {
+                        return vertices[*last];
+                    }
+                    None => return shape.support(direction),
+                }
+            }
+            (*last, height) = best;
         }
     }
 }
@@ -113,17 +136,49 @@ impl<'a, P: Probe> Difference<'a, P> {
     pub(super) fn extreme(&mut self, direction: &Vec3) -> Point {
         self.probe.support_calls(1);
         let ([a, b], [last_a, last_b]) = (&self.shapes.shapes, &mut *self.last);
-        let of_b =
-            self.support.extreme(b, &-(self.pose.rotation().transpose() * direction), last_b);
-        let of_a = self.support.extreme(a, direction, last_a);
+        let rounding = 16.0 * f64::EPSILON * self.shapes.reach * direction.abs().sum();
+        let of_b = self.support.extreme(b, &self.pose.unrotate(&-direction), rounding, last_b);
+        let of_a = self.support.extreme(a, direction, rounding, last_a);
         self.point([of_a, self.pose.apply(&of_b)])
     }
 }
 
-/// For a method that works on features.
+/// A feature that is smaller than this share of its shape has no direction once it is posed.
+const TINY: f64 = 1e-9;
+
+/// Whether it is thicker than [`TINY`] everywhere. A flat hull that is tilted has a volume of
+/// rounding.
+pub(super) fn is_solid(shape: &Convex) -> bool {
+    let Ok(polytope) = shape.polytope() else { return shape.bounds().size().min() > 0.0 };
+    let (centre, least) = (shape.centre(), TINY * shape.bounds().size().norm());
+    let is_deep = |face: &Face| {
+        face.normal.dot(&(polytope.vertices()[face.corners[0] as usize] - centre)) > least
+    };
+    polytope.has_volume() && polytope.faces().iter().all(is_deep)
+}
+
+/// For a method that works on features. The ends of a tiny edge become one vertex.
 pub(super) fn solid_polytopes(shapes: [&Convex; 2]) -> Result<[Polytope; 2], Unsupported> {
-    match shapes.map(|shape| shape.polytope().ok().filter(|polytope| polytope.has_volume())) {
-        [Some(a), Some(b)] => Ok([a.clone(), b.clone()]),
+    let welded = |shape: &Convex| {
+        let (polytope, least) = (
+            shape.polytope().ok().filter(|_| is_solid(shape))?,
+            TINY * shape.bounds().size().norm(),
+        );
+        let vertices = polytope.vertices();
+        let is_twin = |vertex: usize| {
+            let mut earlier =
+                polytope.neighbours(vertex).iter().filter(|&&it| (it as usize) < vertex);
+            earlier.any(|&it| (vertices[it as usize] - vertices[vertex]).norm() < least)
+        };
+        let kept =
+            Vec::from_iter((0..vertices.len()).filter(|&it| !is_twin(it)).map(|it| vertices[it]));
+        if kept.len() == vertices.len() {
+            return Some(polytope.clone());
+        }
+        Convex::hull(kept).ok()?.polytope().ok().filter(|it| it.has_volume()).cloned()
+    };
+    match shapes.map(welded) {
+        [Some(a), Some(b)] => Ok([a, b]),
         _ => Err(Unsupported::because("the method needs two polytopes that have a volume")),
     }
 }

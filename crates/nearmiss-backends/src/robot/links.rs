@@ -211,8 +211,15 @@ impl RobotBackend for Links {
             }
             ends.push(parts.len());
         }
+        let body = |part: &Part, owner| {
+            if let Other::Link(_) = owner {
+                Body::of_link(&part.shape)
+            } else {
+                Body::new(&part.shape)
+            }
+        };
         let built: Vec<_> =
-            parts.par_iter().map(|it| (Body::new(&it.0.shape), it.0.shape.surface())).collect();
+            parts.par_iter().map(|it| (body(it.0, it.2), it.0.shape.surface())).collect();
         let (mut pieces, mut meshes) = (Vec::with_capacity(parts.len()), Vec::new());
         for ((part, (frame, pose), owner, allowed), (body, surface)) in parts.into_iter().zip(built)
         {

@@ -47,12 +47,22 @@ enum Form {
 }
 
 impl Body {
-    /// Builds what its queries need, on the current rayon pool.
+    /// Builds what its queries need, on the current rayon pool. A mesh with large holes, such as an
+    /// open bin, is its triangles alone.
     pub fn new(shape: &Shape) -> Self {
+        Self::build(shape, false)
+    }
+
+    /// The same for a part of a robot, which is solid however large its mesh's holes are.
+    pub fn of_link(shape: &Shape) -> Self {
+        Self::build(shape, true)
+    }
+
+    fn build(shape: &Shape, is_link: bool) -> Self {
         let (form, bound) = match shape {
             Shape::Convex(convex) => (Form::Convex(convex::Shape::new(convex)), Bound::of(convex)),
             Shape::Mesh(mesh) => {
-                let (surface, bound) = Surface::new(mesh);
+                let (surface, bound) = Surface::new(mesh, is_link);
                 (Form::Mesh(surface.into()), bound)
             }
             Shape::Cloud { points, radius } => {

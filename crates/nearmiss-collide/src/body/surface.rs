@@ -19,6 +19,7 @@ const SLICES: usize = 8;
 
 pub(super) struct Surface {
     pub(super) mesh: Mesh,
+    pub(super) is_solid: bool,
 
     /// A vertex of each connected piece.
     pub(super) pieces: Vec<Vec3>,
@@ -57,13 +58,15 @@ impl Core {
 }
 
 impl Surface {
-    pub(super) fn new(mesh: &geometry::Mesh) -> (Self, Bound) {
+    pub(super) fn new(mesh: &geometry::Mesh, is_link: bool) -> (Self, Bound) {
         let used = mesh.vertices().iter().zip(mesh.vertices_in_use()).filter(|it| it.1);
         let hull = Convex::hull(used.map(|it| *it.0).collect()).expect("a mesh is within range");
         let pieces = mesh.one_of_each_piece().into_iter().map(|it| mesh.vertices()[it as usize]);
         let (pieces, shape) = (pieces.collect(), convex::Shape::new(&hull));
+        let own = Mesh::new(mesh.clone());
         let mut surface = Self {
-            mesh: Mesh::new(mesh.clone()),
+            is_solid: own.prepare_inside().is_ok() && (is_link || own.is_nearly_closed()),
+            mesh: own,
             pieces,
             hull: shape,
             core: None,

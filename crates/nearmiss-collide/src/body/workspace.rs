@@ -182,7 +182,7 @@ impl Workspace {
                 let pair = AndTriangle { shape, corners: [*point; 3], first: point - shape.centre };
                 self.gjk.within(body.level, &pair, shape.radius).is_some()
             }
-            Form::Mesh(surface) => surface.mesh.encloses(point, probe),
+            Form::Mesh(surface) => surface.is_solid && surface.mesh.encloses(point, probe),
             Form::Cloud(_) => false,
         }
     }

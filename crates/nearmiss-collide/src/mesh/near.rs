@@ -39,10 +39,9 @@ impl Mesh {
         dispatch!(side.level, simd => dive(simd, tree, &mut near))
     }
 
-    /// Whether it is closed but for small holes, and holds a point.
+    /// Whether it holds a point, once its holes are capped.
     pub(crate) fn encloses(&self, point: &Vec3, probe: &mut impl Probe) -> bool {
-        self.is_nearly_closed()
-            && self.inside().is_ok_and(|it| it.holds(&Pose::IDENTITY, point, probe))
+        self.inside().is_ok_and(|it| it.holds(&Pose::IDENTITY, point, probe))
     }
 
     /// Whether triangles had to be added to close it.

@@ -217,7 +217,7 @@ impl Mesh {
     }
 
     #[inline]
-    pub(super) fn is_nearly_closed(&self) -> bool {
+    pub(crate) fn is_nearly_closed(&self) -> bool {
         self.shells().is_ok_and(|shells| shells.is_nearly_closed)
     }
 

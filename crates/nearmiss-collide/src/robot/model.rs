@@ -53,7 +53,7 @@ impl Model {
             .enumerate()
             .flat_map(|(link, it)| it.parts.iter().map(move |part| (link, part)));
         let member = |&(link, part): &(usize, &nearmiss_geometry::robot::Part)| {
-            let ((frame, pose), body) = (chain.seat(link, &part.pose), Body::new(&part.shape));
+            let ((frame, pose), body) = (chain.seat(link, &part.pose), Body::of_link(&part.shape));
             let (bound, sizes) =
                 (pose.after(&body.bound.frame), body.bound.grown(padding).sizes(scale));
             Member { pose, bound, frame, sizes, link, body }

@@ -70,7 +70,14 @@ impl Params {
         let able =
             || self.peers.iter().filter(|it| (takes_programs || !it.is_program) && answers(it));
         let Some(entry) = able().find(|entry| entry.about().name == name) else {
-            let cure = suggest(name, able().map(|entry| entry.about().name));
+            let cure = match self.peers.iter().any(|it| it.is_program && it.about().name == name)
+                && !takes_programs
+            {
+                true => {
+                    format!("a plug-in serves only on robots, as `{{links: {{narrow: {name}}}}}`")
+                }
+                false => suggest(name, able().map(|entry| entry.about().name)),
+            };
             let domain = Domain::Backend(queries.into()).to_string().replacen(
                 "a backend",
                 "backend of this program",

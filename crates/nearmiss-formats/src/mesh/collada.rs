@@ -225,6 +225,10 @@ fn add_faces(list: &Element, mesh: &mut MeshBuilder) -> Result<(), SceneError> {
     if let Some(holed) = list.child("ph") {
         return Err(holed.error("polygons with holes are not supported; export triangles"));
     }
+    if list.child("p").is_none() {
+        return Ok(());
+    }
+    let before = mesh.triangle_count();
     let offsets = list.all("input").map(|input| whole(input, "offset", 0));
     let stride = offsets.collect::<Result<Vec<_>, _>>()?.into_iter().max().unwrap_or(0) + 1;
     let offset = whole(with_semantic(list, "VERTEX")?, "offset", 0)?;
@@ -261,6 +265,12 @@ fn add_faces(list: &Element, mesh: &mut MeshBuilder) -> Result<(), SceneError> {
             }),
         };
         added.map_err(|fault| indices.error(fault))?;
+    }
+    let (declared, found) = (whole(list, "count", 0)?, mesh.triangle_count() - before);
+    if list.name == "triangles" && found < declared {
+        return Err(list.error(format!(
+            "this declares {declared} triangles, but lists {found}; export it again"
+        )));
     }
     Ok(())
 }

@@ -1,6 +1,5 @@
 //! Configurations from a table, which has a column for each variable.
 
-use std::f64::consts::{PI, TAU};
 use std::path::Path;
 
 use nearmiss_geometry::robot::{LARGEST_ANGLE, Variable};
@@ -55,14 +54,15 @@ fn parse(
     };
     let table = Table::parse(bytes, &usual, choose)?.in_units(quantity)?;
     let check = |index: usize, value: f64| {
-        let (name, Variable { limits: limits @ [low, high], slides, .. }) = &columns[index];
-        let is_far = !(low - TAU..=high + TAU).contains(&value) && !slides && *limits != [-PI, PI];
+        let (name, variable) = &columns[index];
+        let [noun, unit, own] =
+            if variable.slides { ["millimetres", "mm", "m"] } else { ["degrees", "deg", "rad"] };
         if value.abs() > LARGEST_ANGLE {
             Err(format!("`{name}` is {value:e}, and may be at most {LARGEST_ANGLE:e}; correct it"))
-        } else if is_far && !table.has_unit(index) {
+        } else if variable.is_far_off(value) && !table.has_unit(index) {
             Err(format!(
-                "`{name}` is {value}, over a turn beyond its limits, so this may be in degrees; \
-                 head the columns like `{name} (deg)`, or with `(rad)` if it is not"
+                "`{name}` is {value}, far beyond its limits, so this may be in {noun}; head the \
+                 columns like `{name} ({unit})`, or with `({own})` if it is not"
             ))
         } else {
             Ok(value)

@@ -2,7 +2,7 @@
 //! missing.
 
 use std::collections::{BTreeSet, HashMap};
-use std::f64::consts::PI;
+
 use std::path::Path;
 
 use nearmiss_geometry::Vec3;
@@ -17,9 +17,8 @@ use crate::{Linked, SceneError};
 
 const MOST_LINKS: usize = 2_000;
 const MOST_PARTS: usize = 5_000;
-/// What is drawn from for a joint that has no limits: a whole turn, and a metre each way.
-const TURN: [f64; 2] = [-PI, PI];
-const SLIDE: [f64; 2] = [-1.0, 1.0];
+const TURN: [f64; 2] = Variable::UNLIMITED[0];
+const SLIDE: [f64; 2] = Variable::UNLIMITED[1];
 
 /// Reads a robot, of which no two links may touch yet. `linked` gives the bytes of its meshes.
 ///

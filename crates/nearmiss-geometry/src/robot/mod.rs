@@ -143,6 +143,20 @@ impl Freedom {
     }
 }
 
+impl Variable {
+    /// What is drawn from for a joint that has no limits: a whole turn, and a metre each way.
+    pub const UNLIMITED: [[f64; 2]; 2] =
+        [[-std::f64::consts::PI, std::f64::consts::PI], [-1.0, 1.0]];
+
+    /// Whether a value is so far beyond its limits that it is likely in degrees or in millimetres.
+    pub fn is_far_off(&self, value: f64) -> bool {
+        let [low, high] = self.limits;
+        let room = if self.slides { 2.0 * (high - low) + 1.0 } else { std::f64::consts::TAU };
+        self.limits != Self::UNLIMITED[usize::from(self.slides)]
+            && !(low - room..=high + room).contains(&value)
+    }
+}
+
 impl Link {
     /// One that is fixed to its parent.
     pub fn new(name: impl Into<String>, parent: Option<usize>, origin: Pose) -> Self {

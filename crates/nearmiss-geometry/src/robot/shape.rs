@@ -14,8 +14,9 @@ use crate::{Mesh, Pose, Vec3};
 pub enum Shape {
     /// A primitive or a hull.
     Convex(Arc<Convex>),
-    /// Its triangles as they are drawn, and if it is closed but for small holes, all that they
-    /// enclose. A piece of another shape that touches none of them is inside if one point of it is.
+    /// Its triangles as they are drawn, and all that they enclose once its holes are capped. An
+    /// obstacle with large holes encloses nothing. A piece of another shape that touches none of
+    /// them is inside if one point of it is.
     Mesh(Arc<Mesh>),
     /// A sphere around each point. There is at least one.
     Cloud {

@@ -60,7 +60,7 @@ impl<'a> RobotOracle<'a> {
         let checks = (0..parts.len()).map(|part| (part, None)).chain(pairs).collect();
         let parts: Vec<_> = parts
             .par_iter()
-            .map(|&(link, part)| (Solid::new(&part.shape), link, &part.pose))
+            .map(|&(link, part)| (Solid::new(&part.shape, true), link, &part.pose))
             .collect();
         Self {
             robot,

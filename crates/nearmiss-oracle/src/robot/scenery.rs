@@ -41,8 +41,9 @@ impl<'a> Scenery<'a> {
             }
         }
         arrange(&mut items);
-        let solids =
-            parts.par_iter().map(|&(index, part)| (Solid::new(&part.shape), index, &part.pose));
+        let solids = parts
+            .par_iter()
+            .map(|&(index, part)| (Solid::new(&part.shape, false), index, &part.pose));
         Self { obstacles, solids: solids.collect(), items }
     }
 

@@ -39,8 +39,8 @@ impl Surface {
 }
 
 impl Solid {
-    /// For a cloud, the sphere of one point.
-    pub(super) fn new(shape: &Shape) -> Self {
+    /// For a cloud, the sphere of one point. A link is solid however large its holes are.
+    pub(super) fn new(shape: &Shape, is_link: bool) -> Self {
         let curved = match shape {
             Shape::Cloud { radius, .. } => Some(Curved::Sphere(*radius)),
             Shape::Convex(convex) => convex.polytope().err().copied(),
@@ -60,7 +60,7 @@ impl Solid {
                 mesh.one_of_each_piece().iter().map(|&it| mesh.vertices()[it as usize]).collect()
             }
         };
-        let shells = Shells::of(&mesh).ok().filter(Shells::is_nearly_closed);
+        let shells = Shells::of(&mesh).ok().filter(|it| is_link || it.is_nearly_closed());
         let shells = shells.map(|it| (Node::root(&it.mesh), it)).map(|(root, it)| (it, root));
         Self {
             bounds: root.bounds,

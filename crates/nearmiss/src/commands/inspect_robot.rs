@@ -100,7 +100,7 @@ fn joint(robot: &Robot, link: &Link) -> String {
 fn shape(Part { shape, .. }: &Part) -> String {
     let word = match shape {
         Shape::Mesh(mesh) => {
-            let is_solid = Shells::of(mesh).is_ok_and(|it| it.is_nearly_closed());
+            let is_solid = Shells::of(mesh).is_ok();
             return format!(
                 "mesh of {} triangles{}",
                 mesh.triangle_count(),

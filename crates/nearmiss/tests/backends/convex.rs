@@ -15,6 +15,8 @@ use crate::fixtures::{answers, build, hits, total, word};
 pub(crate) const TESTS: &[Named] = named![
     known_separations_are_found,
     coplanar_faces_are_merged,
+    vertices_that_are_all_but_the_same_stop_no_walk,
+    the_distance_of_gjk_falls_to_the_truth_from_above,
     the_sign_is_exact_one_rounding_from_contact,
     every_form_of_gjk_comes_within_its_tolerance,
     momentum_takes_fewer_iterations_on_close_ellipsoids,
@@ -92,7 +94,7 @@ fn iterations(name: &str, values: &[(&str, Value)], scene: &Scene) -> u64 {
 }
 
 fn known_separations_are_found() {
-    let (cube, e) = (cuboid(1.0, 1.0, 1.0), 2_f64.powi(-10));
+    let (cube, e, tiny) = (cuboid(1.0, 1.0, 1.0), 2_f64.powi(-10), 2_f64.powi(-30));
     let sphere = |radius| Convex::Curved(Curved::Sphere(radius));
     let capsule = Convex::Curved(Curved::Capsule { radius: 0.25, length: 2.0 });
     let cylinder = |radius, length| Convex::Curved(Curved::Cylinder { radius, length });
@@ -115,8 +117,8 @@ fn known_separations_are_found() {
         (&cube, &cube, at(0.0, 0.0, 0.0), -1.0, any),
         (&sphere(1.0), &sphere(0.5), at(0.0, 0.0, 0.0), -1.5, any),
         (&cube, &cube, at(1.0, 0.0, 0.0), 0.0, any),
-        (&cube, &cube, at(1.0 + e, 0.0, 0.0), e, x),
-        (&cube, &cube, at(1.0 - e, 0.0, 0.0), -e, x),
+        (&cube, &cube, at(1.0 + tiny, 0.0, 0.0), tiny, x),
+        (&cube, &cube, at(1.0 - tiny, 0.0, 0.0), -tiny, x),
         (&cuboid(1048576.0, 1048576.0, 1.0), &cube, at(3.0, 5.0, 1.0 - e), -e, z),
         (&capsule, &capsule, at(0.375, 0.0, 0.5), -0.125, x),
         (&cuboid(4.0, 4.0, 1.0), &cylinder(0.5, 1.0), at(0.25, 0.0, 1.0 - e), -e, z),
@@ -138,12 +140,57 @@ fn known_separations_are_found() {
             "{found:?}"
         );
         assert_eq!(hits("wide", &[], Query::Overlap, &scene), [expected <= 0.0], "{expected}");
+        // The others are held to their tolerance, and to what their method can tell.
+        for name in ["gjk", "mpr", "sat", "v-clip"] {
+            let backend = nearmiss::registry().get(name).unwrap().with_defaults();
+            let Ok(mut built) = backend.build(Query::Separation, &scene, 1) else { continue };
+            let said = built.answers().unwrap().decode::<Separation>()[0].distance;
+            let is_right = match name {
+                "gjk" => (said - expected).abs() < 2e-3,
+                "mpr" => said < expected + 1e-5 && (expected < 1e-5 || said > 0.0),
+                "sat" => (said - expected).abs() < 1e-9,
+                _ => (said - expected.max(0.0)).abs() < 1e-9,
+            };
+            assert!(is_right, "{name}: {said} for {expected}");
+        }
         let [low, high] = ConvexOracle::new([a, b]).separation(&pose).bounds;
         assert!(
             low <= expected && expected <= high && high - low < 1e-3,
             "{low} to {high} for {expected}"
         );
     }
+}
+
+fn vertices_that_are_all_but_the_same_stop_no_walk() {
+    let corners = [[0.0, 0.0], [1.0, 0.0], [0.7, 1.0], [-0.6, 1.0], [-0.9, 0.4]];
+    let ring = |z: f64| corners.map(|[x, y]| [x, y, z]);
+    let scene = tumbling(
+        hull(&[ring(0.0), ring(1.0), ring(-3e-17).map(|[x, y, z]| [x, y - 2e-16 * y, z])].concat()),
+        1.0,
+        |t| 2.2 + (5.0 * t).sin(),
+    );
+    let (scene, cases) = (scene.into_scene(), [("gjk", f64::NEG_INFINITY), ("v-clip", 0.0)]);
+    for (name, least) in cases {
+        let errors = said(name, &[], &scene)
+            .into_iter()
+            .zip(truths(&scene))
+            .map(|(said, is)| (said - is.max(least)).abs());
+        assert!(errors.fold(0.0, f64::max) < 1e-5, "{name}");
+    }
+}
+
+fn the_distance_of_gjk_falls_to_the_truth_from_above() {
+    let scene = tumbling(egg(300), 1.0, |_| 2.1).into_scene();
+    let (truths, mut last) = (truths(&scene), vec![f64::INFINITY; 60]);
+    for steps in 1..=24 {
+        let now = said("gjk", &[("max_iterations", Value::Integer(steps))], &scene);
+        assert!(
+            (0..60).all(|it| truths[it] - 1e-12 <= now[it] && now[it] <= last[it] + 1e-12),
+            "{steps}"
+        );
+        last = now;
+    }
+    assert!((0..60).all(|it| last[it] - truths[it] < 1e-5));
 }
 
 fn coplanar_faces_are_merged() {

@@ -106,7 +106,9 @@ fn furnished() -> Sandbox {
         sandbox.write(name, &format!(r#"<robot name="arm">{links}<joint name="j" type="continuous">{ends}</joint></robot>"#));
     }
     sandbox.write("arm.srdf", "<robot/>");
-    sandbox.write("scene.yaml", "world: {collision_objects: []}");
+    let post = "{id: post, primitives: [{type: sphere, dimensions: [0.1]}], pose: {position: [0, \
+        0.6, 0]}}";
+    sandbox.write("scene.yaml", &format!("world: {{collision_objects: [{post}]}}"));
     sandbox.write("impacts.csv", "kind,v0,v1,v2,v3\nvf,3,0,1,2\n");
     sandbox.write(
         "edge-edge/one.csv",

@@ -130,6 +130,31 @@ fn a_planning_scene_reads_alike_in_both_forms() {
 }
 
 #[test]
+fn a_planning_scene_that_would_be_misread_is_refused() {
+    let ball = "id: o, primitives: [{type: sphere, dimensions: [1]}]";
+    for (world, message) in [
+        (format!("collision_object: [{{{ball}}}]"), "did you mean `collision_objects`?"),
+        (
+            format!("collision_objects: [{{{ball}, primitive_pose: []}}]"),
+            "did you mean `primitive_poses`?",
+        ),
+        (
+            format!("collision_objects: [{{{ball}, header: {{frame_id: camera}}}}]"),
+            "the frame `camera` is no link",
+        ),
+        (
+            format!("collision_objects: [{{{ball}}}, {{id: o, operation: 1}}]"),
+            "this changes an earlier object",
+        ),
+    ] {
+        let sandbox = crane("obstacles: {file: scene.yaml}");
+        sandbox.write("scene.yaml", &format!("world: {{{world}}}"));
+        let refusal = sandbox.refuse(RUN);
+        assert!(refusal.contains("scene.yaml, line 1") && refusal.contains(message), "{refusal}");
+    }
+}
+
+#[test]
 fn a_cloud_may_be_a_table_or_a_file_without_faces() {
     for (name, text) in [("p.csv", "x,y,z\n2,0,0\n9,9,9\n"), ("p.obj", "v 2 0 0\nv 9 9 9\n")] {
         let sandbox = crane(&format!("obstacles: {{points: {name}, radius: 0.05}}"));
@@ -246,7 +271,7 @@ fn a_bad_robot_gets_its_place_and_a_cure() {
     }
     for (table, message) in [
         ("out\n0\n", "q.csv, line 1: the header lacks `turn`"),
-        ("turn\n90\n", "line 2: `turn` is 90, over a turn beyond"),
+        ("turn\n90\n", "line 2: `turn` is 90, far beyond"),
     ] {
         let sandbox = crane("margin: 0");
         sandbox.write("q.csv", table);

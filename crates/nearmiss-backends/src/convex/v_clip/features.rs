@@ -67,6 +67,13 @@ impl Placed<'_> {
         self.pose.apply(&self.features.polytope.vertices()[vertex as usize])
     }
 
+    /// Its extreme vertex along a direction, with that one's height, by a scan.
+    pub(super) fn highest(&self, direction: &Vec3) -> (f64, u32) {
+        let heights = (0..self.features.polytope.vertices().len() as u32)
+            .map(|it| (self.vertex(it).dot(direction), it));
+        heights.fold((f64::NEG_INFINITY, 0), |best, it| if it.0 > best.0 { it } else { best })
+    }
+
     pub(super) fn ends(&self, edge: u32) -> [u32; 2] {
         self.features.polytope.edges()[edge as usize].ends
     }

@@ -49,6 +49,26 @@ impl Backend for VClip {
     }
 }
 
+/// A walk that ends in a circle is begun again elsewhere. After so many, the widest gap is the
+/// answer.
+const MOST_WALKS: usize = 4;
+
+/// Rounding can lead it in a circle, and it then ends as `Moved`. Brent's method finds that, by
+/// comparing with the pair at the last power of two.
+fn walk(shapes: &[Placed; 2], pair: &mut [Feature; 2], probe: &mut impl Probe) -> Step {
+    let (mut marked, mut count) = (*pair, 0_usize);
+    loop {
+        probe.iterations(1);
+        count += 1;
+        match steps::step(shapes, pair) {
+            Step::Moved if *pair != marked => {
+                marked = if count.is_power_of_two() { *pair } else { marked }
+            }
+            end => return end,
+        }
+    }
+}
+
 impl ConvexBackend for VClip {
     type Model = [Features; 2];
     type Scratch = [Feature; 2];
@@ -69,26 +89,29 @@ impl ConvexBackend for VClip {
         probe: &mut impl Probe,
     ) -> Separation {
         let shapes = [Placed { features: a, pose: &Pose::IDENTITY }, Placed { features: b, pose }];
-        // Rounding can lead it in a circle. Brent's method finds that, by comparing with the pair
-        // at the last power of two.
-        let mut marked = *pair;
-        for count in 1_usize.. {
-            probe.iterations(1);
-            match steps::step(&shapes, pair) {
-                Step::Overlap => return Separation::along(0.0, Vec3::zeros()),
-                Step::Moved if *pair != marked => {
-                    marked = if count.is_power_of_two() { *pair } else { marked }
-                }
-                Step::Moved | Step::Closest => break,
+        let mut widest = Separation::along(0.0, Vec3::zeros());
+        for _ in 0..MOST_WALKS {
+            let end = walk(&shapes, pair, probe);
+            if let Step::Overlap = end {
+                return Separation::along(0.0, Vec3::zeros());
             }
+            let [on_a, on_b] = steps::closest_points(&shapes, *pair);
+            let normal = unit(&(on_b - on_a)).unwrap_or_default();
+            let found = Separation { distance: (on_b - on_a).norm(), normal, on_a, on_b };
+            if let Step::Closest = end {
+                return found;
+            }
+            // A circle is mostly among pairs that tie, which the gap along their direction shows.
+            let [(end_of_a, of_a), (end_of_b, of_b)] =
+                [shapes[0].highest(&normal), shapes[1].highest(&-normal)];
+            let gap = -(end_of_a + end_of_b);
+            if found.distance - gap.max(0.0) <= 1e-9 * on_a.amax().max(on_b.amax()) {
+                return found;
+            }
+            widest = if gap > widest.distance { Separation::along(gap, normal) } else { widest };
+            *pair = [of_a, of_b].map(Feature::Vertex);
         }
-        let [on_a, on_b] = steps::closest_points(&shapes, *pair);
-        Separation {
-            distance: (on_b - on_a).norm(),
-            normal: unit(&(on_b - on_a)).unwrap_or_default(),
-            on_a,
-            on_b,
-        }
+        widest
     }
 
     fn remembers(&self) -> bool {

@@ -158,11 +158,12 @@ fn vertex_and_face(ours: &Placed, vertex: u32, theirs: &Placed, face: u32) -> Mo
     if height > 0.0 {
         return Err(Step::Closest);
     }
-    // A local minimum behind the face. The vertex is inside, or else above another face.
+    // A local minimum behind the face. The vertex is inside as far as rounding can tell, or else
+    // above another face.
     let heights = theirs.faces().map(|face| (theirs.plane(face).height(&point), face));
     heights
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .filter(|&(height, _)| height > 0.0)
+        .filter(|&(above, _)| above > 1e-14 * (point.amax() - height))
         .map(|(_, face)| (1, Face(face)))
         .ok_or(Step::Overlap)
 }

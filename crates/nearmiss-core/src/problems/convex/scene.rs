@@ -82,14 +82,10 @@ impl SceneData for ConvexScene {
         )
     }
 
-    /// Any shape but a hull is one part.
+    /// Only a hull has any.
     fn parts(&self) -> (&'static str, Vec<Vec<Vec3>>) {
         let corners = |shape: &Convex| {
-            if let Convex::Hull(hull) = shape {
-                hull.vertices().into()
-            } else {
-                vec![Vec3::zeros()]
-            }
+            if let Convex::Hull(hull) = shape { hull.vertices().into() } else { Vec::new() }
         };
         ("corner", self.pair().map(corners).into())
     }
@@ -101,9 +97,7 @@ impl SceneData for ConvexScene {
             )
             .ok()
             .map(Arc::new),
-            Convex::Box(..) | Convex::Curved(_) => {
-                (!parts[side].is_empty()).then(|| self.shapes[side].clone())
-            }
+            Convex::Box(..) | Convex::Curved(_) => Some(self.shapes[side].clone()),
         };
         Some(Self { shapes: [kept(0)?, kept(1)?], ..self.clone() }.into_scene())
     }

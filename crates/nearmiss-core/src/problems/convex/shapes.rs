@@ -139,8 +139,13 @@ fn three_sizes(node: &Node) -> Result<Vec3, InputError> {
 /// Those of a table, of a mesh, or of a mesh file that has no faces.
 pub(crate) fn points(file: &Node, files: &mut Files) -> Result<Vec<Vec3>, InputError> {
     let ending = file.path()?.extension().unwrap_or_default().to_ascii_lowercase();
-    if ["csv", "tsv", "txt"].iter().any(|table| ending == *table) {
+    if ["csv", "tsv", "txt", "xyz"].iter().any(|table| ending == *table) {
         return Ok(files.table(file, parse_points)?.points.clone());
+    }
+    if ending == "pcd" {
+        return Err(file
+            .place
+            .error("PCD is not read; convert it with pcl_pcd2ply, or to a table of x,y,z"));
     }
     let named = (&*file.path()?, &file.place);
     Ok(files

@@ -183,8 +183,16 @@ fn nested() -> Vec<Case> {
             vec![vec![0.0, 0.01], vec![0.3, 0.5]],
         )
     };
+    let mut faces = tube(0.2).surface().expect(SIZES).triangles().collect::<Vec<_>>();
+    faces.retain(|face| face[0].y < 0.1);
+    let open = Shape::Mesh(Mesh::from_triangles(&faces).expect(SIZES).into());
     pairs
-        .chain([[tube(0.02), cuboid([0.4; 3])], [tube(0.2), speck]])
+        .chain([
+            [open.clone(), cuboid([0.02; 3])],
+            [cuboid([0.02; 3]), open],
+            [tube(0.02), cuboid([0.4; 3])],
+            [tube(0.2), speck],
+        ])
         .enumerate()
         .map(case)
         .collect()

@@ -85,11 +85,7 @@ impl Description {
             Some(_) => arm::generate(fields.whole(&TRIANGLES)? as usize),
             None => urdf(source, &packages, files)?,
         };
-        if robot.links.iter().all(|link| link.parts.is_empty()) {
-            return Err(source
-                .place
-                .error("no link of this robot has a <collision>; copy each <visual> as one"));
-        }
+
         let simplified = fields.read(&SIMPLIFIED, |node| {
             with_shapes_of(&robot, &urdf(node, &packages, files)?)
                 .map_err(|fault| node.place.error(fault))
@@ -105,17 +101,24 @@ impl Description {
             let names = || robot.variables.iter().map(|it| &*it.name);
             let unknown = || {
                 entry.place.error(format!(
-                    "`{}` is no joint that moves by itself; {}",
+                    "`{}` is no joint that moves by itself, and so needs no holding if it is fixed \
+                     or a mimic; {}",
                     entry.key,
                     suggest(&entry.key, names())
                 ))
             };
             let variable = names().position(|name| name == entry.key).ok_or_else(unknown)?;
-            let value = entry.value.number().ok().filter(|it| it.abs() <= LARGEST_ANGLE);
-            robot.hold(
-                variable,
-                value.ok_or_else(|| entry.value.expected("a number of at most 1e6"))?,
+            let own = &robot.variables[variable];
+            let value = entry
+                .value
+                .number()
+                .ok()
+                .filter(|&it| it.abs() <= LARGEST_ANGLE && !own.is_far_off(it));
+            let wanted = format!(
+                "metres or radians, near its limits of {} and {}",
+                own.limits[0], own.limits[1]
             );
+            robot.hold(variable, value.ok_or_else(|| entry.value.expected(&wanted))?);
         }
         if robot.variables.is_empty() {
             return Err(source.place.error(
@@ -164,7 +167,13 @@ fn urdf(node: &Node, packages: &Packages, files: &mut Files) -> Result<Robot, In
         files.parsed_with(named, (FileKind::Description, ""), &folders, |path, bytes, linked| {
             parse_urdf(path, bytes, packages, linked)
         });
-    robot.map(|robot| Robot::clone(&robot))
+    let robot = Robot::clone(&*robot?);
+    if robot.links.iter().all(|link| link.parts.is_empty()) {
+        return Err(node
+            .place
+            .error("no link of this robot has a <collision>; copy each <visual> as one"));
+    }
+    Ok(robot)
 }
 
 /// Allows the links that are adjacent, or that collide in each of many configurations, and says
@@ -186,17 +195,26 @@ pub(super) fn allow_usual_pairs(robot: &mut Robot) -> String {
     };
     let adjacent = Vec::from_iter(robot.checked_pairs().into_iter().filter(is_adjacent));
     robot.allowed.extend(&adjacent);
-    let always = draw::always_colliding(robot);
+    let [always, mostly] = draw::often_colliding(robot);
     robot.allowed.extend(&always);
     let listed = |pairs: &[[usize; 2]]| {
         let names =
             pairs.iter().map(|pair| pair.map(|link| &*robot.links[link].name).join(" and "));
         if pairs.is_empty() { "none".into() } else { Vec::from_iter(names).join(", ") }
     };
+    let warning = match &mostly[..] {
+        [] => String::new(),
+        pairs => format!(
+            "these are checked though they mostly collide, which an SRDF may be meant to allow: \
+             {}; ",
+            listed(pairs)
+        ),
+    };
     format!(
-        " (without an SRDF, these may touch as adjacent: {}; and these as always colliding: {})",
-        listed(&adjacent),
-        listed(&always)
+        " (without an SRDF, {warning}these may touch as always colliding: {}; and these as \
+         adjacent: {})",
+        listed(&always),
+        listed(&adjacent)
     )
 }
 

@@ -47,14 +47,23 @@ pub(super) fn along(
     rows
 }
 
-/// The checked pairs of links that collide wherever the joints are.
-pub(super) fn always_colliding(robot: &Robot) -> Vec<[usize; 2]> {
+/// The checked pairs of links that collide wherever the joints are, and those that mostly do.
+pub(super) fn often_colliding(robot: &Robot) -> [Vec<[usize; 2]>; 2] {
     let (mut pairs, oracle) = (robot.checked_pairs(), RobotOracle::new(robot, &[]));
+    let mut counts = std::collections::BTreeMap::<_, usize>::new();
     for index in 0..ALWAYS {
-        pairs = oracle
-            .touching(&uniform(robot, &mut Stream::new(0, Purpose::Configurations, index)), &pairs);
+        let configuration = uniform(robot, &mut Stream::new(0, Purpose::Configurations, index));
+        oracle
+            .touching(&configuration, &pairs)
+            .into_iter()
+            .for_each(|pair| *counts.entry(pair).or_default() += 1);
+        // One that has collided so seldom is neither.
+        pairs.retain(|pair| 4 * counts.get(pair).unwrap_or(&0) + 20 > index);
     }
-    pairs
+    let with = |wanted: std::ops::RangeInclusive<usize>| {
+        Vec::from_iter(counts.iter().filter(|it| wanted.contains(it.1)).map(|it| *it.0))
+    };
+    [with(ALWAYS..=ALWAYS), with(ALWAYS / 2..=ALWAYS - 1)]
 }
 
 pub(super) struct Drawer<'a> {

@@ -128,7 +128,9 @@ impl Problem for RobotSpec {
         "finding configurations"
     }
 
-    fn posed(&self, mut queries: Vec<Query>, _: &[Query]) -> Result<Vec<Query>, String> {
+    fn posed(&self, mut queries: Vec<Query>, listed: &[Query]) -> Result<Vec<Query>, String> {
+        let is_asked = |queries: &[Query]| listed.iter().any(|it| queries.contains(it));
+        let was_asked = is_asked(&queries);
         queries.retain(|&it| {
             if it == Query::PathCollides {
                 self.edges.is_some()
@@ -136,7 +138,13 @@ impl Problem for RobotSpec {
                 self.configurations.is_some()
             }
         });
-        Ok(queries)
+        match self.edges {
+            _ if is_asked(&queries) || !was_asked => Ok(queries),
+            None => Err("`path-collides` needs edges; add `edges: {length: 0.5}`".into()),
+            Some(_) => {
+                Err("these queries need configurations; add `configurations: {count: 1000}`".into())
+            }
+        }
     }
 
     fn make(&self, making: Making) -> Result<MadeScene, InputError> {
@@ -147,6 +155,11 @@ impl Problem for RobotSpec {
         }
         cell.settings = self.settings.iter().map(|own| [&own[..], &shared].concat()).collect();
         let refuse = |fault: String| self.place.error(fault);
+        if cell.robot.checked_pairs().is_empty() && cell.settings.iter().all(Vec::is_empty) {
+            return Err(refuse(
+                "all links may touch each other, so nothing is checked; add `obstacles`".into(),
+            ));
+        }
         let made = self
             .configurations
             .as_ref()

@@ -11,12 +11,32 @@ use nearmiss_geometry::robot::{Link, Obstacle, Part, Robot, Shape};
 use nearmiss_geometry::{Mesh, Pose, Vec3};
 
 use super::description::Description;
-use crate::problem::{Files, InputError, Node, Place};
+use crate::problem::{Fields, Files, InputError, Node, Place};
 use crate::yaml::text::{self, Size};
 use crate::yaml::{Kind, Source};
 
 const SIZE: Size =
     Size::new(3_000_000, ["planning scene", "name its meshes by `resource`, or under `obstacles`"]);
+
+const OBJECT_KEYS: [&str; 15] = [
+    "id",
+    "header",
+    "type",
+    "pose",
+    "operation",
+    "primitives",
+    "primitive_poses",
+    "meshes",
+    "mesh_poses",
+    "planes",
+    "plane_poses",
+    "subframe_names",
+    "subframe_poses",
+    "link_name",
+    "touch_links",
+];
+/// What ROS calls the frame that stands still.
+const WORLDS: [&str; 5] = ["", "world", "map", "odom", "odom_combined"];
 
 pub(super) struct PlanningScene {
     objects: Vec<Object>,
@@ -25,6 +45,8 @@ pub(super) struct PlanningScene {
     /// Names that may touch each other, and those that may touch anything.
     allowed: Vec<[String; 2]>,
     anything: Vec<String>,
+    /// The names in the matrix, whose entries overrule that.
+    entries: Vec<String>,
     /// The frames that stand still.
     frames: Vec<(String, Pose)>,
     /// The joint that carries the robot's root, with its pose.
@@ -149,14 +171,13 @@ fn mesh(node: &Node, packages: &Packages, files: &mut Files) -> Result<Shape, In
 }
 
 impl Object {
-    /// `None` for one that is being removed.
-    fn read(
-        node: &Node,
-        packages: &Packages,
-        files: &mut Files,
-    ) -> Result<Option<Self>, InputError> {
-        if matches!(&*word(node, "operation").to_lowercase(), "1" | "remove" | "\u{1}") {
-            return Ok(None);
+    fn read(node: &Node, packages: &Packages, files: &mut Files) -> Result<Self, InputError> {
+        Fields::among(node, &OBJECT_KEYS)?;
+        let operation = word(node, "operation").to_lowercase();
+        if !matches!(&*operation, "" | "0" | "add" | "\0") {
+            return Err(node.place.error(
+                "this changes an earlier object; save the whole scene, in which each is only added",
+            ));
         }
         if let [plane, ..] = items(node, "planes") {
             return Err(plane.place.error("a plane has no end; use a large, thin box"));
@@ -183,7 +204,7 @@ impl Object {
             }
         }
         let (name, frame) = (needed(node, "id")?.text()?, word(node, "header.frame_id"));
-        Ok(Some(Self { name, frame, parts, place: node.place.clone() }))
+        Ok(Self { name, frame, parts, place: node.place.clone() })
     }
 
     fn posed(&self, pose: &Pose) -> Vec<Part> {
@@ -212,17 +233,25 @@ impl PlanningScene {
                 .error("an octomap is not read; remove it, and give its cells as a point cloud"));
         }
         let mut object = |node: &Node| Object::read(node, packages, files);
-        let objects =
-            items(root, "world.collision_objects").iter().filter_map(|it| object(it).transpose());
-        let (objects, mut attached) = (objects.collect::<Result<_, _>>()?, Vec::new());
+        under(root, "world")
+            .map(|it| Fields::among(it, &["collision_objects", "octomap"]))
+            .transpose()?;
+        let (mut objects, mut attached) = (Vec::<Object>::new(), Vec::new());
+        let mut ids = std::collections::HashSet::new();
+        for node in items(root, "world.collision_objects") {
+            if !ids.insert(objects.push_mut(object(node)?).name.clone()) {
+                return Err(node.place.error(
+                    "an earlier object has this `id`, and MoveIt would \
+                    replace it; rename or remove one",
+                ));
+            }
+        }
         let names = |node: &Node, path| {
             items(node, path).iter().map(Node::text).collect::<Result<Vec<_>, _>>()
         };
         for node in items(root, "robot_state.attached_collision_objects") {
             let (link, touches) = (needed(node, "link_name")?.text()?, names(node, "touch_links")?);
-            attached.extend(
-                object(under(node, "object").unwrap_or(node))?.map(|it| (it, link, touches)),
-            );
+            attached.push((object(under(node, "object").unwrap_or(node))?, link, touches));
         }
 
         let chosen = |names: &[String], list: &Node| {
@@ -265,6 +294,7 @@ impl PlanningScene {
             objects,
             attached,
             allowed,
+            entries,
             anything: anything.transpose()?.unwrap_or_default(),
             frames,
             base,
@@ -338,33 +368,34 @@ impl PlanningScene {
 
     /// The links that the matrix lets touch a link or an object.
     fn touching(&self, name: &str, robot: &Robot) -> Vec<usize> {
-        if self.anything.iter().any(|it| it == name) {
-            return (0..robot.links.len()).collect();
-        }
+        let (is_entry, is_free) = (
+            |it: &str| self.entries.iter().any(|own| own == it),
+            |it: &str| self.anything.iter().any(|own| own == it),
+        );
         let others = self
             .allowed
             .iter()
             .filter_map(|[a, b]| (a == name).then_some(b).or((b == name).then_some(a)));
-        others.chain(&self.anything).filter_map(|other| robot.link(other)).collect()
+        let is_usual = |&link: &usize| {
+            let other = &robot.links[link].name;
+            (is_free(name) || is_free(other)) && !(is_entry(name) && is_entry(other))
+        };
+        others
+            .filter_map(|other| robot.link(other))
+            .chain((0..robot.links.len()).filter(is_usual))
+            .collect()
     }
 
-    /// The world's frame may have any name, so one that is not known is taken for it, if no other
-    /// is.
     fn frame_of(&self, object: &Object, robot: &Robot, poses: &[Pose]) -> Result<Pose, InputError> {
         let fixed = |name: &str| self.frames.iter().find(|it| it.0 == name).map(|it| it.1);
-        let is_unknown =
-            |name: &str| !name.is_empty() && robot.link(name).is_none() && fixed(name).is_none();
         let name = &object.frame;
         let fault = match robot.link(name) {
             Some(link) if robot.body_of(link) == 0 && link < poses.len() => return Ok(poses[link]),
             Some(_) => "moves with the robot",
-            None if !is_unknown(name) => return Ok(fixed(name).unwrap_or(Pose::IDENTITY)),
-            None if self.frames.is_empty()
-                && self.objects.iter().all(|it| it.frame == *name || !is_unknown(&it.frame)) =>
-            {
-                return Ok(Pose::IDENTITY);
+            None if fixed(name).is_some() || WORLDS.contains(&&**name) => {
+                return Ok(fixed(name).unwrap_or(Pose::IDENTITY));
             }
-            None => "is not known",
+            None => "is no link, and is not among `fixed_frame_transforms`",
         };
         Err(object.place.error(format!(
             "the frame `{name}` {fault}; give this pose in the world's frame, or attach the object"
