@@ -3,7 +3,7 @@ description: How do query time, build time and memory grow from 1,000 to 1,000,0
 query: [intersect, pairs, distance]
 scenes:
   - name: knots                                # without `b`, the mesh meets a copy of itself
-    a: {shape: torus-knot, triangles: [1000, 3000, 10000, 30000, 100000, 300000, 1000000]}
+    a: {shape: torus-knot, triangles: [1000, 10000, 100000, 1000000]}
     poses: {gaps: [0.01, -0.01], count: 50}
 backends: {include: ../configs/backends/trees.yaml}
 measure: {include: ../configs/measure/quick.yaml}

@@ -22,8 +22,8 @@ impl Support {
 
     /// A climb takes only steps that surely lead up, so it ends. Where heights differ by no more
     /// than `rounding`, the edge's own slope decides: CAD files have vertices that are all but the
-    /// same. If even that is level all round, this may be the bottom of the shape, and a scan takes
-    /// over.
+    /// same. If that is nearly level all round, this may be the bottom of the shape, and a scan
+    /// takes over.
     #[inline]
     fn extreme(self, shape: &Convex, direction: &Vec3, rounding: f64, last: &mut usize) -> Vec3 {
         let (Ok(polytope), Self::Climb) = (shape.polytope(), self) else {
@@ -53,7 +53,7 @@ impl Support {
                 });
                 match slopes.clone().find(|(_, slope, error)| slope > error) {
                     Some((neighbour, ..)) => best = (neighbour, vertices[neighbour].dot(direction)),
-                    None if slopes.clone().any(|(_, slope, error)| slope < -error) => {
+                    None if slopes.clone().any(|(_, slope, error)| slope < -1e6 * error) => {
                         return vertices[*last];
                     }
                     None => return shape.support(direction),

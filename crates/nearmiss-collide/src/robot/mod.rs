@@ -26,6 +26,7 @@
 //! ```
 
 mod broad;
+mod charts;
 mod edges;
 mod model;
 mod scenery;

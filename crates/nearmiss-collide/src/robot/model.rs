@@ -7,6 +7,7 @@ use nearmiss_geometry::Vec3;
 use nearmiss_geometry::robot::{Chain, Frame, Robot};
 use rayon::prelude::*;
 
+use super::charts::Charts;
 use crate::body::Body;
 use crate::bound::Sizes;
 
@@ -17,6 +18,7 @@ pub(super) struct Model {
     pub(super) members: Vec<Member>,
     pub(super) moving: usize,
     pub(super) rows: Vec<Row>,
+    pub(super) charts: Charts,
     pub(super) padding: f64,
     /// The bounds in `f32` are measured from this point, and multiplied by the scale.
     pub(super) origin: Vec3,
@@ -77,7 +79,8 @@ impl Model {
             }
         }
         rows.shrink_to_fit();
-        Self {
+        let mut model = Self {
+            charts: Charts::default(),
             variables: robot.variables.len(),
             moving: members.partition_point(|member| member.frame != 0),
             origin: *robot.links[0].origin.translation(),
@@ -87,7 +90,9 @@ impl Model {
             rows,
             padding,
             scale,
-        }
+        };
+        model.charts = Charts::new(&model, &robot.variables);
+        model
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
@@ -96,6 +101,7 @@ impl Model {
             + self.chain.memory_bytes()
             + size_of_val(&*self.members)
             + size_of_val(&*self.rows)
+            + self.charts.memory_bytes()
             + bodies
     }
 }

@@ -133,7 +133,10 @@ impl Workspace {
         broad.slack.clear();
         broad.search(&scope, margin);
         probe.volume_tests(std::mem::take(&mut broad.tests));
-        broad.found.iter().find_map(|&(_, pair)| {
+        let is_open = |it: &&(f32, Pair)| {
+            margin > 0.0 || it.1.other & ITEM != 0 || !scope.model.charts.clear(it.1, configuration)
+        };
+        broad.found.iter().filter(is_open).find_map(|&(_, pair)| {
             let pair = scope.sides(pair);
             let pose = pair.pose(&broad.frames);
             bodies
