@@ -28,22 +28,29 @@ pub(crate) fn with_paths_resolved(node: &Node, maps: &[Map]) -> serde_json::Valu
     let keys = [
         having(maps, |form| matches!(form, Form::File)),
         having(maps, |form| matches!(form, Form::Files)),
+        having(maps, |form| matches!(form, Form::ByName(Form::File))),
     ];
     resolve(node, &keys, false)
 }
 
 fn resolve(
     node: &Node,
-    keys @ [of_a_file, of_files]: &[Vec<&str>; 2],
+    keys @ [of_a_file, of_files, of_named_files]: &[Vec<&str>; 3],
     is_path: bool,
 ) -> serde_json::Value {
     let entry = |Entry { key, value, .. }: &Entry| {
         let is_files = of_files.contains(&key.as_str()) && value.number().is_err();
         match is_files.then(|| value.files()) {
             Some(Ok(files)) => files.iter().map(|(path, _)| path.display().to_string()).collect(),
-            Some(Err(_)) | None => {
-                resolve(value, keys, is_path || of_a_file.contains(&key.as_str()))
-            }
+            Some(Err(_)) | None => match &value.kind {
+                Kind::Map(named) if of_named_files.contains(&key.as_str()) => named
+                    .iter()
+                    .map(|it| (it.key.clone(), resolve(&it.value, keys, true)))
+                    .collect(),
+                Kind::Null | Kind::Scalar(_) | Kind::List(_) | Kind::Map(_) => {
+                    resolve(value, keys, of_a_file.contains(&key.as_str()))
+                }
+            },
         }
     };
     match &node.kind {

@@ -2,6 +2,8 @@
 //!
 //! `include` may stand for any value or add to any map, so every form admits it.
 
+use std::collections::HashSet;
+
 use nearmiss_core::Domain;
 use nearmiss_core::yaml::{Form, Key, Map, json_value};
 use serde_json::{Value, json};
@@ -28,7 +30,8 @@ pub(super) fn described(schema: Value, help: &str) -> Value {
 }
 
 pub(super) fn words<'a>(words: impl IntoIterator<Item = &'a str>) -> Value {
-    json!({"enum": words.into_iter().collect::<Value>()})
+    let mut seen = HashSet::new();
+    json!({"enum": words.into_iter().filter(|word| seen.insert(*word)).collect::<Value>()})
 }
 
 /// A value or a list of them. Where one is expected, the list is a sweep.

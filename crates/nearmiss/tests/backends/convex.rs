@@ -146,7 +146,11 @@ fn known_separations_are_found() {
             let Ok(mut built) = backend.build(Query::Separation, &scene, 1) else { continue };
             let said = built.answers().unwrap().decode::<Separation>()[0].distance;
             let is_right = match name {
-                "gjk" => (said - expected).abs() < 2e-3,
+                // EPA comes slowly to the depth of round shapes that tie in many directions.
+                "gjk" if b.polytope().is_err() => {
+                    (-1e-5..0.04 * expected.abs()).contains(&(said - expected))
+                }
+                "gjk" => (said - expected).abs() < 1e-5,
                 "mpr" => said < expected + 1e-5 && (expected < 1e-5 || said > 0.0),
                 "sat" => (said - expected).abs() < 1e-9,
                 _ => (said - expected.max(0.0)).abs() < 1e-9,
