@@ -1,28 +1,31 @@
-//! Fast, exact collision queries on triangle meshes, [`convex`] shapes, a [`body`] of either kind,
-//! and a [`robot`]. The backend `wide` of nearmiss times this code.
-//!
-//! A [`Mesh`] is built once, and then meets any other at any pose, from any thread. Each thread
-//! asks through a [`Workspace`] of its own, so that a query allocates nothing.
-//!
-//! ```
-//! use nearmiss_collide::geometry::{self, NoProbe, Pose, Vec3};
-//! use nearmiss_collide::{Mesh, Workspace};
-//!
-//! let triangle = Mesh::new(geometry::Mesh::from_triangles(&[[Vec3::zeros(), Vec3::x(), Vec3::y()]])?);
-//! let (mut workspace, above) = (Workspace::default(), Pose::IDENTITY.shifted(&Vec3::z()));
-//! assert!(!workspace.intersect([&triangle, &triangle], &above, &mut NoProbe));
-//! assert_eq!(workspace.distance([&triangle, &triangle], &above, &mut NoProbe).distance, 1.0);
-//! # Ok::<(), geometry::MeshError>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
-pub mod body;
-mod bound;
-pub mod convex;
-mod fused;
+mod answers;
+mod convex;
+mod error;
+#[cfg(feature = "files")]
+mod files;
+#[doc(hidden)]
+pub mod kernels;
 mod mesh;
-pub mod robot;
-mod simd;
+mod moving;
+mod pose;
+mod queries;
+#[cfg(feature = "files")]
+mod robot;
+mod scene;
+mod shape;
+mod workspaces;
 
-pub use mesh::{Mesh, NoSolid, Options, Quality, Update, Workspace};
-pub use nearmiss_geometry as geometry;
-pub use simd::Instructions;
+pub use answers::{Contact, Gap, Impact, Witness};
+pub use convex::Convex;
+pub use error::Error;
+pub use mesh::Mesh;
+pub use moving::first_contact;
+pub use nalgebra;
+pub use pose::Pose;
+pub use queries::{contacts, distance, intersect, overlap, pairs, penetration, separation, within};
+#[cfg(feature = "files")]
+pub use robot::{Robot, RobotOptions};
+pub use scene::Scene;
+pub use shape::Shape;

@@ -52,6 +52,11 @@ pub trait Built: Send {
     /// The work that each sample takes.
     fn counters(&mut self) -> Vec<Counters>;
 
+    /// For code in an interpreter: the time of a pass that answers nothing.
+    fn floor(&self) -> Option<Duration> {
+        None
+    }
+
     /// The same structure, to be asked by another value of the backend's type. `None` if it cannot
     /// be shared.
     fn share(&self, _backend: &dyn Any) -> Option<Box<dyn Built>> {

@@ -25,7 +25,7 @@ mod trial;
 
 pub use document::to_text;
 pub use experiment::{Experiment, Origin};
-pub use machine::{code_hash, own_program};
+pub use machine::code_hash;
 pub use measure::Measure;
 pub use nearmiss_core::yaml::InputError;
 pub use plan::{Build, Plan, Shard, Task, scene_key};

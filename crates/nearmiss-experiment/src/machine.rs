@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
 
 use fearless_simd::Level;
 use sysinfo::{CpuRefreshKind, System};
@@ -23,19 +22,11 @@ pub(crate) fn describe() -> Machine {
     }
 }
 
-/// The running program's file. On Linux this names the running image even after a rebuild has
-/// replaced the file, so that all trials of a run use the same code.
-pub fn own_program() -> io::Result<PathBuf> {
-    let image = Path::new("/proc/self/exe");
-    if cfg!(target_os = "linux") && image.exists() {
-        Ok(image.to_owned())
-    } else {
-        std::env::current_exe()
-    }
-}
-
 /// The hash of the running program. Unlike a commit, it covers edits, compiler flags and outside
 /// backends.
 pub fn code_hash() -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(own_program()?)?)?.finalize().to_string())
+    Ok(blake3::Hasher::new()
+        .update_reader(File::open(nearmiss_plugin::own_code()?)?)?
+        .finalize()
+        .to_string())
 }

@@ -16,6 +16,7 @@ mod pose;
 pub mod predicates;
 mod probe;
 pub mod rig;
+mod rigid;
 pub mod robot;
 mod segment;
 pub mod solid;

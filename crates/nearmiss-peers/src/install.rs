@@ -91,7 +91,8 @@ fn compile(library: &str, source: &str, program: &Path) -> Result<bool, Failure>
 /// Writes one file that holds the module and the plug-in, and starts the Python that has the
 /// package.
 fn script(package: &str, source: &str, program: &Path) -> Result<bool, Failure> {
-    let mut python = Command::new(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
+    let mut python =
+        Command::new(env::var_os("PYTHON").unwrap_or_else(|| nearmiss_plugin::python().into()));
     let Some(python) =
         output(python.args(["-c", &format!("import sys, {package}; print(sys.executable)")]))
     else {

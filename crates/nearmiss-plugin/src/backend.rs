@@ -183,6 +183,10 @@ fn raise(fault: String) -> ! {
     std::panic::panic_any(Fault(fault))
 }
 
+fn refused_late<T>(reason: Unsupported) -> T {
+    raise(format!("refused a scene that it had answered: {reason}"))
+}
+
 fn build(process: &mut Process) -> Result<Result<Duration, Unsupported>, String> {
     process.send("build");
     let line = process.line()?;
@@ -317,12 +321,38 @@ impl Built for Structure {
                 update: nanoseconds(if update.is_empty() { "0" } else { update })?,
             })
         };
-        self.each(["times", "time"], timing).unwrap_or_else(|reason| {
-            raise(format!("refused a scene that it had answered: {reason}"))
-        })
+        self.each(["times", "time"], timing).unwrap_or_else(refused_late)
     }
 
     fn counters(&mut self) -> Vec<Counters> {
-        vec![Counters::default(); self.samples]
+        if self.talk(|process| Ok(process.version < 2)) {
+            return vec![Counters::default(); self.samples];
+        }
+        let counters = |line: &str| {
+            let (mut it, mut rest) = (Counters::default(), line);
+            for count in [
+                &mut it.volume_tests,
+                &mut it.triangle_tests,
+                &mut it.support_calls,
+                &mut it.iterations,
+            ] {
+                let word;
+                (word, rest) = first_word(rest);
+                *count = whole(word, "tests")?;
+            }
+            Ok(it)
+        };
+        self.each(["counts", "count"], counters).unwrap_or_else(refused_late)
+    }
+
+    fn floor(&self) -> Option<Duration> {
+        let floor = self.talk(|process| {
+            if process.version < 2 {
+                return Ok(Duration::ZERO);
+            }
+            process.send("floor");
+            nanoseconds(&process.reply("floor")?)
+        });
+        Some(floor).filter(|it| !it.is_zero())
     }
 }

@@ -7,6 +7,7 @@ mod backend;
 mod description;
 pub mod kits;
 mod loaded;
+mod own;
 mod process;
 mod program;
 mod supervised;
@@ -19,11 +20,12 @@ use serde::{Deserialize, Serialize};
 
 pub use backend::Fault;
 pub use description::Description;
+pub use own::{Package, own_code, own_command, own_folder, python};
 pub use program::{PREFIX, Program};
 pub use supervised::{Supervised, with_output};
 
 /// The newest version of the protocol. Every earlier one is spoken too.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// How long a program may take to describe itself.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -18,6 +18,8 @@ pub(crate) struct Process {
     replies: BufReader<ChildStdout>,
     /// The most bytes that a line may have.
     pub(crate) longest_line: u64,
+    /// The version of the protocol that it speaks.
+    pub(crate) version: u32,
 }
 
 impl Process {
@@ -37,7 +39,7 @@ impl Process {
         let (child, requests, replies) =
             Supervised::start(&mut command, true).map_err(|error| unable(error.to_string()))?;
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
-        Ok(Self { child: child.into(), requests, replies, longest_line: 1 << 16 })
+        Ok(Self { child: child.into(), requests, replies, longest_line: 1 << 16, version: 1 })
     }
 
     /// Adds the libraries of the program, and of all that it has started, to a list of loaded
@@ -52,7 +54,7 @@ impl Process {
     pub(crate) fn greet(&mut self) -> Result<Vec<String>, String> {
         self.send(&format!("hello {PROTOCOL}"));
         match self.reply("protocol")?.parse() {
-            Ok(1..=PROTOCOL) => {}
+            Ok(version @ 1..=PROTOCOL) => self.version = version,
             _ => {
                 return Err(format!(
                     "speaks no version of the protocol up to {PROTOCOL}; upgrade nearmiss"

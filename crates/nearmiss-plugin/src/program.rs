@@ -50,7 +50,8 @@ impl Program {
     pub(crate) fn executable(&self) -> Result<PathBuf, String> {
         let (word, folder) =
             (&self.command[0], self.working_folder().map_err(|error| error.to_string())?);
-        which::which_in(word, env::var_os("PATH"), &folder).map_err(|_| {
+        let name = if word == "python3" { crate::python() } else { Path::new(word) };
+        which::which_in(name, env::var_os("PATH"), &folder).map_err(|_| {
             match folder.join(word).is_file() {
                 true if !word.contains('/') => {
                     format!("`{word}` is not on PATH; write `./{word}`, or name its interpreter")
@@ -85,7 +86,7 @@ impl Program {
 
 /// A relative entry of `PATH` is left out, so that entering a folder never makes its programs run.
 fn places() -> impl Iterator<Item = PathBuf> {
-    let beside = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let beside = crate::own_folder().ok();
     let path: Vec<PathBuf> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     beside.into_iter().chain(path).filter(|folder| folder.is_absolute())
 }

@@ -70,7 +70,7 @@ fn section(block: &Block, most_rows: usize) -> String {
         text += &paragraph("   ", &format!("... and {rest}; summary.csv has them all."));
     }
     text += &paragraph("   ", &verdict.sentence());
-    text.extend(analysis::containment(block).map(|sentence| paragraph("   ", &sentence)));
+    text.extend(analysis::remarks(block).iter().map(|sentence| paragraph("   ", sentence)));
 
     let broken = block.trials.iter().filter(|trial| trial.row.guarantee_broken);
     text += &troubles(broken.collect(), |trial| {

@@ -54,6 +54,7 @@ fn correct(record: &mut Record, first: [f64; 3], here: [f64; 3]) {
         &mut row.mean_us_high,
         &mut row.update_us,
         &mut row.query_us,
+        &mut row.floor_us,
     ];
     let own =
         means.into_iter().chain([&mut row.build_ms, &mut row.median_us, &mut row.p99_us]).flatten();

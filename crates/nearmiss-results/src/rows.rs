@@ -188,6 +188,8 @@ pub struct TrialRow {
     pub missed_parts: Option<String>,
     /// Likewise, those to which it gives most false hits.
     pub false_hit_parts: Option<String>,
+    /// For a plug-in in an interpreter: the `mean_us` of a function that does nothing.
+    pub floor_us: Option<f64>,
     /// The [`Score`]s that its query declares, by their columns' names. One that does not apply is
     /// absent.
     #[serde(skip)]

@@ -1,6 +1,6 @@
 //! The command line's grammar, and its exit status.
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use nearmiss_core::Registry;
@@ -56,8 +56,8 @@ enum Command {
     Worker,
 }
 
-pub(crate) fn main(registry: &Registry) -> ExitCode {
-    let ending = match Cli::parse().command {
+pub(crate) fn main(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let ending = match Cli::parse_from(arguments).command {
         Command::Run(arguments) => run::run(&arguments, registry),
         Command::Submit(arguments) => submit::submit(&arguments, registry),
         Command::Merge(arguments) => merge::merge(&arguments),
@@ -77,11 +77,11 @@ pub(crate) fn main(registry: &Registry) -> ExitCode {
         }
     };
     match ending {
-        Ok(Ending::Done) => ExitCode::SUCCESS,
-        Ok(Ending::TrialsFailed) => ExitCode::from(1),
+        Ok(Ending::Done) => 0,
+        Ok(Ending::TrialsFailed) => 1,
         Err(error) => {
             nearmiss_results::tell(format!("error: {error}"));
-            ExitCode::from(2)
+            2
         }
     }
 }

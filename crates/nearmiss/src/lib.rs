@@ -64,6 +64,7 @@
 mod cli;
 mod commands;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 pub use nearmiss_core::problems::convex::{ConvexBackend, ConvexScene};
@@ -147,7 +148,13 @@ pub fn registry() -> Registry {
 /// Call it first thing in `main`, with the same registry every time: the program starts copies of
 /// itself as workers. The status is 0 when done, 1 if a trial failed or broke its guarantee, and 2
 /// for bad input.
-pub fn run(mut registry: Registry) -> ExitCode {
+pub fn run(registry: Registry) -> ExitCode {
+    run_with(registry, std::env::args_os()).into()
+}
+
+/// The same for the Python package, whose process has other arguments.
+#[doc(hidden)]
+pub fn run_with(mut registry: Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     nearmiss_core::problems::register(&mut registry);
-    cli::main(registry.add_problem::<nearmiss_world::WorldSpec>())
+    cli::main(registry.add_problem::<nearmiss_world::WorldSpec>(), arguments)
 }

@@ -9,6 +9,7 @@ mod inclusion;
 mod inner;
 pub(crate) mod stepped;
 mod swept;
+mod wide;
 
 use nearmiss_core::{Registry, Scene};
 

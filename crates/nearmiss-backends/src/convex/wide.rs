@@ -1,6 +1,6 @@
-//! `wide` on convex shapes. All its work is done by [`nearmiss_collide::convex`].
+//! `wide` on convex shapes. All its work is done by `nearmiss_collide::kernels::convex`.
 
-use nearmiss_collide::convex::{Shape, Workspace};
+use nearmiss_collide::kernels::convex::{Shape, Workspace};
 use nearmiss_core::{ConvexBackend, Probe, Unsupported};
 use nearmiss_geometry::Pose;
 use nearmiss_geometry::convex::{Convex, Separation};

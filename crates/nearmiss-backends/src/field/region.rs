@@ -69,14 +69,14 @@ pub(super) trait Source: Sync {
 
 /// A mesh's exact signed distance, in its region's coordinates.
 pub(super) struct Exact {
-    solid: nearmiss_collide::Mesh,
+    solid: nearmiss_collide::kernels::Mesh,
     pub(super) region: Region,
 }
 
 impl Exact {
     /// `name` is what a refusal calls the mesh.
     pub(super) fn new(mesh: &Mesh, name: &str) -> Result<Self, Unsupported> {
-        let solid = nearmiss_collide::Mesh::unprepared(mesh.clone(), Default::default());
+        let solid = nearmiss_collide::kernels::Mesh::unprepared(mesh.clone(), Default::default());
         solid.prepare_solid().map_err(|defect| Unsupported::no_solid(name, &defect))?;
         Ok(Self { solid, region: Region::around(mesh) })
     }

@@ -1,7 +1,7 @@
 //! Our own method: an eight-wide tree of oriented boxes. All its work is done by
 //! [`nearmiss_collide`].
 
-use nearmiss_collide::{self as collide, Instructions, Options, Quality, Workspace};
+use nearmiss_collide::kernels::{self as collide, Instructions, Options, Quality, Workspace};
 use nearmiss_core::problem::SceneData;
 use nearmiss_core::problems::convex::ConvexScene;
 use nearmiss_core::{
@@ -77,14 +77,15 @@ impl Backend for Wide {
     fn capabilities(claim: &mut Capabilities<Self>) {
         claim.intersect().pairs().contacts_from_pairs().distance().within();
         claim.overlap().penetration().signed_distance().self_pairs();
-        claim.convex().robot().path_collides();
+        claim.first_contact().convex().robot().path_collides();
     }
 
-    /// The depth of curved shapes and the proof of an edge are iterations that have a limit.
+    /// The depth of curved shapes, the time of a contact and the proof of an edge are iterations
+    /// that have a limit.
     fn guarantee(&self, query: Query, scene: Option<&Scene>) -> Guarantee {
         let has_polytopes =
             || scene.and_then(ConvexScene::of).is_some_and(|scene| scene.has_polytopes());
-        if query == Query::PathCollides {
+        if query == Query::PathCollides || query == Query::FirstContact {
             Guarantee::Conservative
         } else if query != Query::Separation || has_polytopes() {
             Guarantee::Exact

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use nearmiss_collide::body::{Body, Workspace};
+use nearmiss_collide::kernels::body::{Body, Workspace};
 use nearmiss_core::problems::robot::{At, Collision, PairTests, Task};
 use nearmiss_core::{
     About, Backend, Capabilities, Configured, Device, Family, Guarantee, Params, PosableScratch,

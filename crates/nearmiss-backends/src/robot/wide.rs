@@ -1,6 +1,6 @@
-//! `wide` on robots. All its work is done by [`nearmiss_collide::robot`].
+//! `wide` on robots. All its work is done by `nearmiss_collide::kernels::robot`.
 
-use nearmiss_collide::robot::{Robot, Workspace};
+use nearmiss_collide::kernels::robot::{Robot, Workspace};
 use nearmiss_core::problems::robot::{At, Collision, Task};
 use nearmiss_core::{PathBackend, Probe, RobotBackend, Unsupported};
 use nearmiss_geometry::robot::{Clearance, Obstacle};

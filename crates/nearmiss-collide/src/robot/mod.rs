@@ -1,113 +1,230 @@
-//! A robot among obstacles, on its true geometry.
-//!
-//! A bound around each part rules out most pairs in SIMD lanes. GJK on the hulls rules out nearly
-//! all others, and GJK on a shrunken hull inside each mesh proves most hits. Triangles decide only
-//! what lies between the two. A gap of under 10⁻¹⁰ of the coordinates may count as none.
-//!
-//! ```
-//! use nearmiss_collide::geometry::convex::ConvexError;
-//! use nearmiss_collide::geometry::robot::{self, Freedom, Link, Obstacle, Part, Shape, Variable};
-//! use nearmiss_collide::geometry::{NoProbe, Pose, Vec3};
-//! use nearmiss_collide::robot::{Robot, Workspace};
-//!
-//! let cube = |at: Vec3| Ok(Part::new(Shape::cuboid(Vec3::repeat(0.2))?, Pose::IDENTITY.shifted(&at)));
-//! let mut arm = Link::new("arm", None, Pose::IDENTITY);
-//! (arm.freedoms, arm.parts) = (vec![Freedom::new(Vec3::z(), false, 0)], vec![cube(Vec3::x())?]);
-//! let variables = vec![Variable { name: "turn".into(), limits: [0.0, 3.0], slides: false }];
-//! let description = robot::Robot { name: "arm".into(), links: vec![arm], variables, allowed: [].into() };
-//!
-//! let (mut robot, mut workspace) = (Robot::new(&description), Workspace::default());
-//! let post = robot.add(&Obstacle { name: "post".into(), parts: vec![cube(Vec3::y())?], allowed: vec![] });
-//! assert!(workspace.collides(&robot, &[3.0], &mut NoProbe).is_none());
-//! assert!(workspace.path_collides(&robot, [&[0.0], &[3.0]], &mut NoProbe).is_some());
-//! robot.place(post, Pose::IDENTITY.shifted(&Vec3::z()));
-//! assert!(workspace.path_collides(&robot, [&[0.0], &[3.0]], &mut NoProbe).is_none());
-//! # Ok::<(), ConvexError>(())
-//! ```
+//! A robot, and the queries on its configurations.
 
-mod broad;
-mod charts;
-mod edges;
-mod model;
-mod scenery;
-mod workspace;
+mod load;
+mod obstacles;
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
 
-use nearmiss_geometry::robot::{self as geometry, Obstacle};
-use nearmiss_geometry::{NoProbe, Pose};
+use nearmiss_geometry::NoProbe;
+use nearmiss_geometry::robot::{self as geometry, Between, LARGEST_ANGLE, Obstacle, Other};
 
-use self::model::Model;
-use self::scenery::{Placed, Scenery};
-pub use self::workspace::Workspace;
+pub use self::load::RobotOptions;
+use crate::error::{Error, input, length};
+use crate::kernels::{self, on_live_pool};
+use crate::{Pose, workspaces};
 
-/// A robot that is ready for queries from any thread, with its obstacles.
+/// A robot among obstacles, checked on the collision geometry of its URDF.
 ///
-/// A clone shares all that is built. Changing the obstacles builds only a tree over their parts
-/// again, at the next query.
+/// A *configuration* has a value for each of its [joints](Self::joints), in radians or metres. The
+/// *checked pairs* are every link with every obstacle, and every two links that can move relative
+/// to each other, less those that may touch. Changing the obstacles does not build the robot again.
+///
+/// ```
+/// # use nearmiss_collide::*;
+/// let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+/// robot.add("post", &Convex::cylinder(0.01, 2.0)?, &Pose::translation([0.5, 0.0, 1.0])?)?;
+/// let (left, right) = ([-1.0, 1.5, 0.0, 0.0], [1.0, 1.5, 0.0, 0.0]);
+/// assert!(robot.collides(&left)?.is_none() && robot.collides(&right)?.is_none());
+/// assert!(robot.path_collides(&left, &right)?.is_some());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Robot {
-    model: Arc<Model>,
-    /// `None` for one that is removed.
-    obstacles: Vec<Option<Placed>>,
-    scenery: OnceLock<Arc<Scenery>>,
+    description: Arc<geometry::Robot>,
+    padding: f64,
+    built: kernels::robot::Robot,
+    /// By their indices there.
+    obstacles: Vec<Option<Standing>>,
+    by_name: BTreeMap<String, usize>,
 }
 
+type Standing = (Obstacle, nearmiss_geometry::Pose);
+
+/// All that a robot is built from, with its padding.
+type Parts = (geometry::Robot, f64, Vec<Standing>);
+
 impl Robot {
-    /// Builds its links, on the current rayon pool. It has no obstacles yet.
-    pub fn new(robot: &geometry::Robot) -> Self {
-        Self::padded(robot, 0.0)
+    /// The joints that move, in the order of a configuration. A mimic joint follows its leader. A
+    /// planar or floating one has several, such as `NAME/x`.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// assert_eq!(robot.joints(), ["waist", "shoulder", "elbow", "wrist"]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn joints(&self) -> Vec<&str> {
+        self.description.variables.iter().map(|it| &*it.name).collect()
     }
 
-    /// The same, with every link grown by a length.
-    pub fn padded(robot: &geometry::Robot, padding: f64) -> Self {
-        Self {
-            model: Model::new(robot, padding).into(),
+    /// How many there are.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// assert_eq!(robot.collides(&vec![0.0; robot.joint_count()])?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn joint_count(&self) -> usize {
+        self.description.variables.len()
+    }
+
+    /// The least and the greatest value of each; ±π or ±1 where it has none. A query may go beyond.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// assert_eq!(robot.limits()[0], [-3.0, 3.0]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn limits(&self) -> Vec<[f64; 2]> {
+        self.description.variables.iter().map(|it| it.limits).collect()
+    }
+
+    /// Each link, and where it is in the world.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// let (name, pose) = robot.link_poses(&[0.0; 4])?[1];
+    /// assert_eq!((name, pose), ("turret", Pose::translation([0.0, 0.0, 0.2])?));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn link_poses(&self, configuration: &[f64]) -> Result<Vec<(&str, Pose)>, Error> {
+        let poses = self.description.poses(self.checked(configuration)?);
+        Ok(self
+            .description
+            .links
+            .iter()
+            .map(|it| &*it.name)
+            .zip(poses.into_iter().map(Pose))
+            .collect())
+    }
+
+    /// A checked pair that shares a point, if there is one.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// assert_eq!(robot.collides(&[0.0, 1.0, 1.0, 1.0])?, None);
+    /// assert!(robot.collides(&[0.0, 2.0, 2.8, 1.0])?.is_some());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn collides(&self, configuration: &[f64]) -> Result<Option<[&str; 2]>, Error> {
+        self.within(configuration, 0.0)
+    }
+
+    /// One that is no further apart than a margin.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// assert_eq!(robot.within(&[0.0; 4], 0.11)?, Some(["base", "upper_arm"]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn within(&self, configuration: &[f64], margin: f64) -> Result<Option<[&str; 2]>, Error> {
+        let (values, margin) = (self.checked(configuration)?, length(margin, "the margin")?);
+        let found =
+            workspaces::with(|it| it.robots.within(&self.built, values, margin, &mut NoProbe));
+        Ok(self.names(found))
+    }
+
+    /// The least distance over the checked pairs, and a pair that has it. It is 0 in collision, and
+    /// infinite if nothing is checked.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// let (distance, pair) = robot.clearance(&[0.0; 4])?;
+    /// assert!((distance - 0.1).abs() < 1e-8 && pair == Some(["base", "upper_arm"]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn clearance(&self, configuration: &[f64]) -> Result<(f64, Option<[&str; 2]>), Error> {
+        let values = self.checked(configuration)?;
+        let found = workspaces::with(|it| it.robots.clearance(&self.built, values, &mut NoProbe));
+        Ok((found.distance, self.names(found.between)))
+    }
+
+    /// A checked pair that shares a point anywhere on the straight line between two configurations.
+    /// It never misses. It also gives two concave meshes that slide along each other at a gap of
+    /// under about 10⁻⁵ of their travel.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// assert_eq!(robot.path_collides(&[0.0; 4], &[1.0; 4])?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn path_collides(&self, from: &[f64], to: &[f64]) -> Result<Option<[&str; 2]>, Error> {
+        let ends = [self.checked(from)?, self.checked(to)?];
+        Ok(self
+            .names(workspaces::with(|it| it.robots.path_collides(&self.built, ends, &mut NoProbe))))
+    }
+
+    /// For a copy in another process.
+    #[doc(hidden)]
+    pub fn parts(&self) -> Parts {
+        (
+            (*self.description).clone(),
+            self.padding,
+            self.obstacles.iter().flatten().cloned().collect(),
+        )
+    }
+
+    /// The way back. It checks nothing of the description.
+    #[doc(hidden)]
+    pub fn assemble((description, padding, obstacles): Parts) -> Result<Self, Error> {
+        let mut robot = Self {
+            built: on_live_pool(|| kernels::robot::Robot::padded(&description, padding)),
+            description: description.into(),
+            padding,
             obstacles: Vec::new(),
-            scenery: OnceLock::new(),
-        }
-    }
-
-    /// Adds an obstacle, and gives its index. They count from 0, and none is given twice.
-    pub fn add(&mut self, obstacle: &Obstacle) -> usize {
-        self.obstacles.push(Some(Placed::new(obstacle)));
-        self.scenery.take();
-        self.obstacles.len() - 1
-    }
-
-    /// Gives an obstacle a pose, which carries its parts from where they were added. `false` if
-    /// there is no such obstacle.
-    pub fn place(&mut self, obstacle: usize, pose: Pose) -> bool {
-        self.scenery.take();
-        self.obstacles.get_mut(obstacle).and_then(Option::as_mut).map(|it| it.pose = pose).is_some()
-    }
-
-    /// Removes one. `false` if there is no such obstacle.
-    pub fn remove(&mut self, obstacle: usize) -> bool {
-        self.scenery.take();
-        self.obstacles.get_mut(obstacle).and_then(Option::take).is_some()
-    }
-
-    /// Builds the tree over the obstacles now.
-    pub fn prepare(&self) {
-        self.scenery();
-    }
-
-    /// The heap bytes of its links, which its clones share, and those of its obstacles.
-    pub fn memory_bytes(&self) -> [usize; 2] {
-        let placed = self.obstacles.iter().flatten().map(Placed::memory_bytes).sum::<usize>();
-        let tree = self.scenery.get().map_or(0, |scenery| scenery.memory_bytes());
-        let list = self.obstacles.capacity() * size_of::<Option<Placed>>();
-        [self.model.memory_bytes(), placed + tree + list]
+            by_name: BTreeMap::new(),
+        };
+        obstacles
+            .into_iter()
+            .try_for_each(|(obstacle, pose)| robot.insert(obstacle, &Pose(pose)))?;
+        Ok(robot)
     }
 
     #[inline]
-    fn scenery(&self) -> &Scenery {
-        self.scenery.get_or_init(|| {
-            let mut scenery = Scenery::new(&self.model, &self.obstacles);
-            scenery.still =
-                Workspace::default().of_still_parts(&self.model, &scenery, &mut NoProbe);
-            scenery.into()
-        })
+    fn checked<'a>(&self, values: &'a [f64]) -> Result<&'a [f64], Error> {
+        let variables = &self.description.variables;
+        if values.len() != variables.len() {
+            let (count, joints) = (values.len(), self.joints().join(", "));
+            return Err(input(format!(
+                "the configuration has {count} values; give one for each of {joints}"
+            )));
+        }
+        match variables
+            .iter()
+            .zip(values)
+            .find(|it| !(-LARGEST_ANGLE..=LARGEST_ANGLE).contains(it.1))
+        {
+            Some((variable, value)) => Err(input(format!(
+                "`{}` is {value}; give a finite number of at most {LARGEST_ANGLE:e}",
+                variable.name
+            ))),
+            None => Ok(values),
+        }
+    }
+
+    #[inline]
+    fn names(&self, between: Option<Between>) -> Option<[&str; 2]> {
+        let (Between { link, other }, links) = (between?, &self.description.links);
+        let other = match other {
+            Other::Link(index) => &links[index].name,
+            Other::Obstacle(index) => &self.obstacles[index].as_ref()?.0.name,
+        };
+        Some([&links[link].name, other])
+    }
+}
+
+impl fmt::Debug for Robot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let geometry::Robot { name, variables, .. } = &*self.description;
+        write!(f, "Robot({name:?}, {} joints, {} obstacles)", variables.len(), self.by_name.len())
     }
 }

@@ -91,7 +91,7 @@ impl Manifold {
     pub fn derive(
         &mut self,
         meshes: [&Mesh; 2],
-        connectivity: &[Connectivity; 2],
+        connectivity: [&Connectivity; 2],
         pose: &Pose,
         pairs: &[[u32; 2]],
         contacts: &mut Vec<ContactPoint>,

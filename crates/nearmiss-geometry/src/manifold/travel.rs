@@ -18,7 +18,7 @@ const EDGE_ON: f64 = 1e-7;
 /// Two meshes at a pose.
 pub(super) struct Surfaces<'a> {
     pub(super) meshes: [&'a Mesh; 2],
-    pub(super) connectivity: &'a [Connectivity; 2],
+    pub(super) connectivity: [&'a Connectivity; 2],
     pub(super) pose: &'a Pose,
     /// The rounding of their coordinates.
     pub(super) tolerance: f64,

@@ -3,6 +3,7 @@
 mod chain;
 mod frame;
 mod shape;
+mod usual;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::chain::{Chain, Travel};
 pub use self::frame::Frame;
 pub use self::shape::{Part, Shape};
+pub use self::usual::UsualPairs;
 use crate::volume::Aabb;
 use crate::{Pose, Vec3};
 

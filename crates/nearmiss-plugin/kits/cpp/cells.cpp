@@ -22,9 +22,11 @@ static auto build(const nearmiss::Scene& scene) {
       for (int y = 0; y <= high[1] - low[1]; ++y)
         for (int z = 0; z <= high[2] - low[2]; ++z) marked.insert({low[0] + x, low[1] + y, low[2] + z});
   }
-  return [&scene, side, marked = std::move(marked)](std::size_t sample) {
-    for (const nearmiss::Vec3& vertex : scene.b.vertices)
+  return [&scene, side, marked = std::move(marked)](std::size_t sample, auto& counts) {
+    for (const nearmiss::Vec3& vertex : scene.b.vertices) {
+      counts.volume_tests += 1;
       if (marked.count(cell(scene.poses[sample].apply(vertex), side))) return true;
+    }
     return false;
   };
 }

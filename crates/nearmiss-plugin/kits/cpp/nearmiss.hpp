@@ -3,6 +3,7 @@
 // Declare parameters and queries on a Plugin, and return its serve(). A query's function builds whatever it needs
 // from the Scene, and returns another function, which answers one sample by its index. Both are timed here.
 // An answer is a number or a bool, or any nesting of them in containers, pairs, tuples and optionals.
+// If that function also takes `auto& counts`, it can count its tests. That costs nothing while it is timed.
 // Whatever the program prints goes to standard error.
 #pragma once
 
@@ -104,13 +105,18 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The work of one sample. Add to it with +=.
+template <class Number = unsigned long long>
+struct Counts {
+  Number volume_tests{}, triangle_tests{}, support_calls{}, iterations{};
+};
+
 // Where the geometry changes, the build is repeated in every frame, unless it returns Following{update, ask}.
 // Then update() is called instead, once the Scene shows the new frame.
 template <class Update, class Ask>
 struct Following {
   Update update;
   Ask ask;
-  decltype(auto) operator()(std::size_t sample) { return ask(sample); }
 };
 template <class Update, class Ask>
 Following(Update, Ask) -> Following<Update, Ask>;
@@ -119,6 +125,8 @@ namespace detail {
 
 template <class T> constexpr bool follows = false;
 template <class Update, class Ask> constexpr bool follows<Following<Update, Ask>> = true;
+template <class T> T& asker(T& ask) { return ask; }
+template <class Update, class Ask> Ask& asker(Following<Update, Ask>& following) { return following.ask; }
 template <class T> constexpr bool is_optional = false;
 template <class T> constexpr bool is_optional<std::optional<T>> = true;
 template <class T, class = void> constexpr bool is_range = false;
@@ -135,6 +143,17 @@ void put(std::FILE* out, const T& value) {
   } else {
     std::apply([&](const auto&... items) { (put(out, items), ...); }, value);
   }
+}
+
+// What the timed passes count with.
+struct Nothing {
+  template <class T> void operator+=(T) {}
+};
+
+template <class Ask, class Number = Nothing>
+decltype(auto) answer(Ask& ask, std::size_t sample, Counts<Number>&& counts = {}) {
+  if constexpr (std::is_invocable_v<Ask&, std::size_t>) return ask(sample);
+  else return ask(sample, counts);
 }
 
 template <class Work>
@@ -217,10 +236,11 @@ struct Server {
       return nanoseconds([&] { ask->emplace(build(scene)); });
     }
     auto& held = *ask;
-    if (request == "time") return nanoseconds([&] { for (std::size_t i = 0; i < scene.samples; ++i) keep((*held)(i)); });
+    if (request == "time") return nanoseconds([&] { for (std::size_t i = 0; i < scene.samples; ++i) keep(answer(asker(*held), i)); });
+    const bool is_idle = request == "counts" && std::is_invocable_v<decltype(asker(*held)), std::size_t>;
     for (std::size_t sample = 0; sample < scene.samples; ++sample) {
       long long update = 0;
-      if (stage.has_frames()) {
+      if (stage.has_frames() && !is_idle) {
         stage.show(sample);
         update = nanoseconds([&] {
           if constexpr (follows<std::decay_t<decltype(*held)>>) held->update();
@@ -228,10 +248,14 @@ struct Server {
         });
       }
       if (request == "times") {
-        std::fprintf(out, "time %lld %lld\n", nanoseconds([&] { keep((*held)(sample)); }), update);
+        std::fprintf(out, "time %lld %lld\n", nanoseconds([&] { keep(answer(asker(*held), sample)); }), update);
+      } else if (request == "counts") {
+        Counts<> counts;
+        if (!is_idle) keep(answer(asker(*held), sample, std::move(counts)));
+        std::fprintf(out, "count %llu %llu %llu %llu\n", counts.volume_tests, counts.triangle_tests, counts.support_calls, counts.iterations);
       } else {
-        const auto& answer = (*held)(sample);
-        std::fputs("answer", out), put(out, answer), std::fputs("\n", out);
+        const auto& given = answer(asker(*held), sample);
+        std::fputs("answer", out), put(out, given), std::fputs("\n", out);
       }
     }
     return 0;
@@ -310,7 +334,9 @@ class Plugin {
     auto call = [&](const std::string& what) { return servers_.at(scene.query)(what, stage_, out_); };
     words >> request;
     if (request == "hello") {
-      std::fprintf(out_, "protocol 1\n%send\n", description_.str().c_str());
+      int newest = 1;
+      words >> newest;
+      std::fprintf(out_, "protocol %d\n%send\n", std::min(newest, 2), description_.str().c_str());
     } else if (request == "scene") {
       if (!scene.query.empty()) call("drop");
       stage_ = {};
@@ -328,6 +354,8 @@ class Plugin {
       std::fprintf(out_, "built %lld\n", time);
     } else if (request == "memory") {
       std::fprintf(out_, "memory %lld\n", memory_);
+    } else if (request == "floor") {
+      std::fputs("floor 0\n", out_);
     } else if (request == "time") {
       std::fprintf(out_, "time %lld\n", call(request));
     } else {

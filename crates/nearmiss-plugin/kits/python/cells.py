@@ -3,7 +3,7 @@
 from itertools import product
 from math import floor
 
-from nearmiss_plugin import Ask, Plugin, Scene, Unsupported, Vec3
+from nearmiss_plugin import Ask, Counts, Plugin, Scene, Unsupported, Vec3
 
 
 def build(scene: Scene) -> Ask:
@@ -20,9 +20,14 @@ def build(scene: Scene) -> Ask:
         corners = map(cell, scene.a.bounds(triangle))
         marked.update(product(*(range(low, high + 1) for low, high in zip(*corners, strict=True))))
 
-    def intersect(sample: int) -> bool:
+    def intersect(sample: int, counts: Counts | None = None) -> bool:
         pose = scene.poses[sample]
-        return any(cell(pose.apply(vertex)) in marked for vertex in scene.b.vertices)
+        for vertex in scene.b.vertices:
+            if counts:
+                counts.volume_tests += 1
+            if cell(pose.apply(vertex)) in marked:
+                return True
+        return False
 
     return intersect
 

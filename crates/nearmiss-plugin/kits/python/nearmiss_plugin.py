@@ -3,16 +3,18 @@
 Declare parameters and queries on a `Plugin`, and call its `serve`. A query's function builds whatever it needs from
 the `Scene`, and returns another function, which answers one sample by its index. Both are timed here.
 An answer is a number, a bool or None, or any nesting of them in lists, tuples, sets and arrays.
+If that function has the parameter `counts=None`, it is given a `Counts` in one more pass, which is not timed.
 A build may change the scene. It is run more than once, each time on a fresh one.
 Whatever the program prints goes to standard error.
 """
 
+import inspect
 import os
 import struct
 import sys
 import tracemalloc
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from time import perf_counter_ns
 from typing import Any, Literal
 
@@ -81,7 +83,17 @@ class Scene:
     quartets: list[tuple[Vec3, ...]] = field(default_factory=list)
 
 
-Ask = Callable[[int], object]
+@dataclass(slots=True)
+class Counts:
+    """The work of one sample."""
+
+    volume_tests: int = 0
+    triangle_tests: int = 0
+    support_calls: int = 0
+    iterations: int = 0
+
+
+Ask = Callable[..., object]
 
 
 @dataclass(frozen=True)
@@ -143,8 +155,8 @@ class Plugin:
         requests, stage = sys.stdin.buffer, _Stage(Scene(), lambda _: bool)
         while line := requests.readline():
             match line.decode().split():
-                case ["hello", _]:
-                    self._reply(["protocol 1", *self._description, "end"])
+                case ["hello", newest]:
+                    self._reply([f"protocol {min(int(newest), 2)}", *self._description, "end"])
                 case ["scene", query, samples, seed, threads]:
                     stage = _Stage(Scene(query, int(samples), int(seed), int(threads)), self._builds[query])
                 case ["set", name, value]:
@@ -221,10 +233,18 @@ class _Stage:
             tracemalloc.stop()
             yield f"built {time}" if request == "build" else f"memory {held}"
         elif request == "time":
-            ask, start = self.ask(), perf_counter_ns()
+            yield f"time {self.time(self.ask())}"
+        elif request == "floor":
+            yield f"floor {min(self.time(lambda _: None) for _ in range(3))}"
+        elif request == "counts":
+            is_counting = _takes_counts(self.ask())
             for sample in range(self.scene.samples):
-                ask(sample)
-            yield f"time {perf_counter_ns() - start}"
+                counts = Counts()
+                if is_counting:
+                    self.update(sample)
+                    self.ask()(sample, counts=counts)
+                yield " ".join(["count", *(str(int(count)) for count in astuple(counts))])
+            yield "end"
         else:
             for sample in range(self.scene.samples):
                 update, ask = self.update(sample), self.ask()
@@ -233,6 +253,12 @@ class _Stage:
                 time = perf_counter_ns() - start
                 yield f"time {time} {update}" if request == "times" else " ".join(["answer", *_words(answer)])
             yield "end"
+
+    def time(self, ask: Ask) -> int:
+        start = perf_counter_ns()
+        for sample in range(self.scene.samples):
+            ask(sample)
+        return perf_counter_ns() - start
 
     def ask(self) -> Ask:
         if not callable(ask := self.built.ask if isinstance(self.built, Following) else self.built):
@@ -273,6 +299,13 @@ def _list_loaded_files(listing: str) -> None:
         if file := getattr(module, "__dict__", {}).get("__file__"):
             note(file)
     sys.addaudithook(hook)
+
+
+def _takes_counts(ask: Ask) -> bool:
+    try:
+        return "counts" in inspect.signature(ask).parameters
+    except ValueError:  # A built-in function may have no signature.
+        return False
 
 
 def _groups(data: bytes, count: int) -> list[Any]:

@@ -26,7 +26,7 @@ pub(crate) use budget::budgets;
 pub(crate) use claims::judge;
 pub(crate) use comparable::comparable;
 pub(crate) use measure::ErrorMeasure;
-pub(crate) use remarks::{containment, culprits, refusals};
+pub(crate) use remarks::{culprits, refusals, remarks};
 pub(crate) use sampling::Sampling;
 pub(crate) use seeds::{Pooled, Seeds};
 pub(crate) use study::{Axis, Study, studies};

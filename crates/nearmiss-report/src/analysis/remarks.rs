@@ -34,8 +34,37 @@ pub(crate) fn refusals(block: &Block) -> Vec<String> {
         .collect()
 }
 
+/// How its errors and its times are to be read.
+pub(crate) fn remarks(block: &Block) -> Vec<String> {
+    containment(block).into_iter().chain(floors(block)).collect()
+}
+
+/// Says how much of a plug-in's time no code in its language could save.
+fn floors(block: &Block) -> Option<String> {
+    let share = |trial: &Trial| {
+        let (floor, mean) = trial.row.floor_us.zip(trial.row.mean_us.filter(|&it| it > 0.0))?;
+        Some((floor, (floor / mean).min(1.0), trial.label().to_string()))
+    };
+    let mut shares = Vec::from_iter(block.trials.iter().filter_map(share));
+    shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let words = |(floor, share, label): &(f64, f64, String)| {
+        format!(
+            "{}, or {} of its time, for {label}",
+            units::microseconds(*floor),
+            units::percent(*share)
+        )
+    };
+    (!shares.is_empty()).then(|| {
+        format!(
+            "The interpreter's floor, which is the time to call a function that does nothing, is \
+             {}.",
+            listed(shares.iter().map(words).collect(), "; ")
+        )
+    })
+}
+
 /// Says which false hits are no error of a method that takes the meshes for solids.
-pub(crate) fn containment(block: &Block) -> Option<String> {
+fn containment(block: &Block) -> Option<String> {
     let share = |trial: &Trial| {
         let contained = trial
             .row

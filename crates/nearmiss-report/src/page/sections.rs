@@ -97,7 +97,7 @@ struct Finding<'a> {
     /// Who is fastest at each error budget.
     by_budget: String,
     refusals: Vec<String>,
-    containment: Option<String>,
+    remarks: Vec<String>,
     culprits: Vec<[String; 3]>,
     broken: usize,
     failed: usize,
@@ -333,7 +333,7 @@ impl<'a> Author<'a> {
             sentence: verdict.sentence(),
             by_budget: analysis::findings::of_block(block),
             refusals: analysis::refusals(block),
-            containment: analysis::containment(block),
+            remarks: analysis::remarks(block),
             culprits: analysis::culprits(block),
             broken: block.trials.iter().filter(|trial| trial.row.guarantee_broken).count(),
             failed: block.trials.iter().filter(|trial| trial.row.status.is_failure()).count(),

@@ -189,6 +189,7 @@ fn add_errors(row: &mut TrialRow, measured: &Measurements) {
 
 fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
     row.build_ms = Some(measured.build.time.as_nanos() as f64 / 1e6);
+    row.floor_us = measured.build.floor.map(|pass| microseconds(pass) / row.samples as f64);
     if let Some(means) = Sorted::new(means.iter().copied()) {
         let (low, high) = means.median_interval();
         (row.mean_us, row.mean_us_low, row.mean_us_high) =

@@ -6,12 +6,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use nearmiss_plugin::{Supervised, with_output};
+use nearmiss_plugin::{Supervised, own_command, with_output};
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
 use super::protocol::{FAULT_MARK, Frame, WORKER_COMMAND};
-use nearmiss_experiment::own_program;
+
 use nearmiss_results::Status;
 
 /// A running worker. Dropping it ends the process.
@@ -31,8 +31,9 @@ impl Worker {
     }
 
     fn spawn(timeout: Duration, memory_limit: u64) -> io::Result<Self> {
-        let mut command = Command::new(own_program()?);
-        command.arg(WORKER_COMMAND).env("RUST_BACKTRACE", "0");
+        let words = own_command()?;
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).arg(WORKER_COMMAND).env("RUST_BACKTRACE", "0");
         let (child, mut stdin, mut stdout) =
             Supervised::start(command.stderr(Stdio::piped()), false)?;
         let ((requests, inbox), (outbox, replies)) =

@@ -90,6 +90,7 @@ pub(crate) struct BuildReport {
     pub(crate) time: Duration,
     pub(crate) memory_bytes: u64,
     pub(crate) device: Option<Device>,
+    pub(crate) floor: Option<Duration>,
 }
 
 /// Why there is no structure.

@@ -150,8 +150,12 @@ fn build(
         if times.len() >= assignment.builds || times.iter().sum::<Duration>() >= BUILD_BUDGET {
             let (time, memory_bytes) =
                 (median_time(times.into_iter()), built.memory_bytes() as u64);
-            let report =
-                BuildReport { time, memory_bytes, device: backend.device().ok().flatten() };
+            let report = BuildReport {
+                time,
+                memory_bytes,
+                device: backend.device().ok().flatten(),
+                floor: built.floor(),
+            };
             return Ok((built, report));
         }
     }

@@ -83,7 +83,7 @@ impl MeshPairs {
         if let Some(([i, j], connectivity)) = only.zip(prepared.narrow.connectivity()) {
             probe.triangle_tests(1);
             if triangles_intersect(&a.mesh.triangle(i), &pose.apply_triangle(&b.mesh.triangle(j))) {
-                self.manifold.derive(meshes, connectivity, &pose, &[[i, j]], found);
+                self.manifold.derive(meshes, connectivity.each_ref(), &pose, &[[i, j]], found);
             }
         } else {
             if std::mem::replace(&mut prepared.frames, [a.frame, b.frame]) != prepared.frames {

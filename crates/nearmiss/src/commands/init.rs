@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use nearmiss_core::Registry;
-use nearmiss_plugin::kits;
+use nearmiss_plugin::{Package, kits};
 
 use super::{Outcome, print, schema};
 
@@ -77,7 +77,9 @@ pub(crate) fn init(Arguments { file, plugin }: &Arguments, registry: &Registry) 
             format!("\nkept {path}, which differs; renew it with `nearmiss schema > {path}`")
         }
     };
-    for (name, text) in kit.iter().flat_map(|(files, ..)| files) {
+    // The Python package installs the module.
+    let is_needed = |file: &&(&str, &str)| **file != kits::PYTHON || Package::current().is_none();
+    for (name, text) in kit.iter().flat_map(|(files, ..)| files).filter(is_needed) {
         let path = file.with_file_name(name);
         let is_new = create(&path, text).map_err(|error| unwritable(&path, error))?;
         note += &format!("\n{} {}", if is_new { "wrote" } else { "kept" }, path.display());

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use nearmiss_core::Registry;
 use nearmiss_experiment::{Build, Experiment, InputError, Origin, Plan, Shard};
+use nearmiss_formats::FileKind;
+use nearmiss_formats::text::decode;
 use nearmiss_runner::{Reuse, Store};
 
 const QUICK_START: Origin =
@@ -14,7 +16,7 @@ pub(super) const BUILD: Build =
 
 #[derive(clap::Args)]
 pub(super) struct Job {
-    /// The experiment's YAML file [default: the built-in quick start]
+    /// The experiment's YAML file, or - for standard input [default: the built-in quick start]
     pub(super) file: Option<PathBuf>,
     /// The folder for results and report. An earlier run in it is resumed [default: runs/NAME]
     #[arg(long, value_name = "DIR")]
@@ -58,7 +60,20 @@ impl Job {
         trusted: bool,
     ) -> Result<Experiment, InputError> {
         let load = if trusted { Experiment::load } else { Experiment::preview };
+        if self.reads_standard_input() {
+            let bytes = FileKind::Experiment.read_from(std::io::stdin());
+            let bytes = bytes.map_err(|error| InputError(format!("standard input: {error}")))?;
+            return load(
+                Origin::Text { name: "experiment", yaml: &decode(&bytes) },
+                &self.set,
+                registry,
+            );
+        }
         load(self.file.as_deref().map_or(QUICK_START, Origin::File), &self.set, registry)
+    }
+
+    pub(super) fn reads_standard_input(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.as_os_str() == "-")
     }
 
     pub(super) fn folder(&self, plan: &Plan) -> PathBuf {

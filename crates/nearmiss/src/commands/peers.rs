@@ -22,9 +22,7 @@ pub(crate) fn peers(Arguments { names, into }: &Arguments, registry: &Registry) 
             format!("`{name}` is no peer that can be built; {}", suggest(name, known())).into()
         );
     }
-    let folder = into
-        .clone()
-        .map_or_else(|| std::env::current_exe().map(|program| program.with_file_name("")), Ok)?;
+    let folder = into.clone().map_or_else(nearmiss_plugin::own_folder, Ok)?;
     let mut ending = Ending::Done;
     for absent in registry
         .absent()

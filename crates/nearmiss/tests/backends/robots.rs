@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nearmiss_collide::robot::{Robot, Workspace};
+use nearmiss_collide::kernels::robot::{Robot, Workspace};
 use nearmiss_core::problem::{Fields, Files, Making, SceneData};
 use nearmiss_core::problems::robot::{Collision, RobotScene};
 use nearmiss_core::yaml::Source;

@@ -54,7 +54,7 @@ impl Model {
         ids.sort_unstable();
         Manifold::default().derive(
             self.cores.each_ref(),
-            &self.connectivity,
+            self.connectivity.each_ref(),
             &pose,
             &ids,
             &mut contacts,

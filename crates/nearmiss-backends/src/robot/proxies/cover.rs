@@ -4,7 +4,7 @@
 //! sticks out of the link least. Every cut is capped, so the spheres hold the inside of the link
 //! too, and not only its surface.
 
-use nearmiss_collide::Mesh;
+use nearmiss_collide::kernels::Mesh;
 use nearmiss_geometry::convex::{Convex, ConvexError, Curved};
 use nearmiss_geometry::robot::{Part, Shape};
 use nearmiss_geometry::volume::{Obb, Sphere, Volume, extreme_points};

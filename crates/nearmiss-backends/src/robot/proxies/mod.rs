@@ -4,7 +4,7 @@ mod cover;
 mod fit;
 mod spheres;
 
-use nearmiss_collide::robot::{Robot, Workspace};
+use nearmiss_collide::kernels::robot::{Robot, Workspace};
 use nearmiss_core::problems::robot::{At, Collision, Task};
 use nearmiss_core::{
     About, Backend, Capabilities, Family, Guarantee, Params, Probe, Query, RobotBackend, Scene,

@@ -7,7 +7,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8};
-use nearmiss_collide::body::{Body, Workspace};
+use nearmiss_collide::kernels::body::{Body, Workspace};
 use nearmiss_core::problems::robot::At;
 use nearmiss_core::{NoProbe, Probe, dispatch};
 use nearmiss_geometry::convex::{Convex, Curved};

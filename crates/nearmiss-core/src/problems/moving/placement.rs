@@ -129,7 +129,7 @@ impl Judge<'_> {
         }
         let (meshes, mut contacts) = ([&**self.scene.a.core(), self.scene.b.core()], Vec::new());
         let connectivity = self.connectivity.get_or_init(|| meshes.map(Connectivity::of));
-        Manifold::default().derive(meshes, connectivity, pose, ids, &mut contacts);
+        Manifold::default().derive(meshes, connectivity.each_ref(), pose, ids, &mut contacts);
         let of_contacts = nearest(&mut contacts.iter().map(|contact| contact.normal));
         match contacts.iter().any(|contact| contact.depth > tolerance) {
             true => of_contacts.map(|angle| if angle <= CROSSING_TOLERANCE { 0.0 } else { angle }),

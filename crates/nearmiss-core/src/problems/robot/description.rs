@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use nearmiss_formats::FileKind;
 use nearmiss_formats::robot::{Packages, Srdf, parse_urdf};
-use nearmiss_geometry::robot::{LARGEST_ANGLE, Robot};
+use nearmiss_geometry::robot::{LARGEST_ANGLE, Robot, UsualPairs};
 use nearmiss_geometry::{Pose, Vec3};
+use nearmiss_oracle::RobotOracle;
 
+use super::arm;
 use super::scene::Workcell;
-use super::{arm, draw};
 use crate::problem::{Fields, Files, Form, InputError, Key, Map, Node};
 use crate::{Value, suggest};
 
@@ -179,24 +180,10 @@ fn urdf(node: &Node, packages: &Packages, files: &mut Files) -> Result<Robot, In
 /// Allows the links that are adjacent, or that collide in each of many configurations, and says
 /// which those are.
 pub(super) fn allow_usual_pairs(robot: &mut Robot) -> String {
-    // A wrist may be two joints with no shape between them.
-    let is_solid = |body: usize| {
-        (0..robot.links.len())
-            .any(|it| robot.body_of(it) == body && !robot.links[it].parts.is_empty())
-    };
-    let above = |body: usize| {
-        let upwards =
-            std::iter::successors(Some(body), |&it| Some(robot.body_of(robot.links[it].parent?)));
-        upwards.skip(1).find(|&it| is_solid(it))
-    };
-    let carriers: Vec<_> = (0..robot.links.len()).map(|link| above(robot.body_of(link))).collect();
-    let is_adjacent = |&[a, b]: &[usize; 2]| {
-        carriers[a] == Some(robot.body_of(b)) || carriers[b] == Some(robot.body_of(a))
-    };
-    let adjacent = Vec::from_iter(robot.checked_pairs().into_iter().filter(is_adjacent));
-    robot.allowed.extend(&adjacent);
-    let [always, mostly] = draw::often_colliding(robot);
-    robot.allowed.extend(&always);
+    let oracle = RobotOracle::new(robot, &[]);
+    let UsualPairs { adjacent, always, mostly } =
+        robot.usual_pairs(|configuration, pairs| oracle.touching(configuration, pairs));
+    robot.allowed.extend(adjacent.iter().chain(&always));
     let listed = |pairs: &[[usize; 2]]| {
         let names =
             pairs.iter().map(|pair| pair.map(|link| &*robot.links[link].name).join(" and "));

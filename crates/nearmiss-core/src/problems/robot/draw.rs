@@ -4,14 +4,12 @@ use nearmiss_geometry::robot::{Between, Other, Robot};
 use nearmiss_oracle::{Outcome, RobotOracle};
 
 use super::scene::Workcell;
-use crate::random::{Purpose, Stream};
+use crate::random::Stream;
 
 /// How many uniform configurations are drawn for one sample, before it is given up.
 const TRIES: usize = 3000;
 /// How many lines between them are searched for one gap.
 const LINES: usize = 40;
-/// A pair that collides in so many is taken to always collide.
-const ALWAYS: usize = 300;
 
 pub(super) fn uniform(robot: &Robot, stream: &mut Stream) -> Vec<f64> {
     robot.variables.iter().map(|it| stream.between(it.limits[0], it.limits[1])).collect()
@@ -45,25 +43,6 @@ pub(super) fn along(
     }
     rows.push(from);
     rows
-}
-
-/// The checked pairs of links that collide wherever the joints are, and those that mostly do.
-pub(super) fn often_colliding(robot: &Robot) -> [Vec<[usize; 2]>; 2] {
-    let (mut pairs, oracle) = (robot.checked_pairs(), RobotOracle::new(robot, &[]));
-    let mut counts = std::collections::BTreeMap::<_, usize>::new();
-    for index in 0..ALWAYS {
-        let configuration = uniform(robot, &mut Stream::new(0, Purpose::Configurations, index));
-        oracle
-            .touching(&configuration, &pairs)
-            .into_iter()
-            .for_each(|pair| *counts.entry(pair).or_default() += 1);
-        // One that has collided so seldom is neither.
-        pairs.retain(|pair| 4 * counts.get(pair).unwrap_or(&0) + 20 > index);
-    }
-    let with = |wanted: std::ops::RangeInclusive<usize>| {
-        Vec::from_iter(counts.iter().filter(|it| wanted.contains(it.1)).map(|it| *it.0))
-    };
-    [with(ALWAYS..=ALWAYS), with(ALWAYS / 2..=ALWAYS - 1)]
 }
 
 pub(super) struct Drawer<'a> {

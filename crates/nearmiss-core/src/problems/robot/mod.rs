@@ -29,6 +29,8 @@ use self::description::Description;
 use self::obstacles::ObstacleSpec;
 #[doc(hidden)]
 pub use self::pair_tests::PairTests;
+#[doc(hidden)]
+pub use self::planning_scene::read_planning_scene;
 use self::samples::{Configurations, Edges, Samples};
 pub use self::scene::{RobotScene, Sample, Workcell};
 use super::pair::queries::within::MARGIN;

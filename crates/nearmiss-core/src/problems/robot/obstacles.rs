@@ -1,12 +1,11 @@
 //! One item of `obstacles`.
 
-use nearmiss_formats::FileKind;
 use nearmiss_geometry::robot::{Obstacle, Part, Robot, Shape};
 use nearmiss_geometry::{LARGEST_COORDINATE, Pose};
 
 use super::description::{AT, Description, RPY, placement};
 use super::layouts;
-use super::planning_scene::{self, PlanningScene};
+use super::planning_scene::read_planning_scene;
 use crate::meshes::keys::{SCALE, read_scale};
 use crate::problem::{Fields, Files, Form, InputError, Key, Map, Node, Place};
 use crate::problems::convex::shapes::{self, ShapeSpec};
@@ -102,14 +101,9 @@ impl ObstacleSpec {
                 ));
             }
             "file" if is_scene => {
-                let path = value.path()?;
-                let root = planning_scene::yaml(
-                    &path,
-                    &files.bytes((&path, &value.place), FileKind::Description)?,
-                )?;
-                Source::Given(
-                    PlanningScene::read(&root, &description.packages, files)?.apply(description)?,
-                )
+                let Description { robot, is_placed, packages, .. } = description;
+                let named = (&*value.path()?, &value.place);
+                Source::Given(read_planning_scene(named, (robot, *is_placed), packages, files)?)
             }
             "file" => {
                 let mesh = files.mesh(value)?;

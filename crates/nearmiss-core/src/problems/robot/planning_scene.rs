@@ -10,7 +10,6 @@ use nearmiss_geometry::convex::Curved;
 use nearmiss_geometry::robot::{Link, Obstacle, Part, Robot, Shape};
 use nearmiss_geometry::{Mesh, Pose, Vec3};
 
-use super::description::Description;
 use crate::problem::{Fields, Files, InputError, Node, Place};
 use crate::yaml::text::{self, Size};
 use crate::yaml::{Kind, Source};
@@ -69,6 +68,18 @@ pub(super) fn yaml(path: &Path, bytes: &[u8]) -> Result<Node, InputError> {
         has_lines: true,
     };
     text::parse(&Arc::new(source), &mut { SIZE })
+}
+
+/// Reads the obstacles of a planning scene. The robot gets its attached objects and its allowed
+/// pairs, and its place unless it `is_placed`.
+pub fn read_planning_scene(
+    named @ (path, _): (&Path, &Place),
+    (robot, is_placed): (&mut Robot, bool),
+    packages: &Packages,
+    files: &mut Files,
+) -> Result<Vec<Obstacle>, InputError> {
+    let root = yaml(path, &files.bytes(named, FileKind::Description)?)?;
+    PlanningScene::read(&root, packages, files)?.apply(robot, is_placed)
 }
 
 /// The node at the end of a path of keys.
@@ -304,7 +315,8 @@ impl PlanningScene {
     /// Gives the obstacles. The robot gets its place, its attached objects and its allowed pairs.
     pub(super) fn apply(
         &self,
-        Description { robot, is_placed, .. }: &mut Description,
+        robot: &mut Robot,
+        is_placed: bool,
     ) -> Result<Vec<Obstacle>, InputError> {
         let is_own = |joint: &str| {
             robot
@@ -313,7 +325,7 @@ impl PlanningScene {
                 .any(|it| it.name.strip_prefix(joint).is_some_and(|it| it.starts_with('/')))
         };
         if let Some((_, base)) =
-            self.base.as_ref().filter(|(joint, _)| !*is_placed && !is_own(joint))
+            self.base.as_ref().filter(|(joint, _)| !is_placed && !is_own(joint))
         {
             robot.links[0].origin = *base;
         }

@@ -93,8 +93,10 @@ pub(super) fn read(
             (yaml(path, bytes)?, yaml(&beside, contents.get(&beside).ok_or_else(missing)?)?);
         description.robot.clone_from(&bare);
         let (setting, values) = (settings.len(), start_and_goal(&request, &bare)?);
-        settings
-            .push(PlanningScene::read(&scene, &description.packages, files)?.apply(description)?);
+        settings.push(
+            PlanningScene::read(&scene, &description.packages, files)?
+                .apply(&mut description.robot, description.is_placed)?,
+        );
         if *first.get_or_insert_with(|| description.robot.clone()) != description.robot {
             let fault =
                 "this problem places the robot, attaches objects or allows pairs unlike the first";

@@ -57,6 +57,9 @@ pub(crate) fn submit(
         )
         .into());
     }
+    if job.reads_standard_input() {
+        return Err("the jobs read the experiment again; save it as a file, and name that".into());
+    }
     let (options, experiment) =
         (Options::read(&arguments.sbatch)?, job.experiment(registry, true)?);
     let plan = &Plan::new(&experiment, BUILD, None)?;

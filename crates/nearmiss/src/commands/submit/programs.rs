@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use nearmiss_core::Registry;
-use nearmiss_plugin::{PREFIX, Program};
+use nearmiss_plugin::{PREFIX, Package, Program, own_code};
 
 fn file_of(backend: &str) -> Option<PathBuf> {
     Program::find(backend)?.command.pop().map(PathBuf::from)
@@ -13,7 +13,10 @@ fn file_of(backend: &str) -> Option<PathBuf> {
 
 /// Copies the running program to `to`, and the peers beside it, where it looks first.
 pub(super) fn copy(to: &Path, registry: &Registry) -> io::Result<()> {
-    copy_whole(&nearmiss_experiment::own_program()?, to)?;
+    match Package::current() {
+        Some(package) => copy_module(package, to)?,
+        None => copy_whole(&own_code()?, to)?,
+    }
     for peer in registry.absent() {
         let beside =
             to.with_file_name(format!("{PREFIX}{}{}", peer.about.name, env::consts::EXE_SUFFIX));
@@ -23,6 +26,16 @@ pub(super) fn copy(to: &Path, registry: &Registry) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// From the Python package, `to` is a script that starts a copy of its module.
+fn copy_module(package: &Package, to: &Path) -> io::Result<()> {
+    let module = to.with_extension("so");
+    copy_whole(&package.module, &module)?;
+    let words = package.command(&module, &to.with_file_name(""));
+    let words = Vec::from_iter(words.iter().map(|word| word.to_string_lossy()));
+    let command = shlex::try_join(words.iter().map(|word| &**word)).map_err(io::Error::other)?;
+    super::scripts::write(to, &format!("#!/bin/sh\nexec {command} \"$@\"\n"))
 }
 
 fn copy_whole(from: &Path, to: &Path) -> io::Result<()> {

@@ -86,7 +86,7 @@ impl<B: Pairs> Ask<B> for ContactsQuery<true> {
         pairs.sort_unstable();
         contacts.clear();
         if let Some(connectivity) = &at.prepared.connectivity {
-            manifold.derive(at.meshes, connectivity, at.pose, pairs, contacts);
+            manifold.derive(at.meshes, connectivity.each_ref(), at.pose, pairs, contacts);
         }
     }
 }
@@ -113,7 +113,7 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
                 let mut contacts = Vec::new();
                 Manifold::default().derive(
                     meshes,
-                    &connectivity,
+                    connectivity.each_ref(),
                     pose,
                     &oracle.pairs(pose),
                     &mut contacts,

@@ -1,0 +1,1 @@
+../../../nearmiss-plugin/kits/python/nearmiss_plugin.py
