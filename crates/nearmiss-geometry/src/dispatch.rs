@@ -1,5 +1,10 @@
 //! Choosing the instruction set at run time. The caller depends on `fearless_simd`.
 
+/// Whether scalar code is compiled. Where all processors have SIMD, only a study asks for it.
+#[doc(hidden)]
+pub const COMPILES_SCALAR: bool =
+    cfg!(any(feature = "scalar", not(any(target_arch = "x86_64", target_arch = "aarch64"))));
+
 /// Evaluates `$body` with `$simd` as the token of the best compiled level that `$level` allows.
 ///
 /// Each level is another copy of a large kernel, so only three are compiled: AVX2, which fills the
@@ -30,6 +35,9 @@ macro_rules! dispatch {
                     #[inline(always)]
                     || $body,
                 );
+            }
+            if !$crate::COMPILES_SCALAR {
+                unreachable!("every level has this architecture's baseline");
             }
             let $simd = fearless_simd::Fallback::new();
             break 'chosen $simd.vectorize(

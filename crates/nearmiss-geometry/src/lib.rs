@@ -25,6 +25,7 @@ pub mod volume;
 
 pub use animation::Animation;
 pub use disjoint::DisjointSets;
+pub use dispatch::COMPILES_SCALAR;
 pub use manifold::{Connectivity, ContactPoint, Manifold, parting_directions, parts};
 pub use mesh::{LARGEST_COORDINATE, Mesh, MeshError, SMALLEST_MESH};
 pub use pose::{Pose, PoseError};

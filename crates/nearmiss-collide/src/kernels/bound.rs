@@ -73,7 +73,7 @@ impl Bound {
         Self { frame, half: order.map(|it| half[it]).into(), disc: 0.0, ball: 0.0, is_exact: false }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn posed(&self, frame: &Frame) -> Self {
         Self { frame: frame.after(&self.frame), ..*self }
     }
@@ -82,7 +82,7 @@ impl Bound {
         Self { ball: self.ball + by, ..*self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn centre(&self) -> Vec3 {
         self.frame.column(3)
     }
@@ -99,7 +99,7 @@ impl Bound {
     }
 
     /// The way to a point from its own nearest, if it had no ball.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn towards(&self, point: &Vec3) -> Vec3 {
         let pose = self.frame.pose();
         let local = pose.unrotate(&(point - pose.translation()));
@@ -144,7 +144,7 @@ pub(crate) struct Block {
 impl Block {
     /// Puts a bound into a lane, with its centre at this point of the block's own coordinates, and
     /// grown by a length there.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn set(
         &mut self,
         lane: usize,
@@ -169,7 +169,7 @@ impl Block {
             (sizes[3], sizes[4] + by, sizes[5] + by);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn all<S: Simd>(&self, simd: S) -> Bounds<S> {
         let axes = three!(i => load(simd, &self.axes[i]));
         let boxes = Boxes { centre: load(simd, &self.centre), axes, half: load(simd, &self.half) };
@@ -182,7 +182,7 @@ impl Block {
     }
 
     /// One of them, in all lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn one<S: Simd>(&self, simd: S, lane: usize) -> Bounds<S> {
         let boxes = Boxes {
             centre: splat_lane(simd, &self.centre, lane),
@@ -194,7 +194,7 @@ impl Block {
     }
 
     /// The centre and the radius of the ball around one.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn ball_of<S: Simd>(&self, simd: S, lane: usize) -> (Vectors<S>, f32) {
         (splat_lane(simd, &self.centre, lane), self.radius[lane % 8])
     }
@@ -210,7 +210,7 @@ pub(crate) struct Bounds<S: Simd> {
 
 impl<S: Simd> Bounds<S> {
     /// As [`Bound::towards`], in their own coordinates.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn beyond(&self, local: Vectors<S>) -> Vectors<S> {
         let [x, y, z] =
             three!(k => (local[k].abs() - self.boxes.half[k]).max(0.0).copysign(local[k]));
@@ -220,7 +220,7 @@ impl<S: Simd> Bounds<S> {
     }
 
     /// Whether a ball reaches them.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn meet_ball(&self, centre: Vectors<S>, radius: f32) -> fearless_simd::mask32x8<S> {
         let local = self.boxes.local(centre);
         let [x, y, z] = three!(k => (local[k].abs() - self.boxes.half[k]).max(0.0));
@@ -229,7 +229,7 @@ impl<S: Simd> Bounds<S> {
     }
 
     /// The direction of [`beyond`](Self::beyond), no longer than 1.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn outwards(&self, local: Vectors<S>) -> Vectors<S> {
         let way = self.beyond(local);
         let stretch = f32x8::splat(way[0].simd, 1.0) / (dot(way, way) + TINY).sqrt();
@@ -237,13 +237,13 @@ impl<S: Simd> Bounds<S> {
     }
 
     /// How far they reach along a direction of their own, without their balls.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn extent(&self, way @ [x, y, _]: Vectors<S>) -> f32x8<S> {
         dot_plus(magnitudes(way), self.boxes.half, self.disc * x.fma(x, y * y).sqrt())
     }
 
     /// The boxes around them, without their balls.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn outer(&self) -> Boxes<S> {
         let [x, y, z] = self.boxes.half;
         Boxes { half: [x + self.disc, y + self.disc, z], ..self.boxes }
@@ -252,7 +252,7 @@ impl<S: Simd> Bounds<S> {
     /// A lower bound on their distances from others, which is less the deeper they overlap. It
     /// tries the faces, the way from their nearest point to the other's centre, and the line across
     /// both z.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn gap(&self, other: &Self) -> f32x8<S> {
         let pairs = BoxPairs::new(&self.outer(), &other.outer());
         let ([own, others], cosines) = (pairs.face_gaps(), pairs.cosines);

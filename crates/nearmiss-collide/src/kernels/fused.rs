@@ -17,7 +17,7 @@ pub(crate) trait Fused<S: Simd>: Sized {
 macro_rules! fused {
     ($vector:ident) => {
         impl<S: Simd> Fused<S> for $vector<S> {
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn fma(self, factor: impl SimdInto<Self, S>, term: impl SimdInto<Self, S>) -> Self {
                 /// Inlined, it would make the kernels too large to compile.
                 #[inline(never)]
@@ -32,7 +32,7 @@ macro_rules! fused {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn fms(self, factor: Self, term: Self) -> Self {
                 self.fma(factor, -term)
             }

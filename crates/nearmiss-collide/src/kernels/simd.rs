@@ -24,8 +24,8 @@ impl Instructions {
             Self::Avx2 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
             #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
             Self::Avx2 => Level::new(),
-            Self::Baseline => Level::baseline(),
-            Self::Scalar => Level::fallback(),
+            Self::Scalar if nearmiss_geometry::COMPILES_SCALAR => Level::fallback(),
+            Self::Baseline | Self::Scalar => Level::baseline(),
         }
     }
 }
@@ -39,7 +39,7 @@ macro_rules! dispatch_widest {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             if let Some($simd) = level.as_avx512() {
                 break 'widest $simd.vectorize(
-                    #[inline(always)]
+                    #[cfg_attr(optimised, inline(always))]
                     || $body,
                 );
             }
@@ -50,7 +50,7 @@ macro_rules! dispatch_widest {
 pub(crate) use dispatch_widest;
 
 /// Whether these are the instructions that the kernels are tuned for: AVX2 or better, or NEON.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn is_native<S: Simd>(_simd: S) -> bool {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     return _simd.level().as_avx2().is_some();
@@ -69,7 +69,7 @@ macro_rules! stage {
             $body
         } else {
             $crate::kernels::simd::call(
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || $body,
             )
         }
@@ -83,7 +83,7 @@ pub(crate) fn call<T>(body: impl FnOnce() -> T) -> T {
 }
 
 /// Evaluates plain code that the compiler vectorises, with AVX2 if the processor has it.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn vectorized<T>(_level: Level, body: impl FnOnce() -> T) -> T {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(simd) = _level.as_avx2() {

@@ -16,8 +16,8 @@ use crate::{Domain, Entry, Family, Guarantee, Query, Registry, Settings, Value};
 /// a parameter changed.
 const SLOW_STRIDES: [usize; 2] = [7, 61];
 
-/// In the tests, each changed parameter gets one scene in this many, and the next gets others. It
-/// shares no factor with the cycles in which scenes take their scales and margins.
+/// In the tests, three threads and each changed parameter get one scene in this many, and the next
+/// gets others. It shares no factor with the cycles in which scenes take their scales and margins.
 const VARIANT_STRIDE: usize = 5;
 
 /// The hard cases of every problem, with their truth.
@@ -93,6 +93,10 @@ impl Suite {
             let stride = if has_many(own) { VARIANT_STRIDE } else { 1 };
             own.iter().skip(turns.next().unwrap_or(0) % stride).step_by(stride).cloned()
         }));
+        checks
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(it, index)| it.0.threaded &= index % VARIANT_STRIDE == 0);
         let unchecked = entry
             .queries()
             .iter()

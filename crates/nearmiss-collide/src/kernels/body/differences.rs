@@ -16,31 +16,31 @@ pub(super) struct Hulls<'a> {
 }
 
 impl<'a> Hulls<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(shapes @ [a, b]: [&'a Shape; 2], pose: &'a Pose, first: Vec3) -> Self {
         let scale = scale_for(a.reach + b.reach + pose.translation().abs().sum());
         Self { shapes, pose, scale, first: first * scale }
     }
 
     /// What they have around their cores.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn radii(&self) -> f64 {
         self.shapes[0].radius + self.shapes[1].radius
     }
 }
 
 impl Difference for Hulls<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scale(&self) -> f64 {
         self.scale
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn first_direction(&self) -> Vec3 {
         self.first
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn extremes(&self, direction: &Vec3) -> Extremes {
         let of_b = self.shapes[1].support(&self.pose.unrotate(&-direction));
         [self.shapes[0].support(direction), self.pose.apply(&of_b)]
@@ -54,29 +54,29 @@ pub(super) struct Cores<'a> {
 }
 
 impl<'a> Cores<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(hulls: &'a Hulls<'a>, [a, b]: [Core; 2]) -> Self {
         Self { hulls, cores: [a, Core { centre: hulls.pose.apply(&b.centre), ..b }] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn shrunk(&self, [a, b]: &Extremes) -> Extremes {
         [self.cores[0].shrunk(a), self.cores[1].shrunk(b)]
     }
 }
 
 impl Difference for Cores<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scale(&self) -> f64 {
         self.hulls.scale
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn first_direction(&self) -> Vec3 {
         self.hulls.first
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn extremes(&self, direction: &Vec3) -> Extremes {
         self.shrunk(&self.hulls.extremes(direction))
     }
@@ -90,18 +90,18 @@ pub(super) struct AndTriangle<'a> {
 }
 
 impl Difference for AndTriangle<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scale(&self) -> f64 {
         let [a, b, c] = &self.corners;
         scale_for(self.shape.reach + a.abs().sup(&b.abs()).sup(&c.abs()).sum())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn first_direction(&self) -> Vec3 {
         self.first * self.scale()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn extremes(&self, direction: &Vec3) -> Extremes {
         let [a, b, c] = &self.corners;
         let [a, b, c] = [a.dot(direction), b.dot(direction), c.dot(direction)];
@@ -122,7 +122,7 @@ pub(super) struct Swept<'a> {
 }
 
 impl<'a> Swept<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(
         shapes: [&'a Shape; 2],
         (of_a, of_b): (&'a [Pose; 2], Option<&'a [Pose; 2]>),
@@ -137,7 +137,7 @@ impl<'a> Swept<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn at_both(shape: &Shape, [start, end]: &[Pose; 2], direction: &Vec3) -> [Vec3; 2] {
     [
         start.apply(&shape.support(&start.unrotate(direction))),
@@ -146,17 +146,17 @@ fn at_both(shape: &Shape, [start, end]: &[Pose; 2], direction: &Vec3) -> [Vec3; 
 }
 
 impl Difference for Swept<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scale(&self) -> f64 {
         self.scale
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn first_direction(&self) -> Vec3 {
         self.first
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn extremes(&self, direction: &Vec3) -> Extremes {
         let a = at_both(self.shapes[0], self.of_a, direction);
         let b = match self.of_b {

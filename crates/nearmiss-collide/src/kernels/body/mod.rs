@@ -68,7 +68,7 @@ impl Body {
     }
 
     /// A cloud has none.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn hull(&self) -> Result<&convex::Shape, &Cloud> {
         match &self.form {
             Form::Convex(shape) => Ok(shape),
@@ -78,7 +78,7 @@ impl Body {
     }
 
     /// That of a mesh which is not its own hull.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn surface(&self) -> Option<&Surface> {
         match &self.form {
             Form::Mesh(surface) => Some(&**surface).filter(|it| !it.is_convex()),
@@ -86,13 +86,13 @@ impl Body {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slices(&self) -> &[convex::Shape] {
         self.surface().map_or(&[], |surface| &surface.slices)
     }
 
     /// Whether a test of its hull is all that there is to do.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn is_convex(&self) -> bool {
         self.hull().is_ok() && self.surface().is_none()
     }

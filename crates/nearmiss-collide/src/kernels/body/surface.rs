@@ -41,7 +41,7 @@ impl Core {
     /// That of a convex shape.
     pub(super) const WHOLE: Self = Self { centre: Vec3::new(0.0, 0.0, 0.0), share: 1.0 };
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn shrunk(&self, point: &Vec3) -> Vec3 {
         self.centre + (point - self.centre) * self.share
     }
@@ -92,7 +92,7 @@ impl Surface {
         Some(core)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn is_convex(&self) -> bool {
         self.core.is_some_and(|core| core.share == CONVEX)
     }

@@ -34,7 +34,7 @@ impl Gjk {
         let margin = margin.map(|margin| margin * pair.scale());
         let end = vectorized(
             level,
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.search.run(pair, margin),
         );
         self.steps += self.search.steps;
@@ -42,7 +42,7 @@ impl Gjk {
     }
 
     /// `None` if the two are further apart than the margin.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn within(&mut self, level: Level, pair: &impl Difference, margin: f64) -> Option<End> {
         match self.run(level, pair, Some(margin)) {
             End::Beyond => None,
@@ -54,7 +54,7 @@ impl Gjk {
     }
 
     /// That of two cores, less their radii. Infinite if it is above the limit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn distance(&mut self, level: Level, pair: &impl Difference, [radii, limit]: [f64; 2]) -> f64 {
         if limit.is_finite() && self.within(level, pair, limit + radii).is_none() {
             return f64::INFINITY;
@@ -63,20 +63,20 @@ impl Gjk {
         self.found(pair, radii)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn found(&self, pair: &impl Difference, radii: f64) -> f64 {
         let distance = self.search.nearest(pair.scale()).distance - radii;
         if distance * pair.scale() > TOUCHING { distance } else { 0.0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn report(&mut self, probe: &mut impl Probe) {
         probe.support_calls(std::mem::take(&mut self.steps));
     }
 }
 
 /// From A towards B: between the smaller one's centre and the nearest point of the larger's bound.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn first_direction([a, b]: [&Body; 2], pose: &Pose) -> Vec3 {
     let (of_a, of_b) = (a.bound.centre(), pose.apply(&b.bound.centre()));
     let way = if a.radius >= b.radius {
@@ -89,7 +89,7 @@ fn first_direction([a, b]: [&Body; 2], pose: &Pose) -> Vec3 {
 
 /// Whether a test holds of their hulls, and then of some slices of those that have any. It does if
 /// one is a cloud.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn any_hulls(
     [a, b]: [&Body; 2],
     by_slices: bool,

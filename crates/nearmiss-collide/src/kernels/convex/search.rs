@@ -34,7 +34,7 @@ pub(crate) trait Difference {
 }
 
 /// The scale of a difference that reaches so far.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn scale_for(reach: f64) -> f64 {
     f64::from_bits((2045 - ((reach + 1e-300).to_bits() >> 52)) << 52)
 }
@@ -64,7 +64,7 @@ pub(crate) struct Search {
 impl Search {
     /// With a margin, in the pair's unit, it ends as soon as it knows on which side of that the
     /// distance is.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn run(&mut self, pair: &impl Difference, margin: Option<f64>) -> End {
         let (scale, tolerance, first) = (pair.scale(), pair.tolerance(), pair.first_direction());
         let direction = if first.norm_squared() > 1e-30 { first } else { Vec3::x() };
@@ -103,13 +103,13 @@ impl Search {
     }
 
     /// The points of A and B that make the simplex. Any beyond its length are stale.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn extremes(&self) -> [Extremes; 4] {
         self.simplex.points.map(|point| self.found[point.step])
     }
 
     /// After [`End::Around`]: whether its points still are, once `moved` has been applied to each.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn still_encloses(&self, moved: impl Fn(&Extremes) -> Vec3) -> bool {
         let mut simplex = self.simplex;
         for point in &mut simplex.points {
@@ -119,7 +119,7 @@ impl Search {
     }
 
     /// The simplex's point that is nearest to the origin, as a separation.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn nearest(&self, scale: f64) -> Separation {
         let Simplex { points, len, direction } = &self.simplex;
         let length = direction.norm();

@@ -44,7 +44,7 @@ impl Default for Shallow {
 impl Shallow {
     /// The depth of two polytopes, from a simplex that surely encloses the origin. `None` if it is
     /// not proved.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn depth<S: Simd>(
         &mut self,
         simd: S,
@@ -79,18 +79,18 @@ impl Shallow {
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn plane(&self, face: usize) -> (Vec3, f64) {
         let [x, y, z, distance] = &self.planes[face % MOST_FACES / 4];
         (Vec3::new(x[face % 4], y[face % 4], z[face % 4]), distance[face % 4])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn point(&self, corner: u8) -> &Vec3 {
         &self.points[usize::from(corner) % MOST_POINTS]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_face(&mut self, face: usize, [a, b, c]: [u8; 3]) {
         let normal = unit_normal(self.point(a), self.point(b), self.point(c));
         let distance = normal.dot(self.point(c));
@@ -100,7 +100,7 @@ impl Shallow {
     }
 
     /// A face's index stands in for the last six bits of its distance.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn nearest<S: Simd>(&self, simd: S, faces: usize) -> usize {
         let (mut least, mut indices) =
             (f64x4::splat(simd, 4.0), u64x4::load_array_ref(simd, &[0, 1, 2, 3]));
@@ -114,7 +114,7 @@ impl Shallow {
         lower(lower(a, b), lower(c, d)).to_bits() as usize % MOST_FACES
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn seen_from<S: Simd>(&self, simd: S, faces: usize, point: &Vec3) -> u64 {
         let mut seen = 0;
         for (block, [x, y, z, distances]) in self.planes[..faces.div_ceil(4)].iter().enumerate() {
@@ -128,7 +128,7 @@ impl Shallow {
     }
 
     /// Replaces some faces by a cone over their rim. `None` unless they make a disc.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn roof(&mut self, seen: u64, faces: usize, apex: u8) -> Option<()> {
         let (mut edges, mut rest) = ([0_u32; MOST_POINTS], seen);
         let row = |corner: u8| usize::from(corner) % MOST_POINTS;
@@ -161,7 +161,7 @@ impl Shallow {
     }
 
     /// The foot of the origin on a face's plane may lie in another face of that plane.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn separation(&self, nearest: usize, faces: usize, scale: f64) -> Option<Separation> {
         let (normal, distance) = self.plane(nearest);
         let foot = normal * distance;

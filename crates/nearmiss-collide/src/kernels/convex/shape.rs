@@ -58,7 +58,7 @@ impl Shape {
     }
 
     /// That of its core.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn support(&self, direction: &Vec3) -> Vec3 {
         let (x, y, z) = (direction.x, direction.y, direction.z);
         match (&self.core, &self.half) {
@@ -85,7 +85,7 @@ pub(super) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(shapes @ [a, b]: [&'a Shape; 2], pose: &'a Pose) -> Self {
         Self { shapes, pose, scale: scale_for(a.reach + b.reach + pose.translation().abs().sum()) }
     }
@@ -94,29 +94,29 @@ impl<'a> Pair<'a> {
         self.shapes[0].level
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn are_polytopes(&self) -> bool {
         self.shapes.iter().all(|shape| shape.table().is_some())
     }
 }
 
 impl Difference for Pair<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn scale(&self) -> f64 {
         self.scale
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn tolerance(&self) -> f64 {
         TOLERANCES[usize::from(!self.are_polytopes())]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn first_direction(&self) -> Vec3 {
         (self.pose.apply(&self.shapes[1].centre) - self.shapes[0].centre) * self.scale
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn extremes(&self, direction: &Vec3) -> Extremes {
         let of_b = self.shapes[1].support(&self.pose.unrotate(&-direction));
         [self.shapes[0].support(direction), self.pose.apply(&of_b)]

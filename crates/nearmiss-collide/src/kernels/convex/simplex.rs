@@ -24,7 +24,7 @@ pub(super) struct Simplex {
 impl Simplex {
     /// Keeps the nearest face that has the new point, or all four points if they are around the
     /// origin.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn add(&mut self, new: Point) {
         let [a, b, c, _] = self.points;
         match self.len {
@@ -35,12 +35,12 @@ impl Simplex {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_point(&mut self, new: Point) {
         (self.points[0], self.len, self.direction) = (new, 1, -new.at);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_segment(&mut self, new: Point, other: Point) {
         let edge = other.at - new.at;
         if edge.dot(&new.at) >= 0.0 {
@@ -50,7 +50,7 @@ impl Simplex {
         self.direction = edge.cross(&edge.cross(&new.at));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_triangle(&mut self, new: Point, a: Point, b: Point, normal: Vec3) {
         let (to_a, to_b, sideways) = (a.at - new.at, b.at - new.at, normal.cross(&new.at));
         let (beyond_a, beyond_b) = (to_a.dot(&sideways) < 0.0, to_b.dot(&sideways) > 0.0);
@@ -66,7 +66,7 @@ impl Simplex {
 
     /// Tries the faces that the origin is outside of, until none of the other points is further
     /// towards it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_tetrahedron(&mut self, new: Point, old: [Point; 3]) {
         let edges = [old[0].at - new.at, old[1].at - new.at, old[2].at - new.at];
         let normals =
@@ -88,7 +88,7 @@ impl Simplex {
 
     /// Whether its four points are around the origin, whatever rounding has done to them and to
     /// this test.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn surely_encloses(&self) -> bool {
         let [p, a, b, c] = self.points.map(|point| point.at);
         let [sp, sa, sb, sc] = [p, a, b, c].map(|point| point.abs().sum());
@@ -101,7 +101,7 @@ impl Simplex {
     }
 
     /// The weights of its nearest point, in any sum. None is negative.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn weights(&self) -> [f64; 4] {
         let [a, b, c, d] = self.points.map(|point| point.at);
         let weights = match self.len {

@@ -126,7 +126,7 @@ impl Table {
         Cell { first, blocks: self.blocks.len() as u32 - first }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn blocks_along(&self, direction: &Vec3) -> &[Block] {
         if self.cells.is_empty() {
             return &self.blocks;
@@ -149,7 +149,7 @@ impl Table {
     }
 
     /// A vertex that is extreme to within 16 roundings of its height.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn support(&self, direction: &Vec3) -> Vec3 {
         let blocks = self.blocks_along(direction);
         let mut best = (blocks[0].highest(direction), &blocks[0]);
@@ -175,7 +175,7 @@ impl Table {
 
 impl Block {
     /// The greatest height, with its lane in the place of its last three bits.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn highest(&self, direction: &Vec3) -> f64 {
         let ([x, y, z], mut heights) = (&self.0, [0.0; LANES]);
         for lane in 0..LANES {
@@ -192,7 +192,7 @@ impl Block {
         higher(half(0), half(1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn vertex(&self, lane: usize) -> Vec3 {
         Vec3::new(self.0[0][lane], self.0[1][lane], self.0[2][lane])
     }

@@ -71,7 +71,7 @@ impl Workspace {
     fn cores_within(&mut self, pair: &Pair, margin: f64) -> bool {
         let end = vectorized(
             pair.level(),
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.search.run(pair, Some(margin * pair.scale)),
         );
         self.steps = self.search.steps;
@@ -92,7 +92,7 @@ impl Workspace {
     fn of_cores(&mut self, pair: &Pair) -> Separation {
         let end = vectorized(
             pair.level(),
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.search.run(pair, None),
         );
         self.steps = self.search.steps;
@@ -152,13 +152,13 @@ impl Workspace {
         let (expansion, steps) = (&mut self.expansion, &mut self.steps);
         let found = vectorized(
             pair.level(),
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 expansion.depth(
                     start,
                     [pair.scale, tolerance],
                     most,
-                    #[inline(always)]
+                    #[cfg_attr(optimised, inline(always))]
                     |direction| {
                         *steps += 1;
                         pair.extremes(direction)

@@ -45,13 +45,13 @@ impl<'a> Best<'a> {
     }
 
     /// How far a triangle of A reaches along the normal.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn front_of_a(&self, [p, q, r]: &Triangle) -> f64 {
         p.dot(&self.normal).max(q.dot(&self.normal)).max(r.dot(&self.normal))
     }
 
     /// Where a posed triangle of B begins along the normal.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn front_of_b(&self, [p, q, r]: &Triangle) -> f64 {
         p.dot(&self.normal).min(q.dot(&self.normal)).min(r.dot(&self.normal))
     }
@@ -59,7 +59,7 @@ impl<'a> Best<'a> {
     /// Whether triangles with this gap along the normal cannot be closer by more than rounding.
     /// That spares the full test of all the pairs that tie: around a closest vertex or edge, or
     /// across parallel faces.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn rules_out(&self, gap: f64) -> bool {
         gap > self.placement.worth_testing(self.witness.distance)
     }

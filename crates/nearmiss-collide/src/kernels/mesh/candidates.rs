@@ -24,7 +24,7 @@ pub(super) struct Batch<S: Simd> {
 
 impl<S: Simd> Batch<S> {
     /// Removes up to eight pairs from a stack that has some.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn take(simd: S, placement: &Placement, pairs: &mut Stack, margin: Margin) -> Self {
         let taken = pairs.len.min(WIDTH);
         pairs.len -= taken;
@@ -50,7 +50,7 @@ impl<S: Simd> Batch<S> {
     }
 
     /// The triangle of A and that of B.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn ids(&self, placement: &Placement, lane: usize) -> [u32; 2] {
         [
             placement.trees[0].triangle(self.positions[0][lane]),
@@ -62,7 +62,7 @@ impl<S: Simd> Batch<S> {
     ///
     /// Any line gives a lower bound on the distance, and this one gives the distance itself, unless
     /// a corner is closest to a face.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn edge_bound(&self) -> f32x8<S> {
         let Self { a, b, .. } = *self;
         let (edges_a, edges_b) =
@@ -101,7 +101,7 @@ impl<S: Simd> Batch<S> {
 }
 
 /// The corners of the triangles in eight positions, and the reaches of their leaves.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn gather<S: Simd>(
     simd: S,
     tree: &Tree,

@@ -17,7 +17,7 @@ use crate::kernels::fused::Fused;
 /// 2.6R² for each unit, the doubled area of the largest triangle in that ball. Three of the four
 /// may carry the blur of a move between frames. Moving the origin adds 11uR³, and the
 /// products and sums below under 60uR³; the tolerance allows 96uR³.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn meet<S: Simd>(
     a: [Vectors<S>; 3],
     b: [Vectors<S>; 3],

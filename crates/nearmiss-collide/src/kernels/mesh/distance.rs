@@ -27,7 +27,7 @@ const BATCH: usize = 16;
 const SHARES: [f32; 4] = [0.15, 0.3, 0.45, 0.6];
 
 /// Goes on from where the search for a contact has ended.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn search(best: &mut Best, scratch: &mut Scratch, probe: &mut impl Probe) {
     probe.erased(|counters| search_counting(best, scratch, counters));
 }
@@ -40,7 +40,7 @@ fn search_counting(best: &mut Best, scratch: &mut Scratch, counters: Option<&mut
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn search_with(best: &mut Best, scratch: &mut Scratch, probe: &mut impl Probe) {
     let placement = best.placement;
     let (margin, pair_margin) = (placement.distance_margin(), placement.triangle_margin());
@@ -71,7 +71,7 @@ enum Phase {
 }
 
 impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run(&mut self, scratch: &mut Scratch) {
         let (simd, placement, [a, b]) = (self.simd, self.best.placement, self.best.placement.trees);
         let (nodes, leaves) = ([&a.nodes[..], &b.nodes], [&a.leaves[..], &b.leaves]);
@@ -149,7 +149,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     }
 
     /// Meshes whose balls are apart had no search for a contact, and start from the top.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn begin(&self, scratch: &mut Scratch) -> Phase {
         start(&mut scratch.stages, self.best.placement);
         scratch.waiting.iter_mut().for_each(|stack| stack.len = 0);
@@ -163,7 +163,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     }
 
     /// Lets in the first tasks of the phase after this one. `None` if no task can beat the best.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next_phase(
         &self,
         phase: Phase,
@@ -185,7 +185,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     }
 
     /// Bounds the distance from one box to eight.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_boxes(&mut self, visitors: &[VisitingBox<Node>], [boxes, leaves, ..]: &mut [Stack; 4]) {
         let (simd, margin, limit) = (self.simd, self.margin, self.best.limit);
         let (mut boxes, mut leaves) = (boxes.pusher(BATCH), leaves.pusher(BATCH));
@@ -204,7 +204,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     }
 
     /// From a leaf's box to eight triangles.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_leaves(&mut self, visitors: &[VisitingBox<Leaf>], waiting: &mut [Stack; 4]) {
         let (simd, placement, mut rows) =
             (self.simd, self.best.placement, waiting[ROWS].pusher(BATCH));
@@ -235,7 +235,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
 
     /// From one triangle to eight: along their normals, the line between their centres, and that
     /// between the best witnesses.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_rows(&mut self, visitors: &[VisitingTriangle], waiting: &mut [Stack; 4]) {
         let simd = self.simd;
         let mut pairs = waiting[PAIRS].pusher(BATCH);
@@ -261,7 +261,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
 
     /// Bounds up to eight pairs closely, and gives those within the limit the exact test, the
     /// nearest first.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn decide(&mut self, pairs: &mut Stack) {
         let placement = self.best.placement;
         let batch = Batch::take(self.simd, placement, pairs, self.pair_margin);
@@ -273,7 +273,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn gap_along<S: Simd>(line: Vectors<S>, from: &Triangles<S>, to: &Triangles<S>) -> f32x8<S> {
     least(three!(i => dot(line, to.corners[i]))) - greatest(three!(i => dot(line, from.corners[i])))
 }

@@ -26,7 +26,7 @@ pub(super) trait Target<S: Simd> {
 }
 
 /// Gives the boxes and the triangles that it tested.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn dive<S: Simd>(simd: S, tree: &Tree, target: &mut impl Target<S>) -> [usize; 2] {
     let (mut stack, mut waiting, mut link, mut tests) = ([(0.0, 0); STACK], 0, tree.root(), [0; 2]);
     loop {

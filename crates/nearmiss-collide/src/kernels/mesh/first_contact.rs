@@ -112,10 +112,13 @@ impl Search<'_> {
             (triangle_distance(&pair[0], &pair[1]), self.radii + self.slack / 2.0);
         self.tests[1] += 1;
         (witness.distance > self.radii + self.slack).then(|| {
-            let step = now.triangles_apart(&pair, witness.on_a - witness.on_b, short);
-            let is_near = witness.distance < NEAR * self.reach;
-            let step = if is_near { step.max(now.features_apart(&pair, short)) } else { step };
-            step.max((witness.distance - short) / self.fastest)
+            let (way, gap) = (witness.on_a - witness.on_b, witness.distance - short);
+            // The way errs by a rounding over its length, which tilts a slab across all the reach.
+            let is_blurred = gap * witness.distance < 10.0 * (NEAR * self.reach).powi(2);
+            let step = now.triangles_apart(&pair, way, short);
+            let step =
+                if is_blurred { step.max(now.features_apart(&pair, way, short)) } else { step };
+            step.max(gap / self.fastest)
         })
     }
 

@@ -33,78 +33,78 @@ pub(crate) use three;
 /// Eight vectors.
 pub(crate) type Vectors<S> = [f32x8<S>; 3];
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn load<S: Simd>(simd: S, rows: &[Row; 3]) -> Vectors<S> {
     three!(k => f32x8::load_array_ref(simd, &rows[k]))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn splat<S: Simd>(simd: S, v: &[f32]) -> Vectors<S> {
     three!(k => f32x8::splat(simd, v[k]))
 }
 
 /// One lane of `rows`, in all lanes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn splat_lane<S: Simd>(simd: S, rows: &[Row; 3], lane: usize) -> Vectors<S> {
     three!(k => f32x8::splat(simd, rows[k][lane % WIDTH]))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn store<S: Simd>(v: Vectors<S>) -> [Row; 3] {
     three!(k => v[k].to_array())
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn minus<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     three!(k => a[k] - b[k])
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn magnitudes<S: Simd>(v: Vectors<S>) -> Vectors<S> {
     three!(k => v[k].abs())
 }
 
 /// a·b + c.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn dot_plus<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: f32x8<S>) -> f32x8<S> {
     a[2].fma(b[2], a[1].fma(b[1], a[0].fma(b[0], c)))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
     a[2].fma(b[2], a[1].fma(b[1], a[0] * b[0]))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn least<S: Simd>([a, b, c]: Vectors<S>) -> f32x8<S> {
     a.min(b).min(c)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn greatest<S: Simd>([a, b, c]: Vectors<S>) -> f32x8<S> {
     a.max(b).max(c)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     three!(k => a[(k + 1) % 3].fms(b[(k + 2) % 3], a[(k + 2) % 3] * b[(k + 1) % 3]))
 }
 
 /// How far three numbers stay to one side of zero. Negative by as far as they reach to both.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn one_sided<S: Simd>(values: Vectors<S>) -> f32x8<S> {
     least(values).max(-greatest(values))
 }
 
 /// The squared length of the positive parts.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn positive_squared<S: Simd>(gaps: Vectors<S>) -> f32x8<S> {
     let gaps = three!(k => gaps[k].max(0.0));
     dot(gaps, gaps)
 }
 
 /// The lanes whose link or triangle is in use.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn in_use<S: Simd>(simd: S, ids: &[u32; WIDTH]) -> mask32x8<S> {
     u32x8::load_array_ref(simd, ids).simd_ne(UNUSED)
 }
@@ -118,7 +118,7 @@ pub(crate) struct Boxes<S: Simd> {
 }
 
 impl<S: Simd> Boxes<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn load(simd: S, node: &Node) -> Self {
         Self {
             centre: load(simd, &node.centre),
@@ -127,7 +127,7 @@ impl<S: Simd> Boxes<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn one(simd: S, node: &Node, lane: usize) -> Self {
         let (centre, half) =
             (splat_lane(simd, &node.centre, lane), splat_lane(simd, &node.half, lane));
@@ -135,7 +135,7 @@ impl<S: Simd> Boxes<S> {
     }
 
     /// The coordinates of points along the boxes' axes, from their centres.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn local(&self, points: Vectors<S>) -> Vectors<S> {
         let offset = minus(points, self.centre);
         three!(i => dot(self.axes[i], offset))
@@ -154,7 +154,7 @@ pub(crate) struct BoxPairs<S: Simd> {
 }
 
 impl<S: Simd> BoxPairs<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn new(first: &Boxes<S>, second: &Boxes<S>) -> Self {
         let between = minus(second.centre, first.centre);
         Self {
@@ -166,7 +166,7 @@ impl<S: Simd> BoxPairs<S> {
     }
 
     /// The gaps along the face normals of the first box, and of the second.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn face_gaps(&self) -> [Vectors<S>; 2] {
         let ([a, b], m) = (self.halves, three!(i => magnitudes(self.cosines[i])));
         [
@@ -184,7 +184,7 @@ pub(super) struct Triangles<S: Simd> {
 }
 
 impl<S: Simd> Triangles<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn load(simd: S, leaf: &Leaf) -> Self {
         Self {
             corners: three!(i => load(simd, &leaf.corners[i])),
@@ -192,7 +192,7 @@ impl<S: Simd> Triangles<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn one(simd: S, leaf: &Leaf, lane: usize) -> Self {
         Self {
             corners: three!(i => splat_lane(simd, &leaf.corners[i], lane)),
@@ -201,7 +201,7 @@ impl<S: Simd> Triangles<S> {
     }
 
     /// The least and the greatest coordinate of each triangle along each axis of a box.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn spans_in(&self, frame: &Boxes<S>) -> [Vectors<S>; 2] {
         let local = three!(corner => frame.local(self.corners[corner]));
         let along = three!(i => three!(corner => local[corner][i]));
@@ -210,7 +210,7 @@ impl<S: Simd> Triangles<S> {
 
     /// How far `other` stays to one side of these triangles' planes. Negative where it crosses
     /// them.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn plane_gap(&self, other: &Self) -> f32x8<S> {
         let level = -dot(self.normal, self.corners[0]);
         one_sided(three!(i => dot_plus(self.normal, other.corners[i], level)))
@@ -218,7 +218,7 @@ impl<S: Simd> Triangles<S> {
 }
 
 /// The gaps between spans and the box of these half extents, along its axes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn gaps_to_box<S: Simd>([low, high]: [Vectors<S>; 2], half: Vectors<S>) -> Vectors<S> {
     three!(i => low[i].max(-high[i]) - half[i])
 }
@@ -227,7 +227,7 @@ pub(super) fn gaps_to_box<S: Simd>([low, high]: [Vectors<S>; 2], half: Vectors<S
 pub(crate) struct SetLanes(u8);
 
 impl SetLanes {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(crate) fn of<S: Simd>(mask: mask32x8<S>) -> Self {
         Self(mask.to_bitmask() as u8)
     }
@@ -236,7 +236,7 @@ impl SetLanes {
 impl Iterator for SetLanes {
     type Item = usize;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next(&mut self) -> Option<usize> {
         let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % WIDTH);
         self.0 &= self.0.wrapping_sub(1);
@@ -244,13 +244,13 @@ impl Iterator for SetLanes {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(crate) fn count<S: Simd>(mask: mask32x8<S>) -> usize {
     mask.to_bitmask().count_ones() as usize
 }
 
 /// The lane with the least bound among some.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn nearest_lane<S: Simd>(bounds: f32x8<S>, among: mask32x8<S>) -> Option<usize> {
     let bounds = among.select(bounds, f32x8::splat(bounds.token(), f32::INFINITY));
     SetLanes::of(among & bounds.simd_eq(bounds.reduce_min())).next()

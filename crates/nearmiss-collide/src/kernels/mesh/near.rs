@@ -52,7 +52,7 @@ impl Mesh {
 }
 
 impl Near<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_limit(&mut self, limit: f64) {
         // No bound is as low as NaN, not even that of a shape too large for `f32`.
         self.limit =
@@ -61,7 +61,7 @@ impl Near<'_> {
 }
 
 impl<S: Simd> Target<S> for Near<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn node_bounds(&self, simd: S, node: &Node) -> f32x8<S> {
         let Boxes { centre, axes: [x, y, z], half: [long, wide, thin] } = Boxes::load(simd, node);
         self.block.one(simd, 0).gap(&Bounds {
@@ -73,7 +73,7 @@ impl<S: Simd> Target<S> for Near<'_> {
 
     /// Along the bound's faces, each triangle's normal, the way to its middle, and the lines across
     /// z and each of its edges.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn leaf_bounds(&self, simd: S, leaf: &Leaf, reach: f32) -> f32x8<S> {
         let (bound, triangles) = (self.block.one(simd, 0), Triangles::load(simd, leaf));
         let corners = three!(c => bound.boxes.local(triangles.corners[c]));
@@ -104,12 +104,12 @@ impl<S: Simd> Target<S> for Near<'_> {
         faces.max(finer) - (bound.ball + reach * BLUR)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn limit(&self) -> f32 {
         self.limit
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn offer(&mut self, id: u32) {
         let limit = (self.offer)(id);
         self.set_limit(limit);

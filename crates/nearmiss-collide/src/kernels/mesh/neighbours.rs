@@ -36,12 +36,12 @@ pub(super) fn sift<S: Simd>(
     open: u32,
 ) -> Sifted {
     simd.vectorize(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         || sift_lanes(simd, tree, margin, fixed, open),
     )
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sift_lanes<S: Simd>(
     simd: S,
     (tree, vertices): (&Tree, &[LeafVertices]),
@@ -97,7 +97,7 @@ fn apart_otherwise<S: Simd>(
     [tolerance, margin]: [f32; 2],
 ) -> u64 {
     simd.vectorize(
-        #[inline(always)]
+        #[cfg_attr(optimised, inline(always))]
         || {
             let swapped = three!(k => three!(i => same[i][k]));
             let by_edges = Fenced::new(*b).shuts_out(a, swapped, f32x8::splat(simd, tolerance));
@@ -123,7 +123,7 @@ struct Fenced<S: Simd> {
 }
 
 impl<S: Simd> Fenced<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(triangles: Triangles<S>) -> Self {
         let Triangles { corners, normal } = triangles;
         let outward = three!(i => cross(minus(corners[(i + 1) % 3], corners[i]), normal));
@@ -131,7 +131,7 @@ impl<S: Simd> Fenced<S> {
     }
 
     /// Where, for some edge, each corner of `other` is an end of that edge or lies beyond it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shuts_out(&self, other: &Triangles<S>, same: Same<S>, tolerance: f32x8<S>) -> mask32x8<S> {
         let beyond = three!(i => all(three!(k => {
             dot_plus(self.outward[i], other.corners[k], self.levels[i]).simd_gt(tolerance) | same[i][k] | same[(i + 1) % 3][k]
@@ -144,7 +144,7 @@ impl<S: Simd> Fenced<S> {
 ///
 /// A common point then has weight on one shared vertex alone. The line is at most 3D long, so the
 /// error is under 30uS·D.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn point_apart<S: Simd>(
     a: &Triangles<S>,
     b: &Triangles<S>,
@@ -159,7 +159,7 @@ fn point_apart<S: Simd>(
 }
 
 /// Where `b` has corners of its own, and all of them lie to one side of the plane of `a`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn off_plane<S: Simd>(
     a: &Triangles<S>,
     b: &Triangles<S>,
@@ -173,7 +173,7 @@ fn off_plane<S: Simd>(
         ^ all(three!(k => heights[k].simd_lt(-margin) | shared[k]))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn all<S: Simd>([a, b, c]: [mask32x8<S>; 3]) -> mask32x8<S> {
     a & b & c
 }

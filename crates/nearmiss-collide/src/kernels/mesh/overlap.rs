@@ -27,7 +27,7 @@ pub(super) enum Goal<'a> {
 }
 
 /// Gives the first pair, if that is the goal.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn search(
     placement: &Placement,
     scratch: &mut Scratch,
@@ -51,7 +51,7 @@ fn search_counting(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn search_with(
     placement: &Placement,
     scratch: &mut Scratch,
@@ -87,7 +87,7 @@ struct Search<'a, S, P> {
 
 impl<S: Simd, P: Probe> Search<'_, S, P> {
     /// Depth first, but a batch at a time. A search that may stop early takes smaller ones.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run(&mut self, stages: &mut [Stack; 4]) -> Option<[u32; 2]> {
         let (simd, placement, [a, b]) = (self.simd, self.placement, self.placement.trees);
         start(stages, placement);
@@ -142,7 +142,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
     }
 
     /// Keeps the bounds of the lanes that are `left`, if a distance may be wanted.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn note(&mut self, stage: usize, task: (u32, u32), bounds: f32x8<S>, left: mask32x8<S>) {
         if let Some(tested) = &mut self.tested {
             tested[stage].push(Tested {
@@ -153,7 +153,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
     }
 
     /// One box against eight.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_boxes(
         &mut self,
         visitors: &[VisitingBox<Node>],
@@ -186,7 +186,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
     }
 
     /// A leaf's box against eight triangles, on its own axes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_leaves(&mut self, visitors: &[VisitingBox<Leaf>], rows: &mut Stack) {
         let (simd, placement, mut near) = (self.simd, self.placement, Survivors::default());
         for (index, one) in visitors.iter().enumerate() {
@@ -207,7 +207,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
 
     /// One triangle against eight: first by their planes, and if that leaves any, in full. Only a
     /// pair that is too close to call gets the exact test.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_rows(&mut self, visitors: &[VisitingTriangle]) -> Option<[u32; 2]> {
         let (simd, placement, mut near) = (self.simd, self.placement, Survivors::default());
         for (index, visitor) in visitors.iter().enumerate() {

@@ -67,13 +67,13 @@ impl Margin {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn at(self, reaches: f32) -> f32 {
         self.base + self.slope * reaches
     }
 
     /// For one box against eight.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn between<S: Simd>(self, simd: S, one: f32, eight: &Row) -> f32x8<S> {
         f32x8::load_array_ref(simd, eight).fma(self.slope, self.at(one))
     }
@@ -126,7 +126,7 @@ impl<'a> Placement<'a> {
     }
 
     /// The first task: the smaller mesh's box against the top node of the larger.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn start(&self) -> (u32, u32) {
         let [a, b] = self.trees;
         if b.nodes[0].half[0][0] > a.nodes[0].half[0][0] { (0, b.root()) } else { (OF_B, a.root()) }
@@ -186,7 +186,7 @@ impl<'a> Placement<'a> {
     }
 
     /// A triangle of A and one of B, exactly as the pose places them.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn triangles(&self, [a, b]: [u32; 2]) -> (Triangle, Triangle) {
         (self.meshes[0].triangle(a), self.pose.apply_triangle(&self.meshes[1].triangle(b)))
     }

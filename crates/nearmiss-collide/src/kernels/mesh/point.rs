@@ -88,7 +88,7 @@ impl Side<'_> {
     }
 
     /// Offers each triangle that the ray along the last of `axes` may meet.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn along_ray<S: Simd>(
         &self,
         simd: S,
@@ -173,24 +173,24 @@ impl Nearest<'_> {
 }
 
 impl<S: Simd> Target<S> for Nearest<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn node_bounds(&self, simd: S, node: &Node) -> f32x8<S> {
         let boxes = Boxes::load(simd, node);
         let beyond = minus(magnitudes(boxes.local(splat(simd, &self.local))), boxes.half);
         positive_squared(beyond).sqrt() - self.margin.between(simd, 0.0, &node.reach)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn leaf_bounds(&self, simd: S, leaf: &Leaf, reach: f32) -> f32x8<S> {
         leaf_bounds(simd, leaf, splat(simd, &self.local)) - self.margin.at(reach)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn limit(&self) -> f32 {
         self.limit
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn offer(&mut self, id: u32) {
         self.try_triangle(id);
     }
@@ -198,7 +198,7 @@ impl<S: Simd> Target<S> for Nearest<'_> {
 
 /// The gaps along the normal, and along the line to the nearest point of the edges. Any line gives
 /// a lower bound on the distance, and one of these two gives the distance itself.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn leaf_bounds<S: Simd>(simd: S, leaf: &Leaf, point: Vectors<S>) -> f32x8<S> {
     let Triangles { corners, normal } = Triangles::load(simd, leaf);
     let (offsets, tiny) = (three!(c => minus(corners[c], point)), f32x8::splat(simd, 1e-30));

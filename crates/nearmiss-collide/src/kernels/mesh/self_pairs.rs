@@ -55,7 +55,7 @@ struct Search<'a, S, P> {
 }
 
 impl<S: Simd, P: Probe> Search<'_, S, P> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run(&mut self, nodes: Range<usize>, stacks: &mut [Stack; 4]) {
         for node in nodes {
             let links = &self.tree.nodes[node].links;
@@ -80,7 +80,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
 
     /// One box against the `wanted` lanes of a node. Boxes of one surface lie side by side, so the
     /// face normals suffice.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn step(&mut self, fixed: u32, open: u32, wanted: u64, [boxes, leaves, ..]: &mut [Stack; 4]) {
         let (simd, tree) = (self.simd, self.tree);
         let ((holder, lane), node) = (tree.slot(fixed), &tree.nodes[open as usize]);
@@ -96,7 +96,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
         leaves.pusher(1).push(&tasks, near & tasks.on_leaves());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn compare_leaves(&mut self, fixed: u32, open: u32) {
         let Sifted { mut pairs, tested } =
             sift(self.simd, (self.tree, self.vertices), self.triangle_margin, fixed, open);

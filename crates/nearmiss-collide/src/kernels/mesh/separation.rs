@@ -15,7 +15,7 @@ use crate::kernels::fused::Fused;
 ///
 /// It takes one of the visitor's axes at a time, since all nine cosines and their operands do not
 /// fit in 16 registers.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn widest_gap<S: Simd>(simd: S, visitor: &VisitingBox<Node>) -> f32x8<S> {
     let (node, one) = (visitor.host, visitor.splat(simd));
     let between = minus(one.centre, load(simd, &node.centre));
@@ -47,7 +47,7 @@ struct Column<S: Simd> {
 }
 
 impl<S: Simd> Column<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(
         simd: S,
         visitor: &VisitingBox<Node>,
@@ -76,7 +76,7 @@ impl<S: Simd> Column<S> {
 }
 
 /// c − a·b.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn less<S: Simd, const N: usize>(mut c: f32x8<S>, a: [f32x8<S>; N], b: [f32x8<S>; N]) -> f32x8<S> {
     for k in 0..N {
         c = (-a[k]).fma(b[k], c);
@@ -85,7 +85,7 @@ fn less<S: Simd, const N: usize>(mut c: f32x8<S>, a: [f32x8<S>; N], b: [f32x8<S>
 }
 
 /// A closer bound on the distance, at twice the cost.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn least_distance<S: Simd>(simd: S, visitor: &VisitingBox<Node>) -> f32x8<S> {
     let pairs = BoxPairs::new(&Boxes::load(simd, visitor.host), &visitor.splat(simd));
     let [first, second] = pairs.face_gaps();
@@ -95,7 +95,7 @@ pub(super) fn least_distance<S: Simd>(simd: S, visitor: &VisitingBox<Node>) -> f
 
 /// The gap along the line between two points, one in each box, that alternating projections bring
 /// close.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn gap_across<S: Simd>(pairs: &BoxPairs<S>) -> f32x8<S> {
     let BoxPairs { cosines, offset, offset_in_second, halves: [a, b] } = *pairs;
     let columns = three!(j => three!(i => cosines[i][j]));

@@ -118,14 +118,21 @@ impl Moment {
         b.iter().map(of_corner).fold(f64::INFINITY, f64::min)
     }
 
-    /// The same along the best of their separating axes. The line between the nearest points is
-    /// lost in rounding once those are very near.
-    pub(super) fn features_apart(&self, pair: &[Triangle; 2], margin: f64) -> f64 {
+    /// The same along the best of their separating axes, and of a way between their nearest points
+    /// that is made square to an edge again.
+    pub(super) fn features_apart(&self, pair: &[Triangle; 2], way: Vec3, margin: f64) -> f64 {
         let [own, others] = pair.map(|[a, b, c]| [b - a, c - b, a - c]);
         let normals = [own, others].map(|edges| unit(edges[0].cross(&edges[1])));
         let crossed = own.iter().flat_map(|edge| others.map(|other| edge.cross(&other)));
         let in_planes = own.iter().chain(&others).flat_map(|it| normals.map(|n| n.cross(it)));
-        let ways = normals.into_iter().chain(crossed).chain(in_planes).flat_map(|it| [it, -it]);
+        let squared =
+            own.iter().chain(&others).map(|it| unit(*it)).map(|it| way - it * it.dot(&way));
+        let ways = normals
+            .into_iter()
+            .chain(crossed)
+            .chain(in_planes)
+            .flat_map(|it| [it, -it])
+            .chain(squared);
         ways.map(|way| self.triangles_apart(pair, way, margin)).fold(0.0, f64::max)
     }
 }

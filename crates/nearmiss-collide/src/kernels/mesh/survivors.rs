@@ -11,13 +11,13 @@ use super::tree::WIDTH;
 pub(super) struct Survivors(pub(super) u64);
 
 impl Survivors {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn add<S: Simd>(&mut self, visitor: usize, lanes: mask32x8<S>) {
         self.0 |= lanes.to_bitmask() << (WIDTH * visitor);
     }
 
     /// Removes the lanes of the first visitor that has any, and gives its index.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn next_visitor(&mut self) -> Option<usize> {
         let visitor = (self.0 != 0).then_some(self.0.trailing_zeros() as usize / WIDTH)?;
         self.0 &= !(0xff << (WIDTH * visitor));
@@ -25,7 +25,7 @@ impl Survivors {
     }
 
     /// Each lane with its visitor.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn of<T>(mut self, visitors: &[T]) -> impl Iterator<Item = (&T, usize)> {
         std::iter::from_fn(move || {
             let bit = (self.0 != 0).then_some(self.0.trailing_zeros() as usize % 64)?;

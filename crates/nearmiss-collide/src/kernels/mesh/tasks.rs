@@ -43,7 +43,7 @@ pub(super) struct Tested {
 }
 
 /// Leaves the first task alone.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn start(stages: &mut [Stack; 4], placement: &Placement) {
     stages.iter_mut().for_each(|stack| stack.len = 0);
     stages[BOXES].pusher(1).push_one(placement.start(), true);
@@ -61,14 +61,14 @@ pub(super) struct Stack {
 
 impl Stack {
     /// Takes the last task.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pop(&mut self) -> Option<(u32, u32)> {
         self.len = self.len.checked_sub(1)?;
         Some((self.first[self.len], self.second[self.len]))
     }
 
     /// Takes up to so many of the last tasks.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn take(&mut self, most: usize) -> impl ExactSizeIterator<Item = (u32, u32)> {
         let taken = self.len.saturating_sub(most)..self.len;
         self.len = taken.start;
@@ -76,7 +76,7 @@ impl Stack {
     }
 
     /// A way to push eight tasks so many times.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pusher(&mut self, pushes: usize) -> Pusher<'_> {
         let end = self.len + (pushes + 1) * WIDTH;
         if self.first.len() < end {
@@ -111,20 +111,20 @@ pub(super) struct Pusher<'a> {
 }
 
 impl Pusher<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn push_one(&mut self, (first, second): (u32, u32), keep: bool) {
         (self.first[self.at], self.second[self.at]) = (first, second);
         self.at += usize::from(keep);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn push<S: Simd>(&mut self, tasks: &Tasks<S>, keep: mask32x8<S>) {
         tasks.first.compress(keep).store_slice(&mut self.first[self.at..][..WIDTH]);
         tasks.second.compress(keep).store_slice(&mut self.second[self.at..][..WIDTH]);
         self.at += count(keep);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn push_bounded<S: Simd>(
         &mut self,
         tasks: &Tasks<S>,
@@ -137,7 +137,7 @@ impl Pusher<'_> {
 }
 
 impl Drop for Pusher<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn drop(&mut self) {
         *self.len = self.at;
     }
@@ -149,14 +149,14 @@ pub(super) struct Tasks<S: Simd> {
     pub(super) second: u32x8<S>,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn places<S: Simd>(simd: S, holder: u32, other: u32) -> u32x8<S> {
     u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first_place(holder, other)
 }
 
 /// The slot or the position of lane 0 of a node or a leaf, in the tree that the slot `other` is not
 /// in.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn first_place(holder: u32, other: u32) -> u32 {
     ((holder & !LEAF) * WIDTH as u32) | (!other & OF_B)
 }
@@ -164,7 +164,7 @@ pub(super) fn first_place(holder: u32, other: u32) -> u32 {
 impl<S: Simd> Tasks<S> {
     /// Of the fixed box and each child of the open node, the longer is opened next, unless it is a
     /// leaf. The fixed box is given by its slot, its link and its half length.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn of_boxes(
         simd: S,
         (slot, link, length): (u32, u32, f32),
@@ -182,26 +182,26 @@ impl<S: Simd> Tasks<S> {
 
     /// The triangles of a leaf, each with the leaf whose box they have met. That is given by its
     /// slot and its link.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn of_leaves(simd: S, leaf: u32, (slot, link): (u32, u32)) -> Self {
         Self { first: places(simd, leaf, slot), second: u32x8::splat(simd, link) }
     }
 
     /// A's positions come before B's.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn of_row(simd: S, position: u32, host: u32) -> Self {
         let (hosts, one) = (places(simd, host, position), u32x8::splat(simd, position));
         Self { first: hosts.min(one), second: hosts.max(one) }
     }
 
     /// For those that follow from boxes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn on_leaves(&self) -> mask32x8<S> {
         is_leaf(self.second)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn is_leaf<S: Simd>(links: u32x8<S>) -> mask32x8<S> {
     links.cast_signed().simd_lt(0)
 }

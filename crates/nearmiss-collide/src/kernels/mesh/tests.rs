@@ -67,7 +67,7 @@ fn scalar_gaps(placement: &Placement, (a, i): (&Node, usize), (b, j): (&Node, us
     axes_a.into_iter().chain(axes_b).chain(crossings).map(gap).collect()
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn lane_gaps<S: Simd>(simd: S, placement: &Placement, task: (u32, u32)) -> Row {
     let ([a, b], mut tasks) = (placement.trees, Stack::default());
     tasks.pusher(1).push_one(task, true);

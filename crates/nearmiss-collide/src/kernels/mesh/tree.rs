@@ -30,7 +30,7 @@ pub(super) const LEAF: u32 = 1 << 31;
 pub(super) const OF_B: u32 = 1 << 31;
 
 /// 0 for a slot or a position of mesh A, and 1 for one of B.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn side_of(slot: u32) -> usize {
     (slot / OF_B) as usize
 }
@@ -110,7 +110,7 @@ impl Tree {
     }
 
     /// This tree, or a copy of it in the other's unit if that is coarser.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn in_unit_of(&self, other: &Self) -> &Self {
         if self.scale > other.scale { self.coarsened(other.scale) } else { self }
     }
@@ -142,29 +142,29 @@ impl Tree {
     }
 
     /// The link to the top node.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn root(&self) -> u32 {
         self.nodes[0].links[0]
     }
 
     /// The node and the lane of a slot.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn slot(&self, slot: u32) -> (&Node, usize) {
         (&self.nodes[(slot & !OF_B) as usize / WIDTH], slot as usize % WIDTH)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn leaf(&self, link: u32) -> &Leaf {
         &self.leaves[(link & !LEAF) as usize]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn leaf_reach(&self, link: u32) -> f32 {
         self.leaf_reaches[(link & !LEAF) as usize]
     }
 
     /// The triangle at a *position*, which is 8 · leaf + lane.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn triangle(&self, position: u32) -> u32 {
         self.leaves[(position & !OF_B) as usize / WIDTH].ids[position as usize % WIDTH]
     }

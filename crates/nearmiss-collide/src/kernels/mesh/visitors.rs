@@ -13,7 +13,7 @@ use super::tasks::Stack;
 use super::tree::{LEAF, Leaf, Node, OF_B, Row, Tree, WIDTH, side_of};
 use crate::kernels::fused::Fused;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn moved<S: Simd>(
     simd: S,
     motion: &Motion,
@@ -42,7 +42,7 @@ pub(super) struct VisitingBox<'a, T> {
 
 impl<'a, T> VisitingBox<'a, T> {
     /// Room for a batch, filled with anything.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn room<const N: usize>(tree: &'a Tree, host: &'a T) -> [Self; N] {
         std::array::from_fn(|_| Self {
             centre: [0.0; 4],
@@ -55,7 +55,7 @@ impl<'a, T> VisitingBox<'a, T> {
     }
 
     /// Takes as many tasks as there is room for. `hosts` are the nodes or the leaves of A and of B.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn carry<'r, S: Simd>(
         simd: S,
         placement: &Placement<'a>,
@@ -88,34 +88,34 @@ impl<'a, T> VisitingBox<'a, T> {
         room
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lane(&self) -> usize {
         self.slot as usize % WIDTH
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn link(&self) -> u32 {
         self.home.links[self.lane()]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn reach(&self) -> f32 {
         self.home.reach[self.lane()]
     }
 
     /// The tree that it meets.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn host_tree<'t>(&self, placement: &Placement<'t>) -> &'t Tree {
         placement.trees[1 - side_of(self.slot)]
     }
 
     /// Half its longest side.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn length(&self) -> f32 {
         self.home.half[0][self.lane()]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn splat<S: Simd>(&self, simd: S) -> Boxes<S> {
         let half = splat_lane(simd, &self.home.half, self.lane());
         Boxes {
@@ -141,7 +141,7 @@ pub(super) struct VisitingTriangle<'a> {
 
 impl<'a> VisitingTriangle<'a> {
     /// See [`VisitingBox::room`].
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn room<const N: usize>(tree: &'a Tree) -> [Self; N] {
         [Self {
             corners: [[0.0; 4]; 3],
@@ -154,7 +154,7 @@ impl<'a> VisitingTriangle<'a> {
     }
 
     /// Takes as many tasks as there is room for.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn carry<'r, S: Simd>(
         simd: S,
         placement: &Placement<'a>,
@@ -185,7 +185,7 @@ impl<'a> VisitingTriangle<'a> {
         room
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn splat<S: Simd>(&self, simd: S) -> Triangles<S> {
         Triangles {
             corners: three!(i => splat(simd, &self.corners[i])),
@@ -195,12 +195,12 @@ impl<'a> VisitingTriangle<'a> {
 }
 
 /// Asks for the memory of a node or a leaf, which is read a batch later.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn prefetch<S: Simd, T>(simd: S, item: &T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         fearless_simd::kernel!(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn line(_sse2: Sse2, address: *const i8) {
                 std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address)
             }

@@ -12,7 +12,7 @@ use super::tree::{Tree, WIDTH, side_of};
 impl Stack {
     /// Of the tasks from `start` on, moves those up to the threshold to `into`, and drops those
     /// beyond the limit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn admit<S: Simd>(
         &mut self,
         simd: S,
@@ -40,7 +40,7 @@ impl Stack {
     }
 
     /// The least bound from `start` on, and its place.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn nearest<S: Simd>(&self, simd: S, start: usize) -> (f32, usize) {
         let (mut least, mut places) = (f32x8::splat(simd, f32::INFINITY), u32x8::splat(simd, 0));
         for at in (start..self.len).step_by(WIDTH) {
@@ -59,7 +59,7 @@ impl Stack {
 
 impl Scratch {
     /// Makes what one stage of the search for a contact has left wait, if it is within the limit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn resume<S: Simd>(&mut self, simd: S, trees: [&Tree; 2], stage: usize, limit: f32) {
         for &Tested { task: (first, second), ref bounds } in &self.tested[stage] {
             let bounds = f32x8::load_array_ref(simd, bounds);
@@ -93,7 +93,7 @@ impl Scratch {
 
     /// Lets in the tasks of some stages, from a place in each on, that are within the threshold.
     /// Drops those beyond the limit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn admit<S: Simd>(
         &mut self,
         simd: S,
@@ -114,7 +114,7 @@ impl Scratch {
 
     /// Lets in the nearest task of some stages, from a place in each on, and gives its bound. None
     /// is beyond the limit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn admit_nearest<S: Simd>(
         &mut self,
         simd: S,
@@ -137,7 +137,7 @@ impl Scratch {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn first_lanes<S: Simd>(simd: S, count: usize) -> mask32x8<S> {
     f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]).simd_lt(count as i32 as f32)
 }

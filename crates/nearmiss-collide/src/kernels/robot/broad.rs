@@ -50,7 +50,7 @@ impl Broad {
         self.found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn find<S: Simd>(&mut self, simd: S, scope: &Scope, limit: f32) {
         let Scope { model, scenery, .. } = *scope;
         self.blocks.resize(model.members.len().div_ceil(8), Block::default());
@@ -91,7 +91,7 @@ impl Broad {
     }
 
     /// The ball around the member goes first, and mostly leaves nothing.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test<S: Simd>(
         &self,
         simd: S,

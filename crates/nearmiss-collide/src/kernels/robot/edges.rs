@@ -207,7 +207,7 @@ impl Workspace {
         let seen = |side: &Side, origin: &Frame| {
             vectorized(
                 piece.model.level,
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || {
                     [
                         start[base].after(origin).to(&start[side.frame].after(side.pose)).pose(),

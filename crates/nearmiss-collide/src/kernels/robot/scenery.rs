@@ -60,7 +60,7 @@ impl Placed {
 }
 
 impl Item {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn body(&self) -> &Body {
         &self.parts[self.part].0
     }

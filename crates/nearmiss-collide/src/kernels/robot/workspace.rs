@@ -47,7 +47,7 @@ impl<'a> Scope<'a> {
         Self { model, scenery: robot.scenery(), rows: &model.rows, members: 0..model.moving }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn sides(&self, Pair { member, other }: Pair) -> Sides<'a> {
         let side = |index: u32| {
             let it = &self.model.members[index as usize];
@@ -70,13 +70,13 @@ impl<'a> Scope<'a> {
 }
 
 impl Sides<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn bodies(&self) -> [&Body; 2] {
         [self.sides[0].body, self.sides[1].body]
     }
 
     /// That of the second in the first one's frame.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pose(&self, frames: &[Frame]) -> Pose {
         let [a, b] = &self.sides;
         frames[a.frame].after(a.pose).to(&frames[b.frame].after(b.pose)).pose()
@@ -93,10 +93,10 @@ impl Model {
         );
         vectorized(
             self.level,
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || {
                 self.chain.place(
-                    #[inline(always)]
+                    #[cfg_attr(optimised, inline(always))]
                     |it| configuration[it],
                     frames,
                 )

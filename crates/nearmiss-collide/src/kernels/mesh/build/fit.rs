@@ -72,7 +72,7 @@ fn best_turn(level: Level, points: &mut [[f32; 3]], rounds: &[Row]) -> Frame {
     dispatch!(level, simd => search_turns(simd, points, rounds))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn search_turns<S: Simd>(simd: S, points: &mut [[f32; 3]], rounds: &[Row]) -> Frame {
     let mut turn = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let mut sides = [0.0; 3];

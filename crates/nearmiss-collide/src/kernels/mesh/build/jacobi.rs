@@ -9,7 +9,7 @@ use crate::kernels::mesh::lanes::{Vectors, three};
 pub(super) type Moments<T> = [T; 10];
 
 /// Weighted by area. The small extra weight lets triangles without any still count.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn moments([p, q, r]: &[[f32; 3]; 3]) -> Moments<f32> {
     let (u, v, sum) =
         (three!(k => q[k] - p[k]), three!(k => r[k] - p[k]), three!(k => p[k] + q[k] + r[k]));
@@ -35,7 +35,7 @@ pub(super) fn moments([p, q, r]: &[[f32; 3]; 3]) -> Moments<f32> {
 
 /// The eigenvectors of the covariances, in no particular order. They only guide the build, and the
 /// coordinates are already those of the parent's axes, so two sweeps are enough.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn principal_axes<S: Simd>(simd: S, sums: &Moments<f32x8<S>>) -> [Vectors<S>; 3] {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     let share = one / sums[0];

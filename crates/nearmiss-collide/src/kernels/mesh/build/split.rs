@@ -95,7 +95,7 @@ fn orders(triangles: &[[[f32; 3]; 3]]) -> [usize; 4] {
     orders
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn key([a, b, c]: &[[f32; 3]; 3], frame: &Frame, which: usize) -> f32 {
     match frame.get(which) {
         Some(axis) => dot(axis, &three!(k => a[k] + b[k] + c[k])),
@@ -131,7 +131,7 @@ struct Candidate {
 }
 
 /// The sizes of the first part that are tried. Small nodes try those that leave full leaves.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn cuts(count: usize) -> [usize; WIDTH] {
     let leaves = count.div_ceil(WIDTH);
     let spare = leaves * WIDTH - count;
@@ -147,7 +147,7 @@ fn cuts(count: usize) -> [usize; WIDTH] {
 }
 
 /// Part of a leaf's cost follows its triangles, and part is the same however full it is.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn weight(count: usize) -> f32 {
     (count + count.next_multiple_of(WIDTH)) as f32
 }
@@ -217,7 +217,7 @@ fn score(level: Level, cuts: &Cuts) -> Scores {
     dispatch!(level, simd => score_lanes(simd, cuts))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn score_lanes<S: Simd>(simd: S, &Cuts { triangles, each, total, order, ranks }: &Cuts) -> Scores {
     let zero = f32x8::splat(simd, 0.0);
     let ranks = f32x8::load_array(simd, ranks.map(|rank| rank as f32));
