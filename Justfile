@@ -16,6 +16,10 @@ test:
 test-gpu:
     cargo test --workspace --features gpu
 
+# Install the Python package into target/venv, and run its tests
+test-python: package
+    target/venv/bin/pytest
+
 # Check the formatting, and run clippy with warnings denied
 lint:
     cargo fmt --all --check
@@ -55,6 +59,16 @@ bench-ccd folder: build
     python3 -m venv target/venv
     target/venv/bin/pip install --quiet ipctk numpy
     target/venv/bin/python bench/continuous.py "$1"
+
+# Time the Python package's calls, and its `Scene` beside FCL's manager
+bench-python: package
+    target/venv/bin/pip install --quiet python-fcl
+    target/venv/bin/python bench/package.py
+
+[private]
+package:
+    python3 -m venv target/venv
+    target/venv/bin/pip install --quiet . pandas pytest scipy trimesh
 
 # Start a one-node Slurm, and hold a submitted run to a whole one. Needs root
 slurm-test: build

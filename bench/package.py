@@ -54,7 +54,9 @@ def overheads(mesh: trimesh.Trimesh) -> None:
             np.savetxt(folder / "poses.csv", poses, delimiter=",", header="tx,ty,tz,qx,qy,qz,qw", comments="")
             scene = {"a": {"file": folder / "mesh.off"}, "poses": {"file": folder / "poses.csv"}}
             for _ in range(9):
-                run = nearmiss.run({"scenes": scene, "backends": "wide"}, folder / "run", overwrite=True, progress=False)
+                run = nearmiss.run(
+                    {"scenes": scene, "backends": "wide"}, folder / "run", overwrite=True, progress=False
+                )
                 rounds.append([run.summary["mean_us"][0], *from_python(built, poses, rows)])
         rust, batch, single = np.median(rounds, axis=0)
         print(f"{name} poses: {rust:.3f} µs in Rust, {batch:.3f} µs in a batch, {single:.3f} µs at one pose a call")

@@ -30,6 +30,7 @@ struct Built {
     welded: OnceLock<Option<kernels::Mesh>>,
     connectivity: OnceLock<Connectivity>,
     probes: OnceLock<Probes>,
+    radius: OnceLock<f64>,
 }
 
 /// The vertices that tell whether a piece of the mesh lies in a solid that it does not touch.
@@ -76,6 +77,7 @@ impl Mesh {
             welded: OnceLock::new(),
             connectivity: OnceLock::new(),
             probes: OnceLock::new(),
+            radius: OnceLock::new(),
         }))
     }
 
@@ -152,6 +154,15 @@ impl Mesh {
     #[inline]
     pub(crate) fn geometry(&self) -> &geometry::Mesh {
         self.0.trees.geometry()
+    }
+
+    /// How far its triangles reach from the centre of its box.
+    pub(crate) fn radius(&self) -> f64 {
+        *self.0.radius.get_or_init(|| {
+            let (corners, centre) =
+                (self.geometry().triangles().flatten(), self.geometry().bounds().centre());
+            corners.map(|it| (it - centre).norm()).fold(0.0, f64::max)
+        })
     }
 
     pub(crate) fn connectivity(&self) -> &Connectivity {

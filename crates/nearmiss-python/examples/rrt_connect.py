@@ -47,7 +47,8 @@ def plan(robot: nearmiss.Robot, start: Configuration, goal: Configuration) -> ND
     random, trees = np.random.default_rng(1), [Tree(robot, start), Tree(robot, goal)]
     for turn in range(10_000):
         own, other = trees[turn % 2], trees[1 - turn % 2]
-        if own.extend(random.uniform(*robot.limits.T)) and other.connect(own.nodes[-1]):
+        sample = random.uniform(robot.limits[:, 0], robot.limits[:, 1])
+        if own.extend(sample) and other.connect(own.nodes[-1]):
             return np.array(trees[0].branch() + trees[1].branch()[-2::-1])
     raise RuntimeError("no path was found")
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use nearmiss_collide::{Error, Pose};
-use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
@@ -29,6 +29,13 @@ fn of_array<T: Element + Copy + Into<f64>>(
     let Ok(array) = value.cast::<PyArrayDyn<T>>() else { return Ok(None) };
     if !array.is_aligned() || array.ndim() > MOST_DIMENSIONS {
         return Ok(None);
+    }
+    // A view must be registered, which would take longer than a query.
+    if array.len() <= 64 && array.is_c_contiguous() {
+        return Ok(Some((
+            array.to_vec()?.into_iter().map(Into::into).collect(),
+            array.shape().into(),
+        )));
     }
     let (mut values, view) = (room(array.len())?, array.try_readonly()?);
     match view.as_slice() {
@@ -150,6 +157,17 @@ impl Rows {
             matrix => [0, 1, 2, 3].map(|i| [0, 1, 2, 3].map(|j| matrix[4 * i + j])).try_into(),
         }
     }
+}
+
+/// A sound pose in a plain array of seven floats, read with no allocation.
+#[inline]
+pub(crate) fn usual_pose(value: &Bound<PyAny>) -> Option<Pose> {
+    let array = value.cast_exact::<PyUntypedArray>().ok()?.cast::<PyArray1<f64>>().ok()?;
+    let mut numbers = (array.shape() == [7] && array.is_aligned()).then_some([0.0; 7])?;
+    for (index, number) in numbers.iter_mut().enumerate() {
+        *number = array.get_owned(index)?;
+    }
+    numbers.try_into().ok()
 }
 
 pub(crate) fn one_pose(value: Option<&Bound<PyAny>>) -> PyResult<Pose> {

@@ -1,11 +1,13 @@
 //! The functions on two shapes. Their comments are the docstrings.
 
 use nearmiss_collide::{self as collide, Error, Pose, Witness};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::answers::{Answer, indices, record, rows, scalars, vectors, witnesses};
-use crate::arrays::{Rows, common_shape, one_pose};
+use crate::arrays::{Rows, common_shape, one_pose, usual_pose};
 use crate::batch::each;
+use crate::error::raise;
 use crate::shapes::{AnyShape, convex, mesh};
 
 #[inline]
@@ -13,6 +15,9 @@ fn flags<'py>(
     (py, pose, threads): (Python<'py>, Option<&Bound<'py, PyAny>>, isize),
     ask: impl Fn(&Pose) -> Result<bool, Error> + Sync,
 ) -> Answer<'py> {
+    if let Some(pose) = pose.filter(|_| threads == 1).and_then(usual_pose) {
+        return ask(&pose).map_err(raise)?.into_bound_py_any(py);
+    }
     let poses = Rows::poses(pose)?;
     scalars(py, &poses.shape, each(py, (&poses.shape, threads), |index| ask(&poses.pose(index)?))?)
 }
@@ -142,7 +147,7 @@ pub(crate) fn pairs<'py>(
     b: &Bound<'py, PyAny>,
     pose: Option<&Bound<'py, PyAny>>,
 ) -> Answer<'py> {
-    indices(a.py(), &collide::pairs(&mesh(a)?, &mesh(b)?, &one_pose(pose)?))
+    indices(a.py(), &collide::pairs(&*mesh(a)?, &*mesh(b)?, &one_pose(pose)?))
 }
 
 /// The `Contacts` of two meshes at one pose: a point, a normal and a depth for each of their

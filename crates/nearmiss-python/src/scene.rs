@@ -59,7 +59,7 @@ impl Scene {
         .map_err(raise)?;
         let own = match built {
             AnyShape::Mesh(mesh) if !shape.is_instance_of::<Mesh>() => {
-                Mesh::from(mesh).into_py_any(py)?
+                Mesh::from(mesh.into_owned()).into_py_any(py)?
             }
             AnyShape::Mesh(_) | AnyShape::Convex(_) => shape.clone().unbind(),
         };

@@ -1,5 +1,6 @@
 //! `Mesh` and `Convex`. Their comments are the docstrings.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::path::PathBuf;
 
@@ -31,29 +32,30 @@ pub(crate) struct Convex {
     recipe: Option<(&'static str, Py<PyTuple>)>,
 }
 
-pub(crate) enum AnyShape {
-    Mesh(collide::Mesh),
-    Convex(collide::Convex),
+pub(crate) enum AnyShape<'a> {
+    Mesh(Cow<'a, collide::Mesh>),
+    Convex(&'a collide::Convex),
 }
 
-impl AnyShape {
+impl<'a> AnyShape<'a> {
     #[inline]
-    pub(crate) fn of(value: &Bound<PyAny>) -> PyResult<Self> {
-        match value.cast_exact::<Convex>() {
-            Ok(convex) => Ok(Self::Convex(convex.get().shape.clone())),
-            Err(_) => mesh(value).map(Self::Mesh),
+    pub(crate) fn of(value: &'a Bound<PyAny>) -> PyResult<Self> {
+        if value.is_exact_instance_of::<Convex>() {
+            convex(value).map(Self::Convex)
+        } else {
+            mesh(value).map(Self::Mesh)
         }
     }
 }
 
-impl Deref for AnyShape {
+impl Deref for AnyShape<'_> {
     type Target = dyn Shape;
 
     #[inline]
     fn deref(&self) -> &Self::Target {
         match self {
-            Self::Mesh(mesh) => mesh,
-            Self::Convex(convex) => convex,
+            Self::Mesh(mesh) => &**mesh,
+            Self::Convex(convex) => *convex,
         }
     }
 }
@@ -70,10 +72,14 @@ pub(crate) fn convex<'a>(value: &'a Bound<PyAny>) -> PyResult<&'a collide::Conve
 
 /// Any but our own is built now.
 #[inline]
-pub(crate) fn mesh(value: &Bound<PyAny>) -> PyResult<collide::Mesh> {
-    if let Ok(mesh) = value.cast_exact::<Mesh>() {
-        return Ok(mesh.get().0.clone());
+pub(crate) fn mesh<'a>(value: &'a Bound<PyAny>) -> PyResult<Cow<'a, collide::Mesh>> {
+    match value.cast_exact::<Mesh>() {
+        Ok(mesh) => Ok(Cow::Borrowed(&mesh.get().0)),
+        Err(_) => foreign_mesh(value).map(Cow::Owned),
     }
+}
+
+fn foreign_mesh(value: &Bound<PyAny>) -> PyResult<collide::Mesh> {
     // A trimesh has both, and its `triangles` are coordinates.
     let faces = value
         .getattr_opt("faces")?
@@ -109,7 +115,9 @@ impl Mesh {
     #[new]
     #[pyo3(signature = (vertices, triangles=None))]
     fn new(vertices: &Bound<PyAny>, triangles: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        triangles.map_or_else(|| mesh(vertices), |it| of_arrays(vertices, it)).map(Self)
+        triangles
+            .map_or_else(|| mesh(vertices).map(Cow::into_owned), |it| of_arrays(vertices, it))
+            .map(Self)
     }
 
     /// Reads an OBJ, STL, PLY, OFF, COLLADA or glTF file. Vertices and triangles keep their order.

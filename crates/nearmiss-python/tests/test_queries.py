@@ -23,7 +23,9 @@ def test_a_witness_bears_out_its_distance(ring, poses):
     ]:
         known = ~np.isnan(found.on_a[:, 0])
         assert known.sum() > 20 and not found.distance[~known].any()
-        assert (found.on_a + found.distance[:, None] * found.normal)[known] == pytest.approx(found.on_b[known], abs=1e-6)
+        assert (found.on_a + found.distance[:, None] * found.normal)[known] == pytest.approx(
+            found.on_b[known], abs=1e-6
+        )
 
 
 def test_two_cubes_give_the_known_answers(cube):
@@ -70,7 +72,9 @@ def test_a_robot_reads_a_table_by_the_names_of_its_joints(robot):
 def test_an_obstacle_of_a_planning_scene_can_be_moved(root):
     post = "{id: post, primitives: [{type: sphere, dimensions: [0.1]}], primitive_poses: [{position: [0, 0, 1.33]}]}"
     Path("scene.yaml").write_text(f"world: {{collision_objects: [{post}]}}")
-    robot = nearmiss.Robot(root / "crates/nearmiss-collide/examples/arm.urdf", obstacles="scene.yaml", hold={"wrist": 0})
+    robot = nearmiss.Robot(
+        root / "crates/nearmiss-collide/examples/arm.urdf", obstacles="scene.yaml", hold={"wrist": 0}
+    )
     assert robot.clearance([0, 0, 0]) == pytest.approx(0.05) and robot.nearest_pair([0, 0, 0]) == ("hand", "post")
     robot.place("post", at(0, 0, 1.3))
     assert robot.clearance([0, 0, 0]) == pytest.approx(0.02)
@@ -87,7 +91,9 @@ def test_the_examples_of_the_manual_run(root, page, ring):
     for name in ["housing.stl", "rotor.obj"]:
         trimesh.Trimesh(ring.vertices, ring.triangles).export(name)
     Path("arm.urdf").write_text((root / "crates/nearmiss-collide/examples/arm.urdf").read_text())
-    Path("arm.srdf").write_text("<robot/>")
+    links = ["base", "turret", "upper_arm", "forearm", "hand"]
+    allowed = [f'<disable_collisions link1="{a}" link2="{b}"/>' for a, b in zip(links, links[1:], strict=False)]
+    Path("arm.srdf").write_text(f"<robot>{''.join(allowed)}</robot>")
     Path("scene.yaml").write_text("world: {}")
     blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
     assert blocks

@@ -71,7 +71,9 @@ def test_ctrl_c_stops_a_run_that_can_then_be_opened():
 def test_a_plugin_needs_no_copy_of_the_module_and_counts_its_tests():
     command("init", "cells.yaml", "--plugin", "python")
     assert not Path("nearmiss_plugin.py").exists()
-    printed = command("run", "cells.yaml", "--out", "out", "--set", "backends=[cells, obb]", "--set", "measure.repeats=1")
+    printed = command(
+        "run", "cells.yaml", "--out", "out", "--set", "backends=[cells, obb]", "--set", "measure.repeats=1"
+    )
     assert "interpreter's floor" in printed and "floor" in Path("out/index.html").read_text()
     cells, obb = nearmiss.load("out").summary.to_pandas().itertuples()
     assert cells.volume_tests > 1 and cells.floor_us > 0 and np.isnan(obb.floor_us)

@@ -1,7 +1,7 @@
 //! What a scene is asked.
 
 use super::object::Placed;
-use super::tree::gap;
+
 use super::{Object, Scene, in_order};
 use crate::error::{Error, length};
 use crate::workspaces::{self, Workspaces};
@@ -9,7 +9,7 @@ use crate::{Gap, Pose, Shape, Witness};
 
 impl Workspaces {
     fn are_within(&mut self, [a, b]: [&Placed; 2], margin: f64) -> bool {
-        gap(&a.bounds, &b.bounds) <= margin
+        a.may_be_within(b, margin)
             && self.within([a.form(), b.form()], &a.pose.to(&b.pose).0, margin)
     }
 
@@ -144,13 +144,14 @@ impl Scene {
 
     fn near_pairs(&self, margin: f64) -> Vec<[&Object; 2]> {
         let mut found = Vec::new();
-        workspaces::with(|it| {
-            self.tree.pairs(margin, &mut |indices, _| {
-                found.extend(
-                    self.checked(indices).filter(|&pair| it.are_within(placed(pair), margin)),
-                );
-            });
+        self.tree.pairs(margin, &mut |indices, _| {
+            found.extend(
+                self.checked(indices).filter(|[a, b]| a.placed.may_be_within(&b.placed, margin)),
+            );
         });
+        // Pairs of the same meshes then find their trees in the cache.
+        found.sort_by_cached_key(|&pair| placed(pair).map(Placed::mesh_address));
+        workspaces::with(|it| found.retain(|&pair| it.are_within(placed(pair), margin)));
         found.sort_unstable_by_key(|pair| pair.map(|object| object.rank));
         found
     }

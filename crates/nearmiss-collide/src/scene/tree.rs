@@ -1,10 +1,12 @@
 //! A tree of boxes that follows its objects: leaves are inserted where they add least area, and
 //! rotations keep its height logarithmic.
 
+use nearmiss_geometry::Vec3;
 use nearmiss_geometry::volume::Aabb;
 
-/// A leaf's box is grown by this share of its longest side, so that small moves change nothing.
-const ROOM: f64 = 0.05;
+/// The boxes above a leaf follow it, until it is this share of its longest side from where it was
+/// inserted.
+const LEASH: f64 = 0.75;
 
 #[derive(Clone, Default)]
 pub(super) struct Tree {
@@ -21,6 +23,8 @@ struct Node {
     children: [usize; 2],
     /// 0 for a leaf.
     height: u32,
+    /// For a leaf, its centre when it was inserted.
+    home: Vec3,
 }
 
 /// Takes two objects, and may lower the distance beyond which no others are wanted.
@@ -51,10 +55,15 @@ impl Tree {
     }
 
     pub(super) fn follow(&mut self, leaf: usize, bounds: &Aabb) {
-        let own = self.nodes[leaf].bounds;
-        if own.union(bounds) != own {
+        if (bounds.centre() - self.nodes[leaf].home).amax() > LEASH * bounds.size().max() {
             self.detach(leaf);
-            self.attach(leaf, bounds);
+            return self.attach(leaf, bounds);
+        }
+        let (mut node, mut bounds) = (leaf, *bounds);
+        while std::mem::replace(&mut self.nodes[node].bounds, bounds) != bounds {
+            let Some(parent) = self.nodes[node].parent else { break };
+            let [first, second] = self.nodes[parent].children;
+            (node, bounds) = (parent, self.nodes[first].bounds.union(&self.nodes[second].bounds));
         }
     }
 
@@ -66,8 +75,8 @@ impl Tree {
     }
 
     fn attach(&mut self, leaf: usize, bounds: &Aabb) {
-        let bounds = bounds.grown(ROOM * bounds.size().max());
-        (self.nodes[leaf].bounds, self.nodes[leaf].parent) = (bounds, None);
+        self.nodes[leaf] =
+            Node { bounds: *bounds, parent: None, home: bounds.centre(), ..self.nodes[leaf] };
         let mut sibling = *self.root.get_or_insert(leaf);
         if sibling == leaf {
             return;
@@ -75,7 +84,7 @@ impl Tree {
         while self.nodes[sibling].height > 0 {
             let cost = |child: usize| {
                 let Node { bounds: own, height, .. } = &self.nodes[child];
-                let added = own.union(&bounds).surface_area()
+                let added = own.union(bounds).surface_area()
                     - if *height > 0 { own.surface_area() } else { 0.0 };
                 (added, (own.centre() - bounds.centre()).norm_squared())
             };
@@ -175,6 +184,16 @@ impl Tree {
             return visit([a.children[0], b.children[0]], limit);
         }
         let (side, mut nodes) = (usize::from(b.height > a.height), nodes);
+        if *limit == 0.0 {
+            // Their order is then of no use.
+            for child in nodes[side].children {
+                nodes[side] = &self.nodes[child];
+                if *limit == 0.0 && nodes[0].bounds.overlaps(&nodes[1].bounds) {
+                    self.between(nodes, limit, visit);
+                }
+            }
+            return;
+        }
         let with_gap =
             |child: usize| (gap(&self.nodes[child].bounds, &nodes[1 - side].bounds), child);
         let [first, second] = nodes[side].children.map(with_gap);
@@ -189,8 +208,6 @@ impl Tree {
 
 #[cfg(test)]
 mod tests {
-    use nearmiss_geometry::Vec3;
-
     use super::*;
 
     #[test]

@@ -1,5 +1,6 @@
 //! The library as a program uses it. The kernels are held to the oracle by nearmiss's conformance
 //! suite.
+#![allow(clippy::unwrap_used)]
 
 mod documented;
 mod moving;

@@ -12,7 +12,9 @@ def as_floats(value: Any, what: str, names: Sequence[str]) -> NDArray[np.float64
     keys = list(value.keys() if hasattr(value, "keys") else getattr(getattr(value, "dtype", None), "names", None) or ())
     if names and any(isinstance(key, str) for key in keys):
         if missing := [name for name in names if name not in keys]:
-            raise ValueError(f"{what}: there is no `{missing[0]}`; name the values {', '.join(names)}, or pass an array")
+            raise ValueError(
+                f"{what}: there is no `{missing[0]}`; name the values {', '.join(names)}, or pass an array"
+            )
         return np.stack(np.broadcast_arrays(*(as_floats(value[name], what, ()) for name in names)), axis=-1)
     if np.ma.is_masked(value):
         raise ValueError(f"{what}: some values are masked; fill or drop them")

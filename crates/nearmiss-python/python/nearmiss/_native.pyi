@@ -7,7 +7,24 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._answers import Contacts, Gap, Impact, Witness
 
-__all__ = ["VERSION", "Convex", "Mesh", "Robot", "Scene", "command", "contacts", "distance", "first_contact", "intersect", "overlap", "pairs", "penetration", "read_run", "separation", "within"]
+__all__ = [
+    "VERSION",
+    "Convex",
+    "Mesh",
+    "Robot",
+    "Scene",
+    "command",
+    "contacts",
+    "distance",
+    "first_contact",
+    "intersect",
+    "overlap",
+    "pairs",
+    "penetration",
+    "read_run",
+    "separation",
+    "within",
+]
 
 class _HasFaces(Protocol):
     @property
@@ -86,7 +103,17 @@ class Scene:
 
 @final
 class Robot:
-    def __new__(cls, urdf: _Path, srdf: _Path | None = None, obstacles: _Path | None = None, *, packages: dict[str, _Path] | None = None, base: ArrayLike | None = None, hold: dict[str, float] | None = None, padding: float = 0.0) -> Robot: ...
+    def __new__(
+        cls,
+        urdf: _Path,
+        srdf: _Path | None = None,
+        obstacles: _Path | None = None,
+        *,
+        packages: dict[str, _Path] | None = None,
+        base: ArrayLike | None = None,
+        hold: dict[str, float] | None = None,
+        padding: float = 0.0,
+    ) -> Robot: ...
     @property
     def joints(self) -> list[str]: ...
     @property
@@ -109,21 +136,51 @@ def intersect(a: _Shape, b: _Shape, pose: ArrayLike | None = None, *, threads: i
 def overlap(a: _Shape, b: _Shape, pose: ArrayLike | None = None, *, threads: int = 1) -> _Flags: ...
 def within(a: _Shape, b: _Shape, pose: ArrayLike | None, margin: float, *, threads: int = 1) -> _Flags: ...
 @overload
-def distance(a: _Shape, b: _Shape, pose: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1) -> _Numbers: ...
+def distance(
+    a: _Shape, b: _Shape, pose: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1
+) -> _Numbers: ...
 @overload
-def distance(a: _Shape, b: _Shape, pose: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1) -> Witness: ...
+def distance(
+    a: _Shape, b: _Shape, pose: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1
+) -> Witness: ...
 @overload
-def separation(a: Convex, b: Convex, pose: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1) -> _Numbers: ...
+def separation(
+    a: Convex, b: Convex, pose: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1
+) -> _Numbers: ...
 @overload
-def separation(a: Convex, b: Convex, pose: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1) -> Witness: ...
+def separation(
+    a: Convex, b: Convex, pose: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1
+) -> Witness: ...
 @overload
-def penetration(a: _Mesh, b: _Mesh, pose: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1) -> _Numbers: ...
+def penetration(
+    a: _Mesh, b: _Mesh, pose: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1
+) -> _Numbers: ...
 @overload
-def penetration(a: _Mesh, b: _Mesh, pose: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1) -> Witness: ...
+def penetration(
+    a: _Mesh, b: _Mesh, pose: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1
+) -> Witness: ...
 @overload
-def first_contact(a: _Shape, b: _Shape, pose: ArrayLike | None, velocity: ArrayLike, spin: ArrayLike | None = None, *, witness: Literal[False] = False, threads: int = 1) -> _Numbers: ...
+def first_contact(
+    a: _Shape,
+    b: _Shape,
+    pose: ArrayLike | None,
+    velocity: ArrayLike,
+    spin: ArrayLike | None = None,
+    *,
+    witness: Literal[False] = False,
+    threads: int = 1,
+) -> _Numbers: ...
 @overload
-def first_contact(a: _Shape, b: _Shape, pose: ArrayLike | None, velocity: ArrayLike, spin: ArrayLike | None = None, *, witness: Literal[True], threads: int = 1) -> Impact: ...
+def first_contact(
+    a: _Shape,
+    b: _Shape,
+    pose: ArrayLike | None,
+    velocity: ArrayLike,
+    spin: ArrayLike | None = None,
+    *,
+    witness: Literal[True],
+    threads: int = 1,
+) -> Impact: ...
 def pairs(a: _Mesh, b: _Mesh, pose: ArrayLike | None = None) -> NDArray[np.int64]: ...
 def contacts(a: _Mesh, b: _Mesh, pose: ArrayLike | None = None) -> Contacts: ...
 def command(module: _Path, scripts: _Path, arguments: Sequence[str]) -> int: ...

@@ -74,13 +74,15 @@ def run(
                 raise
         printed.seek(0)
         _, found, report = os.fsdecode(printed.read()).rpartition("\nReport: ")
-    if process.returncode == 2:
+    if process.returncode == 2 and not found:
         raise ValueError(error.removeprefix("error: "))
-    if process.returncode not in (0, 1) or not found:
+    if process.returncode not in (0, 1, 2) or not found:
         raise RuntimeError(f"the run ended with status {process.returncode}: {error}")
     results = Run(Path(report.rstrip("\r\n")).parent)
     if process.returncode == 1:
         warnings.warn(f"a trial failed or broke its guarantee; see {results.report}", RuntimeWarning, stacklevel=2)
+    elif process.returncode == 2:
+        warnings.warn(error.removeprefix("error: "), RuntimeWarning, stacklevel=2)
     return results
 
 
