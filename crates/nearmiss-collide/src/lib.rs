@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod advancement;
 mod answers;
 mod convex;
 mod error;

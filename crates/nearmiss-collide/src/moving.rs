@@ -1,7 +1,7 @@
 //! The query on a shape that moves.
 
+use nearmiss_geometry::NoProbe;
 use nearmiss_geometry::moving::Motion;
-use nearmiss_geometry::{NoProbe, Vec3};
 
 use crate::answers::direction;
 use crate::error::{Error, input, vector};
@@ -9,17 +9,13 @@ use crate::shape::Form;
 use crate::workspaces::{self, Workspaces};
 use crate::{Impact, Pose, Shape};
 
-/// Without triangles, a gap of this share of the coordinates is a contact.
-const ARRIVED: f64 = 1e-8;
-const MOST_STEPS: usize = 1_000_000;
-
 /// The earliest time from 0 to 1 at which two shapes [`intersect`](crate::intersect), however thin
 /// or fast they are.
 ///
 /// At time t, the origin of `b` has moved from `start` by t · `velocity`, and `b` has turned about
 /// it by the rotation vector t · `spin`. Both vectors are in the frame of `a`. The time is never
 /// late: the gap is then under 10⁻¹³ of the coordinates, or with a cylinder, a cone or an
-/// ellipsoid under 10⁻⁸.
+/// ellipsoid under 10⁻⁸. Shapes that stay barely apart for long may end in [`Error::Undecided`].
 ///
 /// ```
 /// # use nearmiss_collide::*;
@@ -58,34 +54,5 @@ impl Workspaces {
             Ok(Impact { time: it.time, point: Some(point.into()), normal: direction(it.normal) })
         });
         found.transpose()
-    }
-
-    /// Steps as long as the distance lasts at the speed of B's fastest point. Two convex shapes
-    /// have a slab between them, so only the speed across that counts.
-    fn advance(&mut self, forms: [Form; 2], motion: &Motion) -> Result<Option<Impact>, Error> {
-        let ([own, arm], spin) = (forms.map(|it| it.bounds().reach()), motion.first_spin());
-        let (arrived, mut time) = (ARRIVED * (own + motion.reach(arm)), 0.0);
-        let fastest = motion.velocity().norm() + spin.norm() * arm;
-        for _ in 0..MOST_STEPS {
-            let pose = motion.pose_at(time);
-            let witness = self.nearest(forms, &pose);
-            let normal = witness.normal.map(|it| -Vec3::from(it));
-            if witness.distance <= arrived {
-                let (point, normal) = (witness.points.map(|it| it[0]), normal.and_then(direction));
-                return Ok(Some(Impact { time, point, normal }));
-            }
-            let mut step = (witness.distance - arrived / 2.0) / fastest;
-            if let ([Form::Convex(a), Form::Convex(b)], Some(normal)) = (forms, normal) {
-                let front = pose.apply(&b.0.geometry.support(&pose.unrotate(&normal)));
-                let width = normal.dot(&(a.0.geometry.support(&-normal) - front)) - arrived / 2.0;
-                let closing = normal.dot(motion.velocity()) + normal.cross(spin).norm() * arm;
-                step = step.max(width / closing.max(f64::MIN_POSITIVE));
-            }
-            time += step;
-            if time > 1.0 {
-                return Ok(None);
-            }
-        }
-        Err(Error::Undecided(time))
     }
 }

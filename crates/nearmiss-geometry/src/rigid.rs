@@ -26,7 +26,7 @@ fn rigid(matrix: Mat3) -> Result<Mat3, String> {
         let [x, y, z] = [x, y, z].map(|square| square.sqrt() as f32);
         return Err(format!(
             "the matrix scales: its columns are {x}, {y} and {z} long; \
-             give a rotation with at least three decimals, and `scale` the mesh instead"
+             give a rotation with at least three decimals, and scale the mesh itself"
         ));
     }
     if (products - Mat3::identity()).amax() > ROUNDING {

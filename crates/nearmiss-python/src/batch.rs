@@ -41,7 +41,10 @@ pub(crate) fn each<T: Send + Default>(
         }
     };
     if shape.is_empty() {
-        return Ok(vec![answer(0).map_err(raise)?]);
+        let only = answer(0);
+        // A pending Ctrl-C would otherwise strike within the conversion of the answer.
+        py.check_signals()?;
+        return Ok(vec![only.map_err(raise)?]);
     }
     let count = shape.iter().product();
     let mut answers = room(count)?;
@@ -64,6 +67,9 @@ pub(crate) fn each<T: Send + Default>(
         match queue.fault.take() {
             Some((index, Error::Input(fault))) => {
                 return Err(raise(Error::Input(format!("at index {index}: {fault}"))));
+            }
+            Some((index, error @ Error::Undecided(_))) => {
+                return Err(PyRuntimeError::new_err(format!("at index {index}: {error}")));
             }
             Some((_, error)) => return Err(raise(error)),
             None if queue.open.is_empty() => break,

@@ -161,16 +161,22 @@ impl Robot {
     }
 
     /// Adds an obstacle under a new name. A mesh is a solid if its holes are under a tenth of its
-    /// area.
-    #[pyo3(signature = (name, shape, pose=None))]
+    /// area, unless it is `hollow`, as a cell that the robot stands in or a deep bin should be.
+    #[pyo3(signature = (name, shape, pose=None, *, hollow=false))]
     fn add(
         &mut self,
         name: &str,
         shape: &Bound<PyAny>,
         pose: Option<&Bound<PyAny>>,
+        hollow: bool,
     ) -> PyResult<()> {
         let (pose, built) = (one_pose(pose)?, AnyShape::of(shape)?);
-        shape.py().detach(|| self.0.add(name, &*built, &pose)).map_err(raise)
+        let surface = hollow.then(|| built.hollow()).transpose()?;
+        let add = || match surface {
+            Some(mesh) => self.0.add_hollow(name, mesh, &pose),
+            None => self.0.add(name, &*built, &pose),
+        };
+        shape.py().detach(add).map_err(raise)
     }
 
     /// Adds a point cloud in the world's frame, as a sphere around each point.

@@ -47,14 +47,9 @@ impl Scene {
         hollow: bool,
     ) -> PyResult<()> {
         let (py, pose, built) = (shape.py(), one_pose(pose)?, AnyShape::of(shape)?);
-        match (&built, hollow) {
-            (AnyShape::Mesh(mesh), true) => self.scene.add_hollow(name, mesh, &pose),
-            (AnyShape::Convex(_), true) => {
-                return Err(PyValueError::new_err(
-                    "only a mesh can be hollow; pass shape.to_mesh()",
-                ));
-            }
-            (_, false) => py.detach(|| self.scene.add(name, &*built, &pose)),
+        match hollow {
+            true => self.scene.add_hollow(name, built.hollow()?, &pose),
+            false => py.detach(|| self.scene.add(name, &*built, &pose)),
         }
         .map_err(raise)?;
         let own = match built {
@@ -158,8 +153,8 @@ impl Scene {
         self.shapes.len()
     }
 
-    fn __contains__(&self, name: &str) -> bool {
-        self.shapes.contains_key(name)
+    fn __contains__(&self, name: &Bound<PyAny>) -> bool {
+        name.extract::<&str>().is_ok_and(|name| self.shapes.contains_key(name))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Answer<'py> {

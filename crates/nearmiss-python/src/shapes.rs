@@ -46,6 +46,16 @@ impl<'a> AnyShape<'a> {
             mesh(value).map(Self::Mesh)
         }
     }
+
+    /// The mesh that is to be added as its triangles alone.
+    pub(crate) fn hollow(&self) -> PyResult<&collide::Mesh> {
+        match self {
+            Self::Mesh(mesh) => Ok(mesh),
+            Self::Convex(_) => {
+                Err(PyValueError::new_err("only a mesh can be hollow; pass shape.to_mesh()"))
+            }
+        }
+    }
 }
 
 impl Deref for AnyShape<'_> {

@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,8 @@ import trimesh
 import nearmiss
 
 ROOT = Path(__file__).parents[3]
+# A shell starts a job in the background with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

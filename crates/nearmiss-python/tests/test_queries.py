@@ -98,3 +98,13 @@ def test_the_examples_of_the_manual_run(root, page, ring):
     blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})
+
+
+def test_a_robot_can_stand_in_a_hollow_cell_even_after_a_pickle(root):
+    import pickle
+
+    robot, cell = nearmiss.Robot(root / "crates/nearmiss-collide/examples/arm.urdf"), nearmiss.Convex.box([6] * 3)
+    robot.add("cell", cell.to_mesh(), hollow=True)
+    assert not pickle.loads(pickle.dumps(robot)).collides([0] * 4)
+    robot.add("block", cell.to_mesh())
+    assert robot.collides([0] * 4)

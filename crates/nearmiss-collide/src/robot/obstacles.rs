@@ -5,7 +5,7 @@ use nearmiss_geometry::robot::{self as geometry, Obstacle, Part};
 use super::Robot;
 use crate::error::{self, Error, input, length};
 use crate::kernels::on_live_pool;
-use crate::{Pose, Shape};
+use crate::{Mesh, Pose, Shape};
 
 impl Robot {
     /// Adds an obstacle under a new name. A mesh is a solid if its holes are under a tenth of its
@@ -24,6 +24,21 @@ impl Robot {
             Err(convex) => geometry::Shape::Convex(convex.0.geometry.clone()),
         };
         self.insert(alone(name, Some(shape)), pose)
+    }
+
+    /// Adds a mesh as its triangles alone, such as a cell that the robot stands in, or a deep bin.
+    ///
+    /// ```
+    /// # use nearmiss_collide::*;
+    /// # let mut robot = Robot::load("examples/arm.urdf", &RobotOptions::default())?;
+    /// robot.add_hollow("cell", &Convex::cuboid([6.0; 3])?.to_mesh()?, &Pose::IDENTITY)?;
+    /// assert_eq!(robot.collides(&[0.0; 4])?, None);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn add_hollow(&mut self, name: &str, mesh: &Mesh, pose: &Pose) -> Result<(), Error> {
+        let mut obstacle = alone(name, Some(geometry::Shape::Mesh(mesh.geometry().clone().into())));
+        obstacle.parts[0].is_hollow = true;
+        self.insert(obstacle, pose)
     }
 
     /// Adds a point cloud in the world's frame, as a sphere around each point. It may be empty.
@@ -94,6 +109,11 @@ impl Robot {
     /// ```
     pub fn allow(&mut self, link: &str, obstacle: &str) -> Result<(), Error> {
         let link = self.description.link(link).ok_or_else(|| Error::UnknownName(link.into()))?;
+        if self.index(obstacle).is_err() && self.description.link(obstacle).is_some() {
+            return Err(input(format!(
+                "`{obstacle}` is a link; name an obstacle, or let two links touch in the SRDF"
+            )));
+        }
         let index = self.index(obstacle)?;
         if let Some((Obstacle { allowed, .. }, _)) = &mut self.obstacles[index] {
             allowed.push(link);

@@ -78,3 +78,22 @@ fn a_face_that_lands_askew_on_a_fine_floor_has_the_floors_normal() {
     let Impact { time, normal, .. } = impact.unwrap().unwrap();
     assert!((time - 0.5).abs() < 1e-10 && normal.unwrap()[2] < -1.0 + 1e-9, "{time} {normal:?}");
 }
+
+#[test]
+fn shapes_that_slide_roll_or_spin_barely_apart_are_decided() {
+    let (floor, wheel) = (cube(4.0), Convex::cylinder(0.1, 0.2).unwrap());
+    let none = |a: &dyn Shape, b: &dyn Shape, start, velocity: [f64; 3], spin: [f64; 3]| {
+        assert!(first_contact(a, b, &start, velocity, spin).unwrap().is_none());
+    };
+    none(&floor, &wheel, at(-1.0, 0.0, 2.1 + 1e-6), [2.0, 0.0, 0.0], [0.0; 3]);
+    none(&floor, &wheel, at(2.1 + 1e-6, -1.0, 0.0), [0.0, 2.0, 0.0], [0.0, 0.0, 20.0]);
+    none(&floor, &wheel, at(0.0, 0.0, 2.1 + 1e-6), [0.0, 0.0, 1e3], [0.0; 3]);
+    none(&wheel, &floor, at(-1.0, 0.0, 2.1 + 1e-6), [2.0, 0.0, 0.0], [0.0, 0.0, 3.0]);
+
+    // The same slide, but sinking by twice the gap.
+    let start = at(-1.0, 0.0, 2.1 + 1e-5);
+    for (a, b) in [(&floor as &dyn Shape, &wheel as &dyn Shape), (&wheel, &floor)] {
+        let impact = first_contact(a, b, &start, [2.0, 0.0, -2e-5], [0.0; 3]).unwrap().unwrap();
+        assert!((0.49..=0.5).contains(&impact.time), "{}", impact.time);
+    }
+}

@@ -34,6 +34,8 @@ pub struct Part {
     pub shape: Shape,
     /// In the frame of its link, or of the world.
     pub pose: Pose,
+    /// Whether a closed mesh is its triangles alone. Only the library's obstacles can be.
+    pub is_hollow: bool,
 }
 
 impl From<Convex> for Shape {
@@ -86,12 +88,12 @@ impl Shape {
 impl Part {
     /// A shape at a pose.
     pub fn new(shape: impl Into<Shape>, pose: Pose) -> Self {
-        Self { shape: shape.into(), pose }
+        Self { shape: shape.into(), pose, is_hollow: false }
     }
 
     /// The same, carried by a pose.
     pub fn posed(&self, pose: &Pose) -> Self {
-        Self { shape: self.shape.clone(), pose: pose.after(&self.pose) }
+        Self { pose: pose.after(&self.pose), ..self.clone() }
     }
 
     /// An axis-aligned box around it, if its frame has this pose.

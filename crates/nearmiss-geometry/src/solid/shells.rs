@@ -80,8 +80,8 @@ impl Shells {
     /// Whether its holes are small enough for it to be taken as a solid where a surface would do.
     pub fn is_nearly_closed(&self) -> bool {
         let caps = self.mesh.indices()[self.starts[1]..].iter();
-        caps.map(|&face| area(self.mesh.vertices(), face)).sum::<f64>()
-            <= NEARLY_CLOSED * self.mesh.area()
+        let holes = caps.map(|&face| area(self.mesh.vertices(), face)).sum::<f64>();
+        holes <= NEARLY_CLOSED * (self.mesh.area() - holes)
     }
 
     /// A shell that crosses itself may enclose as much inside out as it does the right way.

@@ -73,6 +73,8 @@ class Run:
         ids = list(self.summary.get("trial", ()))
         if trial is not None and trial not in ids:
             raise KeyError(f"the run has no trial `{trial}`; take one from summary['trial']")
+        if not (self.folder / "answers").is_dir():
+            raise FileNotFoundError(f"{self.folder} was published without its answers; run `nearmiss reproduce` on it")
         rows: list[dict[str, Any]] = []
         for index, own in enumerate(ids):
             if trial in (None, own) and self.summary["status"][index] == "ok":

@@ -75,7 +75,8 @@ def run(
         printed.seek(0)
         _, found, report = os.fsdecode(printed.read()).rpartition("\nReport: ")
     if process.returncode == 2 and not found:
-        raise ValueError(error.removeprefix("error: "))
+        message = re.sub(r"--(overwrite|update)\b", r"\1=True", error.replace("another --out", "another `out`"))
+        raise ValueError(message.removeprefix("error: "))
     if process.returncode not in (0, 1, 2) or not found:
         raise RuntimeError(f"the run ended with status {process.returncode}: {error}")
     results = Run(Path(report.rstrip("\r\n")).parent)

@@ -36,19 +36,24 @@ impl Body {
     /// Builds what its queries need, on the current rayon pool. A mesh with large holes, such as an
     /// open bin, is its triangles alone.
     pub fn new(shape: &Shape) -> Self {
-        Self::build(shape, false)
+        Self::build(shape, crate::kernels::Mesh::is_nearly_closed)
     }
 
     /// The same for a part of a robot, which is solid however large its mesh's holes are.
     pub fn of_link(shape: &Shape) -> Self {
-        Self::build(shape, true)
+        Self::build(shape, |_| true)
     }
 
-    fn build(shape: &Shape, is_link: bool) -> Self {
+    /// The same for one whose mesh is its triangles alone, even if it is closed.
+    pub fn hollow(shape: &Shape) -> Self {
+        Self::build(shape, |_| false)
+    }
+
+    fn build(shape: &Shape, is_solid: fn(&crate::kernels::Mesh) -> bool) -> Self {
         let (form, bound) = match shape {
             Shape::Convex(convex) => (Form::Convex(convex::Shape::new(convex)), Bound::of(convex)),
             Shape::Mesh(mesh) => {
-                let (surface, bound) = Surface::new(mesh, is_link);
+                let (surface, bound) = Surface::new(mesh, is_solid);
                 (Form::Mesh(surface.into()), bound)
             }
             Shape::Cloud { points, radius } => {

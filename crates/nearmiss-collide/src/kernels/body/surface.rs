@@ -58,14 +58,14 @@ impl Core {
 }
 
 impl Surface {
-    pub(super) fn new(mesh: &geometry::Mesh, is_link: bool) -> (Self, Bound) {
+    pub(super) fn new(mesh: &geometry::Mesh, is_solid: fn(&Mesh) -> bool) -> (Self, Bound) {
         let used = mesh.vertices().iter().zip(mesh.vertices_in_use()).filter(|it| it.1);
         let hull = Convex::hull(used.map(|it| *it.0).collect()).expect("a mesh is within range");
         let pieces = mesh.one_of_each_piece().into_iter().map(|it| mesh.vertices()[it as usize]);
         let (pieces, shape) = (pieces.collect(), convex::Shape::new(&hull));
         let own = Mesh::new(mesh.clone());
         let mut surface = Self {
-            is_solid: own.prepare_inside().is_ok() && (is_link || own.is_nearly_closed()),
+            is_solid: own.prepare_inside().is_ok() && is_solid(&own),
             mesh: own,
             pieces,
             hull: shape,

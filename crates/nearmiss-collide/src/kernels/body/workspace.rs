@@ -307,6 +307,16 @@ impl Workspace {
         least
     }
 
+    /// The triangles of a mesh that may be within `limit` of a convex shape.
+    pub(crate) fn near_triangles(bound: &Bound, mesh: &Mesh, pose: &Pose, limit: f64) -> Vec<u32> {
+        let mut found = Vec::new();
+        mesh.near(&bound.posed(&Frame::from(&pose.inverse())), limit, &mut |id| {
+            found.push(id);
+            limit
+        });
+        found
+    }
+
     /// The nearest points of a convex shape and a triangle in its frame, which are apart.
     pub(crate) fn witness(&mut self, shape: &Shape, corners: Triangle) -> Separation {
         let pair = AndTriangle { shape, corners, first: corners[0] - shape.centre };

@@ -48,8 +48,11 @@ pub(super) struct Scenery {
 
 impl Placed {
     pub(super) fn new(Obstacle { parts, allowed, .. }: &Obstacle) -> Self {
-        let parts: Vec<_> =
-            parts.par_iter().map(|part| (Body::new(&part.shape), part.pose)).collect();
+        let parts = parts.par_iter().map(|part| {
+            let build = if part.is_hollow { Body::hollow } else { Body::new };
+            (build(&part.shape), part.pose)
+        });
+        let parts: Vec<_> = parts.collect();
         Self { parts: parts.into(), allowed: allowed[..].into(), pose: Pose::IDENTITY }
     }
 

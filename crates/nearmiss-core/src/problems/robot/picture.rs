@@ -34,7 +34,7 @@ pub(super) fn sketch(robot: &Robot, configurations: &[&[f64]], obstacles: &[Obst
     Sketch { triangles, legend: &["the robot", "the obstacles"], ..Sketch::default() }
 }
 
-fn triangles(Part { shape, pose }: &Part, diagonal: f64) -> Vec<Triangle> {
+fn triangles(Part { shape, pose, .. }: &Part, diagonal: f64) -> Vec<Triangle> {
     match shape {
         Shape::Mesh(mesh) => Sketch::posed(mesh, pose),
         Shape::Convex(convex) => {
