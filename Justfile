@@ -20,10 +20,11 @@ test-gpu:
 test-python: package
     target/venv/bin/pytest
 
-# Check the formatting, and run clippy with warnings denied
+# Check the formatting, and run clippy and rustdoc with warnings denied
 lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- -D warnings
+    RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
 # Write the tables of docs/backends.md and docs/keys.md from the registry
 docs: (tables "backends" "list") (tables "keys" "schema")
@@ -49,6 +50,10 @@ bench-data folder: peers (bench-ccd folder / "ccd")
 # Build the plug-ins of FCL, Coal, libccd and Tight-Inclusion beside the binary, where their libraries are present
 peers: build
     target/release/nearmiss peers
+
+# Count how often a backend is called different from itself, and how often a slowdown of 10% is found
+bench-calibration runs="200":
+    cargo run --release --example calibration -- "$1"
 
 # Time 10,000 trials that have next to nothing to do
 bench-sweep: build

@@ -27,6 +27,7 @@ pub enum Purpose {
     Configurations = 17,
     Edges = 18,
     Layout = 19,
+    FitPoses = 20,
 }
 
 /// A stream of random numbers.

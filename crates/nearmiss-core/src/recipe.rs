@@ -53,6 +53,11 @@ pub trait Problem: Send + Sync + 'static {
         "making samples"
     }
 
+    /// The unit of its lengths, if its files fix one.
+    fn unit(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Which of the problem's `queries` the scene poses, the usual one first, where the experiment
     /// asks for `listed`.
     fn posed(&self, queries: Vec<Query>, _listed: &[Query]) -> Result<Vec<Query>, String> {
@@ -100,6 +105,10 @@ pub struct MadeScene {
     pub bodies: Option<usize>,
     /// And their volume over that of their container.
     pub density: Option<f64>,
+    /// The length of which gaps and errors are fractions.
+    pub diagonal: Option<f64>,
+    /// Where `scene` has stand-ins: the same with the true parts, which gives the right answers.
+    pub true_scene: Option<Scene>,
     /// Further columns of `answers/TRIAL.csv`.
     pub labels: Vec<LabelColumn>,
     /// The level of each sample, by which `gaps.csv` takes a trial apart.
@@ -126,8 +135,15 @@ impl MadeScene {
             gaps,
             speeds,
             other_samples: None,
+            diagonal: None,
+            true_scene: None,
             truths,
         }
+    }
+
+    /// The scene that the oracle answers.
+    pub fn judged(&self) -> &Scene {
+        self.true_scene.as_ref().unwrap_or(&self.scene)
     }
 
     /// The labels and the gaps of a query's samples.

@@ -15,6 +15,8 @@ pub(crate) struct BackendSpec<'a> {
     pub(crate) entry: &'a Entry,
     pub(crate) configured: Configured,
     pub(crate) plugin: Option<Arc<Plugin>>,
+    /// The parameters that the experiment names.
+    pub(crate) given: Vec<&'static str>,
 }
 
 impl BackendSpec<'_> {
@@ -62,7 +64,10 @@ pub(super) fn sweeps<'a>(
                 return Err(place.error(format!("unknown backend `{name}`; {cure}")));
             };
             let whole = whole_numbered(entry, registry);
-            sweeps.push((entry, Axes { lists: &[], whole: &whole, seed, budget }.sweep(params)?));
+            sweeps.push((
+                entry,
+                Axes { lists: &[], files: &[], whole: &whole, seed, budget }.sweep(params)?,
+            ));
             previous = Some(entry);
         }
     }
@@ -93,7 +98,7 @@ pub(super) fn read<'a>(
     for &(entry, ref sweep) in sweeps {
         let defaults = entry.with_defaults();
         let params = defaults.params();
-        let keys: Vec<&str> = params.iter().map(|param| param.name).collect();
+        let keys: Vec<&'static str> = params.iter().map(|param| param.name).collect();
         for variant in sweep.variants() {
             Fields::among(&variant.node, &keys)?;
             let configured =
@@ -102,7 +107,9 @@ pub(super) fn read<'a>(
                 .plugin(entry.about().name)
                 .or(available.inner_plugin(configured.params()))
                 .cloned();
-            specs.push(BackendSpec { entry, configured, plugin });
+            let given =
+                keys.iter().copied().filter(|key| variant.node.get(key).is_some()).collect();
+            specs.push(BackendSpec { entry, configured, plugin, given });
         }
     }
     Ok(specs)

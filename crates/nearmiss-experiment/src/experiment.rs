@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use nearmiss_core::yaml::{Fields, Files, InputError, Node, Source};
 use nearmiss_core::{Entry, Query, Registry, Settings};
-use nearmiss_results::{Claim, FigureRequest, InputRecord};
+use nearmiss_results::{Claim, FigureRequest, InputRecord, Requirement};
 
 use crate::backends::{self, BackendSpec};
 use crate::document::{self, Budget};
@@ -12,6 +12,7 @@ use crate::exclusions::{self, EXCLUDE, Exclusion};
 use crate::measure::{MEASURE, Measure};
 use crate::plugins::{Backends, PLUGINS};
 use crate::requests::{self, CLAIMS, FIGURES};
+use crate::requirements::{self, REQUIRE};
 use crate::scenes::{self, SceneSpec};
 use crate::top_keys::{self, BACKENDS, DESCRIPTION, NAME, QUERY, SCENES, SEED};
 use crate::trial::{self, Trial};
@@ -54,6 +55,8 @@ pub struct Experiment {
     exclusions: Vec<Exclusion>,
     pub(crate) figures: Vec<FigureRequest>,
     pub(crate) claims: Vec<Claim>,
+    /// Its `require`.
+    pub requirements: Vec<Requirement>,
     pub(crate) resolved: serde_json::Value,
     /// Every file that was read for it.
     #[doc(hidden)]
@@ -149,6 +152,9 @@ impl Experiment {
         let trials = trial::trials(&queries, &backends, &measure, seed);
         exclusions.iter().try_for_each(|exclusion| exclusion.check(&scenes, &trials))?;
 
+        let requirements = fields
+            .read(&REQUIRE, |map| requirements::read(map, &queries, &scenes, registry))?
+            .unwrap_or_default();
         let mut resolved = key_sets::with_paths_resolved(&root, &kind::all_keys(registry));
         resolved[NAME.name] = name.clone().into();
         resolved[SEED.name] = seed.into();
@@ -171,6 +177,7 @@ impl Experiment {
             exclusions,
             figures,
             claims,
+            requirements,
             resolved,
             inputs,
         };
@@ -200,6 +207,25 @@ impl Experiment {
     /// The experiment's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The experiment with only one query and the scenes that pose it, to be changed and read
+    /// again.
+    pub fn narrowed(&self, query: Query) -> serde_json::Value {
+        let mut own = self.resolved.clone();
+        let written = own[SCENES.name].take();
+        let mut groups = self.scenes.chunk_by(|a, b| a.group == b.group);
+        let items = written.as_array().map_or(std::slice::from_ref(&written), Vec::as_slice);
+        let kept = items.iter().filter_map(|item| {
+            let (first, mut item) = (&groups.next()?[0], item.clone());
+            item[kind::SCENE_NAME.name] = first.group.clone().into();
+            first.poses(query).then_some(item)
+        });
+        (own[SCENES.name], own[QUERY.name]) = (kept.collect(), query.name().into());
+        for key in [EXCLUDE, FIGURES, CLAIMS] {
+            own[key.name] = serde_json::Value::Null;
+        }
+        own
     }
 
     /// The MiB that a trial's process may take.

@@ -19,6 +19,10 @@ pub(crate) fn is_list(form: &Form) -> bool {
     matches!(form, Form::List(_) | Form::Vector | Form::Files)
 }
 
+pub(crate) fn is_file(form: &Form) -> bool {
+    matches!(form, Form::File)
+}
+
 pub(crate) fn is_whole(form: &Form) -> bool {
     matches!(form, Form::Whole(..) | Form::Param(Domain::Integer(_)))
 }
@@ -26,7 +30,7 @@ pub(crate) fn is_whole(form: &Form) -> bool {
 /// A tree as JSON, with each file as the run opens it.
 pub(crate) fn with_paths_resolved(node: &Node, maps: &[Map]) -> serde_json::Value {
     let keys = [
-        having(maps, |form| matches!(form, Form::File)),
+        having(maps, is_file),
         having(maps, |form| matches!(form, Form::Files)),
         having(maps, |form| matches!(form, Form::ByName(Form::File))),
     ];

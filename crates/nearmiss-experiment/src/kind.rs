@@ -1,7 +1,7 @@
 //! `kind`: which problem a scene is of, and so which keys it has.
 
 use nearmiss_core::problem::ProblemEntry;
-use nearmiss_core::yaml::{Form, InputError, Key, Map, Node};
+use nearmiss_core::yaml::{Form, InputError, Key, Map, Node, UNIT};
 use nearmiss_core::{Registry, suggest};
 
 pub(crate) const SCENE_NAME: Key = Key::new("name", Form::Text, "What the report calls the scene");
@@ -13,7 +13,7 @@ pub(crate) const KIND: Key = Key::new(
 
 /// All the keys of a problem's scenes.
 pub(crate) fn keys(problem: &ProblemEntry) -> Map {
-    (problem.keys)().with([SCENE_NAME, KIND])
+    (problem.keys)().with([SCENE_NAME, KIND, UNIT])
 }
 
 /// The same for each problem.

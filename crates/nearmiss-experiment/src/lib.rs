@@ -15,7 +15,9 @@ mod measure;
 mod plan;
 mod plugins;
 mod queries;
+mod recipe;
 mod requests;
+mod requirements;
 mod scenes;
 mod schema;
 #[cfg(test)]
@@ -30,6 +32,7 @@ pub use measure::Measure;
 pub use nearmiss_core::yaml::InputError;
 pub use plan::{Build, Plan, Shard, Task, scene_key};
 pub use plugins::with_installed;
+pub use recipe::Recipe;
 pub use scenes::SceneSpec;
 pub use schema::{reference, schema};
-pub use trial::Trial;
+pub use trial::{Trial, backend_item};

@@ -2,17 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use nearmiss_core::problem::{Done, MadeScene, Making, Problem, ProblemEntry};
-use nearmiss_core::yaml::{Fields, Files, InputError, Map, Node, Place};
+use nearmiss_core::problem::{Done, MadeScene, Making, ProblemEntry};
+use nearmiss_core::yaml::{Files, InputError, Map, Node, Place, UNIT, file_name};
 use nearmiss_core::{Query, Registry, SceneKind};
 use nearmiss_formats::check_memory;
 
 use crate::document::{Axes, Budget, Sweep, Variant};
+use crate::recipe::{Keys, Recipe};
 use crate::{key_sets, kind};
 
 /// What a run takes for a sample: its pose and its truth, and the answer, verdict, times and row of
@@ -31,7 +33,11 @@ pub struct SceneSpec {
     /// The swept values as a JSON object.
     pub params: String,
     /// What its problem has read.
-    pub recipe: Box<dyn Problem>,
+    pub recipe: Recipe,
+    /// What 1 is in its coordinates, if that is known.
+    pub unit: Option<&'static str>,
+    /// Whether a pattern has given one of its files.
+    pub is_in_data_set: bool,
     /// A hash of the recipe and of its files' bytes. With the seed and the code it fixes the scene.
     pub(crate) digest: String,
     pub(crate) kind: SceneKind,
@@ -44,7 +50,7 @@ pub struct SceneSpec {
 pub(crate) struct Group<'a> {
     name: String,
     pub(crate) problem: &'a ProblemEntry,
-    keys: Map,
+    declared: Arc<(ProblemEntry, Map)>,
     pub(crate) sweep: Sweep,
     item: &'a Node,
 }
@@ -64,13 +70,14 @@ pub(crate) fn groups<'a>(
             return Err(item.place.error(format!("two scenes are named `{name}`; rename one")));
         }
         let keys = kind::keys(problem);
-        let [lists, whole] = [key_sets::is_list, key_sets::is_whole]
+        let [lists, whole, files] = [key_sets::is_list, key_sets::is_whole, key_sets::is_file]
             .map(|it| key_sets::having(std::slice::from_ref(&keys), it));
         groups.push(Group {
             name,
             problem,
-            keys,
-            sweep: Axes { lists: &lists, whole: &whole, seed, budget }.sweep(item)?,
+            declared: Arc::new((problem.clone(), keys)),
+            sweep: Axes { lists: &lists, files: &files, whole: &whole, seed, budget }
+                .sweep(item)?,
             item,
         });
     }
@@ -85,6 +92,7 @@ pub(crate) fn read_all(
 ) -> Result<Vec<SceneSpec>, InputError> {
     let (mut scenes, mut owners) = (Vec::new(), HashMap::new());
     for group @ Group { name, problem, sweep, item, .. } in groups {
+        let first = scenes.len();
         for variant in sweep.variants() {
             let scene = SceneSpec::read(&variant, group, listed, files)?;
             match owners.insert(scene.name.clone(), name) {
@@ -97,6 +105,20 @@ pub(crate) fn read_all(
                 }
             }
         }
+        let own = &mut scenes[first..];
+        match own
+            .iter()
+            .find(|it| it.recipe.fault().is_none())
+            .map(|it| (it.queries.clone(), it.unit))
+        {
+            Some(sound) => own
+                .iter_mut()
+                .filter(|it| it.recipe.fault().is_some())
+                .for_each(|it| (it.queries, it.unit) = sound.clone()),
+            None => {
+                own.iter().filter_map(|it| it.recipe.fault()).try_for_each(|it| Err(it.clone()))?
+            }
+        }
         (problem.check_sweep)(item)?;
     }
     Ok(scenes)
@@ -104,18 +126,38 @@ pub(crate) fn read_all(
 
 impl SceneSpec {
     fn read(
-        Variant { node, swept }: &Variant,
+        Variant { node, swept, matched }: &Variant,
         group: &Group,
         listed: &[Query],
         files: &mut Files,
     ) -> Result<Self, InputError> {
-        let Group { name, problem, keys, .. } = group;
-        let values: Vec<String> =
-            swept.iter().map(|(path, value)| format!("{path}={}", spelled(value))).collect();
-        let recipe = (problem.read)(&Fields::of(node, keys)?, files)?;
-        let queries =
-            recipe.posed(problem.queries.iter().map(|question| question.query()).collect(), listed);
-        let mut identity = serde_json::json!([name, node.to_json(), files.take_used()]);
+        let Group { name, problem, declared, .. } = group;
+        let value = |(path, value): &(String, _)| match matched.iter().any(|(own, _)| own == path) {
+            true => spelled(value),
+            false => format!("{path}={}", spelled(value)),
+        };
+        let values: Vec<String> = swept.iter().map(value).collect();
+        let paths = Vec::from_iter(matched.iter().map(|(_, path)| path.clone()));
+        let keys = Keys { node: node.clone(), declared: declared.clone() };
+        let (read, hashes) = (keys.read(files), files.take_used());
+        files.forget(&paths);
+        let mut identity = serde_json::json!([name, node.to_json(), hashes]);
+        let (recipe, queries, unit) = match read {
+            // A fault of one file in a data set costs only its scene.
+            Err(error) if paths.iter().any(|path| error.0.contains(&*file_name(path))) => {
+                (Recipe::unreadable(error), Ok(Vec::new()), None)
+            }
+            read => {
+                let (read, all) = (read?, problem.queries.iter().map(|question| question.query()));
+                let queries = read.posed(all.collect(), listed);
+                let unit = node.get(UNIT.name).map(|it| UNIT.word(it)).transpose()?.or(read.unit());
+                let recipe = match paths.is_empty() {
+                    true => Recipe::whole(read),
+                    false => Recipe::deferred(keys, hashes, &*read),
+                };
+                (recipe, queries, unit)
+            }
+        };
         identity.sort_all_objects();
         Ok(Self {
             name: if values.is_empty() {
@@ -130,10 +172,13 @@ impl SceneSpec {
             queries: queries.map_err(|cure| node.place.error(format!("{cure} to `{name}`")))?,
             place: node.place.clone(),
             recipe,
+            unit,
+            is_in_data_set: !matched.is_empty(),
         })
     }
 
-    pub(crate) fn poses(&self, query: Query) -> bool {
+    /// Whether it can be asked this.
+    pub fn poses(&self, query: Query) -> bool {
         self.queries.contains(&query)
     }
 

@@ -3,7 +3,7 @@
 use nearmiss_core::Value;
 use nearmiss_core::yaml::{Form, Key, Map};
 
-use crate::{exclusions, measure, plugins, requests};
+use crate::{exclusions, measure, plugins, requests, requirements};
 
 pub(crate) const NAME: Key =
     Key::new("name", Form::Text, "The report's title. By default, the file's name");
@@ -38,6 +38,7 @@ pub(crate) fn top() -> Map {
         plugins::PLUGINS,
         exclusions::EXCLUDE,
         measure::MEASURE,
+        requirements::REQUIRE,
         requests::FIGURES,
         requests::CLAIMS,
     ])

@@ -31,6 +31,8 @@ pub struct Trial {
     pub structure: usize,
     /// The parameters that are not at their default.
     pub changed: Settings,
+    /// The names of those that the experiment gives, at their default or not.
+    pub given: Vec<&'static str>,
 }
 
 impl Trial {
@@ -59,6 +61,25 @@ impl Trial {
         Self { changed, ..self.clone() }
     }
 
+    /// The trial of its backend's entry with other parameters, if it takes them.
+    pub fn retuned(&self, entry: &Entry, settings: &Settings, query: Query) -> Option<Self> {
+        let configured = entry.configure(settings).ok()?;
+        let changed = entry.changes(&configured, query);
+        let words = changed.iter().map(|(name, value)| format!(" {name}={value}"));
+        let label = words.fold(self.backend.to_owned(), |label, word| label + &word);
+        Some(Self { configured, changed, label, ..self.clone() })
+    }
+
+    /// It as an item of `backends`.
+    pub fn to_json(&self) -> serde_json::Value {
+        backend_item(self.backend, &self.changed)
+    }
+
+    /// Whether its backend is a program, and does not only have one as a parameter.
+    pub fn is_plugin(&self) -> bool {
+        self.plugin.as_ref().is_some_and(|plugin| plugin.name == self.backend)
+    }
+
     /// Why its plug-in cannot be used.
     pub fn obstacle(&self) -> Option<&Obstacle> {
         self.plugin.as_ref()?.description.as_ref().err()
@@ -68,6 +89,11 @@ impl Trial {
     pub fn params(&self) -> String {
         json_params(self.configured.params()).to_string()
     }
+}
+
+/// A backend with some parameters, as an item of `backends`.
+pub fn backend_item(name: &str, settings: &Settings) -> serde_json::Value {
+    json_value(&Value::Backend((name.to_owned(), settings.clone()).into()))
 }
 
 /// How many seeds a backend is run with.
@@ -110,7 +136,10 @@ pub(crate) fn trials(
 }
 
 /// The backend with the parameters that do not bear on `query` put back to their defaults.
-fn for_query(BackendSpec { entry, configured, plugin }: &BackendSpec, query: Query) -> Trial {
+fn for_query(
+    BackendSpec { entry, configured, plugin, given }: &BackendSpec,
+    query: Query,
+) -> Trial {
     let changed = entry.changes(configured, query);
     Trial {
         backend: entry.about().name,
@@ -123,6 +152,7 @@ fn for_query(BackendSpec { entry, configured, plugin }: &BackendSpec, query: Que
         label: String::new(),
         structure: 0,
         changed,
+        given: given.clone(),
     }
 }
 

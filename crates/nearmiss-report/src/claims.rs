@@ -1,14 +1,16 @@
 //! The claims of several runs on one page.
 
+use std::path::Path;
+
 use nearmiss_results::{Results, as_text};
 
 use crate::analysis::comparable;
 use crate::page::{self, Judged};
 
 /// Each file's path within the folder and its content, and a line for each claim.
-pub(crate) fn files(runs: &[Results]) -> (Vec<(String, Vec<u8>)>, Vec<String>) {
+pub(crate) fn files(runs: &[(&Results, &Path)]) -> (Vec<(String, Vec<u8>)>, Vec<String>) {
     let mut claims: Vec<Judged> =
-        runs.iter().flat_map(|run| page::judge(&comparable(run))).collect();
+        runs.iter().flat_map(|(run, folder)| page::judge(&comparable(run), folder)).collect();
     let (mut files, mut table) = (Vec::new(), csv::Writer::from_writer(Vec::new()));
     let mut rows = vec![["claim", "verdict", "evidence"].map(String::from)];
     for (claim, number) in claims.iter_mut().zip(1..) {

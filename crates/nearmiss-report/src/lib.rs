@@ -21,6 +21,7 @@ mod plots;
 mod ranking;
 mod svg;
 mod units;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 
@@ -30,6 +31,7 @@ pub use differences::differences;
 use figure::{Body, Figure, Views};
 pub use folder::ReportError;
 pub use ranking::ranking;
+pub use verdicts::{decisions, reproduction};
 
 /// The usual width of a journal's column, in centimetres.
 pub const COLUMN: f64 = 8.5;
@@ -80,8 +82,8 @@ fn write(results: &Results, folder: &Path, column: Option<f64>) -> Result<PathBu
 }
 
 /// Writes the verdicts on the claims of some runs into a folder: `claims.csv`, and a page with a
-/// figure for each. Returns a line for each claim.
-pub fn write_claims(runs: &[Results], folder: &Path) -> Result<Vec<String>, ReportError> {
+/// figure for each. Each run comes with its own folder. Returns a line for each claim.
+pub fn write_claims(runs: &[(&Results, &Path)], folder: &Path) -> Result<Vec<String>, ReportError> {
     let (files, lines) = claims::files(runs);
     folder::write_listed(&files, folder).map(|()| lines)
 }

@@ -5,6 +5,7 @@ use nearmiss_results::{Results, Status, scores};
 
 use crate::analysis::{self, Block, ErrorMeasure, Pooled, Sampling, Trial, Verdict, group_by};
 use crate::units::{self, MISSING, or_missing};
+use crate::verdicts;
 
 const COLUMNS: u16 = 100;
 /// The rows of all tables together, within the bounds for one table that follow.
@@ -21,9 +22,16 @@ const LONGEST_TEXT: usize = 240;
 /// Under each come its verdict, its broken guarantees, and its failed and unsupported trials. A
 /// long table is cut short and says so, but always keeps the fastest trial that made no error.
 pub fn ranking(results: &Results) -> String {
-    let pooled = Pooled::new(&analysis::comparable(results));
+    let apart = analysis::comparable(results);
+    let pooled = Pooled::new(&apart);
     let scenes = analysis::scenes(&pooled);
-    let blocks: Vec<_> = scenes.iter().flat_map(|scene| &scene.blocks).collect();
+    // The scenes of a data set are shown together, and alone only where something went wrong.
+    let is_shown = |block: &&Block| {
+        scenes.len() == 1
+            || !results.manifest.data_sets.contains(&block.trials[0].row.scene_group)
+            || block.trials.iter().any(|it| it.row.guarantee_broken || it.row.status.is_failure())
+    };
+    let blocks: Vec<_> = scenes.iter().flat_map(|scene| &scene.blocks).filter(is_shown).collect();
     let rows = (ROW_BUDGET / blocks.len().max(1)).clamp(FEWEST_ROWS, MOST_ROWS);
     let mut parts: Vec<_> =
         blocks.iter().take(MOST_TABLES).map(|block| section(block, rows)).collect();
@@ -33,6 +41,8 @@ pub fn ranking(results: &Results) -> String {
             units::counted(blocks.len() - MOST_TABLES, "more table")
         ));
     }
+    parts.extend(analysis::overall::contests(&apart).iter().map(verdicts::over_all_scenes));
+    parts.extend(Some(verdicts::decisions(results)).filter(|text| !text.is_empty()));
     if parts.is_empty() {
         parts.push("No trials.\n".into());
     }
@@ -107,6 +117,7 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
         Sampling::Frames => ["time/frame", "update", "query", "factor"],
     };
     table.set_header(["", "trial"].into_iter().chain(times).chain(["memory"]).chain(errors));
+    let leads = block.leads(shown[0]);
     for (rank, trial) in shown.iter().enumerate() {
         let row = trial.row;
         let errors = if block.has_sizes() {
@@ -124,10 +135,10 @@ fn table(block: &Block, shown: &[&Trial]) -> String {
             if row.guarantee_broken { "!!" } else { "  " }.into(),
             tame(trial.label()) + &seeds(trial),
         ];
-        let factor = if rank > 0 && trial.ties_with(shown[0]) {
-            "tie".into()
-        } else {
-            or_missing(trial.time_over(shown[0]), units::factor)
+        let factor = match leads(trial) {
+            _ if rank == 0 => "1×".into(),
+            Some(lead) if lead.is_tie() => "tie".into(),
+            lead => lead.map_or(MISSING.into(), |it| units::factor_within(&it.ratio).0),
         };
         let memory = or_missing(trial.memory_bytes(), units::bytes);
         table.add_row(
@@ -160,13 +171,12 @@ fn seeds(trial: &Trial) -> String {
 
 fn time_cells(trial: &Trial, factor: String) -> [String; 4] {
     let [time, update, query] = [trial.time_us(), trial.update_us(), trial.query_us()]
-        .map(|time| or_missing(time, units::microseconds));
+        .map(|time| trial.like_its_time(time).unwrap_or(MISSING.into()));
     match trial.sampling {
         Sampling::Poses => {
-            let interval = trial.time_us().zip(trial.time_interval_us());
-            let interval = interval
-                .map_or(MISSING.into(), |(time, ends)| units::microsecond_interval(time, ends));
-            [time, interval, factor, or_missing(trial.build_ms(), units::milliseconds)]
+            let interval = trial.time_texts().and_then(|it| it.1).unwrap_or(MISSING.into());
+            let build = trial.like_its_time(trial.build_ms().map(|ms| ms * 1e3));
+            [time, interval, factor, build.unwrap_or(MISSING.into())]
         }
         Sampling::Frames => [time, update, query, factor],
     }
@@ -202,7 +212,7 @@ fn unsupported_line(trials: Vec<&Trial>) -> String {
 }
 
 /// Wraps text, with a hanging indent behind its prefix.
-fn paragraph(prefix: &str, text: &str) -> String {
+pub(crate) fn paragraph(prefix: &str, text: &str) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     table.add_row(
@@ -214,12 +224,12 @@ fn paragraph(prefix: &str, text: &str) -> String {
     fitted(table)
 }
 
-fn fitted(mut table: Table) -> String {
+pub(crate) fn fitted(mut table: Table) -> String {
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(COLUMNS).trim_fmt() + "\n"
 }
 
 /// Users' text must not steer the terminal, nor fill it.
-fn tame(text: &str) -> String {
+pub(crate) fn tame(text: &str) -> String {
     shorten(&text.replace(char::is_control, " "), LONGEST_TEXT)
 }
 

@@ -1,4 +1,8 @@
-//! Numbers as a reader wants them: three significant digits, and a unit that suits their size.
+//! Numbers as a reader wants them: three significant digits or as few as their interval supports,
+//! and a unit that suits their size.
+
+use nearmiss_results::TrialRow;
+use nearmiss_results::significance::{Lead, Ratio};
 
 /// Stands for a value that was not measured.
 pub(crate) const MISSING: &str = "–";
@@ -14,13 +18,19 @@ pub(crate) fn or_missing(value: Option<f64>, format: fn(f64) -> String) -> Strin
 
 /// `0.0123`, `1.20`, `12,300`, `1.23e-7`.
 pub(crate) fn number(value: f64) -> String {
-    let scientific = format!("{value:.2e}");
+    with_digits(value, 3)
+}
+
+pub(crate) fn with_digits(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.*e}", digits - 1);
     // The exponent is read after rounding, so that 9.996 is 10.0 and not 10.00.
     let exponent =
         scientific.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok());
     match (exponent, scientific.parse::<f64>()) {
         _ if value == 0.0 => "0".into(),
-        (Some(exponent @ -4..=2), _) => format!("{value:.*}", (2 - exponent) as usize),
+        (Some(exponent @ -4..=2), Ok(rounded)) => {
+            format!("{rounded:.*}", (digits as i32 - 1 - exponent).max(0) as usize)
+        }
         (Some(3..=8), Ok(rounded)) if rounded > 0.0 => integer(rounded as u64),
         _ => scientific,
     }
@@ -54,10 +64,67 @@ pub(crate) fn milliseconds(value: f64) -> String {
     microseconds(value * 1e3)
 }
 
-/// An interval in the unit that [`microseconds`] gives to `value`, without naming it again.
-pub(crate) fn microsecond_interval(value: f64, (low, high): (f64, f64)) -> String {
-    let (size, _) = unit_for(value, &TIME_UNITS);
-    format!("{}–{}", number(low / size), number(high / size))
+/// The significant digits that an interval supports: the last is in the place of the first digit of
+/// a quarter of its width. Without one, three.
+pub(crate) fn digits(value: f64, interval: Option<(f64, f64)>) -> usize {
+    let place = |value: f64| value.log10().floor();
+    interval
+        .map_or(3.0, |(low, high)| place(value) - place((high - low) / 4.0) + 1.0)
+        .clamp(1.0, 3.0) as usize
+}
+
+/// A value and the ends of its interval, which are rounded outwards at the value's last digit.
+fn within(value: f64, interval: Option<(f64, f64)>) -> (String, Option<String>) {
+    let digits = digits(value, interval).max(1);
+    let step = 10_f64.powf(value.log10().floor() + 1.0 - digits as f64);
+    let end = |end: f64, round: fn(f64) -> f64, slack: f64| {
+        // An end far below the value keeps one digit of its own.
+        let step = step.min(10_f64.powf(end.log10().floor()));
+        let rounded = if step > 0.0 { round(end / step + slack) * step } else { end };
+        with_digits(
+            rounded,
+            ((rounded / step * 1.001).log10().floor() + 1.0).clamp(1.0, 4.0).max(1.0) as usize,
+        )
+    };
+    let ends = interval.map(|(low, high)| {
+        format!("{}–{}", end(low, f64::floor, 1e-9), end(high, f64::ceil, -1e-9))
+    });
+    (with_digits(value, digits), ends)
+}
+
+/// A time with its unit, and its interval without naming that again.
+pub(crate) fn microseconds_within(
+    value: f64,
+    interval: Option<(f64, f64)>,
+) -> (String, Option<String>) {
+    let (size, unit) = unit_for(value, &TIME_UNITS);
+    let (value, ends) = within(value / size, interval.map(|(low, high)| (low / size, high / size)));
+    (format!("{value} {unit}"), ends)
+}
+
+/// The same for a ratio.
+pub(crate) fn factor_within(ratio: &Ratio) -> (String, Option<String>) {
+    let (value, ends) = within(ratio.value, ratio.interval());
+    (value + "×", ends)
+}
+
+/// `p = 0.03`, `p < 0.001`.
+pub(crate) fn p_value(chance: f64) -> String {
+    if chance < 0.001 { "p < 0.001".into() } else { format!("p = {}", with_digits(chance, 2)) }
+}
+
+/// How sure a lead is: `95% interval 6.8–7.4, p < 0.001`.
+pub(crate) fn sureness(lead: &Lead) -> String {
+    match factor_within(&lead.ratio).1.zip(lead.p_value) {
+        Some((ends, chance)) => format!("95% interval {ends}, {}", p_value(chance)),
+        None => "no interval".into(),
+    }
+}
+
+/// A fraction of a trial's diagonal as a length, if its scene has a unit.
+pub(crate) fn real_length(fraction: f64, row: &TrialRow) -> Option<String> {
+    let length = Some(fraction * row.diagonal?).filter(|it| it.is_finite())?;
+    Some(format!("{} {}", number(length), row.unit.as_ref()?.replace("um", "µm")))
 }
 
 pub(crate) fn bytes(value: f64) -> String {
@@ -108,7 +175,27 @@ mod tests {
     }
 
     #[test]
-    fn an_interval_shares_the_unit_of_its_value() {
-        assert_eq!(microsecond_interval(1010.0, (990.0, 1200.0)), "0.990–1.20");
+    fn a_time_has_the_digits_that_its_interval_supports() {
+        let printed = |(time, low, high)| {
+            let (time, ends) = microseconds_within(time, Some((low, high)));
+            format!("{time} ({})", ends.unwrap())
+        };
+        assert_eq!(
+            [
+                (30.44, 22.3, 38.6),
+                (1014.0, 990.0, 1200.0),
+                (4.123, 4.11, 4.14),
+                (341.0, 8.0, 920.0),
+                (2.0, 2.0, 2.0)
+            ]
+            .map(printed),
+            [
+                "30 µs (22–39)",
+                "1.01 ms (0.99–1.20)",
+                "4.12 µs (4.11–4.14)",
+                "300 µs (8–1,000)",
+                "2.00 µs (2.00–2.00)"
+            ]
+        );
     }
 }

@@ -165,12 +165,12 @@ impl Comparison {
 }
 
 impl Pair {
-    fn has_changed(&self) -> bool {
+    pub(crate) fn has_changed(&self) -> bool {
         !self.changes.iter().all(Change::is_rounding)
             || self.error_counts.is_some_and(|[old, new]| old != new)
     }
 
-    fn is_newly_without_result(&self) -> bool {
+    pub(crate) fn is_newly_without_result(&self) -> bool {
         let [old, new] = self.status;
         old == Status::Ok && new != Status::Ok || new.is_failure() && !old.is_failure()
     }

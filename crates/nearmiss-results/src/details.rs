@@ -75,4 +75,6 @@ pub struct RepeatRow {
     pub repeat: usize,
     /// The pass's time divided by its samples.
     pub mean_us: f64,
+    /// Which of the trial's processes made the pass, counting from 0.
+    pub process: Option<usize>,
 }

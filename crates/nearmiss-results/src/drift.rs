@@ -56,8 +56,10 @@ fn correct(record: &mut Record, first: [f64; 3], here: [f64; 3]) {
         &mut row.query_us,
         &mut row.floor_us,
     ];
-    let own =
-        means.into_iter().chain([&mut row.build_ms, &mut row.median_us, &mut row.p99_us]).flatten();
+    let own = means
+        .into_iter()
+        .chain([&mut row.build_ms, &mut row.median_us, &mut row.p99_us, &mut row.max_us])
+        .flatten();
     let bands = record
         .gaps
         .iter_mut()

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::table::{read_summary, read_table, write_summary, write_table};
-use crate::{Manifest, Results, StoreError, assemble, edits, journal, packed};
+use crate::{Contest, Manifest, Results, StoreError, assemble, edits, journal, packed};
 
 impl Results {
     /// Reads a run's folder. Only the manifest and `summary.csv` must be there, since an older run
@@ -39,13 +39,17 @@ impl Results {
     pub fn save(&self, folder: &Path) -> Result<(), StoreError> {
         edits::keeping_edits(
             folder,
-            &["summary.csv", "gaps.csv", "speeds.csv", "frames.csv", "repeats.csv"],
+            &["summary.csv", "gaps.csv", "speeds.csv", "frames.csv", "repeats.csv", "overall.csv"],
             || {
                 write_summary(&folder.join("summary.csv"), &self.trials, &self.manifest.scores())?;
                 write_table(&folder.join("gaps.csv"), &self.gaps, &[])?;
                 write_table(&folder.join("speeds.csv"), &self.speeds, &[["gap", "speed"]])?;
                 write_table(&folder.join("frames.csv"), &self.frames, &[])?;
-                write_table(&folder.join("repeats.csv"), &self.repeats, &[])
+                write_table(&folder.join("repeats.csv"), &self.repeats, &[])?;
+                let contests =
+                    Contest::all(&self.trials).into_iter().filter(|it| it.scenes.len() > 1);
+                let overall = Vec::from_iter(contests.flat_map(|contest| contest.rows()));
+                write_table(&folder.join("overall.csv"), &overall, &[])
             },
         )?;
         packed::save(&folder.join("slices.bin"), &self.sections)?;

@@ -16,18 +16,25 @@ mod films;
 mod folder;
 pub mod journal;
 mod manifest;
+mod overall;
 mod packed;
 mod pictures;
+pub mod quantities;
 mod rasters;
 mod record;
+pub mod reproduction;
 mod requests;
+mod requirements;
 mod rows;
 mod run;
+mod samples;
 mod score;
 pub mod scores;
+pub mod significance;
 mod slices;
 pub mod statistics;
 mod table;
+mod times;
 
 pub use assemble::assemble;
 pub use description::{ErrorKind, QueryDescription};
@@ -37,14 +44,18 @@ pub use edits::{REPORT_LIST, is_as_drawn, set_aside};
 pub use files::{StoreError, answers_path, hash_of, tell, write_whole};
 pub use films::{Film, Model, Prop};
 pub use manifest::{
-    BackendRecord, Device, FORMAT_VERSION, InputRecord, Machine, Manifest, SceneRecord,
+    BackendRecord, Device, FORMAT_VERSION, InputRecord, LeftOut, Machine, Manifest, SceneRecord,
 };
+pub use overall::{Choice, Contest, OverallRow};
 pub use pictures::Snapshot;
 pub use rasters::{Picture, Raster, Shade};
 pub use record::{Group, Record};
 pub use requests::{BANDS, Claim, Facts, FigureRequest, Filter, Rule, Test, admits, same_value};
-pub use rows::{Status, TrialRow};
+pub use requirements::{Decision, Reading, Requirement, Shortfall};
+pub use rows::{Status, TrialRow, without_seed};
 pub use run::Results;
+pub use samples::SampleRow;
 pub use score::{Better, Pooling, Score, Unit};
 pub use slices::{FieldSlice, Section};
-pub use table::{as_text, read_table};
+pub use table::{as_text, read_table, write_table};
+pub use times::{TimedPass, Times};

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, FigureRequest, QueryDescription, Score, StoreError, write_whole};
+use crate::{Claim, FigureRequest, QueryDescription, Requirement, Score, StoreError, write_whole};
 
 /// The version of the files that this release writes. It reads this one and all before it.
 pub const FORMAT_VERSION: u32 = 2;
@@ -56,6 +56,12 @@ pub struct Manifest {
     pub figures: Vec<FigureRequest>,
     /// Its `claims`.
     pub claims: Vec<Claim>,
+    /// Its `require`.
+    pub requirements: Vec<Requirement>,
+    /// The names of its scenes that stand for each file of a pattern.
+    pub data_sets: Vec<String>,
+    /// The scenes and queries that have no trials, since they could not be made or answered.
+    pub left_out: Vec<LeftOut>,
     /// Every file that was read.
     pub inputs: Vec<InputRecord>,
     /// Every scene, with its sweeps expanded.
@@ -64,6 +70,18 @@ pub struct Manifest {
     pub backends: Vec<BackendRecord>,
     /// Every registered query, asked or not.
     pub queries: Vec<QueryDescription>,
+}
+
+/// Trials that a run could not begin.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LeftOut {
+    /// Their scene.
+    pub scene: String,
+    /// Why.
+    pub reason: String,
+    /// How many they are.
+    pub trials: usize,
 }
 
 /// A graphics adapter.
@@ -110,7 +128,7 @@ impl Machine {
 }
 
 /// A file that the run read.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct InputRecord {
     /// Its path, as the run opened it.
@@ -120,10 +138,14 @@ pub struct InputRecord {
 }
 
 impl InputRecord {
+    /// That of a file with this content.
+    pub fn new(path: &Path, content: &[u8]) -> Self {
+        Self { path: path.display().to_string(), blake3: blake3::hash(content).to_string() }
+    }
+
     /// Adds a file to `records`, unless it is there already, and gives its hash.
     pub fn note(records: &mut Vec<Self>, path: &Path, content: &[u8]) -> String {
-        let record =
-            Self { path: path.display().to_string(), blake3: blake3::hash(content).to_string() };
+        let record = Self::new(path, content);
         if !records.contains(&record) {
             records.push(record.clone());
         }

@@ -107,9 +107,9 @@ pub struct TrialRow {
     pub density: Option<f64>,
     /// The timed passes.
     pub repeats: usize,
-    /// The lower end of the interval of `mean_us`. Under six repeats, the fastest pass.
+    /// The lower end of the interval of `mean_us`.
     pub mean_us_low: Option<f64>,
-    /// The upper end of the interval of `mean_us`. Under six repeats, the slowest pass.
+    /// The upper end of the interval of `mean_us`.
     pub mean_us_high: Option<f64>,
     /// Where the scene has frames: the part of `mean_us` that goes to updating, as a median of its
     /// own.
@@ -190,6 +190,16 @@ pub struct TrialRow {
     pub false_hit_parts: Option<String>,
     /// For a plug-in in an interpreter: the `mean_us` of a function that does nothing.
     pub floor_us: Option<f64>,
+    /// The longest time of a single sample.
+    pub max_us: Option<f64>,
+    /// The processes that made the timed passes.
+    pub processes: Option<usize>,
+    /// Whether `memory_bytes` is the allocator's count, and not what the backend declares.
+    pub memory_counted: Option<bool>,
+    /// The length of which gaps and errors are fractions, in the scene's unit.
+    pub diagonal: Option<f64>,
+    /// That unit, if the scene names it.
+    pub unit: Option<String>,
     /// The [`Score`]s that its query declares, by their columns' names. One that does not apply is
     /// absent.
     #[serde(skip)]
@@ -207,6 +217,11 @@ impl TrialRow {
         self.scores.extend(value.into().map(|value| (score.name.to_string(), value)));
     }
 
+    /// The label that it shares with its other seeds.
+    pub fn label_without_seed(&self) -> String {
+        without_seed(if self.label.is_empty() { &self.backend } else { &self.label })
+    }
+
     /// Takes the plan's label. Every table and figure names a trial by it, so this is where a
     /// software adapter is marked.
     pub fn set_label(&mut self, label: &str) {
@@ -215,4 +230,9 @@ impl TrialRow {
             _ => label.to_owned(),
         };
     }
+}
+
+/// A trial's label, without its seed.
+pub fn without_seed(label: &str) -> String {
+    label.split(' ').filter(|word| !word.starts_with("seed=")).collect::<Vec<_>>().join(" ")
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The 97.5% point of the standard normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// Measurements in ascending order. There is at least one.
 pub struct Sorted(Vec<f64>);
@@ -111,6 +111,11 @@ pub fn wilson_interval(count: f64, total: f64) -> (f64, f64) {
     let low = if count == 0.0 { 0.0 } else { (centre - radius) / (total + Z * Z) };
     let high = if count == total { 1.0 } else { (centre + radius) / (total + Z * Z) };
     (low, high)
+}
+
+/// The number of trials for which no event at all gives Wilson's interval this upper end.
+pub fn trials_behind(upper: f64) -> f64 {
+    (Z * Z * (1.0 - upper) / upper).round()
 }
 
 /// Zero if there are no times.

@@ -69,8 +69,8 @@ fn read_rows<T>(
     })
 }
 
-/// `renamed` has columns with the names that they get in this table.
-pub(crate) fn write_table<T: Serialize + Default>(
+/// Writes a table. `renamed` has columns with the names that they get in this table.
+pub fn write_table<T: Serialize + Default>(
     path: &Path,
     rows: &[T],
     renamed: &[[&str; 2]],

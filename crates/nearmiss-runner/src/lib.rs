@@ -8,6 +8,7 @@ mod error;
 mod progress;
 mod run;
 mod store;
+pub mod tune;
 mod worker;
 
 pub use dry_run::DryRun;

@@ -66,6 +66,8 @@ impl Progress {
     }
 
     pub(crate) fn step(&self) {
+        // Repeats may go on beyond those that were planned.
+        self.stage.set_length(self.stage.length().unwrap_or(0).max(self.stage.position() + 1));
         self.stage.inc(1);
         self.trials.tick();
     }

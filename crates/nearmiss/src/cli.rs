@@ -7,8 +7,8 @@ use nearmiss_core::Registry;
 use nearmiss_runner::WORKER_COMMAND;
 
 use crate::commands::{
-    Ending, check, claims, compare, completions, init, inspect, list, merge, peers, replay, report,
-    run, schema, submit,
+    Ending, check, claims, compare, completions, export, init, inspect, list, merge, peers, replay,
+    report, reproduce, run, schema, submit, tune,
 };
 
 /// Compares collision-detection algorithms for accuracy and speed, against an exact oracle.
@@ -26,12 +26,18 @@ struct Cli {
 enum Command {
     /// Run an experiment, and write its results and report
     Run(run::Arguments),
+    /// Search for the fastest backend and parameters that meet an experiment's `require`
+    Tune(tune::Arguments),
     /// Send an experiment's shards to Slurm, with a job that merges them
     Submit(submit::Arguments),
     /// Join the shards of an experiment, and write their report
     Merge(merge::Arguments),
     /// Compare the times and the answers of two runs
     Compare(compare::Arguments),
+    /// Run a stored experiment again, and say whether its answers and its ranking hold
+    Reproduce(reproduce::Arguments),
+    /// Write a run's poses or other samples as a table: all of a scene's, or a trial's wrong ones
+    Export(export::Arguments),
     /// Draw a run's report again from its stored results, with figures and tables for a paper
     Report(report::Arguments),
     /// Set the verdicts on the claims of several runs on one page
@@ -59,6 +65,9 @@ enum Command {
 pub(crate) fn main(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let ending = match Cli::parse_from(arguments).command {
         Command::Run(arguments) => run::run(&arguments, registry),
+        Command::Tune(arguments) => tune::tune(&arguments, registry),
+        Command::Reproduce(arguments) => reproduce::reproduce(&arguments, registry),
+        Command::Export(arguments) => export::export(&arguments, registry),
         Command::Submit(arguments) => submit::submit(&arguments, registry),
         Command::Merge(arguments) => merge::merge(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),

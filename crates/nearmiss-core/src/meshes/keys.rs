@@ -160,6 +160,10 @@ impl MeshSpec {
         }
     }
 
+    pub(crate) fn is_normalised(&self) -> bool {
+        self.normalise
+    }
+
     /// Makes the mesh, or its first frame.
     pub fn make_rigid(&self, seed: u64) -> Result<Arc<Mesh>, InputError> {
         self.make(seed).map(|made| made.first())

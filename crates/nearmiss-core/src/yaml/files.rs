@@ -1,7 +1,7 @@
 //! The meshes, frames and tables that an experiment names, each read and hashed once.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use super::{InputError, Node, Place, WHERE_PATHS_START};
 #[derive(Default)]
 pub struct Files {
     records: Vec<InputRecord>,
+    noted: HashSet<InputRecord>,
     /// The hashes of the files that the current scene uses.
     used: Vec<String>,
     known: HashMap<Parsing, Parsed>,
@@ -30,12 +31,14 @@ type Parsed = (Arc<dyn Any + Send + Sync>, Vec<String>);
 impl Files {
     /// Goes on from the files that are recorded already.
     pub fn new(records: Vec<InputRecord>) -> Self {
-        Self { records, ..Self::default() }
+        Self { noted: records.iter().cloned().collect(), records, ..Self::default() }
     }
 
     fn read(&mut self, path: &Path, kind: FileKind) -> io::Result<Vec<u8>> {
         let bytes = kind.read(path)?;
-        self.used.push(InputRecord::note(&mut self.records, path, &bytes));
+        let record = InputRecord::new(path, &bytes);
+        self.used.push(record.blake3.clone());
+        self.records.extend(self.noted.insert(record.clone()).then_some(record));
         Ok(bytes)
     }
 
@@ -169,6 +172,11 @@ impl Files {
     /// The hashes of the files that were asked for since the last call.
     pub fn take_used(&mut self) -> Vec<String> {
         std::mem::take(&mut self.used)
+    }
+
+    /// Lets go of what was parsed from these files.
+    pub fn forget(&mut self, paths: &[PathBuf]) {
+        self.known.retain(|(.., own), _| !own.iter().any(|path| paths.contains(path)));
     }
 
     /// Every file that was read.

@@ -18,6 +18,8 @@ pub enum Form {
     AtLeast(f64),
     /// A whole number from the first to the second.
     Whole(u64, u64),
+    /// A number with a unit, such as this one.
+    WithUnit(&'static str),
     /// One of these words, in any letter case.
     Word(fn() -> Vec<&'static str>),
     /// What a parameter may be.

@@ -7,6 +7,7 @@
 mod fields;
 mod files;
 mod keys;
+mod lengths;
 mod natural;
 mod node;
 mod patterns;
@@ -17,6 +18,7 @@ pub mod text;
 pub use fields::Fields;
 pub use files::{Files, file_name};
 pub use keys::{Form, Key, Map, Variant};
+pub use lengths::UNIT;
 pub use node::{Entry, Kind, Node, json_params, json_value};
 pub use patterns::WHERE_PATHS_START;
 pub use place::{InputError, Place, Source};

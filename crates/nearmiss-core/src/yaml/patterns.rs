@@ -17,6 +17,28 @@ impl Node {
         Ok(files)
     }
 
+    /// If it is a pattern: each file that it matches, with what its wildcards stand for.
+    ///
+    /// That label is the parts of the path that have a wildcard, less an ending that all must have.
+    pub fn matches(&self) -> Result<Option<Vec<(PathBuf, String)>>, InputError> {
+        let is_pattern = |text: &String| has_wildcard(text) && !self.place.resolve(text).exists();
+        let Some(written) = self.text().ok().filter(is_pattern) else { return Ok(None) };
+        let pattern = Path::new(&written);
+        let ending = pattern.extension().map(|it| format!(".{}", it.display()));
+        let ending = ending.filter(|it| !has_wildcard(it)).unwrap_or_default();
+        let label = |path: PathBuf| {
+            let parts = path.iter().rev().zip(pattern.iter().rev()).enumerate();
+            let mut matched =
+                Vec::from_iter(parts.filter(|(_, (own, its))| own != its).map(|(at, (own, _))| {
+                    let own = own.to_string_lossy();
+                    own.strip_suffix(&ending).filter(|_| at == 0).unwrap_or(&own).to_owned()
+                }));
+            matched.reverse();
+            (path, matched.join("/"))
+        };
+        Ok(Some(self.paths()?.into_iter().map(label).collect()))
+    }
+
     /// The files that this path or pattern names, as the run must open them, in natural order.
     ///
     /// Each part of the path is a pattern only where nothing has that very name, so a folder called

@@ -58,7 +58,7 @@ impl<'a> Plan<'a> {
                 &id,
                 &trial.params(),
                 code,
-                &experiment.measure.repeats.to_string(),
+                &experiment.measure.effort(),
             ]);
             whole.update(key.as_bytes());
             let question = experiment
@@ -162,6 +162,9 @@ fn manifest(experiment: &Experiment, build: Build, code: String) -> Manifest {
         code: available.plugin(about.name).map(|plugin| plugin.code.clone()).unwrap_or_default(),
         files: Vec::new(),
     });
+    let in_data_sets = experiment.scenes.iter().filter(|scene| scene.is_in_data_set);
+    let mut data_sets = Vec::from_iter(in_data_sets.map(|scene| scene.group.clone()));
+    data_sets.dedup();
     Manifest {
         format_version: FORMAT_VERSION,
         name: experiment.name.clone(),
@@ -176,6 +179,8 @@ fn manifest(experiment: &Experiment, build: Build, code: String) -> Manifest {
         experiment: experiment.resolved.clone(),
         figures: experiment.figures.clone(),
         claims: experiment.claims.clone(),
+        requirements: experiment.requirements.clone(),
+        data_sets,
         inputs: experiment.inputs.clone(),
         backends: backends.collect(),
         queries: registry.descriptions(),

@@ -179,6 +179,9 @@ impl Schemas {
             Form::Whole(least, most) => {
                 json!({"type": "integer", "minimum": least, "maximum": most})
             }
+            Form::WithUnit(example) => {
+                json!({"type": "string", "pattern": "^[-+.0-9eE]+ *[^-+.0-9 ]+$", "examples": [example]})
+            }
             Form::Word(all) => words(all()),
             Form::Param(Domain::Integer(range)) => {
                 self.one(&Form::Whole((*range.start()).into(), (*range.end()).into()))

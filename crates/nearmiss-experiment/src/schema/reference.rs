@@ -77,6 +77,7 @@ fn spelled(form: &Form) -> String {
         Form::Positive => "a number above 0".into(),
         Form::AtLeast(least) => format!("a number, {least} or more"),
         Form::Whole(least, most) => format!("a whole number from {least} to {most}"),
+        Form::WithUnit(example) => format!("one with a unit, as in `{example}`"),
         Form::Word(words) => quoted(&words()),
         Form::Param(domain) => domain.to_string(),
         Form::File => "a path".into(),

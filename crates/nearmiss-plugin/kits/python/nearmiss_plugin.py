@@ -8,6 +8,7 @@ A build may change the scene. It is run more than once, each time on a fresh one
 Whatever the program prints goes to standard error.
 """
 
+import ctypes
 import inspect
 import os
 import struct
@@ -186,6 +187,7 @@ class _Stage:
         self.arrays: dict[str, bytes] = {}
         self.frames: dict[str, bytes] = {}
         self.built: Ask | Following = bool
+        self.heap = 0
 
     def take(self, name: str, data: bytes) -> None:
         scene, (side, _, part) = self.scene, name.partition(".")
@@ -218,20 +220,30 @@ class _Stage:
                 mesh.vertices = list(struct.iter_unpack("<3d", now))
                 mesh.next = list(struct.iter_unpack("<3d", following)) if steps else []
 
+    def timed_build(self) -> int:
+        before, start = _heap_bytes(), perf_counter_ns()
+        self.built = self.build(self.scene)
+        time, self.heap = perf_counter_ns() - start, _heap_bytes() - before
+        return time
+
+    def memory(self) -> int:
+        """What glibc gave the timed build, a C library's share included, and the small objects that Python pools."""
+        # Tracing is slow and takes memory, so it gets a build of its own.
+        tracemalloc.start()
+        self.built = self.build(self.scene)
+        traces = tracemalloc.take_snapshot().traces
+        tracemalloc.stop()
+        if not _heap_bytes():
+            return sum(trace.size for trace in traces)
+        return max(self.heap, 0) + sum(trace.size for trace in traces if trace.size <= 512 and trace.domain == 0)
+
     def serve(self, request: str) -> Iterator[str]:
         if request in ("build", "memory"):
             self.built = bool
             for name, data in self.arrays.items():
                 self.take(name, data)
             self.show(0)
-            if request == "memory":
-                # Tracing is slow, so it gets a build of its own.
-                tracemalloc.start()
-            start = perf_counter_ns()
-            self.built = self.build(self.scene)
-            time, (held, _) = perf_counter_ns() - start, tracemalloc.get_traced_memory()
-            tracemalloc.stop()
-            yield f"built {time}" if request == "build" else f"memory {held}"
+            yield f"built {self.timed_build()}" if request == "build" else f"memory {self.memory()}"
         elif request == "time":
             yield f"time {self.time(self.ask())}"
         elif request == "floor":
@@ -275,6 +287,20 @@ class _Stage:
         else:
             self.built = self.build(self.scene)
         return perf_counter_ns() - start
+
+
+class _HeapInfo(ctypes.Structure):
+    _fields_ = [("values", ctypes.c_size_t * 10)]
+
+
+def _heap_bytes() -> int:
+    """The bytes that glibc has handed out, in its heap and in mappings of their own. Without glibc, 0."""
+    ask = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
+    if ask is None:
+        return 0
+    ask.restype = _HeapInfo
+    values = ask().values
+    return int(values[7] + values[4])
 
 
 def _list_loaded_files(listing: str) -> None:

@@ -5,18 +5,36 @@ use nearmiss_results::Results;
 use super::comparable::{processors, rival_references};
 use crate::units;
 
+const MOST_LEFT_OUT: usize = 5;
+
 /// Each warning as a heading and its explanation.
 pub(crate) fn run_warnings(results: &Results) -> Vec<(&'static str, String)> {
     let (manifest, mut warnings) = (&results.manifest, Vec::new());
     let [shown, planned] =
         [results.trials.len(), manifest.planned_trials].map(|count| units::integer(count as u64));
-    let is_part = results.trials.len() < manifest.planned_trials;
+    if !manifest.left_out.is_empty() {
+        let some = manifest
+            .left_out
+            .iter()
+            .take(MOST_LEFT_OUT)
+            .map(|it| format!("{}: {}.", it.scene, it.reason));
+        let more = (manifest.left_out.len() > MOST_LEFT_OUT)
+            .then(|| "manifest.json lists the rest.".into());
+        let opening =
+            format!("No trial was begun in {}.", units::counted(manifest.left_out.len(), "case"));
+        warnings.push((
+            "Left out",
+            Vec::from_iter([opening].into_iter().chain(some).chain(more)).join(" "),
+        ));
+    }
+    let left_out: usize = manifest.left_out.iter().map(|it| it.trials).sum();
+    let is_part = results.trials.len() + left_out < manifest.planned_trials;
     let share = if is_part {
         format!(" This has {shown} of the experiment's {planned} trials.")
     } else {
         String::new()
     };
-    if !manifest.complete {
+    if !manifest.complete && (is_part || left_out == 0) {
         let explanation = "Some planned trials have no result, so a ranking may lack its winner.";
         warnings.push(("Incomplete run", format!("{explanation}{share}")));
     }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use nearmiss_results::{BandRow, ErrorKind, FrameRow, Manifest, QueryDescription, TrialRow};
+use nearmiss_results::{BandRow, ErrorKind, FrameRow, Manifest, QueryDescription, Times, TrialRow};
+
+use nearmiss_results::significance::Lead;
 
 use super::digest::digest;
 use super::{ErrorMeasure, Pooled, Sampling, Seeds, Trial, Variant, group_by};
@@ -35,6 +37,7 @@ pub(crate) struct Block<'a> {
 /// The rows of the other tables, by their trial's id.
 struct Details<'a> {
     manifest: &'a Manifest,
+    times: &'a Times,
     gaps: HashMap<&'a str, Vec<&'a BandRow>>,
     frames: HashMap<&'a str, Vec<&'a FrameRow>>,
     seeds: HashMap<&'a str, &'a Seeds>,
@@ -47,6 +50,7 @@ pub(super) fn by_trial<T>(rows: &[T], trial: fn(&T) -> &str) -> HashMap<&str, Ve
 pub(crate) fn scenes(results: &Pooled) -> Vec<Scene<'_>> {
     let details = Details {
         manifest: &results.manifest,
+        times: &results.times,
         gaps: by_trial(&results.gaps, |row| &row.trial),
         frames: by_trial(&results.frames, |row| &row.trial),
         seeds: results
@@ -99,7 +103,17 @@ impl<'a> Block<'a> {
             let gaps = details.gaps.get(row.trial.as_str()).cloned().unwrap_or_default();
             let frames = details.frames.get(row.trial.as_str()).cloned().unwrap_or_default();
             let seeds = details.seeds.get(row.trial.as_str()).copied();
-            Trial { row, variant, about, sampling, measure, seeds, gaps, frames }
+            Trial {
+                row,
+                variant,
+                about,
+                sampling,
+                measure,
+                seeds,
+                gaps,
+                frames,
+                times: details.times,
+            }
         });
         Self {
             scene: &rows[0].scene,
@@ -148,6 +162,15 @@ impl<'a> Block<'a> {
             self.trials.iter().filter_map(|trial| Some((trial.time_us()?, trial))).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));
         timed.into_iter().map(|(_, trial)| trial).collect()
+    }
+
+    /// Gives a trial's time over that of `leader`, corrected for comparing all the others with it.
+    pub(crate) fn leads(&self, leader: &Trial) -> impl Fn(&Trial) -> Option<Lead> + use<'a> {
+        let rivals = Vec::from_iter(self.trials.iter().filter(|it| it.variant != leader.variant));
+        let leads = Lead::family(rivals.iter().map(|rival| rival.time_over(leader)));
+        let leads: HashMap<_, _> =
+            rivals.iter().map(|it| std::ptr::from_ref(it.row)).zip(leads).collect();
+        move |trial| *leads.get(&std::ptr::from_ref(trial.row))?
     }
 
     /// The trials that [`ranked`](Self::ranked) leaves out.

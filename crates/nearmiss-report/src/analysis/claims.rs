@@ -1,10 +1,14 @@
 //! The verdict on a claim, from its tests and the results alone.
 
 use std::cmp::Ordering;
+use std::path::Path;
 
 use nearmiss_results::{Claim, Facts, Filter, Manifest, Rule, Test, admits};
 
-use super::rows::{amount, choices, interval, is_named, number, rows, select, spell, unfinished};
+use nearmiss_results::significance::{LEVEL, correct};
+
+use super::differences::p_value;
+use super::rows::{amount, choices, is_named, number, rows, select, spell, unfinished};
 use super::{Pooled, group_by};
 use crate::units;
 
@@ -24,6 +28,10 @@ struct Case {
     turns: bool,
     /// Whether two times were compared without their intervals.
     is_bare: bool,
+    /// Corrected for the other cases of its test.
+    p_value: Option<f64>,
+    /// Whether errors were compared sample by sample.
+    is_paired: bool,
     /// The value, and what it is set against.
     values: [f64; 2],
 }
@@ -39,9 +47,15 @@ struct Tried {
     refusal: Option<String>,
 }
 
-pub(crate) fn judge(claim: &Claim, pooled: &Pooled, manifest: &Manifest) -> Judgement {
+/// `folder` is the run's, whose answers give the paired tests.
+pub(crate) fn judge(
+    claim: &Claim,
+    pooled: &Pooled,
+    manifest: &Manifest,
+    folder: &Path,
+) -> Judgement {
     let tests: Vec<Tried> =
-        claim.tests.iter().map(|test| try_out(test, pooled, manifest)).collect();
+        claim.tests.iter().map(|test| try_out(test, pooled, manifest, folder)).collect();
     let cases = || tests.iter().flat_map(|test| &test.cases);
     let verdict = match cases().filter(|case| case.passes).count() {
         _ if tests.iter().any(|test| test.cases.is_empty()) => "untested",
@@ -74,7 +88,10 @@ fn tested(facts: &Facts, test: &Test) -> Option<f64> {
     number(facts, &test.of).or((*facts.get(&test.of)? == "inf").then_some(f64::INFINITY))
 }
 
-fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
+fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest, folder: &Path) -> Tried {
+    let compare = |own: &Facts, other: &Facts| {
+        compare(test, [own, other], p_value(&test.of, [own, other], pooled, folder))
+    };
     let mut lost = unfinished(pooled, manifest, &test.filter);
     let varied: Vec<&String> = match &test.rule {
         Rule::Bound(_) => Vec::new(),
@@ -90,13 +107,15 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
     let (own, value) =
         (select(&all, &test.filter), |facts: &Facts| tested(facts, test).unwrap_or_default());
     let is_kept = |key: &&String| !varied.iter().any(|name| is_named(key, name));
-    let cases: Vec<Option<Case>> = match &test.rule {
+    let mut cases: Vec<Option<Case>> = match &test.rule {
         &Rule::Bound(bound) => {
             let case = |value: f64| Case {
                 passes: if test.lower { value <= bound } else { value >= bound },
                 is_tie: false,
                 turns: false,
                 is_bare: false,
+                p_value: None,
+                is_paired: false,
                 values: [value, bound],
             };
             own.into_iter().map(|facts| Some(case(value(facts)))).collect()
@@ -142,7 +161,7 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
                     .copied()
                     .filter(is_alike)
                     .min_by(|a, b| strength(a).total_cmp(&strength(b)))?;
-                Some(compare(test, facts, best))
+                Some(compare(facts, best))
             };
             // A row that is itself one of the rivals need not have any.
             own.iter()
@@ -163,7 +182,7 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
                         .total_cmp(&number(b, name).unwrap_or_default())
                 });
                 let [first, .., last] = curve[..] else { return None };
-                let (case, change) = (compare(test, last, first), value(last) - value(first));
+                let (case, change) = (compare(last, first), value(last) - value(first));
                 let is_steady = curve.windows(2).all(|step| {
                     (value(step[1]) - value(step[0])) * change >= -0.1 * change * change
                 });
@@ -172,6 +191,11 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
             curves.into_iter().map(case).collect()
         }
     };
+    correct(cases.iter_mut().filter_map(|case| case.as_mut()?.p_value.as_mut()));
+    for case in cases.iter_mut().flatten() {
+        case.is_tie |= case.p_value.is_some_and(|chance| chance >= LEVEL);
+        case.passes &= !case.is_tie;
+    }
     let failed =
         group_by(lost.iter().filter(|row| row.status.is_failure()), |row| row.trial.clone()).len();
     let refusal = lost.iter().find(|row| {
@@ -186,17 +210,18 @@ fn try_out(test: &Test, pooled: &Pooled, manifest: &Manifest) -> Tried {
     }
 }
 
-/// A difference within the intervals is a tie, and does not pass.
-fn compare(test: &Test, own: &Facts, other: &Facts) -> Case {
-    let values = [own, other].map(|facts| tested(facts, test).unwrap_or_default());
-    let spans = interval(own, &test.of).zip(interval(other, &test.of));
-    let is_tie = values[0] == values[1] || spans.is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1);
+/// Before the test's p-values are corrected, and tell which differences are ties.
+fn compare(test: &Test, both: [&Facts; 2], chance: Option<(f64, bool)>) -> Case {
+    let values = both.map(|facts| tested(facts, test).unwrap_or_default());
+    let is_tie = values[0] == values[1];
     let [low, high] = if test.lower { values } else { [values[1], values[0]] };
     Case {
         passes: !is_tie && low * test.by <= high,
         is_tie,
         turns: false,
-        is_bare: spans.is_none() && is_time(&test.of),
+        is_bare: chance.is_none() && is_time(&test.of),
+        p_value: chance.map(|it| it.0),
+        is_paired: chance.is_some_and(|it| it.1),
         values,
     }
 }
@@ -219,7 +244,14 @@ fn describe(filter: &Filter) -> String {
 
 fn evidence(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> String {
     let unit = if matches!(test.rule, Rule::Trend(_)) { "curve" } else { "row" };
+    let greatest = cases.iter().filter_map(|case| case.p_value).reduce(f64::max).map(|chance| {
+        let kind =
+            if cases.iter().any(|case| case.is_paired) { "A paired test" } else { "The test" };
+        let worst = if cases.len() > 1 { " at worst, corrected for the cases" } else { "" };
+        format!(" {kind} gives {}{worst}.", units::p_value(chance))
+    });
     let caveats = [
+        greatest,
         (*failed > 0)
             .then(|| format!(" Not judged: {} that failed.", units::counted(*failed, "trial"))),
         (*alone > 0).then(|| {

@@ -1,6 +1,7 @@
 //! The sentences that a report opens with.
 
 use super::budget::{BUDGETS, keeps_within};
+use super::verdict::as_fast_as;
 use super::{Block, Scene, Trial, Verdict, group_by};
 use crate::units;
 
@@ -9,18 +10,10 @@ pub(crate) fn overall(scenes: &[Scene]) -> Vec<String> {
     let blocks: Vec<&Block> = scenes.iter().flat_map(|scene| &scene.blocks).collect();
     let mut sentences = Vec::new();
     if blocks.len() > 1 {
-        let outcome = |block: &&'_ Block| {
-            let (winner, rival) = leaders(block, 0.0)?;
-            Some(if rival.is_some_and(|rival| rival.ties_with(winner)) {
-                String::new()
-            } else {
-                winner.variant.backend.to_owned()
-            })
-        };
-        let mut wins = group_by(blocks.iter().filter_map(outcome), Clone::clone);
+        let mut wins = group_by(blocks.iter().filter_map(|block| sole_winner(block)), Clone::clone);
         wins.sort_by_key(|own| (own[0].is_empty(), std::cmp::Reverse(own.len())));
-        let tally = |own: &Vec<String>| {
-            format!("{} in {}", if own[0].is_empty() { "a tie" } else { &own[0] }, own.len())
+        let tally = |own: &Vec<&str>| {
+            format!("{} in {}", if own[0].is_empty() { "a tie" } else { own[0] }, own.len())
         };
         let (cases, tallies) = (blocks.len(), wins.iter().map(tally).collect::<Vec<_>>());
         let rest = match cases - wins.iter().map(Vec::len).sum::<usize>() {
@@ -58,20 +51,25 @@ pub(crate) fn overall(scenes: &[Scene]) -> Vec<String> {
     sentences
 }
 
+/// The backend that is fastest without error. It is empty for a tie.
+pub(super) fn sole_winner<'a>(block: &'a Block<'a>) -> Option<&'a str> {
+    let (winner, rival) = leaders(block, 0.0)?;
+    let lead = rival.and_then(|rival| block.leads(winner)(rival));
+    Some(if lead.is_some_and(|it| it.is_tie() || it.ratio.value < 1.0) {
+        ""
+    } else {
+        winner.variant.backend
+    })
+}
+
 /// Who is fastest at each error budget, and by what factor.
 pub(crate) fn of_block<'a>(block: &'a Block<'a>) -> String {
     let outcome = |budget: f64| {
         let (winner, rival) = leaders(block, budget)?;
-        let lead = match rival.and_then(|rival| Some((rival, rival.time_over(winner)?))) {
-            None => "and no other backend qualifies".into(),
-            Some((rival, _)) if rival.ties_with(winner) => {
-                format!("in a tie with {}", rival.label())
-            }
-            Some((rival, ratio)) => {
-                format!("{} as fast as {}", units::factor(ratio), rival.label())
-            }
-        };
-        let time = units::or_missing(winner.time_us(), units::microseconds);
+        let lead = rival.map_or("and no other backend qualifies".into(), |rival| {
+            as_fast_as(rival.label(), block.leads(winner)(rival))
+        });
+        let time = winner.time_text();
         Some((winner.label(), format!("at {time}"), lead))
     };
     let outcomes: Vec<_> = BUDGETS
@@ -104,6 +102,8 @@ pub(crate) fn of_block<'a>(block: &'a Block<'a>) -> String {
     let mut sentences =
         Vec::from_iter((outcomes[0].0 > 0.0).then(|| "No trial is without error.".to_owned()));
     sentences.extend(outcomes.chunk_by(|a, b| a.2 == b.2).map(sentence));
+    let named = leaders(block, 0.0).into_iter().flat_map(|(winner, rival)| [Some(winner), rival]);
+    sentences.extend(named.flatten().filter_map(Trial::bound_on_errors).map(|it| it + "."));
     if block.ranked().iter().any(|trial| !trial.is_right()) {
         sentences.push(format!("Error is {}.", block.measure.definition(block.about)));
     }

@@ -36,7 +36,31 @@ pub(crate) fn refusals(block: &Block) -> Vec<String> {
 
 /// How its errors and its times are to be read.
 pub(crate) fn remarks(block: &Block) -> Vec<String> {
-    containment(block).into_iter().chain(floors(block)).collect()
+    containment(block).into_iter().chain(floors(block)).chain(lengths(block)).collect()
+}
+
+/// Gives the scene's gaps, and the length that fractions are of, in its own unit.
+fn lengths(block: &Block) -> Option<String> {
+    let trial = block.trials.iter().find(|it| !it.gaps.is_empty()).unwrap_or(&block.trials[0]);
+    let diagonal = units::real_length(1.0, trial.row)?;
+    let gap = |row: &&nearmiss_results::BandRow| {
+        Some(format!(
+            "{} ({})",
+            units::real_length(row.level, trial.row)?,
+            units::number(row.level)
+        ))
+    };
+    let gaps = match &trial.gaps[..] {
+        [least, .., most] if trial.gaps.len() > 12 => {
+            format!(" Its gaps run from {} to {}.", gap(least)?, gap(most)?)
+        }
+        [] => String::new(),
+        all => format!(
+            " Its gaps are {}.",
+            super::findings::listed(&Vec::from_iter(all.iter().filter_map(gap)))
+        ),
+    };
+    Some(format!("The diagonal of which gaps and errors are fractions is {diagonal}.{gaps}"))
 }
 
 /// Says how much of a plug-in's time no code in its language could save.

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use nearmiss_results::{
-    BandRow, FrameRow, Manifest, Pooling, Results, Score, Status, TrialRow, Unit,
+    BandRow, FrameRow, Manifest, Pooling, Results, Score, Status, Times, TrialRow, Unit,
+    without_seed,
 };
 
 use super::group_by;
@@ -15,6 +16,7 @@ pub(crate) struct Pooled {
     /// By gap, or for a moving scene by speed.
     pub(super) gaps: Vec<BandRow>,
     pub(super) frames: Vec<FrameRow>,
+    pub(crate) times: Times,
 }
 
 /// What a pooled row was made from.
@@ -38,6 +40,14 @@ impl Seeds {
 }
 
 impl Pooled {
+    /// The rows that the pooled row with this id was made from.
+    pub(super) fn seeds_of(&self, trial: &str) -> Vec<&TrialRow> {
+        let found = self.trials.iter().find(|(row, _)| row.trial == trial);
+        found.map_or(Vec::new(), |(row, seeds)| {
+            seeds.as_ref().map_or(vec![row], |it| it.finished.iter().collect())
+        })
+    }
+
     pub(crate) fn new(results: &Results) -> Self {
         let groups = group_by(results.trials.iter().enumerate(), |&(index, row)| {
             let label = without_seed(&row.label);
@@ -75,15 +85,12 @@ impl Pooled {
         });
         Self {
             manifest: results.manifest.clone(),
+            times: Times::new(&results.repeats),
             trials,
             gaps: gaps.iter().map(|rows| pool_gaps(rows)).collect(),
             frames: frames.iter().map(|rows| pool_frames(rows)).collect(),
         }
     }
-}
-
-fn without_seed(label: &str) -> String {
-    label.split(' ').filter(|word| !word.starts_with("seed=")).collect::<Vec<_>>().join(" ")
 }
 
 fn mean(values: &[f64]) -> f64 {
@@ -113,7 +120,7 @@ fn pool(rows: &[TrialRow], scores: &[Score]) -> TrialRow {
             pooled.$column = (!values.is_empty()).then(|| $how(&values));
         )+};
     }
-    combine!(mean: build_ms, mean_us, median_us, p99_us, update_us, query_us, volume_tests, triangle_tests);
+    combine!(mean: build_ms, mean_us, median_us, p99_us, max_us, update_us, query_us, volume_tests, triangle_tests);
     combine!(mean: support_calls, iterations, scaled_error, error_rate, miss_rate, false_hit_rate);
     combine!(mean_count: memory_bytes, wrong_samples, false_negatives, false_positives);
     combine!(least: mean_us_low, error_rate_low, miss_rate_low, false_hit_rate_low);

@@ -1,6 +1,7 @@
 //! One trial, with its measurements checked: what is not a finite, non-negative number is absent.
 
-use nearmiss_results::{BandRow, FrameRow, QueryDescription, Status, TrialRow};
+use nearmiss_results::significance::Ratio;
+use nearmiss_results::{BandRow, FrameRow, QueryDescription, Status, Times, TrialRow};
 
 use super::{ErrorMeasure, Sampling, Seeds};
 use crate::units;
@@ -28,6 +29,7 @@ pub(crate) struct Trial<'a> {
     pub seeds: Option<&'a Seeds>,
     pub gaps: Vec<&'a BandRow>,
     pub frames: Vec<&'a FrameRow>,
+    pub times: &'a Times,
 }
 
 pub(crate) fn interval(low: Option<f64>, high: Option<f64>) -> Option<(f64, f64)> {
@@ -51,6 +53,25 @@ impl<'a> Trial<'a> {
     /// A single pass has no spread, and an interval of no width would claim certainty.
     pub(crate) fn time_interval_us(&self) -> Option<(f64, f64)> {
         interval(self.row.mean_us_low, self.row.mean_us_high).filter(|_| self.row.repeats != 1)
+    }
+
+    /// Its time, and the interval of that.
+    pub(crate) fn time_texts(&self) -> Option<(String, Option<String>)> {
+        Some(units::microseconds_within(self.time_us()?, self.time_interval_us()))
+    }
+
+    pub(crate) fn time_text(&self) -> String {
+        self.like_its_time(self.time_us()).unwrap_or(units::MISSING.into())
+    }
+
+    /// Another of its times, which is known no better.
+    pub(crate) fn like_its_time(&self, other_us: Option<f64>) -> Option<String> {
+        let other = self.measured(other_us)?;
+        let scaled =
+            |((low, high), own): ((f64, f64), f64)| (low / own * other, high / own * other);
+        let interval =
+            self.time_interval_us().zip(self.time_us().filter(|&it| it > 0.0)).map(scaled);
+        Some(units::microseconds_within(other, interval).0)
     }
 
     /// With the build spread over the scene's samples.
@@ -161,15 +182,31 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Whether the intervals of the two times overlap.
-    pub(crate) fn ties_with(&self, other: &Self) -> bool {
-        let span =
-            |trial: &Self| trial.time_interval_us().or(trial.time_us().map(|time| (time, time)));
-        span(self).zip(span(other)).is_some_and(|(a, b)| a.0 <= b.1 && b.0 <= a.1)
+    /// How many times as long this takes as `other`, if that is a number.
+    pub(crate) fn time_over(&self, other: &Trial) -> Option<Ratio> {
+        self.time_us().and(other.time_us())?;
+        self.times.ratio([&self.rows(), &other.rows()])
     }
 
-    /// How many times as long this takes as `other`, if that is a number.
-    pub(crate) fn time_over(&self, other: &Self) -> Option<f64> {
-        Some(self.time_us()? / other.time_us()?).filter(|ratio| ratio.is_finite())
+    /// Those of its seeds.
+    fn rows(&self) -> Vec<&'a TrialRow> {
+        self.seeds.map_or(vec![self.row], |seeds| seeds.finished.iter().collect())
+    }
+
+    /// For a trial without error that promises none of the kind: what its samples do show.
+    pub(crate) fn bound_on_errors(&self) -> Option<String> {
+        let (guarantee, row) = (&*self.row.guarantee, self.row);
+        (self.is_right() && !["exact", ""].contains(&guarantee)).then_some(())?;
+        Some(format!(
+            "{} is {}: no error in {} puts its error rate under {}",
+            self.label(),
+            if guarantee == "approximate" {
+                "approximate".into()
+            } else {
+                format!("only {guarantee}")
+            },
+            units::counted(row.samples, self.sampling.sample()),
+            units::percent(row.error_rate_high?)
+        ))
     }
 }

@@ -1,6 +1,8 @@
 //! Who won a block. Speed counts only among trials without a wrong answer; the rest are named
 //! apart.
 
+use nearmiss_results::significance::Lead;
+
 use super::{Block, Sampling, Trial};
 use crate::units;
 
@@ -10,35 +12,41 @@ const NAMED_TIES: usize = 3;
 pub(crate) struct Verdict<'a> {
     /// The fastest trial without a wrong answer.
     pub winner: Option<&'a Trial<'a>>,
-    /// The other right trials whose interval overlaps the winner's.
+    /// The other right trials whose time cannot be told from the winner's.
     tied: Vec<&'a Trial<'a>>,
     /// The fastest right trial that is clearly slower.
-    runner_up: Option<&'a Trial<'a>>,
+    runner_up: Option<(&'a Trial<'a>, Option<Lead>)>,
     /// The trials that are faster than the winner, and so not right. Fastest first.
     hasty: Vec<&'a Trial<'a>>,
+    /// The first of those against the winner.
+    haste: Option<Lead>,
 }
 
 impl<'a> Verdict<'a> {
     pub(crate) fn new(block: &'a Block<'a>) -> Self {
         let ranked = block.ranked();
-        let hasty = ranked.iter().copied().take_while(|trial| !trial.is_right()).collect();
+        let hasty: Vec<_> = ranked.iter().copied().take_while(|trial| !trial.is_right()).collect();
         let mut right = ranked.into_iter().filter(|trial| trial.is_right());
         let winner = right.next();
-        let (tied, slower): (Vec<_>, Vec<_>) =
-            right.partition(|trial| winner.is_some_and(|w| w.ties_with(trial)));
-        Self { winner, tied, runner_up: slower.first().copied(), hasty }
+        let leads = winner.map(|winner| block.leads(winner));
+        let lead = |trial: &Trial| leads.as_ref()?(trial);
+        let (tied, slower): (Vec<_>, Vec<_>) = right
+            .partition(|trial| lead(trial).is_some_and(|it| it.is_tie() || it.ratio.value < 1.0));
+        let (runner_up, haste) =
+            (slower.first().map(|&it| (it, lead(it))), hasty.first().and_then(|it| lead(it)));
+        Self { winner, tied, runner_up, hasty, haste }
     }
 
     /// The winner's lead: `tie with obb; 2.10× as fast as aabb`.
     pub(crate) fn margin(&self) -> String {
-        let Some(winner) = self.winner else {
+        if self.winner.is_none() {
             return if self.hasty.is_empty() {
                 "no trial has a time"
             } else {
                 "no trial is without error"
             }
             .into();
-        };
+        }
         let mut parts = Vec::new();
         if !self.tied.is_empty() {
             let names: Vec<_> =
@@ -47,17 +55,7 @@ impl<'a> Verdict<'a> {
             let rest = if rest > 0 { format!(" and {rest} more") } else { String::new() };
             parts.push(format!("tie with {}{rest}", names.join(", ")));
         }
-        if let Some(next) = self.runner_up {
-            let lead = next
-                .time_over(winner)
-                .map_or("faster than".into(), |r| units::factor(r) + " as fast as");
-            let tested = winner.time_interval_us().and(next.time_interval_us()).is_some();
-            parts.push(format!(
-                "{lead} {}{}",
-                next.label(),
-                if tested { "" } else { " (no interval)" }
-            ));
-        }
+        parts.extend(self.runner_up.map(|(next, lead)| as_fast_as(next.label(), lead)));
         if parts.is_empty() { "the only trial without error".into() } else { parts.join("; ") }
     }
 
@@ -65,13 +63,10 @@ impl<'a> Verdict<'a> {
     pub(crate) fn caveat(&self) -> Option<String> {
         let fastest = self.hasty.first()?;
         let time = time(fastest);
-        let lead = match self.winner {
-            Some(winner) if winner.ties_with(fastest) => ", a tie".into(),
-            winner => {
-                let ratio = winner.and_then(|winner| winner.time_over(fastest));
-                ratio.map_or(String::new(), |ratio| format!(", {} as fast", units::factor(ratio)))
-            }
-        };
+        let lead = self.haste.map_or(String::new(), |lead| match lead.is_tie() {
+            true => ", a tie".into(),
+            false => format!(", {} as fast", units::factor_within(&lead.ratio.inverse()).0),
+        });
         let rest = match self.hasty.len() - 1 {
             0 => String::new(),
             others => format!("; and {}", units::counted(others, "more such trial")),
@@ -99,12 +94,23 @@ impl<'a> Verdict<'a> {
     }
 }
 
+/// `2.1× as fast as aabb (95% interval 2.0–2.2, p < 0.001)`.
+pub(crate) fn as_fast_as(rival: &str, lead: Option<Lead>) -> String {
+    let Some(lead) = lead else { return format!("faster than {rival}") };
+    let (factor, sureness) = (units::factor_within(&lead.ratio).0, units::sureness(&lead));
+    match lead.is_tie() || lead.ratio.value < 1.0 {
+        true => format!("in a tie with {rival}, which takes {factor} as long ({sureness})"),
+        false => format!("{factor} as fast as {rival} ({sureness})"),
+    }
+}
+
 fn time(trial: &Trial) -> String {
-    let time = units::or_missing(trial.time_us(), units::microseconds);
+    let time = trial.time_text();
     if trial.sampling == Sampling::Frames { time + " per frame" } else { time }
 }
 
 fn parts(trial: &Trial) -> Option<String> {
-    let [update, query] = [trial.update_us()?, trial.query_us()?].map(units::microseconds);
+    let [update, query] =
+        [trial.like_its_time(trial.update_us())?, trial.like_its_time(trial.query_us())?];
     Some(format!(": update {update}, query {query}"))
 }

@@ -107,6 +107,8 @@ pub(crate) struct Plot {
     pub staggered: bool,
     /// For curves: whether each axis is linear.
     pub linear: [bool; 2],
+    /// Whether each curve keeps its height up to its next point.
+    pub has_steps: bool,
 }
 
 /// Points that are joined in order. Series of the same name and style share an entry in the legend.
@@ -164,6 +166,7 @@ impl Plot {
             y_reach: Vec::new(),
             staggered: false,
             linear: [false; 2],
+            has_steps: false,
         }
     }
 

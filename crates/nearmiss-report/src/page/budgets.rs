@@ -29,7 +29,7 @@ impl<'a> Budgets<'a> {
         let pick = |(trial, time): (&Trial<'a>, f64)| Pick {
             swatch: svg::swatch(palette.backend(trial.variant.backend)),
             label: trial.label(),
-            time: units::microseconds(time),
+            time: trial.like_its_time(Some(time)).unwrap_or_default(),
             error: units::or_missing(trial.worst_error(), units::percent),
         };
         let seeded = block.trials.iter().any(|trial| trial.seeds.is_some());

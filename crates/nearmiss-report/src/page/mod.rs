@@ -4,6 +4,7 @@ mod budgets;
 mod cell;
 mod films;
 mod names;
+pub(crate) mod overall;
 mod requests;
 mod scores;
 mod sections;
@@ -46,6 +47,10 @@ struct Page<'a> {
     /// The run's, as a shell takes it.
     folder: String,
     findings: Vec<String>,
+    lines: Vec<sections::Line>,
+    requirements: String,
+    decisions: Vec<analysis::decision::Decided>,
+    overall: Vec<overall::Overall>,
     claims: Vec<Judged>,
     own_figures: (Vec<Drawing>, Vec<String>),
     extent: String,
@@ -79,6 +84,7 @@ struct Kinds {
     motions: bool,
     films: bool,
     given_truth: bool,
+    counted_memory: bool,
 }
 
 impl Kinds {
@@ -93,6 +99,7 @@ impl Kinds {
             lengths: any(|block| block.has_sizes()),
             films: !results.films.is_empty(),
             motions: any(|block| block.has_speeds()),
+            counted_memory: results.trials.iter().any(|row| row.memory_counted == Some(true)),
             given_truth: any(|block| block.has_given_truth()),
             seeds: any(|block| block.trials.iter().any(|trial| trial.seeds.is_some())),
         }
@@ -114,7 +121,8 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
     let scenes = analysis::scenes(&pooled);
     let palette = Palette::new(manifest, &scenes);
     let mut author = Author::new(results, &palette);
-    let (claims, own_figures) = (author.claims(&pooled), author.own_figures(&pooled));
+    let (claims, own_figures) = (author.claims(&pooled, folder), author.own_figures(&pooled));
+    let overall = author.overall();
     let chapters = author.chapters(&scenes);
     let used = manifest
         .backends
@@ -124,6 +132,10 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
         manifest,
         folder: shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default().into_owned(),
         findings: analysis::findings::overall(&scenes),
+        lines: author.lines,
+        requirements: analysis::decision::requirements(&manifest.requirements),
+        decisions: analysis::decision::decisions(results),
+        overall,
         claims,
         own_figures,
         extent: format!(
@@ -175,16 +187,19 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
 }
 
 /// A run's claims alone.
-pub(crate) fn judge(results: &Results) -> Vec<Judged> {
+pub(crate) fn judge(results: &Results, folder: &Path) -> Vec<Judged> {
     let pooled = Pooled::new(results);
     let palette = Palette::new(&results.manifest, &analysis::scenes(&pooled));
-    Author::new(results, &palette).claims(&pooled)
+    Author::new(results, &palette).claims(&pooled, folder)
 }
 
 /// The page of some runs' claims, in HTML and in Markdown, each under its file's name.
-pub(crate) fn claims_pages(claims: &[Judged], runs: &[Results]) -> [(&'static str, String); 2] {
+pub(crate) fn claims_pages(
+    claims: &[Judged],
+    runs: &[(&Results, &Path)],
+) -> [(&'static str, String); 2] {
     let processors: std::collections::BTreeSet<String> =
-        runs.iter().map(|run| run.manifest.machine.processor.clone()).collect();
+        runs.iter().map(|(run, _)| run.manifest.machine.processor.clone()).collect();
     let page = context! { claims => minijinja::Value::from(Serde(claims)), processors => Vec::from_iter(processors) };
     [("index.html", render("claims.html", page.clone())), ("README.md", render("claims.md", page))]
 }

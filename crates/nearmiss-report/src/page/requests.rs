@@ -1,5 +1,7 @@
 //! The part of the page that the experiment itself asks for.
 
+use std::path::Path;
+
 use serde::Serialize;
 
 use super::sections::{Author, Drawing};
@@ -36,10 +38,10 @@ impl Author<'_> {
         (drawings, empty)
     }
 
-    pub(super) fn claims(&mut self, pooled: &Pooled) -> Vec<Judged> {
+    pub(super) fn claims(&mut self, pooled: &Pooled, folder: &Path) -> Vec<Judged> {
         let manifest = &self.results.manifest;
         let judged = |claim: &Claim| {
-            let judgement = analysis::judge(claim, pooled, manifest);
+            let judgement = analysis::judge(claim, pooled, manifest, folder);
             let figures = claim
                 .figure
                 .clone()

@@ -18,6 +18,8 @@ use crate::{plots, svg, units};
 const MOST_BLOCKS: usize = 80;
 const MOST_ROWS: usize = 1500;
 const MOST_STUDIES: usize = 20;
+/// Of each data set.
+const MOST_OF_A_DATA_SET: usize = 10;
 /// The most lines that a list on the page may have.
 pub(super) const MOST_LINES: usize = 500;
 
@@ -80,6 +82,16 @@ struct BlockSection<'a> {
     baselines: Vec<&'a str>,
 }
 
+/// A line of the findings.
+#[derive(Serialize)]
+pub(super) struct Line {
+    pub anchor: String,
+    pub title: String,
+    pub text: String,
+    /// Whether the paper has a table under that anchor.
+    pub has_table: bool,
+}
+
 /// A block that has a line in the overview, and no section.
 #[derive(Serialize)]
 pub(super) struct Mention<'a> {
@@ -94,8 +106,7 @@ struct Finding<'a> {
     margin: String,
     caveat: Option<String>,
     sentence: String,
-    /// Who is fastest at each error budget.
-    by_budget: String,
+
     refusals: Vec<String>,
     remarks: Vec<String>,
     culprits: Vec<[String; 3]>,
@@ -137,7 +148,8 @@ pub(super) struct Trouble<'a> {
 pub(super) struct Author<'a> {
     pub results: &'a Results,
     pub palette: &'a Palette<'a>,
-    anchors: Names,
+    pub anchors: Names,
+    pub lines: Vec<Line>,
     files: Names,
     /// The anchor of each scene that has been set out.
     places: HashMap<&'a str, String>,
@@ -159,6 +171,7 @@ impl<'a> Author<'a> {
             results,
             palette,
             anchors,
+            lines: Vec::new(),
             files,
             places,
             filled,
@@ -177,8 +190,22 @@ impl<'a> Author<'a> {
         let mut chapters: Vec<_> = studies.iter().map(|study| self.study(study)).collect();
         let studied: HashSet<&str> =
             studies.iter().flat_map(|study| &study.scenes).map(|scene| scene.name).collect();
-        for scene in scenes.iter().filter(|scene| !studied.contains(scene.name)) {
+        let (in_data_sets, alone): (Vec<_>, Vec<_>) = scenes
+            .iter()
+            .filter(|scene| !studied.contains(scene.name))
+            .partition(|scene| self.is_in_data_set(scene));
+        let data_sets = analysis::group_by(in_data_sets, |scene| scene.group);
+        chapters.extend(data_sets.iter().map(|scenes| self.data_set(scenes)));
+        for scene in alone {
             let Some(section) = self.scene(scene) else { continue };
+            self.lines.extend(scene.blocks.iter().zip(&section.blocks).map(|(block, section)| {
+                Line {
+                    anchor: section.anchor.clone(),
+                    title: format!("{}, {}", scene.name, block.query),
+                    text: analysis::findings::of_block(block),
+                    has_table: true,
+                }
+            }));
             let anchor = self.anchors.claim(&["scene", scene.name]);
             chapters.push(Chapter {
                 anchor,
@@ -188,6 +215,50 @@ impl<'a> Author<'a> {
             });
         }
         chapters
+    }
+
+    /// A data set of one file is a scene like any other.
+    fn is_in_data_set(&self, scene: &Scene) -> bool {
+        self.results.manifest.scenes.len() > 1
+            && self.results.manifest.data_sets.iter().any(|it| it == scene.group)
+    }
+
+    /// A few of its scenes are set out, those with failures first.
+    fn data_set(&mut self, all: &[&'a Scene<'a>]) -> Chapter<'a> {
+        let is_troubled = |scene: &Scene| {
+            let mut trials = scene.blocks.iter().flat_map(|block| &block.trials);
+            trials.any(|it| it.row.guarantee_broken || it.row.status.is_failure())
+        };
+        let (mut ranked, mut scenes) = (all.to_vec(), Vec::new());
+        ranked.sort_by_key(|scene| !is_troubled(scene));
+        for (rank, scene) in ranked.into_iter().enumerate() {
+            if rank < MOST_OF_A_DATA_SET {
+                scenes.extend(self.scene(scene))
+            } else {
+                self.leave_out(scene)
+            }
+        }
+        let (figures, folded, folded_topic, elsewhere) = Default::default();
+        let varied = if all.len() > MOST_OF_A_DATA_SET { "of a few scenes" } else { "scene" };
+        Chapter {
+            anchor: self.anchors.claim(&["data-set", all[0].group]),
+            name: all[0].group.into(),
+            scaling: Some(Scaling {
+                topic: "Data set",
+                varied,
+                figures,
+                folded,
+                folded_topic,
+                elsewhere,
+            }),
+            scenes,
+        }
+    }
+
+    fn leave_out(&mut self, scene: &'a Scene<'a>) {
+        if self.left_out.insert(scene.name) {
+            scene.blocks.iter().for_each(|block| self.mention(block));
+        }
     }
 
     fn study(&mut self, study: &Study<'a>) -> Chapter<'a> {
@@ -209,8 +280,15 @@ impl<'a> Author<'a> {
                 None => scenes.extend(self.scene(scene)),
             }
         }
+        let anchor = self.anchors.claim(&[topic, &study.name]);
+        self.lines.extend(study.by_query().iter().map(|blocks| Line {
+            anchor: anchor.clone(),
+            title: format!("{}, {}", study.name, blocks[0].1.query),
+            text: analysis::growth(study.axis, blocks),
+            has_table: false,
+        }));
         Chapter {
-            anchor: self.anchors.claim(&[topic, &study.name]),
+            anchor,
             name: study.name.clone(),
             scaling: Some(Scaling { topic, varied, figures, folded, folded_topic, elsewhere }),
             scenes,
@@ -220,9 +298,7 @@ impl<'a> Author<'a> {
     /// `None` once the page is full.
     fn scene(&mut self, scene: &'a Scene<'a>) -> Option<SceneSection<'a>> {
         if self.filled[0] >= MOST_BLOCKS || self.filled[1] >= MOST_ROWS {
-            if self.left_out.insert(scene.name) {
-                scene.blocks.iter().for_each(|block| self.mention(block));
-            }
+            self.leave_out(scene);
             return None;
         }
         let record = self.results.manifest.scenes.iter().find(|record| record.name == scene.name);
@@ -322,16 +398,16 @@ impl<'a> Author<'a> {
         let winner = |trial: &Trial<'a>| Winner {
             swatch: svg::swatch(self.palette.backend(trial.variant.backend)),
             label: trial.label(),
-            time: units::or_missing(trial.time_us(), units::microseconds),
+            time: trial.time_text(),
             parts: [trial.update_us(), trial.query_us()]
-                .map(|time| units::or_missing(time, units::microseconds)),
+                .map(|time| trial.like_its_time(time).unwrap_or(units::MISSING.into())),
         };
         Finding {
             winner: verdict.winner.map(winner),
             margin: verdict.margin(),
             caveat: verdict.caveat(),
             sentence: verdict.sentence(),
-            by_budget: analysis::findings::of_block(block),
+
             refusals: analysis::refusals(block),
             remarks: analysis::remarks(block),
             culprits: analysis::culprits(block),

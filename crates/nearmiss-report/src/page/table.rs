@@ -70,7 +70,7 @@ impl Replay {
 }
 
 /// All that a table may have. It leaves out those in which no trial has a value.
-fn columns<'a>(block: &Block) -> [Column<'a>; 21] {
+fn columns<'a>(block: &Block) -> [Column<'a>; 22] {
     let of_unit = &format!("of {}", block.about.error_unit);
     let [per_step, peak, samples, steps] = match block.sampling {
         Sampling::Poses => ["per query", "", "samples", "queries"],
@@ -78,13 +78,14 @@ fn columns<'a>(block: &Block) -> [Column<'a>; 21] {
     };
     [
         column("Time", per_step, time),
-        column("Update", per_step, |trial| plain(trial.update_us(), units::microseconds)),
-        column("Query", per_step, |trial| plain(trial.query_us(), units::microseconds)),
-        column("Median", "", |trial| {
-            plain(trial.measured(trial.row.median_us), units::microseconds)
+        column("Update", per_step, |trial| trial.like_its_time(trial.update_us()).map(Cell::of)),
+        column("Query", per_step, |trial| trial.like_its_time(trial.query_us()).map(Cell::of)),
+        column("Median", "", |trial| trial.like_its_time(trial.row.median_us).map(Cell::of)),
+        column("p99", "", |trial| trial.like_its_time(trial.row.p99_us).map(Cell::of)),
+        column("Worst", "", |trial| trial.like_its_time(trial.row.max_us).map(Cell::of)),
+        column("Build", "", |trial| {
+            trial.like_its_time(trial.build_ms().map(|ms| ms * 1e3)).map(Cell::of)
         }),
-        column("p99", "", |trial| plain(trial.measured(trial.row.p99_us), units::microseconds)),
-        column("Build", "", |trial| plain(trial.build_ms(), units::milliseconds)),
         column("Memory", peak, |trial| plain(trial.memory_bytes(), units::bytes)),
         column("Bytes", "per triangle", |trial| {
             bytes_for_each(trial, trial.row.triangles_a as f64 + trial.row.triangles_b as f64)
@@ -112,9 +113,11 @@ fn columns<'a>(block: &Block) -> [Column<'a>; 21] {
                 interval(row.false_hit_rate_low, row.false_hit_rate_high),
             )
         }),
-        column("Mean error", of_unit, |trial| length_error(trial.row.score(&scores::MEAN_ERROR))),
-        column("p99 error", of_unit, |trial| length_error(trial.row.score(&scores::P99_ERROR))),
-        column("Max error", of_unit, |trial| length_error(trial.row.score(&scores::MAX_ERROR))),
+        column("Mean error", of_unit, |trial| {
+            length_of(trial, trial.row.score(&scores::MEAN_ERROR))
+        }),
+        column("p99 error", of_unit, |trial| length_of(trial, trial.row.score(&scores::P99_ERROR))),
+        column("Max error", of_unit, |trial| length_of(trial, trial.row.score(&scores::MAX_ERROR))),
         column("Volume", "tests", |trial| {
             plain(trial.measured(trial.row.volume_tests), units::count)
         }),
@@ -201,12 +204,15 @@ fn plain(value: Option<f64>, format: fn(f64) -> String) -> Option<Cell> {
 }
 
 fn time(trial: &Trial) -> Option<Cell> {
-    let time = trial.time_us()?;
-    let detail = trial
-        .time_interval_us()
-        .map(|ends| units::microsecond_interval(time, ends))
-        .unwrap_or_default();
-    Some(Cell { text: units::microseconds(time), detail, ..Cell::default() })
+    let (text, detail) = trial.time_texts()?;
+    Some(Cell { text, detail: detail.unwrap_or_default(), ..Cell::default() })
+}
+
+/// With the length beside the fraction, where the scene has a unit.
+fn length_of(trial: &Trial, error: Option<f64>) -> Option<Cell> {
+    let is_length = trial.about.error == ErrorKind::Size && trial.about.error_unit == "diagonal";
+    let detail = units::real_length(error?, trial.row).filter(|_| is_length && error != Some(0.0));
+    Some(Cell { detail: detail.unwrap_or_default(), ..length_error(error)? })
 }
 
 fn bytes_for_each(trial: &Trial, count: f64) -> Option<Cell> {

@@ -30,6 +30,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "page.html",
         "alerts.html",
         "block.html",
+        "decision.html",
+        "overall.html",
         "method.html",
         "appendix.html",
         "claims.html",
@@ -42,6 +44,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "methods.tex",
         "findings.tex",
         "table.tex",
+        "overall.tex",
         "references.bib",
     ];
     for (name, source) in all {
@@ -61,6 +64,10 @@ pub(super) fn tables(page: &Value) -> Vec<(String, String)> {
         value.get_attr(key).and_then(|list| list.try_iter()).into_iter().flatten()
     };
     let mut tables = Vec::new();
+    for part in each(page, "overall") {
+        let path = format!("tables/{}.tex", part.get_attr("anchor").unwrap_or_default());
+        tables.push((path, render("overall.tex", context! { part })));
+    }
     for scene in each(page, "chapters").flat_map(|chapter| each(&chapter, "scenes")) {
         for section in each(&scene, "blocks") {
             let path = format!("tables/{}.tex", section.get_attr("anchor").unwrap_or_default());

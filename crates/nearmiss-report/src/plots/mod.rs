@@ -8,6 +8,7 @@ mod gap;
 mod gap_error;
 mod geometry;
 mod layers;
+pub(crate) mod overall;
 mod parts;
 mod requested;
 mod resolution;

@@ -39,6 +39,9 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot) -> f64 {
     for (index, series) in plot.series.iter().enumerate().rev() {
         frame.rect.left = rect.left + step * (index as f64 - last / 2.0);
         canvas.in_series(&series.name, |canvas| {
+            if plot.has_steps {
+                return draw_steps(canvas, &frame, series);
+            }
             draw_line(canvas, &frame, series);
             series.points.iter().for_each(|point| draw_point(canvas, &frame, point, series.style));
         });
@@ -88,6 +91,26 @@ pub(super) fn draw_line(
     let positions: Vec<_> =
         points.iter().map(|point| frame.position([point.x.value, point.y.value])).collect();
     canvas.dashed_line(&positions, style.colour, 1.4, style.dashes);
+}
+
+/// Only a few of its corners get a marker, which would otherwise hide the line.
+fn draw_steps(
+    canvas: &mut Canvas,
+    frame: &Frame<impl Ruler, impl Ruler>,
+    Series { style, points, .. }: &Series,
+) {
+    let corners =
+        points.windows(2).flat_map(|step| [0, 1].map(|at| [step[at].x.value, step[0].y.value]));
+    canvas.dashed_line(
+        &Vec::from_iter(corners.map(|it| frame.position(it))),
+        style.colour,
+        1.4,
+        style.dashes,
+    );
+    points
+        .iter()
+        .step_by(points.len().div_ceil(7).max(1))
+        .for_each(|point| draw_point(canvas, frame, point, *style));
 }
 
 pub(super) fn draw_point(

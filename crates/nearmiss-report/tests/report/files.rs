@@ -2,7 +2,7 @@ use std::fs;
 
 use nearmiss_report::write_report;
 
-use crate::fixtures::{results, trial, written};
+use crate::fixtures::{between, results, trial, written};
 
 #[test]
 fn stale_figures_go_and_the_users_files_stay() {
@@ -69,5 +69,9 @@ fn the_same_results_give_the_same_bytes() {
     let run =
         results((0..20).map(|k| trial(&format!("{} k={k}", ["kdop", "new", "other"][k % 3]), 1.0)));
     let (first, second) = (written(&run), written(&run));
-    assert!(first.page == second.page && first.figures == second.figures);
+    let without_folder = |page: &str| page.replace(between(page, "nearmiss reproduce ", "<"), "");
+    assert!(
+        without_folder(&first.page) == without_folder(&second.page)
+            && first.figures == second.figures
+    );
 }

@@ -118,10 +118,10 @@ fn the_tables_and_the_verdict_give_update_and_query() {
             "{table}"
         );
     }
-    assert!(page.contains("aabb (40.0 µs per frame: update 10.0 µs, query 30.0 µs)"));
+    assert!(page.contains("aabb (40 µs per frame: update 10.0 µs, query 30.0 µs)"));
     let words = ranking(&run).split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(words.contains("time/frame update query factor memory"), "{words}");
-    assert!(words.contains("aabb 40.0 µs 10.0 µs 30.0 µs 1.00× 300 kB 0 0"), "{words}");
+    assert!(words.contains("aabb 40 µs 10.0 µs 30.0 µs 1× 300 kB 0 0"), "{words}");
 }
 
 #[test]

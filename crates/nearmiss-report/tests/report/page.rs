@@ -36,11 +36,13 @@ fn an_unsupported_trial_raises_no_alert() {
 }
 
 #[test]
-fn overlapping_intervals_are_a_tie() {
+fn times_that_cannot_be_told_apart_are_a_tie() {
     let overview = overview([trial("aabb", 30.0), trial("obb", 10.5), trial("rss", 10.0)]);
     assert!(
         overview.contains("<strong>rss</strong>")
-            && overview.contains("tie with obb; 3.00× as fast as aabb")
+            && overview.contains(
+                "tie with obb; 3.0× as fast as aabb (95% interval 2.7–3.3, p &lt; 0.001)"
+            )
     );
 }
 
@@ -75,7 +77,7 @@ fn the_table_keeps_misses_and_false_hits_apart_with_their_intervals() {
         (Some(0.0), Some(0.0), Some(0.07));
     let page = written(&results([row])).page;
     for cell in
-        [">10.0 µs<small>9.50–10.5<", ">5 (10.0%)<small>4.00–21.0%<", ">0<small>0–7.00%<", ">150<"]
+        [">10.0 µs<small>9.5–10.5<", ">5 (10.0%)<small>4.00–21.0%<", ">0<small>0–7.00%<", ">150<"]
     {
         assert!(between(&page, "<table class=\"trials\">", "</table>").contains(cell), "{cell}");
     }

@@ -15,8 +15,8 @@ fn rows_run_from_the_fastest_with_ties_and_factors() {
         trial("obb", 10.0),
     ]));
     let expected = [
-        "obb 10.0 µs 9.50–10.5 1.00× 2.00 ms 300 kB 0 0",
-        "rss 10.5 µs 9.97–11.0 tie 2.00 ms 300 kB 0 0",
+        "obb 10.0 µs 9.5–10.5 1× 2.00 ms 300 kB 0 0",
+        "rss 10.5 µs 9.9–11.1 tie 2.00 ms 300 kB 0 0",
         "aabb 2.00 ms 1.90–2.10 200× 2.00 ms 300 kB 3 0",
     ];
     assert_eq!(text.lines().skip(3).take(3).map(words).collect::<Vec<_>>(), expected);
@@ -26,7 +26,7 @@ fn rows_run_from_the_fastest_with_ties_and_factors() {
 fn scenes_are_never_ranked_against_each_other() {
     let mut other = trial("obb", 500.0);
     other.scene = "gears".into();
-    assert_eq!(ranking(&results([trial("obb", 1.0), other])).matches("1.00×").count(), 2);
+    assert_eq!(ranking(&results([trial("obb", 1.0), other])).matches(" 1×").count(), 2);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn a_lucky_seed_wins_neither_the_ranking_nor_a_budget() {
     );
     let rows = budgets(&run);
     assert!(
-        rows[0].starts_with("0, 0.1%, 1% obb") && rows[1].starts_with("5% rss 2.00 µs 2.00%"),
+        rows[0].starts_with("0, 0.1%, 1% obb") && rows[1].starts_with("5% rss 2.0 µs 2.00%"),
         "{rows:?}"
     );
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use nearmiss_core::problem::{ExportedFiles, QueryEntry};
-use nearmiss_core::yaml::json_value;
+
 use nearmiss_core::{Scene, Settings};
-use nearmiss_experiment::{Experiment, Trial, to_text};
+use nearmiss_experiment::{Experiment, Trial, backend_item, to_text};
 use nearmiss_results::StoreError;
 use serde_json::{Value, json};
 
@@ -51,15 +51,9 @@ impl Export {
         trial: &Trial,
         variants: &[Settings],
     ) -> Result<PathBuf, StoreError> {
-        let backend = |settings: &Settings| match settings.is_empty() {
-            true => json!(trial.backend),
-            false => {
-                json!({trial.backend: settings.iter().map(|(name, value)| (name, json_value(value))).collect::<Value>()})
-            }
-        };
         head["seed"] = trial.seed.into();
         head["scenes"] = self.scenes.into();
-        head["backends"] = variants.iter().map(backend).collect();
+        head["backends"] = variants.iter().map(|it| backend_item(trial.backend, it)).collect();
         if let Some((name, program)) = from
             .available
             .commands

@@ -4,7 +4,11 @@
 mod check;
 mod export;
 mod replay;
+mod sample_table;
 mod shrink;
+mod stored;
 
 pub use check::{CheckOptions, Checked, Finding, check};
 pub use replay::{Replayed, replay};
+pub use sample_table::{Selection, sample_table};
+pub use stored::reload;

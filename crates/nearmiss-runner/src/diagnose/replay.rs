@@ -4,19 +4,17 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use nearmiss_core::problem::{AnswerList, QueryEntry};
-use nearmiss_core::{Registry, Scene, suggest};
-use nearmiss_experiment::{Experiment, InputError, Origin, SceneSpec, Trial};
-use nearmiss_results::{Ink, Results, Status, TrialRow, View, answers_path, read_table, tell};
+use nearmiss_core::{Registry, Scene};
+use nearmiss_experiment::{Experiment, InputError, Trial};
+use nearmiss_results::{Ink, Results, SampleRow, Status, TrialRow, View, tell};
 use serde_json::{Value, json};
 
 use super::export::{Export, claim};
 use super::shrink::shrink;
+use super::stored::{FROM_THE_START, find, reload, remake};
 use crate::error::RunError;
-use crate::store::Cache;
-use crate::worker::{Failure, UntimedWorker};
 
-const FROM_THE_START: &str =
-    "Its paths are relative to the folder in which the run was started, so replay it from there.";
+use crate::worker::{Failure, UntimedWorker};
 
 /// A wrong answer, made small.
 #[non_exhaustive]
@@ -93,9 +91,9 @@ pub fn replay(
             Failure::of_plugin(trial.backend, obstacle).message
         )));
     }
-    let scene = remake(spec, &experiment, &results, run)?;
+    let made = remake(spec, &experiment, &results, run)?;
     let question = registry
-        .question(scene.kind(), query)
+        .question(made.scene.kind(), query)
         .ok_or_else(|| refuse(format!("this program has no query `{query}`")))?;
     claim(out)?;
     let mut subject = Subject {
@@ -109,7 +107,7 @@ pub fn replay(
     let start = Instant::now();
     let was_wrong = row.status.is_failure() || was_wrong(run, row, index);
     let (scene, outcome) = subject
-        .isolate(&scene, index, was_wrong)
+        .isolate(&made.scene, index, was_wrong)
         .map_err(|reason| refuse(format!("{title}: {reason}")))?;
     tell(format!("{title}: {}", outcome.words));
     let Some(&symptom) = outcome.symptoms.first() else {
@@ -126,6 +124,10 @@ pub fn replay(
             || nearmiss_experiment::code_hash().is_ok_and(|code| code != results.manifest.code);
         let remark = match (was_wrong, row.status.is_failure(), has_changed) {
             (false, ..) => return Ok(None),
+            (_, false, _) if made.true_scene.is_some() => {
+                "That is for the stand-in. The true part gives another answer, so the error is the \
+                 stand-in's; `nearmiss export` writes such poses."
+            }
             (_, _, true) => "The run had a fault here, but the backend has changed since.",
             (_, true, _) => "The trial failed, but not up to this sample; replay its last.",
             _ => {
@@ -162,16 +164,8 @@ fn load(
     start_plugins: bool,
     registry: &Registry,
 ) -> Result<Experiment, String> {
-    let explain = |error: InputError| {
-        format!(
-            "{}\n{FROM_THE_START}",
-            error.0.lines().next().unwrap_or_default().replace(", line 1", "")
-        )
-    };
-    let (name, mut stored) = ("its experiment", results.manifest.experiment.clone());
-    let preview =
-        Experiment::preview(Origin::Text { name, yaml: &stored.to_string() }, &[], registry)
-            .map_err(explain)?;
+    let mut stored = results.manifest.experiment.clone();
+    let preview = reload(&stored, false, registry)?;
     let Some((_, program)) = preview.available.commands.iter().find(|(name, _)| name == backend)
     else {
         return Ok(preview);
@@ -197,69 +191,13 @@ fn load(
     for key in ["exclude", "figures", "claims"] {
         stored[key] = Value::Null;
     }
-    Experiment::load(Origin::Text { name, yaml: &stored.to_string() }, &[], registry)
-        .map_err(explain)
-}
-
-/// The trial with this id, or with the only id that starts so.
-fn find<'a>(rows: &'a [TrialRow], id: &str) -> Result<&'a TrialRow, String> {
-    match rows.iter().filter(|row| row.trial.starts_with(id)).collect::<Vec<_>>()[..] {
-        [only] => Ok(only),
-        [] if rows.len() <= 12 => Err(format!(
-            "there is no trial `{id}`; {}",
-            suggest(id, rows.iter().map(|row| row.trial.as_str()))
-        )),
-        [] => {
-            Err(format!("there is no trial `{id}`; take one from the first column of summary.csv"))
-        }
-        ref several => Err(format!(
-            "{} trials start with `{id}`; give more of it, as in {}",
-            several.len(),
-            several[0].trial
-        )),
-    }
+    reload(&stored, true, registry)
 }
 
 /// By the stored answers, if they are there.
 fn was_wrong(run: &Path, row: &TrialRow, index: usize) -> bool {
-    #[derive(serde::Deserialize)]
-    struct Sample {
-        correct: u8,
-    }
-    let samples = read_table::<Sample>(&answers_path(run, &row.trial));
-    samples.is_ok_and(|samples| samples.get(index).is_some_and(|sample| sample.correct == 0))
-}
-
-/// The very scene that the run had.
-fn remake(
-    spec: &SceneSpec,
-    experiment: &Experiment,
-    results: &Results,
-    run: &Path,
-) -> Result<Scene, InputError> {
-    let key = nearmiss_experiment::scene_key(
-        &nearmiss_experiment::code_hash().unwrap_or_default(),
-        experiment.seed,
-        spec,
-    );
-    let made = Cache::of_run(run).get_or_make(&key, "scene", || {
-        spec.make(
-            experiment.seed,
-            usize::MAX,
-            experiment.measure.timeout,
-            [&|| (); 2].map(|idle| idle as _),
-        )
-    })?;
-    let hash = made.scene.fingerprint();
-    if results.manifest.scenes.iter().any(|scene| scene.name == spec.name && scene.blake3 != hash) {
-        let cure = "restore its files, or run the experiment again";
-        return Err(InputError(format!(
-            "{}: the scene `{}` is no longer what the run had; {cure}",
-            run.display(),
-            spec.name
-        )));
-    }
-    Ok(made.scene)
+    let samples = SampleRow::load(run, row);
+    samples.is_some_and(|samples| samples.get(index).is_some_and(|sample| sample.correct == 0))
 }
 
 impl Subject<'_> {

@@ -54,7 +54,18 @@ pub(super) fn estimate(
             FEW_POSES,
             measure.timeout,
             [&done, &|| progress.waiting(None)],
-        )?;
+        );
+        let made = match made {
+            Err(error) if spec.is_in_data_set => {
+                estimate.failures.push(format!(
+                    "{}: {}",
+                    spec.name,
+                    error.0.lines().next().unwrap_or_default()
+                ));
+                continue;
+            }
+            made => made?,
+        };
         let times = [first.get().copied().unwrap_or_else(|| start.elapsed()), start.elapsed()];
         estimate.seconds +=
             scaled(times, spec.recipe.samples() as f64 / made.scene.samples() as f64);
@@ -145,18 +156,22 @@ fn try_out(
     measure: &Measure,
     patience: Duration,
 ) -> Result<Cost, (Failure, Cost)> {
-    let (start, assignment) =
-        (Instant::now(), Assignment { builds: 1, ..Assignment::new(task, measure, 0) });
+    let (start, assignment) = (
+        Instant::now(),
+        Assignment { builds: 1, ..Assignment::new(task.trial, task.query, measure, 0) },
+    );
     let placed = Slot::in_new_worker(assignment, frame, patience);
     let setup = start.elapsed().as_secs_f64();
     let (mut slot, report) = placed.map_err(|failure| (failure, Cost { setup, passes: 0.0 }))?;
     let build = report.time.as_secs_f64();
     let builds = (BUILD_BUDGET.as_secs_f64() / build).ceil().min(measure.repeats as f64);
-    let setup = setup + build * (builds - 1.0).max(0.0);
+    let is_quick = measure.processes > 1 && report.time < BUILD_BUDGET;
+    let starts = if is_quick { measure.repeats } else { measure.processes.min(measure.repeats) };
+    let setup = setup * starts as f64 + build * (builds - 1.0).max(0.0);
     // Beside the timed passes there is one for the answers, one for the counters, and without
     // frames one by sample.
     let (passes, rebuild) =
-        if scene.has_frames() { (measure.repeats + 2, build) } else { (measure.repeats + 3, 0.0) };
+        if scene.has_frames() { (measure.repeats + 2, build) } else { (measure.repeats + 5, 0.0) };
     let cost = |pass: Duration| {
         let pass = pass.as_secs_f64() * scale;
         let is_warmed = pass < LONG_PASS.as_secs_f64() && !scene.has_frames();

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use nearmiss_core::problem::{AnswerList, MadeScene, QueryEntry};
-use nearmiss_core::{Query, Scene};
-use nearmiss_experiment::{InputError, Measure, Plan, SceneSpec, Task};
-use nearmiss_results::SceneRecord;
+use nearmiss_core::problem::{AnswerList, QueryEntry};
+use nearmiss_core::{Family, Query, Scene};
+use nearmiss_experiment::{InputError, Measure, Plan, Task};
 
 use super::loaded::LoadedFiles;
+use super::stage::{Means, Stage};
 use crate::progress::Progress;
 use crate::store::{Cache, Store};
-use crate::worker::{Frame, ask_oracle};
+use crate::worker::{Assignment, Frame, ask_oracle};
 
 pub(super) struct Run<'a> {
     pub(super) plan: &'a Plan<'a>,
@@ -23,15 +23,6 @@ pub(super) struct Run<'a> {
     pub(super) memory_budget: u64,
 }
 
-/// A scene that is ready for its trials.
-pub(super) struct Stage<'a> {
-    pub(super) spec: &'a SceneSpec,
-    pub(super) made: MadeScene,
-    /// The scene, encoded for the workers.
-    pub(super) frame: Frame,
-    pub(super) record: SceneRecord,
-}
-
 /// One scene and query: the trials that are compared with each other.
 pub(super) struct Block<'a> {
     pub(super) run: &'a Run<'a>,
@@ -41,6 +32,8 @@ pub(super) struct Block<'a> {
     pub(super) truth: Result<AnswerList, String>,
     /// All its tasks, finished or not, of every shard.
     pub(super) planned: &'a [Task<'a>],
+    /// Whether some backend is not ours, so that the memory of all is counted as a plug-in's is.
+    counts_heap: bool,
     /// The oracle's answers to other queries, or on other scenes, which go by their fingerprints.
     other_truths: RefCell<HashMap<Asked, Option<AnswerList>>>,
 }
@@ -50,43 +43,8 @@ impl<'a> Run<'a> {
         &self.plan.experiment.measure
     }
 
-    pub(super) fn stage(&self, spec: &'a SceneSpec) -> Result<Stage<'a>, InputError> {
-        let made = self.cache.get_or_make(&self.plan.scene_key(spec), "scene", || {
-            let (progress, seed) = (&self.progress, self.plan.experiment.seed);
-            progress.stage(format!("{}: {}", spec.name, spec.recipe.work()), spec.recipe.samples());
-            spec.make(
-                seed,
-                usize::MAX,
-                self.measure().timeout,
-                [&|| progress.step(), &|| progress.waiting(None)],
-            )
-        })?;
-        let record = SceneRecord {
-            name: spec.name.clone(),
-            description: made.description.clone(),
-            blake3: made.scene.fingerprint(),
-        };
-        Ok(Stage { spec, frame: Frame::encode(&made.scene), made, record })
-    }
-
-    /// The right answers, or why there are none. With its number of samples, the work is shown.
-    fn truth(
-        &self,
-        stage: &Stage,
-        query: Query,
-        samples: Option<usize>,
-    ) -> Result<Result<AnswerList, String>, InputError> {
-        if let Some(given) = stage.made.truth(query) {
-            return Ok(Ok(given.clone()));
-        }
-        self.cache.get_or_make(&self.plan.scene_key(stage.spec), query.name(), || {
-            samples.inspect(|&samples| {
-                self.progress
-                    .stage(format!("{} {query}: asking the oracle", stage.spec.name), samples)
-            });
-            let progress = |done| self.progress.waiting(samples.and(Some(done)));
-            Ok(ask_oracle((stage.spec, &stage.frame), query, self.measure(), &progress)?.answers)
-        })
+    pub(super) fn means(&self) -> Means<'_> {
+        (self.plan, &self.cache, &self.progress)
     }
 
     /// The block that these tasks are of.
@@ -101,13 +59,21 @@ impl<'a> Run<'a> {
         let after =
             all[first.position..].iter().take_while(|task| task.has_block_of(first)).count();
         let truth = match tasks.iter().any(|task| task.trial.supported) {
-            true => {
-                self.truth(stage, first.query, Some(first.question.samples(&stage.made.scene)))?
-            }
+            true => stage.truth(
+                first.query,
+                Some(first.question.samples(&stage.made.scene)),
+                self.means(),
+            )?,
             false => Ok(AnswerList::default()),
         };
         let planned = &all[first.position - before..first.position + after];
+        let registry = &self.plan.experiment.available.registry;
+        let is_peer = |name| registry.get(name).is_some_and(|it| it.about().family == Family::Peer);
+        let counts_heap = planned.iter().any(|Task { trial, .. }| {
+            trial.supported && (trial.is_plugin() || is_peer(trial.backend))
+        });
         Ok(Block {
+            counts_heap,
             run: self,
             stage,
             question: first.question,
@@ -119,10 +85,22 @@ impl<'a> Run<'a> {
 }
 
 impl Block<'_> {
+    /// What a worker is told, for a trial at some place in its group.
+    pub(super) fn assignment(&self, task: &Task, index: usize) -> Assignment {
+        let mut assignment = Assignment::new(task.trial, task.query, self.run.measure(), index);
+        assignment.counts_heap = self.counts_heap && task.trial.plugin.is_none();
+        assignment
+            .setup
+            .plugin
+            .iter_mut()
+            .for_each(|it| it.loaded = Some(self.run.loaded.list(it)));
+        assignment
+    }
+
     /// See [`Lab::truth`](nearmiss_core::problem::Lab::truth).
     pub(super) fn other_truth(&self, query: Query, other: Option<&Scene>) -> Option<AnswerList> {
         let ask = || match other {
-            None => self.run.truth(self.stage, query, None).ok()?.ok(),
+            None => self.stage.truth(query, None, self.run.means()).ok()?.ok(),
             Some(scene) => ask_oracle(
                 (self.stage.spec, &Frame::encode(scene)),
                 query,

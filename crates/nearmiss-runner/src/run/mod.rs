@@ -5,7 +5,9 @@ mod context;
 mod loaded;
 mod measurements;
 mod pictures;
+mod processes;
 mod reference;
+mod stage;
 mod summary;
 mod turns;
 
@@ -13,11 +15,16 @@ use std::path::PathBuf;
 
 use nearmiss_experiment::{InputError, Plan};
 
+use nearmiss_results::LeftOut;
+
 use crate::error::RunError;
 use crate::progress::Progress;
 use crate::store::{Cache, Store};
 use context::Run;
 use loaded::LoadedFiles;
+pub(crate) use measurements::Measurements;
+pub(crate) use stage::Stage;
+pub(crate) use summary::add_measurements;
 
 /// Choices that change no result.
 #[derive(Debug, Clone, Default)]
@@ -62,23 +69,26 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
     };
     let mut unmade = Vec::new();
     for tasks in pending.chunk_by(|a, b| a.has_scene_of(b)) {
-        let mut leave_out = |what: String, error| {
+        let mut leave_out = |what: String, error: InputError, trials: usize| {
             run.progress.warn(&format!("{what}, and is left out"));
+            let reason = error.0.lines().next().unwrap_or_default().into();
+            store.leave_out(&[LeftOut { scene: tasks[0].scene.name.clone(), reason, trials }]);
             unmade.push(error);
         };
         let name = &tasks[0].scene.name;
-        let Ok(stage) = run
-            .stage(tasks[0].scene)
-            .map_err(|error| leave_out(format!("the scene `{name}` cannot be made"), error))
-        else {
+        let Ok(stage) = Stage::new(tasks[0].scene, run.means()).map_err(|error| {
+            leave_out(format!("the scene `{name}` cannot be made"), error, tasks.len())
+        }) else {
             continue;
         };
         for tasks in tasks.chunk_by(|a, b| a.has_block_of(b)) {
             match run.block(&stage, tasks) {
                 Ok(block) => turns::run(&block, tasks)?,
-                Err(error) => {
-                    leave_out(format!("{} on `{name}` has no truth", tasks[0].query), error)
-                }
+                Err(error) => leave_out(
+                    format!("{} on `{name}` has no truth", tasks[0].query),
+                    error,
+                    tasks.len(),
+                ),
             }
         }
     }
@@ -86,7 +96,7 @@ pub fn run(plan: &Plan, store: &Store, options: &RunOptions) -> Result<(), RunEr
         [] => Ok(()),
         [only] => Err(only.clone().into()),
         [first, others @ ..] => Err(InputError(format!(
-            "{first}\n{} more scenes or queries were left out",
+            "{first}\n{} more scenes or queries were left out; the report lists them",
             others.len()
         ))
         .into()),

@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 use std::time::SystemTime;
 
 use nearmiss_experiment::Task;
-use nearmiss_results::Group;
-use nearmiss_results::statistics::Sorted;
+use nearmiss_results::{Group, TimedPass};
 
 use super::context::Block;
-use super::measurements::{Measurements, Member, microseconds};
+use super::measurements::Member;
 use crate::worker::Failure;
 
 pub(super) struct Reference<'a> {
@@ -72,7 +71,7 @@ impl<'a> Reference<'a> {
             .iter()
             .flatten()
             .chain(&self.guest)
-            .map(|it| (it.task, time(&it.measured)))
+            .map(|it| (it.task, TimedPass::summary(&it.measured.times()).unwrap_or_default()))
             .collect();
         if self.candidates.is_empty() {
             // The quickest would be the noisiest, and the slowest would cost every later group
@@ -93,14 +92,4 @@ impl<'a> Reference<'a> {
 /// load most.
 fn unfitness(task: &Task) -> (bool, usize) {
     (task.trial.configured.reads_the_clock(), task.trial.threads)
-}
-
-fn time(measured: &Measurements) -> [f64; 3] {
-    let means = measured
-        .passes
-        .iter()
-        .map(|pass| microseconds(pass.total()) / measured.answers.count() as f64);
-    Sorted::new(means).map_or([0.0; 3], |means| {
-        [means.median_interval().0, means.median(), means.median_interval().1]
-    })
 }

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
-use nearmiss_core::Timing;
 use nearmiss_core::problem::Verdict;
-use nearmiss_experiment::Task;
+use nearmiss_core::{Guarantee, Timing};
+use nearmiss_experiment::{Task, Trial};
 use nearmiss_results::statistics::{Sorted, median_time, proportion};
-use nearmiss_results::{BandRow, ErrorKind, FrameRow, Record, RepeatRow, TrialRow};
+use nearmiss_results::{BandRow, ErrorKind, FrameRow, Record, RepeatRow, TimedPass, TrialRow};
 
 use super::context::Block;
 use super::measurements::{Measurements, microseconds};
@@ -29,7 +29,11 @@ pub(super) fn record(
             .then(|| block.run.measure().limits()),
         ..Record::default()
     };
-    let guarantee = trial.configured.guarantee(task.query, Some(&made.scene));
+    // What a backend promises for the mesh that it is given says nothing of the true part.
+    let guarantee = match made.true_scene {
+        Some(_) => Guarantee::Approximate,
+        None => trial.configured.guarantee(task.query, Some(&made.scene)),
+    };
     let mut row = TrialRow {
         trial: task.id.clone(),
         scene: task.scene.name.clone(),
@@ -47,6 +51,8 @@ pub(super) fn record(
         triangles_b: made.triangles[1],
         bodies: made.bodies,
         density: made.density,
+        diagonal: made.diagonal,
+        unit: task.scene.unit.map(Into::into),
         repeats: block.run.measure().repeats,
         processor: Some(machine.kind()),
         node: std::env::var("SLURMD_NODENAME").ok(),
@@ -60,18 +66,12 @@ pub(super) fn record(
     match outcome {
         Err(failure) => (row.status, row.message) = (failure.status, failure.message.clone()),
         Ok(measured) => {
-            let means =
-                measured.passes.iter().map(|pass| microseconds(pass.total()) / row.samples as f64);
-            let means: Vec<f64> = means.collect();
-            add_costs(&mut row, measured, &means);
-            // A plug-in says 0 where it cannot tell.
-            row.memory_bytes = Some(measured.build.memory_bytes)
-                .filter(|&bytes| bytes > 0 || trial.plugin.is_none());
+            add_measurements(&mut row, measured, trial);
             record.adapter.clone_from(&measured.build.device);
             (row.adapter, row.software_adapter) =
                 record.adapter.clone().map(|it| (it.name, it.software)).unzip();
             row.set_label(&trial.label);
-            add_errors(&mut row, measured);
+
             row.worst_samples = worst_samples(block, measured, Verdict::is_wrong);
             row.worst_misses =
                 worst_samples(block, measured, |verdict| verdict.false_negatives > 0);
@@ -100,17 +100,25 @@ pub(super) fn record(
                      is {first}"
                 );
             }
-            let repeats = means.iter().enumerate();
-            record.repeats.extend(repeats.map(|(repeat, &mean_us)| RepeatRow {
-                trial: row.trial.clone(),
-                repeat,
-                mean_us,
+            let repeats = measured.times().into_iter().enumerate();
+            record.repeats.extend(repeats.map(|(repeat, TimedPass { mean_us, process })| {
+                RepeatRow { trial: row.trial.clone(), repeat, mean_us, process: Some(process) }
             }));
             [record.gaps, record.speeds] = [made.samples_of(task.query).1, made.speeds.as_deref()]
                 .map(|levels| by_band(&row.trial, levels.unwrap_or_default(), measured));
         }
     }
     Record { row, ..record }
+}
+
+/// The columns of cost and of error.
+pub(crate) fn add_measurements(row: &mut TrialRow, measured: &Measurements, trial: &Trial) {
+    add_costs(row, measured);
+    add_errors(row, measured);
+    let bytes = measured.build.heap_bytes.unwrap_or(measured.build.memory_bytes);
+    // A plug-in says 0 where it cannot tell.
+    row.memory_bytes = Some(bytes).filter(|&bytes| bytes > 0 || trial.plugin.is_none());
+    row.memory_counted = Some(measured.build.heap_bytes.is_some() || trial.is_plugin());
 }
 
 /// By the size of the error, the wrong members, or how far the pose is from first contact.
@@ -187,18 +195,21 @@ fn add_errors(row: &mut TrialRow, measured: &Measurements) {
     (row.scaled_error, row.scores) = (measured.scores.scaled_error, measured.scores.values.clone());
 }
 
-fn add_costs(row: &mut TrialRow, measured: &Measurements, means: &[f64]) {
+fn add_costs(row: &mut TrialRow, measured: &Measurements) {
     row.build_ms = Some(measured.build.time.as_nanos() as f64 / 1e6);
     row.floor_us = measured.build.floor.map(|pass| microseconds(pass) / row.samples as f64);
-    if let Some(means) = Sorted::new(means.iter().copied()) {
-        let (low, high) = means.median_interval();
-        (row.mean_us, row.mean_us_low, row.mean_us_high) =
-            (Some(means.median()), Some(low), Some(high));
+    let passes = measured.times();
+    if let Some(time) = TimedPass::summary(&passes) {
+        [row.mean_us_low, row.mean_us, row.mean_us_high] = time.map(Some);
     }
-    if let Some(times) = Sorted::new(
-        (0..row.samples).map(|sample| microseconds(measured.sample_time(sample).total())),
-    ) {
-        (row.median_us, row.p99_us) = (Some(times.median()), Some(times.quantile(0.99)));
+    (row.repeats, row.processes) =
+        (passes.len(), Some(passes.chunk_by(|a, b| a.process == b.process).count()));
+    let samples = (0..row.samples).filter(|_| !measured.by_sample.is_empty());
+    if let Some(times) =
+        Sorted::new(samples.map(|sample| microseconds(measured.sample_time(sample).total())))
+    {
+        [row.median_us, row.p99_us, row.max_us] =
+            [0.5, 0.99, 1.0].map(|it| Some(times.quantile(it)));
     }
     [row.volume_tests, row.triangle_tests, row.support_calls, row.iterations] =
         mean_counts(measured, &(0..row.samples).collect::<Vec<_>>());

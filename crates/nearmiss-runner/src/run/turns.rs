@@ -5,6 +5,7 @@
 //! together.
 
 use std::collections::{HashSet, VecDeque};
+use std::time::{Duration, Instant};
 
 use nearmiss_experiment::Task;
 use nearmiss_results::Record;
@@ -12,9 +13,12 @@ use nearmiss_results::Record;
 use super::context::Block;
 use super::measurements::{Measurements, Member};
 use super::reference::Reference;
-use super::{answers, pictures, summary};
+use super::{answers, pictures, processes, summary};
 use crate::error::RunError;
-use crate::worker::{Assignment, BuildReport, Failure, Slot};
+use crate::worker::{BuildReport, Failure, Slot};
+
+/// For the sake of precision, the repeats grow to at most so many times their least number.
+const MOST_GROWTH: usize = 20;
 
 struct Turns<'a> {
     block: &'a Block<'a>,
@@ -84,24 +88,65 @@ impl<'a> Turns<'a> {
         Ok(())
     }
 
-    /// Makes the timed passes of a group. `false` if they were cut short because the reference
-    /// failed as a guest.
+    /// Makes the timed passes of a group, until all are precise or its share of the budget is
+    /// spent. `false` if they were cut short because the reference failed as a guest.
     fn take_turns(
         &self,
         group: &mut [Option<Member<'a>>],
-        reference: &mut Reference,
+        reference: &mut Reference<'a>,
         queue: &mut Queue<'a>,
     ) -> Result<bool, RunError> {
-        let size = group.len() + usize::from(reference.guest.is_some());
+        let (measure, planned) = (self.block.run.measure(), &self.block.run.plan.tasks);
+        let share = group.len() as f64 / planned.len() as f64;
+        let (mut spare, mut spent) = (measure.budget.mul_f64(share), Duration::ZERO);
+        for round in 0..measure.repeats * MOST_GROWTH {
+            if round >= measure.repeats {
+                if spare <= spent / round as u32
+                    || group.iter().flatten().all(|it| it.measured.is_precise(measure))
+                {
+                    break;
+                }
+                group
+                    .iter_mut()
+                    .flatten()
+                    .chain(&mut reference.guest)
+                    .for_each(|it| it.slot.renew());
+            }
+            let start = Instant::now();
+            if !self.take_turn(round, group, &mut reference.guest, queue)? {
+                reference.dismiss();
+                return Ok(false);
+            }
+            spent += start.elapsed();
+            spare =
+                if round < measure.repeats { spare } else { spare.saturating_sub(start.elapsed()) };
+        }
+        Ok(true)
+    }
+
+    /// One round. `false` if the guest failed.
+    fn take_turn(
+        &self,
+        round: usize,
+        group: &mut [Option<Member<'a>>],
+        guest: &mut Option<Member<'a>>,
+        queue: &mut Queue<'a>,
+    ) -> Result<bool, RunError> {
+        for (task, failure) in processes::renew(self.block, group, round, self.shares) {
+            self.fail(task, &failure)?;
+        }
+        if !processes::renew(self.block, std::slice::from_mut(guest), round, false).is_empty() {
+            return Ok(false);
+        }
+        let size = group.len() + usize::from(guest.is_some());
         let repeat = |Member { slot, measured, .. }: &mut Member| {
             measured.repeat(slot, &self.block.stage.made.scene)
         };
         // Each round starts one further on, so that no trial always follows the same wait.
-        for turn in (0..self.block.run.measure().repeats).flat_map(|round| round..round + size) {
+        for turn in round..round + size {
             if let Some(place) = group.get_mut(turn % size) {
                 self.advance(place, queue, repeat)?;
-            } else if reference.guest.as_mut().is_some_and(|guest| repeat(guest).is_err()) {
-                reference.dismiss();
+            } else if guest.as_mut().is_some_and(|guest| repeat(guest).is_err()) {
                 return Ok(false);
             }
         }
@@ -160,7 +205,7 @@ impl<'a> Turns<'a> {
             &mut slot,
             build,
             task.question,
-            &self.block.stage.made.scene,
+            self.block.stage.made.judged(),
             truth,
         )?;
         Ok(Member { task, slot, measured })
@@ -175,20 +220,16 @@ impl<'a> Turns<'a> {
     ) -> Result<(Slot, BuildReport), Failure> {
         let (structure, measure) = (task.trial.structure, self.block.run.measure());
         queue.latest.take_if(|(latest, _)| *latest != structure || !self.shares);
-        let placed =
-            match &queue.latest {
-                Some((_, Ok(slot))) if !slot.is_lost() => {
-                    slot.beside(index, task.trial.configured.settings(), measure.timeout)
-                }
-                Some((_, Err(failure))) if !failure.from_outside => Err(failure.clone()),
-                _ => {
-                    let mut assignment = Assignment::new(task, measure, index);
-                    assignment.setup.plugin.iter_mut().for_each(|plugin| {
-                        plugin.loaded = Some(self.block.run.loaded.list(plugin))
-                    });
-                    Slot::in_new_worker(assignment, &self.block.stage.frame, measure.timeout)
-                }
-            };
+        let placed = match &queue.latest {
+            Some((_, Ok(slot))) if !slot.is_lost() => {
+                slot.beside(index, task.trial.configured.settings(), measure.timeout)
+            }
+            Some((_, Err(failure))) if !failure.from_outside => Err(failure.clone()),
+            _ => {
+                let assignment = self.block.assignment(task, index);
+                Slot::in_new_worker(assignment, &self.block.stage.frame, measure.timeout)
+            }
+        };
         let is_wanted = self.shares
             && queue.waiting.front().is_some_and(|next| next.trial.structure == structure);
         queue.latest = is_wanted.then(|| {

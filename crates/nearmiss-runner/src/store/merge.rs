@@ -60,7 +60,8 @@ pub fn merge(shards: &[PathBuf], folder: &Path, reuse: Reuse) -> Result<Results,
 
     let started =
         manifests.iter().map(|manifest| &manifest.started).min().cloned().unwrap_or_default();
-    let manifest = Manifest { shard: None, complete: false, started, ..first.clone() };
+    let left_out = manifests.iter().flat_map(|manifest| manifest.left_out.clone()).collect();
+    let manifest = Manifest { left_out, shard: None, complete: false, started, ..first.clone() };
     let adopt = |old: &Manifest, record: &Record| (old.plan == first.plan).then(|| record.clone());
     let stock = |reuse| Stock::take(folder, first, reuse, adopt);
     let store = Store::begin(folder, manifest, (0..first.planned_trials).collect(), stock, reuse)?;

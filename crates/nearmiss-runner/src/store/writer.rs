@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use nearmiss_experiment::{Plan, Task};
 use nearmiss_results::{
-    InputRecord, Manifest, Record, Results, StoreError, answers_path, assemble, is_as_drawn,
-    journal, write_whole,
+    InputRecord, LeftOut, Manifest, Record, Results, StoreError, answers_path, assemble,
+    is_as_drawn, journal, write_whole,
 };
 
 use super::cache::Cache;
@@ -207,6 +207,11 @@ impl Store {
             .records
             .get(&record.position)
             .is_none_or(|held| held.row.status.is_failure() && held != record)
+    }
+
+    /// Notes trials that could not begin.
+    pub(crate) fn leave_out(&self, trials: &[LeftOut]) {
+        self.state().manifest.left_out.extend_from_slice(trials);
     }
 
     /// Stores which files a plug-in has loaded. That comes before any trial which depends on them.

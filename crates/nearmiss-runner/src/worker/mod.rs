@@ -6,6 +6,7 @@
 
 mod failure;
 mod handle;
+mod heap;
 mod oracle;
 mod protocol;
 mod serve;

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use nearmiss_experiment::Measure;
-use nearmiss_experiment::{Task, Trial};
+use nearmiss_experiment::Trial;
 
 /// The one argument that makes the program call [`serve`](crate::serve).
 pub const WORKER_COMMAND: &str = "__worker";
@@ -60,16 +60,19 @@ pub(crate) struct Assignment {
     pub(crate) seed: u64,
     /// A quick build is repeated up to this often.
     pub(crate) builds: usize,
+    /// Whether its memory is counted as a plug-in's is.
+    pub(crate) counts_heap: bool,
     /// The number by which requests name this trial.
     pub(crate) index: usize,
 }
 
 impl Assignment {
-    pub(crate) fn new(Task { trial, query, .. }: &Task, measure: &Measure, index: usize) -> Self {
+    pub(crate) fn new(trial: &Trial, query: Query, measure: &Measure, index: usize) -> Self {
         Self {
             setup: WorkerSetup::new(trial, measure),
             settings: trial.configured.settings(),
-            query: *query,
+            query,
+            counts_heap: false,
             seed: trial.seed,
             builds: measure.repeats,
             index,
@@ -88,7 +91,10 @@ pub(super) enum Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct BuildReport {
     pub(crate) time: Duration,
+    /// As the backend declares them.
     pub(crate) memory_bytes: u64,
+    /// As the allocator counts them, if that was asked for.
+    pub(crate) heap_bytes: Option<u64>,
     pub(crate) device: Option<Device>,
     pub(crate) floor: Option<Duration>,
 }

@@ -12,7 +12,7 @@ use nearmiss_plugin::Fault;
 use super::protocol::{
     Assignment, BuildReport, FAULT_MARK, Frame, Opening, Pass, Refusal, Request, WorkerSetup,
 };
-use super::{oracle, untimed};
+use super::{heap, oracle, untimed};
 use nearmiss_results::statistics::median_time;
 
 /// A build is repeated only while all of them together have taken less than this.
@@ -20,6 +20,9 @@ pub(crate) const BUILD_BUDGET: Duration = Duration::from_millis(200);
 
 /// After a pass this long, what was in the caches before it makes no difference.
 pub(crate) const LONG_PASS: Duration = Duration::from_millis(50);
+
+/// Shorter passes than this are repeated, and their median is taken.
+const SHORT_PASS: Duration = Duration::from_millis(5);
 
 /// Builds one structure, and makes passes over it until the runner hangs up. The process then
 /// exits.
@@ -52,6 +55,11 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
     let entry = set_up(&assignment.setup, registry)?;
     let scene: Scene = { scene }.decode()?;
 
+    // A build decodes the scene, and keeps that copy, which a plug-in is handed.
+    let question =
+        registry.question(scene.kind(), assignment.query).filter(|_| assignment.counts_heap);
+    let own_copy = question.and_then(|it| heap::growth(|| it.open(&scene)).1);
+    let build = |backend: &Configured| build(backend, &assignment, &scene, own_copy);
     let configure = |settings: &Settings| {
         let backend =
             entry.configure(settings).map_err(|error| Refusal::OfTheTrial(error.to_string()))?;
@@ -60,8 +68,7 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
             .map(|_| backend)
             .map_err(|reason| Refusal::OfTheMachine(reason.to_string()))
     };
-    let (first, report) = match configure(&assignment.settings)
-        .and_then(|backend| build(&backend, &assignment, &scene))
+    let (first, report) = match configure(&assignment.settings).and_then(|backend| build(&backend))
     {
         Ok(built) => built,
         Err(reason) => return Frame::encode(&Err::<BuildReport, _>(reason)).write(&mut replies),
@@ -74,10 +81,7 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
             Request::Share(index, settings) => {
                 let placed = configure(&settings).and_then(|backend| {
                     let shared = slots.values().find_map(|built| backend.reuse(&**built));
-                    shared.map_or_else(
-                        || build(&backend, &assignment, &scene),
-                        |built| Ok((built, report.clone())),
-                    )
+                    shared.map_or_else(|| build(&backend), |built| Ok((built, report.clone())))
                 });
                 Frame::encode(&placed.map(|(built, report)| {
                     slots.insert(index, built);
@@ -119,7 +123,11 @@ fn make(pass: Pass, built: &mut dyn Built) -> Frame {
             // A worker that has just woken finds the caches cold, and perhaps another core. That
             // would add up to half to a short pass.
             let first = built.time();
-            Frame::encode(&if first < LONG_PASS { built.time() } else { first })
+            let mut times = vec![if first < LONG_PASS { built.time() } else { first }];
+            while times.len() < 5 && times.iter().sum::<Duration>() < SHORT_PASS {
+                times.push(built.time());
+            }
+            Frame::encode(&median_time(times.into_iter()))
         }
         Pass::SampleTimes => Frame::encode(&built.sample_times()),
         Pass::Counters => Frame::encode(&built.counters()),
@@ -136,15 +144,18 @@ fn make(pass: Pass, built: &mut dyn Built) -> Frame {
     }
 }
 
-/// The structure with the median time of its builds, or why the backend refuses.
+/// The structure with the median time of its builds, or why the backend refuses. With the bytes of
+/// its `own_copy` of the scene, its heap is counted.
 fn build(
     backend: &Configured,
     assignment: &Assignment,
     scene: &Scene,
+    own_copy: Option<u64>,
 ) -> Result<(Box<dyn Built>, BuildReport), Refusal> {
     let mut times = Vec::new();
     loop {
-        let built = backend.build(assignment.query, scene, assignment.seed);
+        let make = || backend.build(assignment.query, scene, assignment.seed);
+        let (built, grown) = if own_copy.is_some() { heap::growth(make) } else { (make(), None) };
         let built = built.map_err(|reason| Refusal::OfTheTrial(reason.to_string()))?;
         times.push(built.build_time());
         if times.len() >= assignment.builds || times.iter().sum::<Duration>() >= BUILD_BUDGET {
@@ -153,6 +164,10 @@ fn build(
             let report = BuildReport {
                 time,
                 memory_bytes,
+                heap_bytes: grown
+                    .zip(own_copy)
+                    .map(|(all, copy)| all.saturating_sub(copy))
+                    .filter(|_| memory_bytes < 1 << 30),
                 device: backend.device().ok().flatten(),
                 floor: built.floor(),
             };

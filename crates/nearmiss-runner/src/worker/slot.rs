@@ -70,6 +70,16 @@ impl Slot {
         self.time_left = self.timeout;
     }
 
+    /// What is left of its time.
+    pub(crate) fn time_left(&self) -> Duration {
+        self.time_left
+    }
+
+    /// Sets that.
+    pub(crate) fn allow(&mut self, time: Duration) {
+        self.time_left = time;
+    }
+
     /// Whether the worker has ended, by the fault of this trial or of another.
     pub(crate) fn is_lost(&self) -> bool {
         self.worker.borrow().has_ended()

@@ -31,6 +31,9 @@ pub(crate) fn claims(Arguments { runs: folders, out }: &Arguments) -> Outcome {
         };
         return Err(format!("{}: {fault}", folder.display()).into());
     }
-    let lines = nearmiss_report::write_claims(&runs, out)?;
+    let lines = nearmiss_report::write_claims(
+        &Vec::from_iter(runs.iter().zip(folders.iter().map(PathBuf::as_path))),
+        out,
+    )?;
     print(&format!("{}\nPage: {}", lines.join("\n"), out.join("index.html").display()))
 }

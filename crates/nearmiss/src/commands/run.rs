@@ -1,5 +1,6 @@
 //! `nearmiss run`.
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -8,6 +9,7 @@ use std::{io, process, thread};
 
 use nearmiss_core::Registry;
 use nearmiss_experiment::{Plan, Shard};
+use nearmiss_results::Results;
 use nearmiss_runner::{DryRun, RunError, RunOptions, Store};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -81,9 +83,24 @@ pub(crate) fn run(arguments @ Arguments { job, .. }: &Arguments, registry: &Regi
     )
 }
 
+fn measure(plan: &Plan, store: &Store, options: &RunOptions) -> Outcome {
+    let (results, outcome) = carry_out(plan, store, options)?;
+    if !results.trials.is_empty() || outcome.is_ok() {
+        present(&results, store.folder())?;
+    }
+    outcome?;
+    Ok(Ending::of(&results))
+}
+
+/// Runs the trials and closes the store. With the results comes why some scenes were left out.
+///
 /// The trials get a thread of their own, so that a signal is answered at once even in the middle of
 /// a long scene.
-fn measure(plan: &Plan, store: &Store, options: &RunOptions) -> Outcome {
+pub(super) fn carry_out(
+    plan: &Plan,
+    store: &Store,
+    options: &RunOptions,
+) -> Result<(Results, Result<(), RunError>), Box<dyn Error>> {
     stop_on_signals(store.stop_flag())?;
     let outcome = thread::scope(|scope| -> io::Result<_> {
         let (alive, ended) = mpsc::channel::<()>();
@@ -104,14 +121,7 @@ fn measure(plan: &Plan, store: &Store, options: &RunOptions) -> Outcome {
     })?;
     match (outcome, store.close()) {
         (Err(error @ RunError::Store(_)), _) => Err(error.into()),
-        (outcome, results) => {
-            let results = results?;
-            if !results.trials.is_empty() || outcome.is_ok() {
-                present(&results, store.folder())?;
-            }
-            outcome?;
-            Ok(Ending::of(&results))
-        }
+        (outcome, results) => Ok((results?, outcome)),
     }
 }
 

@@ -129,7 +129,7 @@ fn the_schema_has_every_key_that_the_loader_offers() {
         (GOOD.replace("query", "zzz"), ""),
         (GOOD.replace("repeats", "zzz"), "/definitions/measure"),
         (GOOD.replace("count", "zzz"), "/definitions/poses"),
-        (GOOD.replace("teeth", "zzz"), "/definitions/mesh"),
+        (GOOD.replace("teeth", "zzz"), "/definitions/pair-mesh"),
         (GOOD.replace("poses", "zzz"), "/definitions/pair-scene"),
         ("{backends: obb, scenes: {kind: crowd, zzz: 1}}".into(), "/definitions/crowd-scene"),
         ("{backends: obb, scenes: {kind: points, zzz: 1}}".into(), "/definitions/points-scene"),

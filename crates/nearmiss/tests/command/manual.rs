@@ -69,9 +69,11 @@ fn furnished() -> Sandbox {
         rows.map(|row| format!("{start}{}\n", row.map(|it| (it + more).to_string()).join(" ")))
             .concat()
     };
-    for name in ["housing.obj", "part.obj", "x.obj", "spot.obj"] {
+    for name in ["housing.obj", "part.obj", "x.obj", "spot.obj", "meshes/spike.obj"] {
         sandbox.write(name, &(lines("v ", corners, 0) + &lines("f ", faces, 1)));
     }
+    sandbox.write_box("meshes/bar.obj", [1.0, 1.0, 3.0]);
+    sandbox.write_box("housing-coarse.obj", [4.0; 3]);
     let facet = |face: [usize; 3]| {
         let corners =
             face.map(|index| corners[index]).map(|[x, y, z]| format!("vertex {x} {y} {z}\n"));

@@ -15,6 +15,10 @@ pub(crate) struct Ended {
     pub(crate) err: String,
 }
 
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 impl Sandbox {
     pub(crate) fn new() -> Self {
         Self::running(env!("CARGO_BIN_EXE_nearmiss").into())
@@ -31,6 +35,31 @@ impl Sandbox {
     pub(crate) fn write(&self, name: &str, text: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
+    }
+
+    /// An OBJ of the box from the origin to a corner.
+    pub(crate) fn write_box(&self, name: &str, [x, y, z]: [f64; 3]) {
+        let corner = |it: u8| {
+            let [a, b, c] = [1, 2, 4].map(|bit| f64::from(it & bit > 0));
+            format!("v {} {} {}\n", a * x, b * y, c * z)
+        };
+        let faces = "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+        self.write(name, &((0..8).map(corner).collect::<String>() + faces));
+    }
+
+    pub(crate) fn numbers(&self, table: &str, name: &str) -> Vec<f64> {
+        self.column(table, name).iter().map(|cell| cell.parse().unwrap()).collect()
+    }
+
+    /// The table of answers of a run's first trial.
+    pub(crate) fn first_answers(&self, run: &str) -> String {
+        format!("{run}/answers/{}.csv", self.column(&format!("{run}/summary.csv"), "trial")[0])
+    }
+
+    /// Runs an experiment into `out`, and gives what it prints, on one line.
+    pub(crate) fn run(&self, yaml: &str) -> String {
+        self.write("e.yaml", yaml);
+        on_one_line(&self.succeed(&["run", "e.yaml", "--out", "out", "--overwrite"]))
     }
 
     pub(crate) fn read(&self, name: &str) -> String {

@@ -3,12 +3,7 @@ use std::fs;
 use crate::sandbox::Sandbox;
 
 fn run(sandbox: &Sandbox, yaml: &str) -> String {
-    sandbox.write("e.yaml", &format!("{yaml}\nmeasure: {{repeats: 1}}"));
-    sandbox
-        .succeed(&["run", "e.yaml", "--out", "out"])
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+    sandbox.run(&format!("{yaml}\nmeasure: {{repeats: 1}}"))
 }
 
 fn points_scene(points: &str, backends: &str) -> String {
@@ -19,8 +14,7 @@ fn points_scene(points: &str, backends: &str) -> String {
 }
 
 fn first_answers(sandbox: &Sandbox, column: &str) -> Vec<f64> {
-    let table = format!("out/answers/{}.csv", sandbox.column("out/summary.csv", "trial")[0]);
-    sandbox.column(&table, column).iter().map(|cell| cell.parse().unwrap()).collect()
+    sandbox.numbers(&sandbox.first_answers("out"), column)
 }
 
 #[test]

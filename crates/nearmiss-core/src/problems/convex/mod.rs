@@ -22,6 +22,7 @@ use crate::problem::{
     Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Problem, QueryEntry,
     question,
 };
+use crate::yaml::UNIT;
 
 const A: Key =
     Key::required("a", SHAPE, "{shape: box, size: [3, 2, 1]}", "The shape that stays in place");
@@ -57,8 +58,8 @@ impl Problem for ConvexSpec {
         Ok(Self {
             a: ShapeSpec::read(fields.require(&A)?, files)?,
             b: fields.read(&B, |node| ShapeSpec::read(node, files))?,
-            poses: Placing::read(fields.require(&POSES)?, files)?,
-            margin: fields.number(&MARGIN)?,
+            poses: Placing::read(fields.require(&POSES)?, fields.word(&UNIT)?, files)?,
+            margin: fields.length(&MARGIN, None)?,
         })
     }
 
@@ -83,6 +84,7 @@ impl Problem for ConvexSpec {
             .map(|(spec, shape)| spec.describe(shape));
         let description = format!("{of_a} against {of_b}; {}", self.poses.describe());
         let triangles = [&a, &b].map(|shape| shape.polytope().map_or(0, |it| it.triangles().len()));
+        let diagonal = Some(unit_of([&a, &b]));
         let scene = ConvexScene {
             sequence: made.sequence,
             margin: self.margin,
@@ -91,6 +93,7 @@ impl Problem for ConvexSpec {
         Ok(MadeScene {
             labels: made.labels,
             gaps: made.gaps,
+            diagonal,
             triangles,
             ..MadeScene::new(scene, description)
         })

@@ -23,7 +23,7 @@ const TRIES: usize = 20;
 pub(super) fn keys() -> Map {
     let mut keys = Map { name: "convex-poses", ..of_pairs::keys().with_one_of([RESTING]) };
     for key in keys.keys.iter_mut().filter(|key| key.name == "gaps") {
-        key.help = "Separations, in smaller diagonals. A negative one is a depth";
+        key.help = "Separations, in smaller diagonals or with a unit. A negative one is a depth";
     }
     keys
 }
@@ -39,7 +39,11 @@ enum Source {
 }
 
 impl Placing {
-    pub(super) fn read(node: &Node, files: &mut Files) -> Result<Self, InputError> {
+    pub(super) fn read(
+        node: &Node,
+        unit: Option<&'static str>,
+        files: &mut Files,
+    ) -> Result<Self, InputError> {
         let fields = Fields::of(node, &keys())?;
         fields.one_of(&keys(), "poses come from one source")?;
         let source = match fields.word(&RESTING)? {
@@ -47,7 +51,7 @@ impl Placing {
                 Fields::among(node, &[RESTING.name, COUNT.name])?;
                 Source::Resting { feature, count: fields.whole(&COUNT)? as usize }
             }
-            None => Source::OfPairs(PoseSpec::read(node, None, files)?),
+            None => Source::OfPairs(PoseSpec::read(node, None, unit, files)?),
         };
         Ok(Self { source, place: node.place.clone() })
     }
@@ -70,7 +74,7 @@ impl Placing {
 
     pub(super) fn make(&self, shapes: [&Convex; 2], making: Making) -> Result<Poses, InputError> {
         let (seed, refuse) = (making.seed_of("poses"), |fault: &str| self.place.error(fault));
-        let poses = match &self.source {
+        let spec = match &self.source {
             Source::OfPairs(poses) => poses,
             Source::Resting { feature, count } => {
                 let poses = (0..*count).map(|index| {
@@ -87,11 +91,11 @@ impl Placing {
                     .ok_or_else(|| refuse(fault));
             }
         };
-        let Some((gaps, count)) = poses.gaps() else {
+        let Some((gaps, count)) = spec.gaps(unit_of(shapes)) else {
             let [Some(a), Some(b)] = shapes.map(Convex::mesh) else {
                 return Err(refuse("a shape is too small or too large; use another unit"));
             };
-            return poses.make(&a, &b, seed, making.most, making.done);
+            return spec.make(&a, &b, seed, making.most, making.done);
         };
         let gaps = gaps
             .iter()
@@ -115,11 +119,13 @@ impl Placing {
             name: "gap".into(),
             values: gaps.iter().map(f64::to_string).collect(),
         }];
-        Ok(Poses {
+        let mut made = Poses {
             labels,
             gaps: Some(gaps),
             ..Poses::unlabelled(poses.into_iter().collect::<Result<_, _>>()?)
-        })
+        };
+        spec.label_real_gaps(&mut made, unit);
+        Ok(made)
     }
 }
 

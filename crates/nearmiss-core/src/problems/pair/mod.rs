@@ -3,6 +3,7 @@
 mod backend;
 mod cases;
 mod judging;
+mod part;
 mod passes;
 mod posable;
 pub mod poses;
@@ -16,16 +17,19 @@ use std::collections::BTreeMap;
 use nearmiss_geometry::Pose;
 
 pub use self::backend::{Meshes, PairBackend};
+use self::part::{PART, PartSpec};
 pub use self::posable::{Posable, PosableScratch};
 use self::poses::keys::{self as pose_keys, PoseSpec};
 pub use self::scene::PairScene;
-use crate::meshes::{MESH, MeshSpec};
+use crate::Query;
 use crate::problem::{
     Case, Fields, Files, Form, InputError, Key, MadeScene, Making, Map, Place, Problem, QueryEntry,
+    SceneData,
 };
+use crate::yaml::UNIT;
 
-const A: Key = Key::required("a", MESH, "{shape: torus}", "The mesh that stays in place");
-const B: Key = Key::new("b", MESH, "The mesh that is posed. By default, a copy of A");
+const A: Key = Key::required("a", PART, "{shape: torus}", "The mesh that stays in place");
+const B: Key = Key::new("b", PART, "The mesh that is posed. By default, a copy of A");
 const POSES: Key = Key::new(
     "poses",
     Form::Map(pose_keys::keys),
@@ -38,9 +42,9 @@ fn arguments() -> impl Iterator<Item = &'static Key> {
 }
 
 pub(super) struct PairSpec {
-    a: MeshSpec,
+    a: PartSpec,
     /// Without one, B is a copy of A.
-    b: Option<MeshSpec>,
+    b: Option<PartSpec>,
     /// Without any, a mesh deforms, and B stays in A's frame.
     poses: Option<PoseSpec>,
     samples: usize,
@@ -58,9 +62,9 @@ impl Problem for PairSpec {
     }
 
     fn read(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
-        let a = MeshSpec::read(fields.require(&A)?, files)?;
-        let b = fields.get(&B).map(|node| MeshSpec::read(node, files)).transpose()?;
-        let frames = match (a.frames(), b.as_ref().and_then(MeshSpec::frames)) {
+        let a = PartSpec::read(fields.require(&A)?, files)?;
+        let b = fields.get(&B).map(|node| PartSpec::read(node, files)).transpose()?;
+        let frames = match (a.mesh.frames(), b.as_ref().and_then(|b| b.mesh.frames())) {
             (Some(of_a), Some(of_b)) if of_a != of_b => {
                 let place = &fields.require(&B)?.place;
                 return Err(place.error(format!(
@@ -78,6 +82,7 @@ impl Problem for PairSpec {
                         ..POSES
                     })?,
                     frames,
+                    fields.word(&UNIT)?,
                     files,
                 )?;
                 (poses.samples(), Some(poses))
@@ -85,7 +90,7 @@ impl Problem for PairSpec {
         };
         let given = arguments().filter(|key| fields.get(key).is_some());
         let arguments = given
-            .map(|key| Ok((key.name.into(), fields.number(key)?)))
+            .map(|key| Ok((key.name.into(), fields.length(key, None)?)))
             .collect::<Result<_, InputError>>()?;
         Ok(Self { a, b, poses, samples, arguments, place: fields.place() })
     }
@@ -98,8 +103,18 @@ impl Problem for PairSpec {
         self.samples
     }
 
+    fn posed(&self, mut queries: Vec<Query>, listed: &[Query]) -> Result<Vec<Query>, String> {
+        if self.has_stand_in() && listed.contains(&Query::Pairs) {
+            return Err("`pairs` names triangles, which a stand-in does not share with its part; \
+                remove that query, or give no `stands_for`"
+                .into());
+        }
+        queries.retain(|&query| query != Query::Pairs || !self.has_stand_in());
+        Ok(queries)
+    }
+
     fn work(&self) -> &'static str {
-        if std::iter::once(&self.a).chain(&self.b).any(|mesh| mesh.frames().is_some()) {
+        if self.parts().any(|part| part.mesh.frames().is_some()) {
             "making frames"
         } else {
             "finding poses"
@@ -107,15 +122,20 @@ impl Problem for PairSpec {
     }
 
     fn make(&self, making: Making) -> Result<MadeScene, InputError> {
-        let a = self.a.make(making.seed_of("a"))?;
-        let b = self.b.as_ref().map_or(Ok(a.clone()), |b| b.make(making.seed_of("b")))?;
+        let a = self.a.mesh.make(making.seed_of("a"))?;
+        let b = self.b.as_ref().map_or(Ok(a.clone()), |b| b.mesh.make(making.seed_of("b")))?;
         let (first_a, first_b) = (a.first(), b.first());
+        let true_a = self.a.true_mesh(&first_a, making.seed_of("a"))?;
+        let true_b = self
+            .b
+            .as_ref()
+            .map_or(Ok(true_a.clone()), |b| b.true_mesh(&first_b, making.seed_of("b")))?;
         let triangles = [first_a.triangle_count(), first_b.triangle_count()];
         let (poses, sequence, labels, gaps) = match &self.poses {
             Some(poses) => {
                 let made = poses.make(
-                    &first_a,
-                    &first_b,
+                    &true_a,
+                    &true_b,
                     making.seed_of("poses"),
                     making.most,
                     making.done,
@@ -131,22 +151,34 @@ impl Problem for PairSpec {
             self.place.error("the poses do not match the frames; give one for each")
         })?;
         let pair = PairScene { arguments: self.arguments.clone(), ..pair };
-        Ok(MadeScene { labels, gaps, triangles, ..MadeScene::new(pair, self.describe(triangles)) })
+        let judged = PairScene { a: true_a, b: true_b, ..pair.clone() };
+        Ok(MadeScene {
+            labels,
+            gaps,
+            triangles,
+            diagonal: Some(judged.unit()),
+            true_scene: self.has_stand_in().then(|| judged.into_scene()),
+            ..MadeScene::new(pair, self.describe(triangles))
+        })
     }
 }
 
 impl PairSpec {
+    fn parts(&self) -> impl Iterator<Item = &PartSpec> {
+        std::iter::once(&self.a).chain(&self.b)
+    }
+
+    fn has_stand_in(&self) -> bool {
+        self.parts().any(|part| part.stands_for.is_some())
+    }
+
     fn describe(&self, triangles: [usize; 2]) -> String {
-        let side = |mesh: &MeshSpec, triangles: usize| match mesh.frames() {
-            Some(frames) => format!("{} ({triangles} triangles, {frames} frames)", mesh.name),
-            None => format!("{} ({triangles} triangles)", mesh.name),
-        };
         let poses =
             self.poses.as_ref().map_or("each in its own place".to_owned(), PoseSpec::describe);
         format!(
             "{} against {}; {poses}",
-            side(&self.a, triangles[0]),
-            side(self.b.as_ref().unwrap_or(&self.a), triangles[1])
+            self.a.describe(triangles[0]),
+            self.b.as_ref().unwrap_or(&self.a).describe(triangles[1])
         )
     }
 }

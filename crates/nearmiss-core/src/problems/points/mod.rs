@@ -115,10 +115,12 @@ impl Problem for PointsSpec {
             (made.map_err(|error| self.place.error(error))?, mesh.triangle_count());
         let description =
             format!("{} ({triangles} triangles); {} points {origin}", self.mesh.name, self.samples);
+        let diagonal = Some(mesh.diagonal());
         let scene = PointsScene::new(mesh, made.points);
         Ok(MadeScene {
             labels: made.labels,
             triangles: [triangles, 0],
+            diagonal,
             ..MadeScene::new(scene, description)
         })
     }

@@ -113,12 +113,16 @@ impl Problem for RobotSpec {
             let cure = "add `configurations: {count: 1000}`, `edges: {length: 0.5}` or `problems`";
             return Err(fields.place().error(format!("the robot has no samples; {cure}")));
         }
-        let (margin, place) = (fields.number(&MARGIN)?, fields.place());
+        let (margin, place) = (fields.length(&MARGIN, Some("m"))?, fields.place());
         Ok(Self { description, obstacles, settings, configurations, edges, margin, place })
     }
 
     fn hard_cases(seed: u64) -> Vec<Case> {
         cases::all(seed)
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        Some("m")
     }
 
     fn samples(&self) -> usize {
@@ -185,11 +189,13 @@ impl Problem for RobotSpec {
         let of_links = cell.robot.links.iter().map(|link| count(&link.parts)).sum();
         let triangles =
             [of_links, cell.settings[0].iter().map(|obstacle| count(&obstacle.parts)).sum()];
+        let diagonal = Some(cell.robot.diagonal());
         let scene =
             RobotScene { margin: self.margin, ..RobotScene::new(cell, made.list, edges.list) };
         Ok(MadeScene {
             labels: made.labels,
             gaps: made.gaps,
+            diagonal,
             other_samples: Some((Query::PathCollides, edges.labels)),
             triangles,
             ..MadeScene::new(scene, description)

@@ -1,5 +1,5 @@
-//! Sweeps: a list where one value is expected, or `linspace` or `logspace`, crossed with all the
-//! others.
+//! Sweeps: a list where one value is expected, `linspace`, `logspace` or a pattern of files,
+//! crossed with all the others.
 //!
 //! A sweep is first reduced to its axes and the points on them that are wanted. That is cheap, so a
 //! space far too large to run can still be sampled, or refused. A tree is put together only for a
@@ -9,6 +9,9 @@ mod budget;
 mod selection;
 mod spaced;
 
+use std::path::PathBuf;
+
+use nearmiss_core::Value;
 use nearmiss_core::yaml::{Entry, InputError, Kind, Node};
 
 use budget::weight;
@@ -23,6 +26,8 @@ pub(crate) struct Variant {
     pub(crate) node: Node,
     /// Those values, by dotted path.
     pub(crate) swept: Vec<(String, serde_json::Value)>,
+    /// Those that came from a pattern: each one's path there, and its file.
+    pub(crate) matched: Vec<(String, PathBuf)>,
 }
 
 /// What a sweep must know about the keys that it passes.
@@ -31,6 +36,8 @@ pub(crate) struct Axes<'a> {
     pub(crate) lists: &'a [&'a str],
     /// Keys that take whole numbers, to which evenly spaced values are rounded.
     pub(crate) whole: &'a [&'a str],
+    /// Keys that name a file, for which a pattern may stand.
+    pub(crate) files: &'a [&'a str],
     /// For `sample`.
     pub(crate) seed: u64,
     pub(crate) budget: &'a Budget,
@@ -75,9 +82,26 @@ impl Axes<'_> {
         if let Some(list) = spaced(node, self.whole.contains(&key), self.budget)? {
             *node = list;
         }
+        if let Some(matches) =
+            self.files.contains(&key).then(|| node.matches()).transpose()?.flatten()
+        {
+            let value = |(file, _): &(PathBuf, String)| {
+                let written = file.strip_prefix(&node.place.source.folder).unwrap_or(file);
+                let kind = Kind::Scalar(Value::Text(written.display().to_string()));
+                Node { kind, place: node.place.clone() }
+            };
+            axes.push(Axis { path, steps, values: matches.iter().map(value).collect(), matches });
+            node.kind = Kind::Null;
+            return Ok(());
+        }
         match &mut node.kind {
             Kind::List(_) if !self.lists.contains(&key) => {
-                axes.push(Axis { path, steps, values: self.values_of(node, key)? });
+                axes.push(Axis {
+                    path,
+                    steps,
+                    values: self.values_of(node, key)?,
+                    matches: Vec::new(),
+                });
                 node.kind = Kind::Null;
             }
             Kind::Map(entries) => {
@@ -95,7 +119,7 @@ impl Axes<'_> {
     fn values_of(&self, list: &Node, key: &str) -> Result<Vec<Node>, InputError> {
         let mut values = Vec::new();
         for item in list.one_or_more()? {
-            if let Kind::Scalar(_) = item.kind {
+            if matches!(item.kind, Kind::Scalar(_)) && !self.files.contains(&key) {
                 values.push(item.clone());
                 continue;
             }
@@ -115,13 +139,17 @@ impl Sweep {
 
     pub(crate) fn variants(&self) -> impl Iterator<Item = Variant> {
         self.points.iter().map(|point| {
-            let (mut node, mut swept) = (self.template.clone(), Vec::new());
+            let (mut node, mut swept, mut matched) =
+                (self.template.clone(), Vec::new(), Vec::new());
             for (axis, &index) in self.axes.iter().zip(point) {
                 let value = &axis.values[index as usize];
-                swept.push((axis.path.clone(), value.to_json()));
+                swept.push((axis.path.clone(), axis.shown(index as usize)));
+                matched.extend(
+                    axis.matches.get(index as usize).map(|it| (axis.path.clone(), it.0.clone())),
+                );
                 put(&mut node, &axis.steps, value);
             }
-            Variant { node, swept }
+            Variant { node, swept, matched }
         })
     }
 }

@@ -1,6 +1,7 @@
 //! `sweep: {zip, exclude, sample}`: which points of a sweep are run.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use nearmiss_core::suggest;
 use nearmiss_core::yaml::{Form, InputError, Key, Kind, Map, Node, Place};
@@ -35,6 +36,17 @@ pub(super) struct Axis {
     /// Which entry to take in each map on the way to it.
     pub(super) steps: Vec<usize>,
     pub(super) values: Vec<Node>,
+    /// For a pattern: each value's file, and its short name.
+    pub(super) matches: Vec<(PathBuf, String)>,
+}
+
+impl Axis {
+    /// A value as names and tables show it.
+    pub(super) fn shown(&self, index: usize) -> serde_json::Value {
+        self.matches
+            .get(index)
+            .map_or_else(|| self.values[index].to_json(), |(_, label)| (**label).into())
+    }
 }
 
 /// The most items in a list of exclusions.
@@ -147,16 +159,15 @@ impl<'a> Selection<'a> {
             for given in entry.value.one_or_more()? {
                 self.budget.spend(values.iter().map(weight).sum(), &given.place)?;
                 let (wanted, mut found) = (given.to_json(), false);
-                for (meant, _) in meant
-                    .iter_mut()
-                    .zip(values)
-                    .filter(|(_, it)| same_value(&it.to_json(), &wanted))
-                {
-                    (*meant, found) = (true, true);
+                for (index, meant) in meant.iter_mut().enumerate() {
+                    if same_value(&self.axes[axis].shown(index), &wanted) {
+                        (*meant, found) = (true, true);
+                    }
                 }
                 if !found {
-                    let some: Vec<String> =
-                        values.iter().take(12).map(|it| it.to_json().to_string()).collect();
+                    let some: Vec<String> = (0..values.len().min(12))
+                        .map(|it| self.axes[axis].shown(it).to_string())
+                        .collect();
                     let (key, some) = (&entry.key, some.join(", "));
                     return Err(given.place.error(format!(
                         "`{key}` is never {wanted}; name one of its values: {some}"

@@ -6,9 +6,13 @@ use nearmiss_formats::FileKind;
 use nearmiss_geometry::Mesh;
 use nearmiss_geometry::volume::Aabb;
 
-use super::{Layout, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses};
+use super::fit::{self, Fit};
+use super::{
+    LabelColumn, Layout, MOST_POSES, Poses, gap_poses, parse_poses, path_poses, uniform_poses,
+};
 use crate::Value;
 use crate::region::{self, REGION};
+use crate::score::least_positive;
 use crate::yaml::{Fields, Files, Form, InputError, Key, Map, Node, Place, file_name};
 
 const FILE: Key = Key::new("file", Form::File, "A table of tx,ty,tz,qx,qy,qz,qw, or of matrices");
@@ -30,8 +34,14 @@ const STEP: Key = Key::or(
 );
 const GAPS: Key = Key::new(
     "gaps",
-    Form::List(&Form::Number),
-    "Gaps from first contact, in smaller diagonals. A negative one is travel past it",
+    Form::List(&Form::Either(&[Form::Number, Form::WithUnit("0.5 mm")])),
+    "Gaps from first contact, in smaller diagonals or with a unit. A negative one is travel past \
+     it",
+);
+const FIT: Key = Key::new(
+    "fit",
+    Form::Map(fit::keys),
+    "A nominal pose, with errors of translation and angle within tolerances",
 );
 pub(crate) const COUNT: Key = Key::or(
     "count",
@@ -52,13 +62,17 @@ const LAYOUT: Key = Key::new(
 );
 
 pub(crate) fn keys() -> Map {
-    Map::new("poses", []).with_one_of([FILE, UNIFORM, PATH, GAPS]).with([COUNT, SEQUENCE, LAYOUT])
+    Map::new("poses", [])
+        .with_one_of([FILE, UNIFORM, PATH, GAPS, FIT])
+        .with([COUNT, SEQUENCE, LAYOUT])
 }
 
 pub(crate) struct PoseSpec {
     source: PoseSource,
     /// For each gap, or else in all.
     count: usize,
+    /// The scene's.
+    unit: Option<&'static str>,
     place: Place,
 }
 
@@ -66,7 +80,13 @@ enum PoseSource {
     File { name: String, poses: Arc<Poses>, sequence: bool },
     Uniform(Option<Aabb>),
     Path { step: f64 },
-    Gaps(Vec<f64>),
+    Gaps(Vec<Gap>),
+    Fit(Box<Fit>),
+}
+
+enum Gap {
+    Fraction(f64),
+    Length(f64),
 }
 
 impl PoseSpec {
@@ -74,6 +94,7 @@ impl PoseSpec {
     pub(crate) fn read(
         node: &Node,
         frames: Option<usize>,
+        unit: Option<&'static str>,
         files: &mut Files,
     ) -> Result<Self, InputError> {
         let fields = Fields::of(node, &keys())?;
@@ -95,7 +116,16 @@ impl PoseSpec {
                 _ if key == PATH.name => {
                     PoseSource::Path { step: fields.map(&PATH)?.number(&STEP)? }
                 }
-                _ => PoseSource::Gaps(fields.numbers(&GAPS)?),
+                _ if key == FIT.name => PoseSource::Fit(Fit::read(value, unit)?.into()),
+                _ => {
+                    let gap = |node: &Node| match node.real_length(unit)? {
+                        Some(length) => Ok(Gap::Length(length)),
+                        None => node.number().map(Gap::Fraction),
+                    };
+                    PoseSource::Gaps(
+                        value.one_or_more()?.iter().map(gap).collect::<Result<_, _>>()?,
+                    )
+                }
             }
         };
         let count = match (&source, frames) {
@@ -132,7 +162,7 @@ impl PoseSpec {
                 fields.whole(&Key { form: Form::Whole(1, most as u64), ..COUNT })? as usize
             }
         };
-        Ok(Self { source, count, place: node.place.clone() })
+        Ok(Self { source, count, unit, place: node.place.clone() })
     }
 
     /// How many poses there will be.
@@ -143,9 +173,22 @@ impl PoseSpec {
         }
     }
 
-    /// Its `gaps`, if it has any, and the poses that each gets.
-    pub(crate) fn gaps(&self) -> Option<(&[f64], usize)> {
-        if let PoseSource::Gaps(gaps) = &self.source { Some((gaps, self.count)) } else { None }
+    /// Its `gaps` as fractions of a diagonal, if it has any, and the poses that each gets.
+    pub(crate) fn gaps(&self, diagonal: f64) -> Option<(Vec<f64>, usize)> {
+        let PoseSource::Gaps(gaps) = &self.source else { return None };
+        let fraction = |gap: &Gap| match *gap {
+            Gap::Fraction(fraction) => fraction,
+            Gap::Length(length) => length / diagonal,
+        };
+        Some((gaps.iter().map(fraction).collect(), self.count))
+    }
+
+    /// Adds a label such as `gap_mm`, if the scene has a unit.
+    pub(crate) fn label_real_gaps(&self, poses: &mut Poses, diagonal: f64) {
+        let Some((unit, gaps)) = self.unit.zip(poses.gaps.as_ref()) else { return };
+        // Rounding undoes the division by the diagonal.
+        let values = gaps.iter().map(|gap| ((gap * diagonal) as f32).to_string()).collect();
+        poses.labels.push(LabelColumn { name: format!("gap_{unit}"), values });
     }
 
     pub(crate) fn describe(&self) -> String {
@@ -156,6 +199,7 @@ impl PoseSpec {
             }
             PoseSource::File { name, .. } => format!("{samples} poses from {name}"),
             PoseSource::Uniform(_) => format!("{samples} poses, uniform in a box"),
+            PoseSource::Fit(_) => format!("{samples} poses within the tolerances of a fit"),
             PoseSource::Path { .. } => format!("{samples} poses along a coherent path"),
             PoseSource::Gaps(gaps) => {
                 format!("{} poses at each of {} gaps", self.count, gaps.len())
@@ -183,8 +227,16 @@ impl PoseSpec {
             }
             PoseSource::Uniform(region) => uniform_poses(a, b, self.count, *region, seed),
             PoseSource::Path { step } => path_poses(a, b, self.count, *step, seed),
-            PoseSource::Gaps(gaps) => {
-                gap_poses(a, b, gaps, self.count.min(most.div_ceil(gaps.len())), seed, done)
+            PoseSource::Fit(fit) => fit.poses(b, self.count, seed),
+            PoseSource::Gaps(_) => {
+                let diagonal = least_positive([a.diagonal(), b.diagonal()]);
+                let (gaps, count) = self.gaps(diagonal).unwrap_or_default();
+                gap_poses(a, b, &gaps, count.min(most.div_ceil(gaps.len())), seed, done).map(
+                    |mut made| {
+                        self.label_real_gaps(&mut made, diagonal);
+                        made
+                    },
+                )
             }
         };
         made.map_err(|error| self.place.error(error))

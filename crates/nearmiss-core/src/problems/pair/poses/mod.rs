@@ -2,6 +2,7 @@
 
 pub(crate) mod columns;
 pub(crate) mod file;
+mod fit;
 mod gaps;
 pub(crate) mod keys;
 mod path;

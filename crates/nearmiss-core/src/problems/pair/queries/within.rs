@@ -17,7 +17,7 @@ impl Query {
 
 pub(crate) const MARGIN: Key = Key::or(
     "margin",
-    Form::AtLeast(0.0),
+    Form::Either(&[Form::AtLeast(0.0), Form::WithUnit("2 mm")]),
     Value::Number(0.0),
     "For `within`: the greatest distance that is a hit, in the shapes' own unit",
 );

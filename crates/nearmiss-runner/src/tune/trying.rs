@@ -1,0 +1,219 @@
+//! A brief trial of one candidate.
+
+use std::time::{Duration, Instant};
+
+use nearmiss_core::problem::{AnswerList, QueryEntry, spread};
+use nearmiss_core::{Query, Scene};
+use nearmiss_experiment::{Experiment, InputError, Plan, Task, Trial};
+use nearmiss_results::significance::Ratio;
+use nearmiss_results::{Reading, Status, TrialRow};
+
+use crate::progress::Progress;
+use crate::run::{Measurements, Stage, add_measurements};
+use crate::store::Cache;
+use crate::worker::{Assignment, Failure, Frame, LONG_PASS, Slot, ask_oracle};
+
+/// Of more scenes than this, the search sees an even spread.
+const MOST_SCENES: usize = 6;
+/// What a first pass may take beyond its queries.
+const SLACK: Duration = Duration::from_millis(100);
+
+/// How a candidate did.
+#[derive(Clone)]
+pub(super) struct Outcome {
+    /// `None` if it was stopped.
+    pub(super) mean_us: Option<f64>,
+    /// How far it is beyond the requirements, each over its bound.
+    pub(super) excess: f64,
+    pub(super) is_right: bool,
+    pub(super) reason: String,
+    pub(super) took: Duration,
+}
+
+impl Outcome {
+    pub(super) fn meets(&self) -> bool {
+        self.excess <= 0.0
+    }
+
+    pub(super) fn time(&self) -> f64 {
+        self.mean_us.unwrap_or(f64::INFINITY)
+    }
+}
+
+/// The scenes of a search.
+pub(super) struct Trials<'a> {
+    experiment: &'a Experiment,
+    scenes: Vec<(Stage<'a>, QueryEntry, AnswerList)>,
+    /// All the query's scenes, over these.
+    pub(super) scale: f64,
+    pub(super) halved: usize,
+}
+
+impl<'a> Trials<'a> {
+    pub(super) fn new(
+        [plan, fresh]: [&'a Plan<'a>; 2],
+        query: Query,
+        cache: &Cache,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
+        let firsts = plan.tasks.chunk_by(Task::has_block_of).map(|block| &block[0]);
+        let all = Vec::from_iter(
+            firsts.filter(|it| it.query == query && it.scene.recipe.fault().is_none()),
+        );
+        let mut own =
+            Self { experiment: plan.experiment, scenes: Vec::new(), scale: 1.0, halved: 0 };
+        let mut fault = None;
+        for task in spread(&all, MOST_SCENES) {
+            match own.prepare(task, [plan, fresh], cache, progress) {
+                Err(error) if task.scene.is_in_data_set => fault = Some(error),
+                other => other?,
+            }
+        }
+        own.scale = all.len() as f64 / own.scenes.len().max(1) as f64;
+        fault.filter(|_| own.scenes.is_empty()).map_or(Ok(own), Err)
+    }
+
+    fn prepare(
+        &mut self,
+        task: &'a Task,
+        [plan, fresh]: [&Plan; 2],
+        cache: &Cache,
+        progress: &Progress,
+    ) -> Result<(), InputError> {
+        let (Task { scene: spec, query, question, .. }, means) = (task, (plan, cache, progress));
+        let mut stage = Stage::new(spec, means)?;
+        let again = fresh.experiment.scenes.iter().find(|it| it.name == spec.name);
+        let again = again.map(|spec| Stage::new(spec, (fresh, cache, progress))).transpose()?;
+        let is_fixed = again.is_some_and(|it| it.frame.bytes() == stage.frame.bytes());
+        let samples = question.samples(&stage.made.scene);
+        let half = |scene: &Scene| question.open(scene).window(*query, 0..samples.div_ceil(2));
+        let truth = match half(&stage.made.scene)
+            .filter(|_| is_fixed && stage.made.truth(*query).is_none())
+        {
+            None => stage.truth(*query, Some(samples), means)?,
+            Some(scene) => {
+                self.halved += 1;
+                stage.made.true_scene = stage.made.true_scene.as_ref().and_then(half);
+                (stage.frame, stage.made.scene) = (Frame::encode(&scene), scene);
+                let judged = Frame::encode(stage.made.judged());
+                ask_oracle((spec, &judged), *query, &plan.experiment.measure, &|_| {
+                    progress.waiting(None)
+                })?
+                .answers
+            }
+        };
+        let truth =
+            truth.map_err(|reason| spec.refusal(&format!("{query} has no truth: {reason}")))?;
+        self.scenes.push((stage, *question, truth));
+        Ok(())
+    }
+
+    /// It is stopped once its time cannot come to under `most_us`, or a build outlasts `patience`.
+    pub(super) fn outcome(&self, trial: &Trial, most_us: f64, patience: Duration) -> Outcome {
+        let (start, mut times) = (Instant::now(), Vec::new());
+        let mut outcome = Outcome {
+            mean_us: None,
+            excess: 0.0,
+            is_right: true,
+            reason: String::new(),
+            took: Duration::ZERO,
+        };
+        // One scene may be much harder than the mean of all.
+        let most_us = if self.scenes.len() > 1 { 4.0 * most_us } else { most_us };
+        for scene in &self.scenes {
+            let row = match self.measure(trial, scene, most_us, patience) {
+                Ok(row) => row,
+                Err(reason) => {
+                    return Outcome {
+                        excess: f64::INFINITY,
+                        reason,
+                        took: start.elapsed(),
+                        ..outcome
+                    };
+                }
+            };
+            times.extend(row.mean_us);
+            outcome.is_right &= row.wrong_samples == Some(0);
+            for reading in self.experiment.requirements.iter().filter_map(|it| it.read(&row)) {
+                let excess = reading.excess_of(cautious(&reading));
+                if excess > 0.0 && outcome.meets() {
+                    let (column, value, scene) =
+                        (&reading.of.column, reading.value as f32, &scene.0.spec.name);
+                    let margin = if reading.excess() > 0.0 { "" } else { ", too near the bound" };
+                    outcome.reason = format!("{column} is {value} on {scene}{margin}");
+                }
+                outcome.excess += excess.max(0.0);
+            }
+        }
+        Outcome {
+            mean_us: Ratio::geometric(times).map(|it| it.value),
+            took: start.elapsed(),
+            ..outcome
+        }
+    }
+
+    fn measure(
+        &self,
+        trial: &Trial,
+        (stage, question, truth): &(Stage, QueryEntry, AnswerList),
+        most_us: f64,
+        patience: Duration,
+    ) -> Result<TrialRow, String> {
+        let explain = |late: &'static str| {
+            move |failure: Failure| {
+                if failure.status == Status::Timeout { late.into() } else { failure.message }
+            }
+        };
+        let (measure, made) = (&self.experiment.measure, &stage.made);
+        let assignment =
+            Assignment { builds: 1, ..Assignment::new(trial, question.query(), measure, 0) };
+        let (mut slot, build) =
+            Slot::in_new_worker(assignment, &stage.frame, patience.min(measure.timeout)).map_err(
+                explain("its build took over a fifth of --seconds, or all that was left"),
+            )?;
+        let rebuild = if made.scene.has_frames() { 2 * build.time } else { Duration::ZERO };
+        let pass = Duration::from_secs_f64(
+            (most_us * truth.count() as f64 / 1e6).min(patience.as_secs_f64()),
+        );
+        slot.allow(pass + SLACK + rebuild);
+        let late = if pass < patience {
+            "it is far slower than the best so far"
+        } else {
+            "a pass took over a fifth of --seconds"
+        };
+        let mut measured = Measurements::begin(&mut slot, build, *question, made.judged(), truth)
+            .map_err(explain(late))?;
+        slot.allow(measure.timeout);
+        let start = Instant::now();
+        while measured.times().is_empty()
+            || measured.times().len() < 3 && start.elapsed() < LONG_PASS
+        {
+            measured.repeat(&mut slot, &made.scene).map_err(explain(late))?;
+        }
+        let mut row = TrialRow {
+            samples: truth.count(),
+            threads: trial.threads,
+            diagonal: made.diagonal,
+            unit: stage.spec.unit.map(Into::into),
+            ..TrialRow::default()
+        };
+        add_measurements(&mut row, &measured, trial);
+        if self.experiment.requirements.iter().any(|it| it.read(&row).is_none()) {
+            measured.finish(&mut slot).map_err(explain(late))?;
+            add_measurements(&mut row, &measured, trial);
+        }
+        // The least is what a busy machine spoils least.
+        Ok(TrialRow {
+            mean_us: measured.times().iter().map(|it| it.mean_us).reduce(f64::min),
+            ..row
+        })
+    }
+}
+
+/// A rate with a standard error added, since the search would otherwise settle on whichever
+/// candidate was lucky. No error at all is as good as the samples can show.
+fn cautious(reading: &Reading) -> f64 {
+    let limit =
+        reading.limit.filter(|_| reading.value > 0.0 && reading.of.column.ends_with("_rate"));
+    limit.map_or(reading.value, |limit| reading.value.midpoint(limit))
+}
