@@ -14,6 +14,7 @@ mod answer;
 mod backend;
 #[doc(hidden)]
 pub mod conformance;
+mod diagram;
 mod drawing;
 mod export;
 mod foreign;

@@ -3,9 +3,12 @@
 //! A problem is a [`Problem`], whose scenes are a [`SceneData`], and whose queries are each a
 //! [`Question`]. A backend [`Answers`] one. `examples/rays` is a whole problem.
 
-pub use nearmiss_results::{Better, ErrorKind, Ink, QueryDescription, Record, Score, Unit, scores};
+pub use nearmiss_results::{
+    Better, ErrorKind, Ink, QueryDescription, Record, Role, Score, Unit, scores,
+};
 
 pub use crate::answer::{Answer, AnswerList, Member, coordinates, finite, number};
+pub use crate::diagram::{Diagram, Packer};
 pub use crate::drawing::Sketch;
 pub use crate::export::{Arrays, ExportedFiles};
 pub use crate::lab::Lab;

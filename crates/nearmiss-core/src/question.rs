@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::answer::{Answer, AnswerList};
+use crate::diagram::Diagram;
 use crate::drawing::Sketch;
 use crate::lab::Lab;
 use crate::scene::SceneData;
@@ -97,6 +98,17 @@ pub trait Question: Send + Sync + 'static {
 
     /// Adds the true answer to the picture of a sample.
     fn mark(_truth: &Self::Truth, _sketch: &mut Sketch) {}
+
+    /// For the report's 3D view: each of some wrong samples, with the truth beside the answer. By
+    /// default, its [marked](Self::mark) sketch.
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let one = |&sample: &usize| {
+            let mut sketch = trial.scene.sketch(Self::QUERY, sample)?;
+            Self::mark(&trial.truths[sample], &mut sketch);
+            Some(Diagram::of_sketch(&sketch))
+        };
+        samples.iter().map(one).collect()
+    }
 }
 
 /// A measured trial.
@@ -155,6 +167,13 @@ pub trait AnyQuestion: Send + Sync {
     fn fault(&self, lists: [&AnswerList; 2], guarantee: Guarantee) -> Option<(usize, String)>;
     /// Marks the truth of the last sample.
     fn mark(&self, truths: &AnswerList, sketch: &mut Sketch);
+    fn diagrams(
+        &self,
+        scene: &Scene,
+        lists: [&AnswerList; 2],
+        verdicts: &[Verdict],
+        samples: &[usize],
+    ) -> Vec<Option<Diagram>>;
     /// See [`Answer::FORM`].
     fn form(&self) -> &'static str;
     /// A plug-in's answers, or the index of the first that has another form.
@@ -267,6 +286,17 @@ impl<Q: Question> AnyQuestion for PhantomData<Q> {
 
     fn mark(&self, truths: &AnswerList, sketch: &mut Sketch) {
         truths.decode().last().into_iter().for_each(|truth| Q::mark(truth, sketch));
+    }
+
+    fn diagrams(
+        &self,
+        scene: &Scene,
+        [answers, truths]: [&AnswerList; 2],
+        verdicts: &[Verdict],
+        samples: &[usize],
+    ) -> Vec<Option<Diagram>> {
+        let (scene, answers, truths) = (&posed::<Q>(scene), &answers.decode(), &truths.decode());
+        Q::diagrams(Examined { scene, answers, truths, verdicts }, samples)
     }
 
     fn form(&self) -> &'static str {

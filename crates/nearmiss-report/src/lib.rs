@@ -17,6 +17,7 @@ mod folder;
 mod markup;
 mod page;
 mod paper;
+mod params;
 mod plots;
 mod ranking;
 mod svg;

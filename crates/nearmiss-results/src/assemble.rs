@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Manifest, Record, Results, Section, Snapshot, Status, TrialRow, drift};
+use crate::{Manifest, Record, Results, Section, Snapshot, Status, TrialRow, drift, failures};
 
 /// The results of a run. `records` are in the plan's order.
 pub fn assemble<'a>(manifest: &Manifest, records: impl Iterator<Item = &'a Record>) -> Results {
@@ -11,7 +11,9 @@ pub fn assemble<'a>(manifest: &Manifest, records: impl Iterator<Item = &'a Recor
         ..Results::default()
     };
     let mut slices = 0;
-    for record in drift::corrected(records.collect()) {
+    let records: Vec<&Record> = records.collect();
+    (results.failures, results.surfaces) = failures::collect(&records);
+    for record in drift::corrected(records) {
         if results.trials.is_empty() {
             results.manifest.machine = record.machine.clone();
         }

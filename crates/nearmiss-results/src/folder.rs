@@ -32,6 +32,8 @@ impl Results {
             films: packed::load(&folder.join("films.bin"))?,
             portraits: packed::load(&folder.join("scenes.bin"))?,
             trees: packed::load(&folder.join("trees.bin"))?,
+            failures: packed::load(&folder.join("failures.bin"))?,
+            surfaces: packed::load(&folder.join("surfaces.bin"))?,
         })
     }
 
@@ -53,6 +55,8 @@ impl Results {
         packed::save(&folder.join("films.bin"), &self.films)?;
         packed::save(&folder.join("scenes.bin"), &self.portraits)?;
         packed::save(&folder.join("trees.bin"), &self.trees)?;
+        packed::save(&folder.join("failures.bin"), &self.failures)?;
+        packed::save(&folder.join("surfaces.bin"), &self.surfaces)?;
         // Last, since it says whether the tables are complete.
         self.manifest.save(folder)
     }

@@ -2,14 +2,14 @@
 //!
 //! An entry is a mark, a length, a checksum and a [`Record`] in CBOR, which unlike JSON can hold an
 //! infinite error. One that a crash or a full disk has cut short fails its checksum, and counts as
-//! never written.
+//! never written. A surface that several records share is in the first of their entries alone.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Record, StoreError, write_whole};
+use crate::{FailureView, Record, StoreError, write_whole};
 
 /// Its name.
 pub const FILE: &str = "journal.bin";
@@ -35,6 +35,7 @@ pub fn read(folder: &Path) -> Result<Option<Contents>, StoreError> {
             .map_err(|error| StoreError::new(&path, format!("{error}; make the file readable")))?,
     };
     let (mut rest, mut latest, mut untidy) = (&bytes[..], HashMap::new(), false);
+    let mut surfaces = HashMap::new();
     while !rest.is_empty() {
         let Some((payload, after)) = entry(rest) else {
             (rest, untidy) = (&rest[1..], true);
@@ -46,11 +47,17 @@ pub fn read(folder: &Path) -> Result<Option<Contents>, StoreError> {
                 format!("holds a record of another kind ({error}); upgrade nearmiss"),
             )
         })?;
+        surfaces.extend(record.surfaces.iter().map(|surface| (surface.id, surface.clone())));
         untidy |= latest.insert(record.row.trial.clone(), record).is_some();
         rest = after;
     }
     let mut records: Vec<Record> = latest.into_values().collect();
     records.sort_by_key(|record| record.position);
+    for record in &mut records {
+        let needed: BTreeSet<u64> =
+            record.failures.iter().flat_map(FailureView::surfaces).collect();
+        record.surfaces = needed.iter().filter_map(|id| surfaces.get(id).cloned()).collect();
+    }
     Ok(Some(Contents { records, untidy }))
 }
 
@@ -62,9 +69,11 @@ fn entry(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     (blake3::hash(payload).as_bytes()[..CHECKSUM] == *checksum).then_some((payload, rest))
 }
 
-fn encode(record: &Record) -> Vec<u8> {
-    let mut payload = Vec::new();
-    ciborium::into_writer(record, &mut payload).expect("plain data can be written to memory");
+/// `written` has the ids of the surfaces in earlier entries.
+fn encode(record: &Record, written: &mut HashSet<u64>) -> Vec<u8> {
+    let (mut payload, mut record) = (Vec::new(), record.clone());
+    record.surfaces.retain(|surface| written.insert(surface.id));
+    ciborium::into_writer(&record, &mut payload).expect("plain data can be written to memory");
     [
         MARK,
         &(payload.len() as u64).to_le_bytes(),
@@ -76,13 +85,16 @@ fn encode(record: &Record) -> Vec<u8> {
 
 /// Replaces it with these records.
 pub fn rewrite(folder: &Path, records: &[Record]) -> Result<(), StoreError> {
-    write_whole(&folder.join(FILE), &records.iter().flat_map(encode).collect::<Vec<u8>>())
+    let mut written = HashSet::new();
+    let bytes: Vec<u8> = records.iter().flat_map(|record| encode(record, &mut written)).collect();
+    write_whole(&folder.join(FILE), &bytes)
 }
 
 /// A journal that is open for more records.
 pub struct Appender {
     file: File,
     path: PathBuf,
+    surfaces: HashSet<u64>,
 }
 
 impl Appender {
@@ -93,12 +105,13 @@ impl Appender {
             .append(true)
             .open(&path)
             .map_err(|error| StoreError::writing(&path, &error))?;
-        Ok(Self { file, path })
+        Ok(Self { file, path, surfaces: HashSet::new() })
     }
 
     /// Returns once the record is on the disk.
     pub fn append(&mut self, record: &Record) -> Result<(), StoreError> {
-        let written = self.file.write_all(&encode(record)).and_then(|()| self.file.sync_data());
+        let entry = encode(record, &mut self.surfaces);
+        let written = self.file.write_all(&entry).and_then(|()| self.file.sync_data());
         written.map_err(|error| StoreError::writing(&self.path, &error))
     }
 }
@@ -122,7 +135,7 @@ mod tests {
 
     #[test]
     fn a_journal_cut_anywhere_keeps_its_whole_entries() {
-        let [first, second] = [0, 1].map(|position| encode(&record(position)));
+        let [first, second] = [0, 1].map(|position| encode(&record(position), &mut HashSet::new()));
         for cut in (1..second.len()).step_by(7) {
             let contents = read_bytes(&[&first, &second[..cut]].concat());
             assert!(contents.untidy && contents.records == [record(0)], "{cut}");
@@ -131,9 +144,20 @@ mod tests {
     }
 
     #[test]
+    fn a_shared_surface_is_written_once_and_outlives_the_record_that_brought_it() {
+        let records = [0, 1, 2].map(|position| crate::failures::tests::showing(position, 1000));
+        let mut written = HashSet::new();
+        let entries = [&records[0], &records[1], &records[2], &record(0)]
+            .map(|record| encode(record, &mut written));
+        assert!(entries[0].len() > 24_000 && entries[1].len() < 4000);
+        assert_eq!(read_bytes(&entries.concat()).records[1..], records[1..]);
+    }
+
+    #[test]
     fn a_damaged_entry_costs_no_other() {
         for damaged in [0, 9, 20, 100] {
-            let mut entries = [0, 1, 2].map(|position| encode(&record(position)));
+            let mut entries =
+                [0, 1, 2].map(|position| encode(&record(position), &mut HashSet::new()));
             entries[1][damaged] ^= 1;
             assert_eq!(read_bytes(&entries.concat()).records, [record(0), record(2)]);
         }

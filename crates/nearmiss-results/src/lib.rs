@@ -11,6 +11,7 @@ mod details;
 mod drawings;
 mod drift;
 mod edits;
+mod failures;
 mod files;
 mod films;
 mod folder;
@@ -34,6 +35,7 @@ pub use description::{ErrorKind, QueryDescription};
 pub use details::{BandRow, FrameRow, RepeatRow};
 pub use drawings::{Ink, Level, Portrait, TreeDrawing, View};
 pub use edits::{REPORT_LIST, is_as_drawn, set_aside};
+pub use failures::{FailureView, Mark, Piece, Role, Surface, Vertices};
 pub use files::{StoreError, answers_path, hash_of, tell, write_whole};
 pub use films::{Film, Model, Prop};
 pub use manifest::{

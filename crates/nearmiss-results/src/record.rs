@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BandRow, Device, Film, FrameRow, Machine, Portrait, RepeatRow, SceneRecord, Section, Snapshot,
-    TreeDrawing, TrialRow, answers_path,
+    BandRow, Device, FailureView, Film, FrameRow, Machine, Portrait, RepeatRow, SceneRecord,
+    Section, Snapshot, Surface, TreeDrawing, TrialRow, answers_path,
 };
 
 /// A finished trial. It is stored with the names of its fields, so a later release may add some.
@@ -41,6 +42,11 @@ pub struct Record {
     pub portrait: Option<Portrait>,
     /// The top of its tree.
     pub tree: Option<TreeDrawing>,
+    /// Its worst samples in three dimensions.
+    pub failures: Vec<FailureView>,
+    /// The surfaces that those need, by their ids. Records share them, and so do the journal's
+    /// entries.
+    pub surfaces: Vec<Arc<Surface>>,
     /// The graphics adapter that it ran on.
     pub adapter: Option<Device>,
     /// Its scene.

@@ -1,8 +1,10 @@
 //! All the results of a run.
 
+use std::sync::Arc;
+
 use crate::{
-    BandRow, Film, FrameRow, Manifest, Portrait, RepeatRow, Section, Snapshot, TreeDrawing,
-    TrialRow,
+    BandRow, FailureView, Film, FrameRow, Manifest, Portrait, RepeatRow, Section, Snapshot,
+    Surface, TreeDrawing, TrialRow,
 };
 
 /// Everything that a report is drawn from.
@@ -31,4 +33,8 @@ pub struct Results {
     pub portraits: Vec<Portrait>,
     /// `trees.bin`.
     pub trees: Vec<TreeDrawing>,
+    /// `failures.bin`.
+    pub failures: Vec<FailureView>,
+    /// `surfaces.bin`.
+    pub surfaces: Vec<Arc<Surface>>,
 }

@@ -177,4 +177,6 @@ pub struct Moment {
     pub potential_energy: f64,
     /// In the first step only: the proxies that stand in for objects, each with its object.
     pub proxies: Vec<(usize, Proxy)>,
+    /// For the report: what is tested in the place of each free body of two dimensions.
+    pub(crate) outline: crate::narrow::Outline,
 }

@@ -107,6 +107,8 @@ pub(crate) struct Plot {
     pub staggered: bool,
     /// For curves: whether each axis is linear.
     pub linear: [bool; 2],
+    /// The names that its styles' families stand for. See [`Palette::with_families`].
+    pub families: Vec<String>,
 }
 
 /// Points that are joined in order. Series of the same name and style share an entry in the legend.
@@ -164,6 +166,7 @@ impl Plot {
             y_reach: Vec::new(),
             staggered: false,
             linear: [false; 2],
+            families: Vec::new(),
         }
     }
 

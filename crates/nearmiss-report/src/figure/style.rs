@@ -5,10 +5,11 @@
 //! before a pair recurs. Further variants of a backend keep its colour, and take hollow markers and
 //! dashes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use nearmiss_results::Manifest;
 
+use super::{Body, Figure};
 use crate::analysis::{Scene, Variant};
 
 pub(crate) type Colour = [u8; 3];
@@ -73,20 +74,21 @@ pub(crate) struct Style {
     pub hollow: bool,
     /// Empty for a solid line.
     pub dashes: &'static [f64],
+    /// For a backend: its family, as an index into the palette's.
+    pub family: Option<usize>,
 }
 
 impl Style {
     /// For a curve that describes the scene, and stands apart from those of the backends.
     pub(crate) const PLAIN: Self =
-        Self { colour: [0x59; 3], shape: Shape::Circle, hollow: false, dashes: &[] };
+        Self { colour: [0x59; 3], shape: Shape::Circle, hollow: false, dashes: &[], family: None };
 
     /// For curves that do not each stand for a backend, such as the trials of a world.
     pub(crate) fn apart(index: usize) -> Style {
         Style {
             colour: COLOURS[(index + 1) % COLOURS.len()],
             shape: SHAPES[(index + 1) % SHAPES.len()],
-            hollow: false,
-            dashes: &[],
+            ..Self::PLAIN
         }
     }
 }
@@ -94,6 +96,7 @@ impl Style {
 pub(crate) struct Palette<'a> {
     backends: HashMap<&'a str, Style>,
     variants: HashMap<Variant<'a>, Style>,
+    families: Vec<String>,
 }
 
 impl<'a> Palette<'a> {
@@ -105,6 +108,12 @@ impl<'a> Palette<'a> {
                 .flat_map(|b| &b.trials)
                 .map(|trial| trial.variant)
         };
+        let named = manifest.backends.iter().map(|record| record.family.clone());
+        let families = Vec::from_iter(BTreeSet::from_iter(named.filter(|it| !it.is_empty())));
+        let family = |name: &str| {
+            let record = manifest.backends.iter().find(|record| record.name == name)?;
+            families.binary_search(&record.family).ok()
+        };
         let mut backends = HashMap::new();
         for name in manifest
             .backends
@@ -114,7 +123,12 @@ impl<'a> Palette<'a> {
         {
             let place = backends.len();
             let (colour, shape) = (COLOURS[place % COLOURS.len()], SHAPES[place % SHAPES.len()]);
-            backends.entry(name).or_insert(Style { colour, shape, hollow: false, dashes: &[] });
+            backends.entry(name).or_insert_with(|| Style {
+                colour,
+                shape,
+                family: family(name),
+                ..Style::PLAIN
+            });
         }
 
         let mut variants = HashMap::new();
@@ -139,7 +153,17 @@ impl<'a> Palette<'a> {
                 Style { shape, hollow: true, dashes: DASHES[turn % DASHES.len()], ..style }
             });
         }
-        Self { backends, variants }
+        Self { backends, variants, families }
+    }
+
+    /// A figure whose legend can name the families of its backends.
+    pub(crate) fn with_families(&self, mut figure: Figure) -> Figure {
+        if let Body::Scatter(plot, _) | Body::Curves(plot) | Body::Timeline(plot, _) =
+            &mut figure.body
+        {
+            plot.families.clone_from(&self.families);
+        }
+        figure
     }
 
     /// For where a label tells the variants apart.

@@ -2,6 +2,7 @@
 
 mod budgets;
 mod cell;
+mod failures;
 mod films;
 mod names;
 mod requests;
@@ -9,6 +10,7 @@ mod scores;
 mod sections;
 mod table;
 mod templates;
+mod terms;
 
 use std::path::Path;
 
@@ -65,6 +67,8 @@ struct Page<'a> {
     turns: String,
     backends: Vec<Backend<'a>>,
     experiment: String,
+    /// For the 3D view, if any count of errors opens it.
+    failures: Option<String>,
 }
 
 /// The kinds of scene in the run. The page explains no others.
@@ -154,6 +158,7 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
             })
             .collect(),
         experiment: format!("{:#}", manifest.experiment),
+        failures: (!author.replayed.is_empty()).then(|| failures::data(results, &author.replayed)),
     };
     let page = minijinja::Value::from(Serde(&page));
     let figures: Vec<String> =

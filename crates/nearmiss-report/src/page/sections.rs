@@ -18,6 +18,8 @@ use crate::{plots, svg, units};
 const MOST_BLOCKS: usize = 80;
 const MOST_ROWS: usize = 1500;
 const MOST_STUDIES: usize = 20;
+/// Figures are drawn again for a phone until those take so many bytes. Later ones are scaled down.
+const MOST_NARROW_BYTES: usize = 600_000;
 /// The most lines that a list on the page may have.
 pub(super) const MOST_LINES: usize = 500;
 
@@ -118,6 +120,8 @@ pub(crate) struct Drawing {
     pub(crate) svg: String,
     pub(crate) title: String,
     wide: bool,
+    /// What a phone shows in its place.
+    narrow: Option<String>,
 }
 
 /// A trial for the alerts at the top of the page.
@@ -147,6 +151,9 @@ pub(super) struct Author<'a> {
     pub left_out: HashSet<&'a str>,
     pub mentions: Vec<Mention<'a>>,
     pub figures: Vec<Drawn>,
+    narrow_bytes: usize,
+    /// The trials whose worst samples the page links to.
+    pub replayed: HashSet<String>,
     pub broken: Vec<Trouble<'a>>,
     pub failed: Vec<Trouble<'a>>,
 }
@@ -165,6 +172,8 @@ impl<'a> Author<'a> {
             left_out,
             mentions,
             figures,
+            narrow_bytes: 0,
+            replayed: HashSet::new(),
             broken,
             failed,
         }
@@ -289,6 +298,8 @@ impl<'a> Author<'a> {
             0 | 1 => String::new(),
             groups => format!(", timed in {groups} groups with one reference"),
         };
+        let table = Table::new(block, self.palette);
+        self.replayed.extend(table.replayed());
         BlockSection {
             anchor,
             query: block.query,
@@ -309,7 +320,7 @@ impl<'a> Author<'a> {
                 .collect(),
             slices_note,
             budgets: Budgets::new(whole, self.palette),
-            table: Table::new(block, self.palette),
+            table,
             accuracy: Table::accuracy(block, self.palette).filter(|_| !block.is_simulation()),
             consequences: block.is_simulation().then(|| Table::consequences(block, self.palette)),
             films: super::films::of_block(whole, self.results),
@@ -342,8 +353,11 @@ impl<'a> Author<'a> {
 
     pub(super) fn drawing(&mut self, [subject, topic]: [&str; 2], figure: &Figure) -> Drawing {
         let file = self.files.claim(&[subject, topic, &figure.name]) + ".svg";
+        let figure = &self.palette.with_families(figure.clone());
         let svg = svg::draw(figure);
+        let narrow = (self.narrow_bytes < MOST_NARROW_BYTES).then(|| svg::draw_narrow(figure));
+        self.narrow_bytes += narrow.as_ref().map_or(0, String::len);
         self.figures.push(Drawn { file: file.clone(), svg: svg.clone(), figure: figure.clone() });
-        Drawing { file, svg, title: figure.title.clone(), wide: svg::is_wide(figure) }
+        Drawing { file, svg, title: figure.title.clone(), wide: svg::is_wide(figure), narrow }
     }
 }

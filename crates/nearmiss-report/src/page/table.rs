@@ -134,6 +134,11 @@ impl Table {
         Self::of(&[block.ranked(), untimed].concat(), &columns(block), palette)
     }
 
+    /// The ids of the trials whose worst samples it links to.
+    pub(super) fn replayed(&self) -> impl Iterator<Item = String> {
+        self.rows.iter().flat_map(|row| &row.replays).map(|replay| replay.trial.clone())
+    }
+
     /// The errors in detail, for the trials that have any to tell. `None` if all are right with one
     /// seed.
     pub(super) fn accuracy(block: &Block, palette: &Palette) -> Option<Self> {
@@ -176,7 +181,7 @@ impl Table {
                 swatch: svg::swatch(palette.backend(trial.variant.backend)),
                 label: trial.label().into(),
                 seeds: trial.seeds.map(|seeds| seeds.finished.len()),
-                params: trial.row.params.clone(),
+                params: crate::params::spelled(&trial.row.params),
                 cells,
                 guarantee: trial.row.guarantee.clone(),
                 broken: trial.row.guarantee_broken,

@@ -3,8 +3,10 @@
 
 use std::sync::LazyLock;
 
+use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
+use super::terms;
 use crate::markup;
 
 macro_rules! templates {
@@ -26,6 +28,9 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             escape(&value.to_string())
         })?)
     });
+    environment.add_global("guarantees", Value::from(Serde(terms::GUARANTEES)));
+    environment.add_filter("promise", terms::promise);
+    environment.add_test("naming", terms::names);
     let all = templates![
         "page.html",
         "alerts.html",
@@ -35,7 +40,15 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "claims.html",
         "style.css",
         "page.js",
+        "figures.js",
+        "tables.js",
         "player.js",
+        "terms.html",
+        "viewer.html",
+        "viewer.js",
+        "viewer-geometry.js",
+        "viewer-marks.js",
+        "viewer-surfaces.js",
         "report.md",
         "claims.md",
         "main.tex",

@@ -190,7 +190,11 @@ fn point(cost: Cost, trial: &Trial, name: &str, has_other_errors: bool) -> Optio
             interval: trial.error_interval().map(|(low, high)| (percent(low), percent(high))),
         },
         label: format!("{name}{warning}"),
-        tooltip: format!("{}: {amount}, {score}\n{}", trial.label(), row.params),
+        tooltip: format!(
+            "{}: {amount}, {score}\n{}",
+            trial.label(),
+            crate::params::spelled(&row.params)
+        ),
     })
 }
 

@@ -51,7 +51,7 @@ pub(crate) fn trees<'a>(
                     "{}, level {depth}: area {}\n{}",
                     trial.label(),
                     units::number(level.area),
-                    trial.row.params
+                    crate::params::spelled(&trial.row.params)
                 ),
             },
         );

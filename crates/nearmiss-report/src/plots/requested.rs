@@ -146,7 +146,7 @@ fn body(
         let tooltip = format!(
             "{}: {x} {across}, {y} {up}\n{}",
             spell(facts.get("label")),
-            spell(facts.get("params"))
+            crate::params::spelled(&spell(facts.get("params")))
         );
         Point {
             x: estimate(facts, x, x_factor),

@@ -128,7 +128,11 @@ fn against_size<'a>(
 
 fn point(quantity: Quantity, axis: Axis, size: f64, trial: &Trial) -> Option<Point> {
     let (y, text) = quantity.of(trial)?;
-    let tooltip =
-        format!("{}, {}: {text}\n{}", trial.label(), axis.describe(size), trial.row.params);
+    let tooltip = format!(
+        "{}, {}: {text}\n{}",
+        trial.label(),
+        axis.describe(size),
+        crate::params::spelled(&trial.row.params)
+    );
     Some(Point { x: size.into(), y, label: String::new(), tooltip })
 }

@@ -130,9 +130,23 @@ impl Canvas {
         self.within(Group::new().set("data-series", printable(name)), draw);
     }
 
-    /// Marks that entry.
-    pub(super) fn as_key(&mut self, name: &str, draw: impl FnOnce(&mut Self)) {
-        self.within(Group::new().set("data-key", printable(name)), draw);
+    /// Marks that entry, and the heading that it stands under.
+    pub(super) fn as_key(
+        &mut self,
+        name: &str,
+        family: Option<&str>,
+        draw: impl FnOnce(&mut Self),
+    ) {
+        let mut group = Group::new().set("data-key", printable(name));
+        if let Some(family) = family {
+            group.assign("data-family", printable(family));
+        }
+        self.within(group, draw);
+    }
+
+    /// Marks such a heading.
+    pub(super) fn as_family_key(&mut self, family: &str, draw: impl FnOnce(&mut Self)) {
+        self.within(Group::new().set("data-family-key", printable(family)), draw);
     }
 
     /// Draws something once, and shows it again so many pixels to the right.

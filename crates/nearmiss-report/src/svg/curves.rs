@@ -46,7 +46,7 @@ pub(super) fn draw(canvas: &mut Canvas, top: f64, plot: &Plot) -> f64 {
     draw_legend(canvas, rect, rect.bottom + axis::BELOW, plot)
 }
 
-/// In a journal's column the legend goes below the curves.
+/// In a journal's column, or on a phone, the legend goes below the curves.
 fn is_narrow(canvas: &Canvas, plot: &Plot) -> bool {
     canvas.width() < least_width(plot)
 }
@@ -57,7 +57,7 @@ pub(super) fn field(canvas: &Canvas, top: f64, plot: &Plot) -> Rect {
         true => (canvas.width() - axis::LEFT - MARGIN, NARROW_HEIGHT),
         false => (
             LEAST_FRAME[0] + canvas.width() - least_width(plot),
-            LEAST_FRAME[1].max(plot.series.len() as f64 * legend::LINE_HEIGHT),
+            LEAST_FRAME[1].max(legend::lines(plot).len() as f64 * legend::LINE_HEIGHT),
         ),
     };
     Rect { left: axis::LEFT, top, right: axis::LEFT + width, bottom: top + height }
@@ -101,19 +101,20 @@ pub(super) fn draw_point(
     canvas.with_tooltip(&point.tooltip, |canvas| marker::draw(canvas, position, style));
 }
 
-/// In the order in which the curves end, so that the eye can go from one to the other.
 /// `bottom` is where the drawing ends without it, and it returns where it ends.
 pub(super) fn draw_legend(canvas: &mut Canvas, field: Rect, bottom: f64, plot: &Plot) -> f64 {
-    let end = |series: &Series| series.points.last().map_or(0.0, |point| point.y.value);
-    let mut entries: Vec<_> = plot.series.iter().collect();
-    entries.sort_by(|a, b| end(b).total_cmp(&end(a)));
+    let entries = legend::lines(plot);
     if !is_narrow(canvas, plot) {
         legend::draw_column(canvas, [field.right + LEGEND_GAP, field.top], &entries);
         return bottom;
     }
     let width = canvas.width() - 2.0 * MARGIN;
     let columns = (width / (legend::column_width(&plot.series) + LEGEND_GAP)).floor().max(1.0);
-    let rows = entries.len().div_ceil(columns as usize).max(1);
+    let mut rows = entries.len().div_ceil(columns as usize).max(1);
+    // No column ends in a heading.
+    while entries.chunks(rows).any(|it| matches!(it.last(), Some(legend::Line::Family(_)))) {
+        rows += 1;
+    }
     for (column, entries) in entries.chunks(rows).enumerate() {
         legend::draw_column(canvas, [MARGIN + column as f64 * width / columns, bottom], entries);
     }

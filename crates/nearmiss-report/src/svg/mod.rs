@@ -28,6 +28,9 @@ use crate::figure::{Body, Figure, Style};
 const WIDTH: f64 = 640.0;
 /// For a scatter with more than [`CROWD`] points above its zero band, whose labels need the room.
 const CROWDED_WIDTH: f64 = 960.0;
+const NARROW_WIDTH: f64 = 380.0;
+/// For the scales of colours below a raster.
+const LEAST_RASTER_WIDTH: f64 = 480.0;
 const CROWD: usize = 10;
 const MARGIN: f64 = 10.0;
 /// A longer name loses its middle.
@@ -41,6 +44,16 @@ pub(crate) fn draw(figure: &Figure) -> String {
         Body::Curves(plot) | Body::Timeline(plot, _) => curves::least_width(plot),
         Body::Rows(rows) => rows::least_width(rows),
     });
+    draw_at(width, figure)
+}
+
+/// The same for a phone: its legend is below it, and its panels are one below the other.
+pub(crate) fn draw_narrow(figure: &Figure) -> String {
+    let has_scale = matches!(figure.body, Body::Map(_) | Body::Tiles(_));
+    draw_at(if has_scale { LEAST_RASTER_WIDTH } else { NARROW_WIDTH }, figure)
+}
+
+fn draw_at(width: f64, figure: &Figure) -> String {
     let mut canvas = Canvas::new(width);
     let top = paragraph(
         &mut canvas,
@@ -74,7 +87,7 @@ pub(crate) fn draw_bare(figure: &Figure, column: f64) -> Bare {
     const PIXELS_A_CM: f64 = 40.0;
     let least = match &figure.body {
         Body::Scatter(plot, _) if plot.points().count() > CROWD => WIDTH,
-        Body::Map(_) | Body::Tiles(_) => 480.0,
+        Body::Map(_) | Body::Tiles(_) => LEAST_RASTER_WIDTH,
         Body::Views(views) => 130.0 * views.views.len() as f64,
         // One below the other, the panels would outgrow the page.
         Body::Rows(rows) if rows.panels.len() > 1 && rows.names.len() > CROWD => WIDTH,

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::axis::{self, Frame};
 use super::canvas::{Align, BAND, Canvas, Font, INK, MUTED, PAPER, Position, Rect};
 use super::labels::{self, Field, LANE_HEIGHT, Slider};
-use super::legend::Flow;
+use super::legend::{Flow, by_family};
 use super::marker::{self, RADIUS};
 use super::scale::{Room, Ruler, Scale};
 use super::{MARGIN, text};
@@ -208,13 +208,20 @@ fn label_field(canvas: &mut Canvas, field: &mut Field, marks: &mut [Mark]) {
 
 fn draw_legend(canvas: &mut Canvas, corner: Position, plot: &Plot) -> f64 {
     let mut legend = Flow::new(corner);
-    for same in plot.series.chunk_by(|a, b| a.name == b.name && a.style == b.style) {
-        canvas.as_key(&same[0].name, |canvas| {
-            let key = legend.add(canvas, &same[0].name, 2.0 * RADIUS);
-            marker::draw(canvas, key, same[0].style);
-        });
+    let alike = plot.series.chunk_by(|a, b| a.name == b.name && a.style == b.style);
+    for (family, members) in by_family(plot, alike.map(|same| &same[0])) {
+        if let Some(family) = family {
+            let width = members.iter().map(|it| Flow::width(&it.name, 2.0 * RADIUS)).sum();
+            legend.add_family(canvas, family, width);
+        }
+        for series in members {
+            canvas.as_key(&series.name, family, |canvas| {
+                let key = legend.add(canvas, &series.name, 2.0 * RADIUS);
+                marker::draw(canvas, key, series.style);
+            });
+        }
     }
-    canvas.as_key(FRONT_NAME, |canvas| {
+    canvas.as_key(FRONT_NAME, None, |canvas| {
         let [x, y] = legend.add(canvas, FRONT_NAME, 26.0);
         canvas.line(&[[x - 13.0, y], [x + 13.0, y]], FRONT, 3.0);
         canvas.disc([x, y], 6.0, FRONT);

@@ -2,6 +2,7 @@
 
 mod answers;
 mod context;
+mod failures;
 mod loaded;
 mod measurements;
 mod pictures;

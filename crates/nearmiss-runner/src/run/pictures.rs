@@ -64,6 +64,7 @@ pub(super) fn examine(
         record,
     );
     record.picture = lab.snapshot(verdicts);
+    super::failures::keep(block, measured, record);
     if let Some(failure) = lab.failure.filter(|_| record.row.message.is_empty()) {
         record.row.message = failure;
     }

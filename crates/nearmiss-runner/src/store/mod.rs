@@ -8,10 +8,12 @@ mod cache;
 mod folder;
 mod merge;
 mod reuse;
+mod room;
 mod writer;
 
 pub(crate) use cache::Cache;
 pub use folder::Reuse;
 pub use merge::merge;
 pub(crate) use reuse::preview;
+pub(crate) use room::Room;
 pub use writer::Store;

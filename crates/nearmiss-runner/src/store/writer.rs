@@ -16,6 +16,7 @@ use nearmiss_results::{
 use super::cache::Cache;
 use super::folder::{Lock, Reuse, Stock, is_hash, prune, set_aside_edited_answers};
 use super::reuse::{latest_reference, pending, stock};
+use super::room::Room;
 use crate::error::RunError;
 
 /// During a run the tables are written again after this long, or after 20 times as long as that
@@ -37,6 +38,7 @@ struct State {
     /// The positions that make the run complete.
     expected: Vec<usize>,
     journal: journal::Appender,
+    room: Room,
     next_tables: Instant,
 }
 
@@ -80,7 +82,7 @@ impl Store {
         // Not even the lock is put into a folder that is no run's.
         stock(Reuse::Nothing)?;
         let lock = Lock::take(folder)?;
-        let Stock { records, in_journal, started } = stock(reuse)?;
+        let Stock { mut records, in_journal, started } = stock(reuse)?;
         manifest.started = started.unwrap_or(manifest.started);
         let old = Manifest::load(folder).unwrap_or_default();
         for backend in records.iter().map(|record| &record.row.backend).collect::<HashSet<_>>() {
@@ -108,12 +110,15 @@ impl Store {
             // will say so.
             let _ = fs::remove_file(folder.join("index.html"));
         }
+        let mut room = Room::default();
+        records.iter_mut().for_each(|record| room.take(record));
         let records = records.into_iter().map(|record| (record.position, record)).collect();
         let mut state = State {
             manifest,
             records,
             expected,
             journal: journal::Appender::open(folder)?,
+            room,
             next_tables: Instant::now(),
         };
         state.save_tables(folder, false)?;
@@ -200,6 +205,11 @@ impl Store {
         self.state().records.values().filter(|record| is_meant(record)).count()
     }
 
+    /// Looks at what the stored views of failures take.
+    pub(crate) fn room<T>(&self, look: impl FnOnce(&Room) -> T) -> T {
+        look(&self.state().room)
+    }
+
     /// Whether a record would be news: none is held at its position, or only a failure of another
     /// kind.
     pub(super) fn lacks(&self, record: &Record) -> bool {
@@ -233,6 +243,7 @@ impl Store {
             record.answers = Some(blake3::hash(table).to_string());
         }
         state.journal.append(&record)?;
+        state.room.take(&mut record);
         state.records.insert(record.position, record);
         if Instant::now() > state.next_tables {
             state.save_tables(&self.folder, false)?;

@@ -5,13 +5,15 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use crate::scene::Shape;
 use nearmiss_geometry::{ContactPoint, Pose, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{balls, clip};
 use crate::shape::ball;
 
 /// What stands in for a free body of two dimensions.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Outline {
+    #[default]
     Exact,
     Circle,
     Aabb,

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use crate::narrow::Outline;
 use crate::scene::{Moment, Object, Role, Shape, WorldScene};
 use crate::surface;
 use nearmiss_geometry::rig::{Affine, Rig};
 use nearmiss_geometry::volume::Aabb;
-use nearmiss_geometry::{Mesh, Pose, Vec3};
+use nearmiss_geometry::{Mat3, Mesh, Pose, Vec3};
 
 use nearmiss_results::{Film, Model, Prop};
 
@@ -14,6 +15,7 @@ const MOST_FRAMES: usize = 160;
 const MOST_CONTACTS: usize = 80;
 /// A browser draws no more than this smoothly, and a larger film would swell the page.
 const MOST_TRIANGLES: usize = 60_000;
+/// Outlines take up to two more for each body.
 const MOST_TRACKS: usize = 200;
 
 /// `None` if the world is too large. Of several copies of a rig, the one with the most contacts in
@@ -156,6 +158,12 @@ impl<'a> Set<'a> {
             self.models.insert(shape, model);
             let track = *own_track.insert(self.track(path.iter().map(Affine::from)));
             self.film.props.push(prop(model, vec![track], false));
+            if matches!(object.role, Role::Free { .. })
+                && let Some((model, tracks)) =
+                    self.outline(first.outline, &self.scene.shapes[shape], &path)
+            {
+                self.film.props.push(prop(model, tracks, true));
+            }
         }
         for (_, proxy) in first.proxies.iter().filter(|(owner, _)| *owner == index) {
             let track = match actor.as_ref().zip(proxy.bone) {
@@ -171,7 +179,49 @@ impl<'a> Set<'a> {
         }
         let triangles: usize =
             self.film.props.iter().map(|prop| self.film.models[prop.model].triangles.len()).sum();
-        (triangles <= MOST_TRIANGLES && self.film.tracks.len() <= MOST_TRACKS).then_some(())
+        let most_tracks = MOST_TRACKS * if first.outline == Outline::Exact { 1 } else { 3 };
+        (triangles <= MOST_TRIANGLES && self.film.tracks.len() <= most_tracks).then_some(())
+    }
+
+    /// The model and the tracks of what is tested in the place of a free body, unless that is the
+    /// body itself.
+    fn outline(
+        &mut self,
+        outline: Outline,
+        shape: &Shape,
+        path: &[Pose],
+    ) -> Option<(usize, Vec<usize>)> {
+        let frames: Vec<_> =
+            path.iter().map(|pose| outline.around(shape, pose)).collect::<Option<_>>()?;
+        if let (circle @ Shape::Circle(_), _) = frames.first()? {
+            let model = self.model(&*surface(circle).ok()?, &Pose::IDENTITY);
+            return Some((model, vec![self.track(frames.iter().map(|(_, pose)| pose.into()))]));
+        }
+        // A polygon changes its shape as the body turns. An affine map takes the origin and the
+        // three unit vectors to any four points, so it is a skin with a joint for every four corners.
+        let count = if outline == Outline::Aabb { 4 } else { 8 };
+        let corner = |(polygon, pose): &(Shape, Pose), at: usize| {
+            let own: &[_] = if let Shape::Polygon(corners) = polygon { corners } else { &[] };
+            let [x, y] = own.get(at).or(own.last()).copied().unwrap_or_default();
+            pose.apply(&Vec3::new(x, y, 0.0))
+        };
+        let map = |frame, first: usize| {
+            let shift = corner(frame, first);
+            let columns = [1, 2, 3].map(|at| corner(frame, first + at) - shift);
+            Affine { linear: Mat3::from_columns(&columns), shift }
+        };
+        let firsts = (0..count).step_by(4);
+        let tracks =
+            firsts.map(|first| self.track(frames.iter().map(|it| map(it, first)))).collect();
+        let units = [Vec3::zeros(), Vec3::x(), Vec3::y(), Vec3::z()];
+        self.film.models.push(Model {
+            vertices: units.iter().cycle().take(count).map(narrowed).collect(),
+            triangles: (2..count as u32).map(|at| [0, at - 1, at]).collect(),
+            weights: (0..count as u32)
+                .map(|at| [(at / 4, 1.0), (0, 0.0), (0, 0.0), (0, 0.0)])
+                .collect(),
+        });
+        Some((self.film.models.len() - 1, tracks))
     }
 
     /// An actor's rig, and its bones in each frame.

@@ -79,10 +79,11 @@ impl Simulation {
             bodies,
             sizes,
             members,
+            outline: world.outline,
             origins: Vec::new(),
             steps: 0,
         };
-        simulation.place_all(world.outline)?;
+        simulation.place_all()?;
         simulation.context.prepare().map(|()| simulation)
     }
 }

@@ -27,6 +27,7 @@ pub(crate) struct Simulation {
     bodies: Vec<RigidBody>,
     sizes: Vec<f64>,
     members: Vec<Member>,
+    outline: Outline,
     /// Where each body was before the last step, if it is to be taken back to a contact on its way.
     origins: Vec<Vec3>,
     /// The steps that were detected so far.
@@ -52,7 +53,7 @@ impl Simulation {
             }
             dynamics::step(self, world.response)?;
         }
-        self.place_all(world.outline)
+        self.place_all()
     }
 
     pub(crate) fn detect(&mut self, probe: &mut impl Probe) -> Result<(), Unsupported> {
@@ -66,7 +67,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn place_all(&mut self, outline: Outline) -> Result<(), Unsupported> {
+    fn place_all(&mut self) -> Result<(), Unsupported> {
         let (scene, time) = (&self.scene, self.steps as f64 * self.scene.dt);
         let astray =
             |fault: String| Unsupported::because(format!("in step {}, {fault}", self.steps));
@@ -101,7 +102,7 @@ impl Simulation {
                     }
                 }
                 (Role::Free { shape, .. }, Some(part)) => {
-                    match outline.around(&scene.shapes[shape], &pose) {
+                    match self.outline.around(&scene.shapes[shape], &pose) {
                         Some((shape, pose)) => {
                             self.context.reshape(part, shape);
                             self.context.place(part, pose);
@@ -127,7 +128,7 @@ impl Simulation {
         let pairs =
             self.context.all_collisions().chunk_by(|a, b| (a.this, a.other) == (b.this, b.other));
         let some = pairs.flat_map(|pair| pair.iter().step_by(pair.len().div_ceil(POINTS_A_PAIR)));
-        let mut moment = Moment::default();
+        let mut moment = Moment { outline: self.outline, ..Moment::default() };
         (moment.begun, moment.ended) = (in_phase(Phase::Begin), in_phase(Phase::End));
         moment.points =
             some.filter_map(|collision| Some(collision.contact?.point)).take(MOST_POINTS).collect();

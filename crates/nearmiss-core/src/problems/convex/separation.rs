@@ -5,10 +5,12 @@ use nearmiss_geometry::{Pose, Vec3};
 use nearmiss_oracle::ConvexOracle;
 use rayon::prelude::*;
 
+use super::diagrams;
 use super::scene::{ConvexScene, unit_of};
 use super::truth::Known;
 use crate::problem::{
-    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, finite, number, scores,
+    Answer, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores, Verdict,
+    finite, number, scores,
 };
 use crate::score::placement::{Placement, angle, is_unit};
 use crate::{Query, Unsupported};
@@ -70,6 +72,10 @@ impl Question for SeparationQuery {
             }
         };
         Scores::of_sizes(answers.par_iter().zip(truths).zip(&scene.poses).map(verdict).collect())
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        samples.iter().map(|&it| diagrams::of(trial.scene, it, Some(&trial.answers[it]))).collect()
     }
 }
 

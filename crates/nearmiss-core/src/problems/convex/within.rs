@@ -1,8 +1,9 @@
 //! `within` of two convex solids, and `overlap`, which is that without a margin.
 
+use super::diagrams;
 use super::scene::ConvexScene;
 use super::truth::Known;
-use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
+use crate::problem::{Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores};
 use crate::score::nearness::Nearness;
 use crate::{Query, Unsupported};
 
@@ -34,5 +35,9 @@ impl<const HAS_MARGIN: bool> Question for WithinQuery<HAS_MARGIN> {
 
     fn judge(_: &ConvexScene, answers: &[bool], truths: &[Nearness]) -> Scores {
         Nearness::judge(answers, truths)
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        samples.iter().map(|&sample| diagrams::of(trial.scene, sample, None)).collect()
     }
 }

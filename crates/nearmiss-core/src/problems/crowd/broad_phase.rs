@@ -2,10 +2,16 @@
 
 use std::sync::Arc;
 
+use nearmiss_geometry::Pose;
 use nearmiss_geometry::volume::Aabb;
 
 use super::scene::Crowd;
-use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
+use crate::diagram::convex::rounded;
+use crate::diagram::corners;
+use crate::diagram::marks::wrong_pairs;
+use crate::problem::{
+    Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Role, Scores,
+};
 use crate::problems::pairs_within::{self, PairsWithin, Recording};
 use crate::{Capabilities, Configured, Counters, NoProbe, Probe, Query, Unsupported};
 
@@ -82,6 +88,26 @@ impl Question for BroadPhaseQuery {
 
     fn normalise(pairs: &mut Self::Answer) {
         pairs_within::normalise(pairs);
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let one = |&frame: &usize| {
+            let wrong = wrong_pairs([&trial.answers[frame], &trial.truths[frame]]);
+            let (_, _, pair) = *wrong.first()?;
+            let [a, b] = pair.map(|body| trial.scene.boxes(frame).nth(body as usize));
+            let (mut diagram, a, b) = (Diagram::new(["one body", "the other"]), a?, b?);
+            for (role, own) in [(Role::A, a), (Role::B, b)] {
+                diagram.mesh(role, rounded(&corners(&own), 0.0)?.into(), Pose::IDENTITY);
+            }
+            let middle = (a.min.sup(&b.min) + a.max.inf(&b.max)) / 2.0;
+            let ends = [a, b].map(|own| middle.sup(&own.min).inf(&own.max));
+            let label = if a.overlaps(&b) { "a point of both" } else { "the closest points" };
+            diagram.witnesses(Role::Truth, label, ends);
+            diagram.look_between(ends);
+            diagram.caption = format!("Only bodies {} and {} are drawn.", pair[0], pair[1]);
+            Some(diagram)
+        };
+        samples.iter().map(one).collect()
     }
 }
 

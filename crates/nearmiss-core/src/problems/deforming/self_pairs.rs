@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use nearmiss_geometry::{Animation, Mesh};
+use nearmiss_geometry::{Animation, Mesh, Pose};
 
-use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
+use crate::problem::{
+    Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Role, Scores,
+};
 use crate::problems::pairs_within::{self, PairsWithin, Recording};
 use crate::{Capabilities, Query, Unsupported};
 
@@ -64,5 +66,19 @@ impl Question for SelfPairsQuery {
 
     fn normalise(pairs: &mut Self::Answer) {
         pairs_within::normalise(pairs);
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let one = |&frame: &usize| {
+            let (mut diagram, mesh) =
+                (Diagram::new(["the mesh", ""]), Arc::new(trial.scene.frame(frame)));
+            diagram.wrong_triangles([&trial.answers[frame], &trial.truths[frame]], |pair| {
+                let exists = pair.iter().all(|&it| (it as usize) < mesh.triangle_count());
+                exists.then(|| pair.map(|it| mesh.triangle(it)))
+            });
+            diagram.mesh(Role::A, mesh, Pose::IDENTITY);
+            Some(diagram)
+        };
+        samples.iter().map(one).collect()
     }
 }

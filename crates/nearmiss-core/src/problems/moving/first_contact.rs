@@ -8,8 +8,8 @@ use super::placement;
 use super::scene::MovingScene;
 use super::touch::Touch;
 use crate::problem::{
-    Answer, Answers, Done, ErrorKind, QueryDescription, Question, Score, Scores, Unit, Verdict,
-    finite, scores,
+    Answer, Answers, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Score, Scores,
+    Unit, Verdict, finite, scores,
 };
 use crate::{Backend, Capabilities, Probe, Query, Unsupported};
 
@@ -150,6 +150,11 @@ impl Question for FirstContactQuery {
 
     fn details(answer: &Option<Touch>, truth: &Bracket, verdict: &Verdict) -> Vec<String> {
         [vec![finite(truth.0[0])], answer.details(verdict)].concat()
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let wrong = |&it: &usize| (it, &trial.answers[it], &trial.truths[it]);
+        super::diagram::of(trial.scene, samples.iter().map(wrong))
     }
 }
 

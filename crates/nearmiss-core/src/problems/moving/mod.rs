@@ -1,6 +1,7 @@
 //! `kind: moving`: two rigid bodies, and motions of one in the other's frame.
 
 mod cases;
+mod diagram;
 pub(crate) mod first_contact;
 pub mod motions;
 mod placement;

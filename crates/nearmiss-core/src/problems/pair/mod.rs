@@ -2,6 +2,7 @@
 
 mod backend;
 mod cases;
+mod diagrams;
 mod judging;
 mod passes;
 mod posable;

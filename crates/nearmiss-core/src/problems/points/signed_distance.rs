@@ -3,14 +3,15 @@
 use std::sync::LazyLock;
 
 use nearmiss_geometry::solid::Reading;
-use nearmiss_geometry::{Mesh, Vec3};
+use nearmiss_geometry::{Mesh, Pose, Vec3};
 use nearmiss_oracle::SignedField;
 use nearmiss_results::statistics::Sorted;
 use rayon::prelude::*;
 
 use super::scene::PointsScene;
 use crate::problem::{
-    Answers, Done, ErrorKind, QueryDescription, Question, Score, Scores, Unit, Verdict, scores,
+    Answers, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Role, Score, Scores,
+    Unit, Verdict, scores,
 };
 use crate::score::placement::{Placement, leads_out};
 use crate::score::{least_positive, length_tolerance};
@@ -134,5 +135,27 @@ impl Question for SignedDistanceQuery {
         let near = verdicts.iter().zip(truths).filter(|(_, is)| is.value.abs() < NEAR * unit);
         let near = Sorted::new(near.filter_map(|(verdict, _)| verdict.error));
         Scores::of_sizes(verdicts).with(&P99_NEAR_ERROR, near.map(|errors| errors.quantile(0.99)))
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let one = |&sample: &usize| {
+            let (mut diagram, point) =
+                (Diagram::new(["the mesh", "the point"]), trial.scene.points[sample]);
+            let (said, is) = (&trial.answers[sample], &trial.truths[sample]);
+            let [reported, nearest] = [said, is].map(|it| point - it.normal * it.value);
+            diagram.mesh(Role::A, trial.scene.mesh.clone(), Pose::IDENTITY);
+            diagram.points(Role::B, "the point", [point]);
+            diagram.points(Role::Truth, "the nearest point of the surface", [nearest]);
+            diagram.lines(Role::Truth, "the nearest point of the surface", [[point, nearest]]);
+            diagram.look_between(if is.value < 0.0 { [point, nearest] } else { [nearest, point] });
+            if said.normal != Vec3::zeros() {
+                let label = "where the answer puts the surface";
+                diagram.points(Role::Reported, label, [reported]);
+                diagram.lines(Role::Reported, label, [[point, reported]]);
+                diagram.keep_in_view([reported]);
+            }
+            Some(diagram)
+        };
+        samples.iter().map(one).collect()
     }
 }

@@ -4,9 +4,10 @@ use nearmiss_geometry::robot::Clearance;
 use serde::{Deserialize, Serialize};
 
 use super::collides::{PAIR_COLUMNS, pair_cells};
+use super::diagrams;
 use super::scene::{RobotScene, Sample};
 use crate::problem::{
-    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, finite,
+    Answer, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores, Verdict, finite,
 };
 use crate::{Query, Unsupported};
 
@@ -83,5 +84,10 @@ impl Question for ClearanceQuery {
         Scores::of_sizes(
             answers.iter().zip(truths).zip(&scene.configurations).map(verdict).collect(),
         )
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let named = |&it: &usize| (&trial.scene.configurations[it], trial.answers[it].between);
+        diagrams::of_configurations(&trial.scene.cell, samples.iter().map(named))
     }
 }

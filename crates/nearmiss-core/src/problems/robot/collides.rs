@@ -4,9 +4,10 @@ use nearmiss_geometry::robot::Between;
 use nearmiss_oracle::Outcome;
 use serde::{Deserialize, Serialize};
 
+use super::diagrams;
 use super::scene::{RobotScene, Sample};
 use crate::problem::{
-    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, scores,
+    Answer, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores, Verdict, scores,
 };
 use crate::score::nearness::Nearness;
 use crate::{Query, Unsupported};
@@ -125,6 +126,11 @@ impl<const HAS_MARGIN: bool> Question for WithinQuery<HAS_MARGIN> {
     fn judge(scene: &RobotScene, answers: &[Collision], truths: &[Known]) -> Scores {
         judge(scene, &scene.configurations, answers, truths)
     }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let named = |&it: &usize| (&trial.scene.configurations[it], trial.answers[it].between);
+        diagrams::of_configurations(&trial.scene.cell, samples.iter().map(named))
+    }
 }
 
 pub(super) struct PathQuery;
@@ -156,5 +162,10 @@ impl Question for PathQuery {
 
     fn judge(scene: &RobotScene, answers: &[Collision], truths: &[Known]) -> Scores {
         judge(scene, &scene.edges, answers, truths)
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        let named = |&it: &usize| (&trial.scene.edges[it], trial.answers[it].between);
+        diagrams::of_edges(&trial.scene.cell, samples.iter().map(named))
     }
 }

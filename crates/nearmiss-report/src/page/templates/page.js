@@ -1,58 +1,52 @@
-// Hovering tells of a point, a legend hides its series, and a heading sorts its table. The page reads well without.
+// Commands get a copy button, a link unfolds and finds its target, and print unfolds all.
+// The page reads well without any script.
 (() => {
-  const tip = document.body.appendChild(Object.assign(document.createElement("div"), { className: "tip", hidden: true }));
-  document.addEventListener("pointerover", ({ target, clientX, clientY }) => {
-    const group = target.closest("figure g:has(> title), figure g[data-tip]");
-    const title = group?.querySelector(":scope > title");
-    if (title) {
-      // The browser's own tooltip would come a second later, on top of this one.
-      group.dataset.tip = title.textContent;
-      title.remove();
+  document.documentElement.classList.add("scripted");
+
+  const copy = async (button, code) => {
+    try {
+      await navigator.clipboard.writeText(code.textContent.trim());
+      button.textContent = "Copied";
+    } catch {
+      // A page that is served without TLS has no clipboard.
+      getSelection().selectAllChildren(code);
+      button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
     }
-    tip.hidden = !group;
-    if (!group) return;
-    tip.textContent = group.dataset.tip;
-    tip.style.left = `${Math.max(0, Math.min(clientX + 12, innerWidth - tip.offsetWidth - 20))}px`;
-    tip.style.top = `${clientY + 16}px`;
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  };
+  const addButtons = () => {
+    for (const code of document.querySelectorAll("pre, code:not(pre code)")) {
+      if (code.parentNode.matches(".copyable") || !(code.matches("pre") || code.textContent.startsWith("nearmiss "))) continue;
+      const frame = Object.assign(document.createElement(code.matches("pre") ? "div" : "span"), { className: "copyable" });
+      const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy", ariaLive: "polite" });
+      button.onclick = () => copy(button, code);
+      code.replaceWith(frame);
+      frame.append(code, button);
+    }
+  };
+  addButtons();
+  document.addEventListener("commands", addButtons);
+
+  // A section that is out of sight has a guessed height. Those around a target get their true one
+  // before the jump, or the target would move as they come into sight.
+  const reveal = (hash) => {
+    const target = document.getElementById(hash.slice(1));
+    if (!target) return;
+    for (let fold = target; (fold = fold.parentNode.closest("details")); ) fold.open = true;
+    const sections = [...document.querySelectorAll("section section")];
+    const next = sections.findIndex((it) => it.contains(target) || target.compareDocumentPosition(it) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const at = next < 0 ? sections.length : next;
+    sections.slice(Math.max(0, at - 4), at + 4).forEach((section) => (section.style.contentVisibility = "visible"));
+    target.scrollIntoView();
+  };
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#']");
+    if (link && !event.defaultPrevented) reveal(link.hash);
   });
+  reveal(location.hash);
+  addEventListener("hashchange", () => reveal(location.hash));
 
-  const toggle = (key) => {
-    const isOff = key.classList.toggle("off");
-    key.setAttribute("aria-pressed", !isOff);
-    for (const part of key.closest("svg").querySelectorAll("[data-series]")) {
-      if (part.dataset.series === key.dataset.key) part.classList.toggle("off", isOff);
-    }
-  };
-
-  const units = { ns: 1e-3, µs: 1, ms: 1e3, s: 1e6, kB: 1e3, MB: 1e6, GB: 1e9, M: 1e6, G: 1e9 };
-  const size = (text) => {
-    const [, digits, unit] = text.replaceAll(",", "").replace("−", "-").match(/^([-+]?[\d.]+(?:e-?\d+)?) ?(\S*)/) ?? [];
-    return digits * (units[unit] ?? 1);
-  };
-  const sort = (heading) => {
-    const table = heading.closest("table");
-    const way = heading.ariaSort === "ascending" ? -1 : 1;
-    table.querySelectorAll("thead th").forEach((other) => other.removeAttribute("aria-sort"));
-    heading.ariaSort = way > 0 ? "ascending" : "descending";
-    const text = ({ rows: [{ cells }] }) => {
-      // A trial without measurements has one cell for them all.
-      const fromEnd = heading.parentNode.cells.length - heading.cellIndex;
-      const isWhole = cells.length === heading.parentNode.cells.length || heading.cellIndex === 0;
-      const cell = isWhole ? cells[heading.cellIndex] : fromEnd <= 2 && cells[cells.length - fromEnd];
-      return [...(cell?.childNodes ?? [])].filter((node) => node.nodeName !== "SMALL").map((node) => node.textContent).join("").trim();
-    };
-    const order = heading.matches(".number")
-      ? (a, b) => isNaN(size(a)) - isNaN(size(b)) || way * (size(a) - size(b)) || 0
-      : (a, b) => way * a.localeCompare(b, "en", { numeric: true });
-    table.append(...[...table.tBodies].sort((a, b) => order(text(a), text(b))));
-  };
-
-  const controls = "[data-key], .trials thead th";
-  const press = ({ target }) => {
-    const control = target.closest(controls);
-    if (control) (control.dataset.key === undefined ? sort : toggle)(control);
-  };
-  document.querySelectorAll(controls).forEach((control) => control.setAttribute("tabindex", 0));
-  document.addEventListener("click", press);
-  document.addEventListener("keydown", (event) => event.key === "Enter" && press(event));
+  let folded = [];
+  addEventListener("beforeprint", () => (folded = [...document.querySelectorAll("details:not([open])")]).forEach((it) => (it.open = true)));
+  addEventListener("afterprint", () => folded.forEach((it) => (it.open = false)));
 })();

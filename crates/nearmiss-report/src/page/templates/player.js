@@ -1,7 +1,7 @@
 // Plays the exact run of a world beside one trial. Triangles are drawn from back to front.
 "use strict";
 const COLOURS = [[0, 114, 178], [230, 159, 0], [0, 158, 115], [204, 121, 167], [86, 180, 233], [150, 120, 80]];
-const [FIXED, PROXY, CONTACT] = [[150, 155, 160], [255, 200, 60], "#e00000"];
+const [FIXED, PROXY, OUTLINE, CONTACT] = [[150, 155, 160], [255, 200, 60], "#b8860b", "#e00000"];
 
 function decode(text) {
   return new Float32Array(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
@@ -50,15 +50,30 @@ function bounds(film, arrays, camera) {
   return { low, high };
 }
 
+// The corners of the convex hull of some points in the plane, by Andrew's monotone chain.
+function hull(points) {
+  const chain = (sorted) => sorted.reduce((kept, c) => {
+    const turns = ([a, b]) => (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
+    while (kept.length > 1 && !turns(kept.slice(-2))) kept.pop();
+    return [...kept, c];
+  }, []);
+  points.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+  return [...chain(points), ...chain(points.reverse())];
+}
+
 function draw(canvas, film, frame, arrays, camera) {
   const pen = canvas.getContext("2d");
   const { low, high } = camera.bounds;
   const scale = 0.85 * camera.zoom * Math.min(canvas.width / (high[0] - low[0]), canvas.height / (high[1] - low[1]));
   const x = (value) => canvas.width / 2 + (value - (low[0] + high[0]) / 2) * scale;
   const y = (value) => canvas.height / 2 - (value - (low[1] + high[1]) / 2) * scale;
-  const faces = [];
+  const [faces, outlines] = [[], []];
   for (const prop of film.props) {
     const [p, corners] = [view(place(prop, frame, arrays), camera), arrays[prop.model.triangles]];
+    if (prop.proxy && camera.isFlat) {
+      outlines.push(hull(Array.from({ length: p.length / 3 }, (_, at) => [x(p[3 * at]), y(p[3 * at + 1])])));
+      continue;
+    }
     const colour = prop.proxy ? PROXY : prop.fixed ? FIXED : COLOURS[prop.class % COLOURS.length];
     for (let at = 0; at < corners.length; at += 3) {
       const [a, b, c] = [3 * corners[at], 3 * corners[at + 1], 3 * corners[at + 2]];
@@ -71,6 +86,14 @@ function draw(canvas, film, frame, arrays, camera) {
     }
   }
   pen.clearRect(0, 0, canvas.width, canvas.height);
+  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [`rgb(${PROXY.join(" ")} / 0.4)`, OUTLINE, 2];
+  for (const corners of outlines) {
+    pen.beginPath();
+    corners.forEach((corner) => pen.lineTo(...corner));
+    pen.fill();
+    pen.stroke();
+  }
+  pen.lineWidth = 1;
   for (const { p, a, b, c, fill, prop } of faces.sort((one, other) => one.depth - other.depth || 0)) {
     pen.beginPath();
     [a, b, c].forEach((corner) => pen.lineTo(x(p[corner]), y(p[corner + 1])));
@@ -98,7 +121,7 @@ function setUp(player) {
   const [canvases, find] = [player.querySelectorAll("canvas"), (name) => player.querySelector(`.${name}`)];
   const [choice, time, button] = ["trial", "time", "play"].map(find);
   const isRigged = data.films[0].props.some((prop) => prop.tracks.length > 1);
-  const camera = data.flat ? { yaw: 0, pitch: 0, zoom: 1 } : { yaw: isRigged ? -1.2 : 0.45, pitch: 0.3, zoom: 1 };
+  const camera = data.flat ? { yaw: 0, pitch: 0, zoom: 1, isFlat: true } : { yaw: isRigged ? -1.2 : 0.45, pitch: 0.3, zoom: 1 };
   camera.bounds = bounds(data.films[0], arrays, camera);
   data.films.slice(1).forEach((film, index) => choice.add(new Option(film.label, index + 1)));
   // It opens on the trial whose events differ most, at the first frame in which the exact run has one.
@@ -109,12 +132,18 @@ function setUp(player) {
   find("copy").hidden = data.copy === null;
   const show = () => {
     [0, choice.value].forEach((film, side) => draw(canvases[side], data.films[film], +time.value, arrays, camera));
-    find("clock").textContent = `${(time.value * data.seconds).toFixed(2)} s`;
+    find("clock").textContent = `${(time.value * data.seconds).toFixed(data.seconds < 0.01 ? 3 : 2)} s`;
   };
   let timer = null;
+  const advance = (by) => ((time.value = (+time.value + by + +time.max + 1) % (+time.max + 1)), show());
+  for (const [name, by] of [["back", -1], ["forward", 1]]) {
+    find(name).onclick = () => {
+      if (timer) button.click();
+      advance(by);
+    };
+  }
   button.onclick = () => {
-    const advance = () => ((time.value = (+time.value + 1) % (+time.max + 1)), show());
-    timer = timer ? clearInterval(timer) : setInterval(advance, Math.min(200, Math.max(25, 1000 * data.seconds)));
+    timer = timer ? clearInterval(timer) : setInterval(() => advance(1), Math.min(200, Math.max(25, 1000 * data.seconds)));
     button.textContent = timer ? "Pause" : "Play";
   };
   choice.onchange = time.oninput = show;

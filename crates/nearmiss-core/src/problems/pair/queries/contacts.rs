@@ -5,8 +5,10 @@ use nearmiss_oracle::PairOracle;
 
 use super::pairs::Pairs;
 use crate::problem::{
-    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, number, scores,
+    Answer, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores, Verdict,
+    number, scores,
 };
+use crate::problems::pair::diagrams;
 use crate::problems::pair::passes::{Ask, At, Scratch};
 use crate::score::placement::{Placement, angle};
 use crate::{Capabilities, Guarantee, PairBackend, PairScene, Probe, Query, Unsupported};
@@ -169,6 +171,12 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
         let is_derived = answer.iter().any(|contact| contact.triangles.is_some());
         (guarantee == Guarantee::Exact && is_derived && answer != truth)
             .then(|| format!("gives {answer:?} for {truth:?}"))
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, |diagram, posed, said, is| {
+            diagrams::contacts(diagram, posed, [said, is])
+        })
     }
 }
 

@@ -3,9 +3,10 @@
 use nearmiss_geometry::{Pose, Vec3, Witness};
 
 use crate::problem::{
-    Answer, Done, ErrorKind, Ink, QueryDescription, Question, Scores, Sketch, Verdict, finite,
-    number, scores,
+    Answer, Diagram, Done, ErrorKind, Examined, Ink, QueryDescription, Question, Scores, Sketch,
+    Verdict, finite, number, scores,
 };
+use crate::problems::pair::diagrams;
 use crate::problems::pair::passes::{Ask, At};
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported};
 
@@ -99,6 +100,10 @@ impl Question for DistanceQuery {
     fn mark(truth: &Witness, sketch: &mut Sketch) {
         sketch.lines.push((Ink::Mark, [truth.on_a, truth.on_b]));
         sketch.legend = &["A", "B", "the true distance"];
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, diagrams::distance)
     }
 }
 

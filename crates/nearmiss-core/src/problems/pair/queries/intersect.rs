@@ -3,8 +3,9 @@
 use nearmiss_geometry::Pose;
 
 use crate::problem::{
-    Done, ErrorKind, Examined, Lab, QueryDescription, Question, Record, Scores, scores,
+    Diagram, Done, ErrorKind, Examined, Lab, QueryDescription, Question, Record, Scores, scores,
 };
+use crate::problems::pair::diagrams;
 use crate::problems::pair::passes::{Ask, At};
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported};
 
@@ -78,5 +79,9 @@ impl Question for IntersectQuery {
             &scores::CONTAINED,
             overlaps.flatten().map(|overlaps| excused(overlaps.decode()) as f64),
         );
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, diagrams::contact)
     }
 }

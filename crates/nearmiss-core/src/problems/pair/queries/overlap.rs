@@ -3,7 +3,8 @@
 use nearmiss_geometry::Pose;
 use nearmiss_geometry::solid::Shells;
 
-use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
+use crate::problem::{Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores};
+use crate::problems::pair::diagrams;
 use crate::problems::pair::judging::no_solid;
 use crate::problems::pair::passes::{Ask, At};
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported};
@@ -66,5 +67,9 @@ impl Question for OverlapQuery {
 
     fn judge(_: &PairScene, answers: &[bool], truths: &[bool]) -> Scores {
         Scores::of_hits(answers, truths)
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, diagrams::contact)
     }
 }

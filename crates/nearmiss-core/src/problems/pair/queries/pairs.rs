@@ -2,7 +2,8 @@
 
 use nearmiss_geometry::Pose;
 
-use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores};
+use crate::problem::{Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores};
+use crate::problems::pair::diagrams;
 use crate::problems::pair::passes::{Ask, At};
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported};
 
@@ -79,5 +80,11 @@ impl Question for PairsQuery {
 
     fn normalise(pairs: &mut Self::Answer) {
         pairs.sort_unstable();
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, |diagram, posed, said, is| {
+            diagrams::pairs(diagram, posed, [said, is])
+        })
     }
 }

@@ -5,8 +5,10 @@ use nearmiss_geometry::solid::{DEPTH_ACCURACY, Reading, Solid};
 use nearmiss_oracle::{Depths, PairOracle, SignedField};
 
 use crate::problem::{
-    Answer, Done, ErrorKind, QueryDescription, Question, Scores, Verdict, coordinates, scores,
+    Answer, Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores, Verdict,
+    coordinates, scores,
 };
+use crate::problems::pair::diagrams;
 use crate::problems::pair::judging::no_solid;
 use crate::problems::pair::passes::{Ask, At};
 use crate::score::placement::{Placement, angle, leads_out};
@@ -108,6 +110,10 @@ impl Question for PenetrationQuery {
 
     fn details(answer: &Reading, _: &Reading, verdict: &Verdict) -> Vec<String> {
         [answer.details(verdict), coordinates(answer.point)].concat()
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, diagrams::penetration)
     }
 }
 

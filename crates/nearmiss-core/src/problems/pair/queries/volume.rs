@@ -5,7 +5,10 @@ use nearmiss_geometry::solid::Solid;
 use nearmiss_oracle::Boundary;
 
 use crate::Guarantee;
-use crate::problem::{Done, ErrorKind, QueryDescription, Question, Scores, Verdict};
+use crate::problem::{
+    Diagram, Done, ErrorKind, Examined, QueryDescription, Question, Scores, Verdict,
+};
+use crate::problems::pair::diagrams;
 use crate::problems::pair::judging::no_solid;
 use crate::problems::pair::passes::{Ask, At};
 use crate::score::least_positive;
@@ -93,5 +96,9 @@ impl Question for VolumeQuery {
     fn fault(volume: &f64, _: &f64, _: Guarantee) -> Option<String> {
         (!(0.0..f64::INFINITY).contains(volume))
             .then(|| format!("gives {volume}, which is no volume"))
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, diagrams::contact)
     }
 }

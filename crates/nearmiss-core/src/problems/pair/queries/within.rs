@@ -3,8 +3,10 @@
 use nearmiss_geometry::Pose;
 
 use crate::problem::{
-    Case, Done, ErrorKind, Form, Key, QueryDescription, Question, SceneData, Scores,
+    Case, Diagram, Done, ErrorKind, Examined, Form, Key, QueryDescription, Question, SceneData,
+    Scores,
 };
+use crate::problems::pair::diagrams;
 use crate::problems::pair::passes::{Ask, At};
 use crate::score::nearness::Nearness;
 use crate::{Capabilities, PairBackend, PairScene, Probe, Query, Unsupported, Value};
@@ -99,5 +101,9 @@ impl Question for WithinQuery {
             .zip([0.0, 1.0 - 1e-8, 1.0 + 1e-8].into_iter().cycle())
             .filter_map(with_margin)
             .collect()
+    }
+
+    fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
+        diagrams::of(trial, samples, diagrams::contact)
     }
 }
