@@ -1,6 +1,6 @@
 //! Which wrong samples keep their geometry, for the report's 3D view. None of it is timed.
 
-use nearmiss_core::problem::Packer;
+use nearmiss_core::problem::{Packer, Verdict};
 use nearmiss_results::{FailureView, Record, TrialRow};
 
 use super::context::Block;
@@ -44,7 +44,7 @@ pub(super) fn keep(block: &Block, measured: &Measurements, record: &mut Record) 
     for (rank, (&sample, diagram)) in samples.iter().zip(diagrams).enumerate() {
         let Some((mut view, mut surfaces)) = diagram.map(|it| packer.pack(it)) else { continue };
         (view.trial, view.sample) = (record.row.trial.clone(), sample);
-        view.finding = verdicts[sample].describe(block.question.headlines(lists, sample));
+        view.finding = finding(&verdicts[sample], block.question.headlines(lists, sample));
         surfaces.retain(|surface| record.surfaces.iter().all(|own| own.id != surface.id));
         let new = |room: &Room| -> usize {
             surfaces.iter().filter(|it| !room.holds(it)).map(|it| it.bytes()).sum()
@@ -57,6 +57,17 @@ pub(super) fn keep(block: &Block, measured: &Measurements, record: &mut Record) 
         }
     }
     record.surfaces.sort_by_key(|surface| surface.id);
+}
+
+/// A yes or a no is told in words.
+fn finding(verdict: &Verdict, headlines: [String; 2]) -> String {
+    let has_more =
+        verdict.error.is_some() || !verdict.missed.is_empty() || !verdict.invented.is_empty();
+    match (has_more, verdict.false_negatives, verdict.false_positives) {
+        (false, 1, 0) => "misses a hit".into(),
+        (false, 0, 1) => "reports a hit where there is none".into(),
+        _ => verdict.describe(headlines),
+    }
 }
 
 /// The samples that a row names, each once, and how many of the first are the worst of their kind.

@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+#[cfg(unix)]
+mod browser;
 mod claims;
 mod comparing;
 #[cfg(target_os = "linux")]
@@ -10,6 +12,7 @@ mod continuous;
 mod convex;
 mod drifting;
 mod editing;
+mod failure_views;
 mod frames;
 mod images;
 mod input_files;

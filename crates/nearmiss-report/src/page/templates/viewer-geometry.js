@@ -121,8 +121,8 @@ function turned({ right, up, eye }, yaw, pitch) {
   return { right, up: turn(up, eye, -pitch), eye: turn(eye, up, pitch) };
 }
 
-// The failure from the side: the gap is upright, or else the nearest face is level, and the cut
-// holds the farthest of the reported points.
+// A gap is upright, and seen from the side. Any other failure is seen from above the nearest face.
+// The cut holds the farthest of the reported points.
 function firstCamera(view, { layers, marks }) {
   const faces = layers.filter((layer) => layer.isExact && layer.isInvolved && layer.role === "A").flatMap((layer) => layer.triangles);
   const away = (triangle) => Math.abs(dot(triangle[0], normalOf(triangle) ?? triangle[0])) + norm(triangle.reduce((a, b) => along(a, b, 1))) / 30;
@@ -131,5 +131,5 @@ function firstCamera(view, { layers, marks }) {
   const reported = marks.filter((mark) => mark.role === "Reported").flatMap((mark) => mark.points);
   const farthest = reported.reduce((best, point) => (norm(point) > norm(best) ? point : best), [0, 0, 0]);
   const axes = facing(scaled(across, dot(across, view.up) < 0 ? -1 : 1), farthest);
-  return { target: [0, 0, 0], radius: view.radius, ...turned(axes, 0, 0.2) };
+  return { target: [0, 0, 0], radius: view.radius, ...turned(axes, 0, unit(view.across) ? 0 : 0.5) };
 }

@@ -70,7 +70,7 @@ function showSample(command) {
   part("replay span").replaceChildren(element("code", {}, command.textContent));
   document.dispatchEvent(new Event("commands"));
   [part("absent").hidden, part("present").hidden] = [Boolean(view), !view];
-  part("account").textContent = view ? `In sample ${sample} it ${view.finding}. ${view.caption}` : "";
+  part("account").textContent = view ? `In sample ${sample} the backend ${view.finding}. ${view.caption}` : "";
   if (!view) return;
   if (paintSurfaces === undefined) paintSurfaces = surfacePainter(part("solid"));
   part("flat").hidden = Boolean(paintSurfaces);
