@@ -108,6 +108,24 @@ fn every_link_leads_to_an_anchor_or_a_figure() {
 }
 
 #[test]
+fn the_data_of_the_3d_view_has_the_shown_trials_alone_and_no_markup() {
+    let mut row = missing(1, trial("obb", 1.0));
+    row.worst_samples = Some("7".into());
+    let mut run = results([row]);
+    run.failures.extend(["obb", "gone"].map(|trial| nearmiss_results::FailureView {
+        trial: trial.into(),
+        sample: 7,
+        caption: "</script><b>".into(),
+        ..Default::default()
+    }));
+    let page = written(&run).page;
+    let data = between(&page, "id=\"failures\">", "</script>");
+    let data: serde_json::Value = serde_json::from_str(data).unwrap();
+    assert_eq!(data["views"]["obb 7"]["caption"], "</script><b>");
+    assert!(data["views"]["gone 7"].is_null());
+}
+
+#[test]
 fn users_text_never_becomes_markup() {
     let text = || "\"><script>'&\u{1}歯車</title>".to_owned();
     let mut row = trial(&text(), 1.0);
@@ -122,7 +140,7 @@ fn users_text_never_becomes_markup() {
     let report = written(&run);
     assert_eq!(report.figures.len(), 4);
     for document in
-        report.figures.values().chain([&report.page.replacen("<script>\n// Hovering", "", 1)])
+        report.figures.values().chain([&report.page.replacen("<script>\n// Commands", "", 1)])
     {
         assert!(
             !document.contains("<script")

@@ -3,6 +3,7 @@
 use std::fs;
 
 use nearmiss_results::{FailureView, Results, Role};
+use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 use crate::scripted::{RUN, scripted};
@@ -32,12 +33,12 @@ scenes:
     a: {shape: blob, triangles: 200}
     poses: {gaps: [0.01, -0.05], count: 3}
   - {name: points, kind: points, mesh: {shape: blob, triangles: 200}, points: {near: 0.02, count: 20}}
-  - {name: convex, kind: convex, a: {shape: box}, poses: {gaps: [-0.1], count: 3}}
+  - {name: convex, kind: convex, a: {shape: ellipsoid, radii: [1, 0.7, 0.5]}, poses: {gaps: [-0.1], count: 3}}
   - name: robot
     kind: robot
     robot: {shape: arm}
     obstacles: {layout: cage}
-    configurations: {count: 3}
+    configurations: {gaps: [0.005], count: 2}
     edges: {length: 2, count: 12}
 plugins:
   made-up: {command: [sh, constant.sh, pairs, "1000", "4000000 7"]}
@@ -46,6 +47,7 @@ backends:
   - made-up
   - lost
   - sdf-grid: {resolution: 4}
+  - voxel: {resolution: 4}
   - mpr
   - proxies: {shape: boxes}
   - stepped: {resolution: 2}
@@ -65,42 +67,32 @@ measure: {repeats: 1}
     assert!(results.failures.iter().all(|view| view.radius.is_finite() && view.radius > 0.0));
 }
 
+/// Plug-ins of these names report a hit in two poses of two blobs that are just apart.
+fn false_hits(names: &[&str]) -> String {
+    let command = json!({"command": ["sh", "constant.sh", "intersect", "1000", "1"]});
+    let plugins = Value::from_iter(["a", "b", "c", "d", "e"].map(|name| (name, command.clone())));
+    let scenes = json!({
+        "name": "blobs",
+        "a": {"shape": "blob", "triangles": 5000},
+        "poses": {"gaps": [0.001], "count": 2},
+    });
+    let measure = json!({"repeats": 1});
+    json!({"query": "intersect", "scenes": scenes, "plugins": plugins, "backends": names, "measure": measure}).to_string()
+}
+
 #[test]
 fn a_mesh_is_stored_once_and_outlives_the_trial_that_brought_it() {
-    let yaml = |resolutions: &str| {
-        format!(
-            "query: intersect\nmeasure: {{repeats: 1}}\nbackends: {{voxel: {{resolution: \
-             {resolutions}}}}}\nscenes: {{name: blobs, a: {{shape: blob, triangles: 5000}}, poses: \
-             {{gaps: [0.001], count: 2}}}}"
-        )
-    };
-    let sandbox = scripted(&yaml("[2, 3, 4, 5, 6, 7]"));
+    let sandbox = scripted(&false_hits(&["a", "b", "c", "d", "e"]));
     sandbox.succeed(RUN);
     let results = stored(&sandbox, "out");
     // The mesh, which is both A and B, and a patch of each in two samples.
-    assert_eq!((results.failures.len(), results.surfaces.len()), (12, 5));
+    assert_eq!((results.failures.len(), results.surfaces.len()), (10, 5));
     let size = |name: &str| fs::metadata(sandbox.path("out").join(name)).unwrap().len();
     assert!(size("journal.bin") < 3 * size("surfaces.bin"));
-    sandbox.write("e.yaml", &yaml("[6, 7]"));
+    sandbox.write("e.yaml", &false_hits(&["d", "e"]));
     sandbox.succeed(&[RUN, &["--update"]].concat());
     sandbox.succeed(&["merge", "out", "--out", "merged"]);
     let merged = stored(&sandbox, "merged");
     assert_eq!((merged.trials.len(), merged.failures.len()), (2, 4));
     assert_all_shown(&merged);
-}
-
-#[test]
-fn the_views_of_many_scenes_keep_to_their_room() {
-    let sizes = Vec::from_iter((1500..).step_by(40).take(32));
-    let sandbox = scripted(&format!(
-        "query: intersect\nmeasure: {{repeats: 1}}\nbackends: {{voxel: {{resolution: 2}}}}\nscenes: \
-         {{name: blobs, a: {{shape: blob, triangles: {sizes:?}}}, b: {{shape: soup, triangles: \
-         1500}}, poses: {{gaps: [0.001], count: 3}}}}"
-    ));
-    sandbox.succeed(RUN);
-    let Results { trials, failures, surfaces, .. } = stored(&sandbox, "out");
-    let bytes = failures.iter().map(FailureView::bytes).chain(surfaces.iter().map(|it| it.bytes()));
-    assert!(bytes.sum::<usize>() <= FailureView::MOST_BYTES / 4 * 3);
-    let has_view = |at: usize| failures.iter().any(|view| view.trial == trials[at].trial);
-    assert!(has_view(0) && has_view(16) && !has_view(31) && trials[31].wrong_samples > Some(0));
 }

@@ -17,11 +17,11 @@
   const addButtons = () => {
     for (const code of document.querySelectorAll("pre, code:not(pre code)")) {
       if (code.parentNode.matches(".copyable") || !(code.matches("pre") || code.textContent.startsWith("nearmiss "))) continue;
-      const frame = Object.assign(document.createElement(code.matches("pre") ? "div" : "span"), { className: "copyable" });
+      const wrapper = Object.assign(document.createElement(code.matches("pre") ? "div" : "span"), { className: "copyable" });
       const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy", ariaLive: "polite" });
       button.onclick = () => copy(button, code);
-      code.replaceWith(frame);
-      frame.append(code, button);
+      code.replaceWith(wrapper);
+      wrapper.append(code, button);
     }
   };
   addButtons();

@@ -38,5 +38,5 @@
       else target.removeAttribute("tabindex");
     }
   });
-  document.querySelectorAll(".scroll").forEach((frame) => watcher.observe(frame));
+  document.querySelectorAll(".scroll").forEach((wrapper) => watcher.observe(wrapper));
 })();

@@ -19,8 +19,8 @@ function threes(text, Type) {
 
 const twos = (list) => list.flatMap((first, at) => (at % 2 ? [] : [[first, list[at + 1]]]));
 
-// A view's layers and marks, from its focus. A layer with a `ball` is drawn only inside that
-// distance from the focus if it is exact, and only outside if it is not.
+// A view's layers and marks, from its focus. Within the distance `ball` of the focus, a simplified
+// layer gives way to an exact one.
 function unpack(view, surfaces) {
   const layers = view.pieces.flatMap((piece) => {
     const pose = threes(piece.pose, Float64Array).flat();
@@ -43,10 +43,12 @@ function unpack(view, surfaces) {
     };
   });
   const [low, high] = [[0, 0, 0], [0, 0, 0]];
-  for (const point of [...layers, ...marks].flatMap((it) => it.points)) {
+  const all = [...layers, ...marks].flatMap((it) => it.points);
+  for (const point of all) {
     point.forEach((value, axis) => ([low[axis], high[axis]] = [Math.min(low[axis], value), Math.max(high[axis], value)]));
   }
-  return { layers, marks, centre: scaled(along(low, high, 1), 0.5), reach: norm(minus(high, low)) / 2 || view.radius };
+  const centre = scaled(along(low, high, 1), 0.5);
+  return { layers, marks, centre, reach: all.reduce((most, point) => Math.max(most, norm(minus(point, centre))), view.radius) };
 }
 
 // What is left of a polygon within a cube around zero (Sutherland and Hodgman 1974). A corner may

@@ -25,7 +25,7 @@ in float height;
 out vec4 colour;
 void main() {
   vec3 widths = max(fwidth(shares), 1e-30), pixels = shares / widths;
-  if (isCut && height > 0.0 || ball.w >= 0.0 && (distance(local, ball.xyz) < ball.w) != isExact) discard;
+  if (isCut && height > 0.0 || !isExact && distance(local, ball.xyz) < ball.w) discard;
   vec3 outward = facing.z < 0.0 ? -facing : facing;
   float light = facing == vec3(0) ? 0.7 : 0.62 + 0.42 * max(0.0, dot(outward, vec3(-0.35, 0.55, 0.76)));
   // The edges of triangles that are a few pixels wide would be all that is seen of them.

@@ -38,9 +38,11 @@ function drag(x, y, isShift) {
   move(isShift ? { target: along(along(camera.target, camera.right, -x * pixel), camera.up, y * pixel) } : turned(camera, x / 150, y / 150));
 }
 
+// From the side on which the failure is.
 function showWhole() {
   part("cut").checked = false;
-  move({ target: scene.centre, radius: scene.reach, ...turned(facing(view.up, [1, 0, 0]), -0.5, 0.4) });
+  const axes = facing(view.up, cross(scene.centre, view.up));
+  move({ target: scene.centre, radius: 1.05 * scene.reach, ...turned(axes, 0.5, 0.4) });
 }
 
 function showFailure() {

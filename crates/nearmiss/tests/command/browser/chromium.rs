@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 /// Chromium reads commands from descriptor 3 and answers on 4, each ended by a zero byte.
 const START: &str = "exec chromium --headless --no-sandbox --remote-debugging-pipe \
-    --use-angle=swiftshader --enable-unsafe-swiftshader --disable-background-networking \
+    --use-angle=swiftshader --enable-unsafe-swiftshader --disable-gpu-compositing \
+    --disable-background-networking --disable-extensions \
     --user-data-dir=\"$0\" 3<&0 4>&1 >/dev/null 2>&1 </dev/null";
 
 /// What the tests' expressions may use.

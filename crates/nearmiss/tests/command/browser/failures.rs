@@ -14,7 +14,7 @@ scenes:
   - name: convex
     kind: convex
     a: {shape: ellipsoid, radii: [1, 0.7, 0.5]}
-    poses: {gaps: [-0.05], count: 3}
+    poses: {gaps: [0.05], count: 3}
   - name: <i>robot</i>
     kind: robot
     robot: {shape: arm}
@@ -22,7 +22,7 @@ scenes:
     configurations: {gaps: [0.001], count: 3}
 plugins:
   always: {command: [sh, constant.sh, intersect, "1000", "1"]}
-backends: [always, mpr, {proxies: {shape: boxes}}]
+backends: [always, {gjk: {tolerance: 0.1}}, {proxies: {shape: boxes}}]
 measure: {repeats: 1}
 "#;
 
@@ -99,7 +99,7 @@ fn a_count_of_errors_opens_meshes_convex_shapes_and_robots_in_3d() {
     browser.press("Escape");
 
     let said = open_count(&mut browser, "convex-separation");
-    assert!(said.contains("The solids overlap by") && said.contains("reported witness"), "{said}");
+    assert!(said.contains("The solids are") && said.contains("reported witness"), "{said}");
     let seen = pixels(&mut browser);
     assert!(seen.iter().all(|&count| count > 50), "{seen:?}");
     browser.click("one('.close')");

@@ -108,14 +108,18 @@ fn a_figure_works_by_keyboard_and_fits_a_phone() {
     assert_eq!(browser.value(hidden), 0);
 
     browser.resize(390);
-    browser.click("one('main > section > details > summary')");
+    // A section that is out of sight is otherwise not laid out.
+    browser.value(
+        "document.styleSheets[0].insertRule('* { content-visibility: visible !important }')",
+    );
     let keys =
         browser.value("all('[data-key] text').map((it) => it.getBoundingClientRect().toJSON())");
     let keys = keys.as_array().unwrap();
     let is_legible = |it: &serde_json::Value| {
         it["right"].as_f64() < Some(390.0) && it["height"].as_f64() > Some(10.0)
     };
-    assert!(keys.len() > 10 && keys.iter().all(is_legible), "{keys:?}");
+    assert!(keys.len() > 10, "{keys:?}");
+    assert_eq!(keys.iter().find(|it| !is_legible(it)), None);
     let overflow = "document.documentElement.scrollWidth - document.documentElement.clientWidth";
     assert_eq!(browser.value(overflow), 0);
 }
