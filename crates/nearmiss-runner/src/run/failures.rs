@@ -59,7 +59,7 @@ fn share(scenes: usize) -> usize {
     (FOR_ANY_TRIAL / scenes.max(1)).max(LEAST_FOR_A_SCENE)
 }
 
-/// The bytes that a trial's worst samples may take, and those up to which its runners-up may follow.
+/// The bytes that a trial's worst samples may take, and the limit for its runners-up.
 fn free(scenes: usize, [of_run, of_scene]: [usize; 2], is_broken: bool) -> [usize; 2] {
     let least = if of_scene == 0 { LEAST_FOR_THE_FIRST } else { LEAST_FOR_A_VIEW };
     let within = |run: usize, scene: usize| {
