@@ -109,6 +109,8 @@ pub(crate) struct Plot {
     pub linear: [bool; 2],
     /// Whether each curve keeps its height up to its next point.
     pub has_steps: bool,
+    /// The names that its styles' families stand for. See [`Palette::with_families`].
+    pub families: Vec<String>,
 }
 
 /// Points that are joined in order. Series of the same name and style share an entry in the legend.
@@ -167,6 +169,7 @@ impl Plot {
             staggered: false,
             linear: [false; 2],
             has_steps: false,
+            families: Vec::new(),
         }
     }
 

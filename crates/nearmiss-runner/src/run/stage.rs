@@ -25,11 +25,16 @@ impl<'a> Stage<'a> {
         spec: &'a SceneSpec,
         (plan, cache, progress): Means,
     ) -> Result<Self, InputError> {
-        let made = cache.get_or_make(&plan.scene_key(spec), "scene", || {
+        let make = || {
             progress.stage(format!("{}: {}", spec.name, spec.recipe.work()), spec.recipe.samples());
             let (seed, timeout) = (plan.experiment.seed, plan.experiment.measure.timeout);
             spec.make(seed, usize::MAX, timeout, [&|| progress.step(), &|| progress.waiting(None)])
-        })?;
+        };
+        // A cache of a data set's scenes would be several times the size of its files.
+        let made = match spec.is_in_data_set {
+            true => make()?,
+            false => cache.get_or_make(&plan.scene_key(spec), "scene", make)?,
+        };
         let record = SceneRecord {
             name: spec.name.clone(),
             description: made.description.clone(),

@@ -2,6 +2,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+#[cfg(unix)]
+mod browser;
 mod claims;
 mod comparing;
 #[cfg(target_os = "linux")]
@@ -13,6 +15,7 @@ mod deciding;
 mod drifting;
 mod editing;
 mod engineering;
+mod failure_views;
 mod frames;
 mod images;
 mod input_files;
