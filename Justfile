@@ -55,6 +55,10 @@ peers: build
 bench-calibration runs="200":
     cargo run --release --example calibration -- "$1"
 
+# Set the tuner against a full grid
+bench-tuner: build
+    python3 bench/tuner.py
+
 # Time 10,000 trials that have next to nothing to do
 bench-sweep: build
     bash -c 'time target/release/nearmiss run experiments/many-trials.yaml --overwrite 2>/dev/null | tail -n 1'

@@ -209,8 +209,8 @@ impl Experiment {
         &self.name
     }
 
-    /// The experiment with only one query and the scenes that pose it, to be changed and read
-    /// again.
+    /// The experiment with only one query and the scenes and the requirements that bear on it, to
+    /// be changed and read again.
     pub fn narrowed(&self, query: Query) -> serde_json::Value {
         let mut own = self.resolved.clone();
         let written = own[SCENES.name].take();
@@ -222,6 +222,12 @@ impl Experiment {
             first.poses(query).then_some(item)
         });
         (own[SCENES.name], own[QUERY.name]) = (kept.collect(), query.name().into());
+        let about = self.available.registry.descriptions();
+        if let Some(required) = own[REQUIRE.name].as_object_mut() {
+            required.retain(|column, _| {
+                about.iter().any(|it| it.name == query.name() && requirements::measures(it, column))
+            });
+        }
         for key in [EXCLUDE, FIGURES, CLAIMS] {
             own[key.name] = serde_json::Value::Null;
         }

@@ -3,7 +3,7 @@
 use nearmiss_core::yaml::{Entry, Form, InputError, Key, Kind, Map, Node};
 use nearmiss_core::{Query, Registry, Value, suggest};
 use nearmiss_results::quantities::{self, BYTES, LENGTHS, SHARES, TIMES, Units};
-use nearmiss_results::{ErrorKind, QueryDescription, Requirement, Unit};
+use nearmiss_results::{Better, ErrorKind, QueryDescription, Requirement, Unit};
 
 use crate::scenes::SceneSpec;
 
@@ -25,6 +25,11 @@ const COLUMNS: &str = "mean_us mean_us_low mean_us_high median_us p99_us max_us 
     false_hit_rate_high scaled_error volume_tests triangle_tests support_calls iterations \
     break_even_queries threads";
 
+/// Whether a query has a column.
+pub(crate) fn measures(query: &QueryDescription, column: &str) -> bool {
+    COLUMNS.split(' ').chain(query.scores.iter().map(|score| &*score.name)).any(|it| it == column)
+}
+
 pub(crate) fn read(
     map: &Node,
     queries: &[Query],
@@ -43,7 +48,7 @@ fn requirement(
 ) -> Result<Requirement, InputError> {
     let scores = || asked.iter().flat_map(|query| &query.scores);
     let known = || COLUMNS.split(' ').chain(scores().map(|score| &*score.name));
-    if !known().any(|column| column == key) {
+    if !asked.iter().any(|query| measures(query, key)) {
         return Err(
             place.error(format!("these queries measure no `{key}`; {}", suggest(key, known())))
         );
@@ -51,7 +56,20 @@ fn requirement(
     let is_least = matches!(value.kind, Kind::Map(_));
     let amount = if is_least { REQUIRE.map(value)?.require(&AT_LEAST)? } else { value };
     let plain = |bound| Requirement { column: key.clone(), bound, is_least, in_metres: false };
-    let Kind::Scalar(Value::Text(text)) = &amount.kind else { return amount.number().map(plain) };
+    if !is_least && scores().any(|score| score.name == *key && score.better == Better::Higher) {
+        return Err(value.place.error(format!(
+            "more `{key}` is better, but this is a greatest value; write `{key}: {{at_least: …}}`"
+        )));
+    }
+    let Kind::Scalar(Value::Text(text)) = &amount.kind else {
+        let is_rate = key.contains("_rate") || ["recall", "precision"].contains(&key.as_str());
+        return match amount.number()? {
+            bound if is_rate && bound > 1.0 => {
+                Err(amount.place.error(format!("a rate is at most 1; write `{bound}%`")))
+            }
+            bound => Ok(plain(bound)),
+        };
+    };
     let is_length = key.ends_with("_abs_error")
         && asked.iter().any(|it| it.error == ErrorKind::Size && it.error_unit == "diagonal");
     if let Some(metres) = quantities::parse(text, LENGTHS, 1.0).filter(|_| is_length) {

@@ -75,7 +75,9 @@ pub(crate) fn digits(value: f64, interval: Option<(f64, f64)>) -> usize {
 
 /// A value and the ends of its interval, which are rounded outwards at the value's last digit.
 fn within(value: f64, interval: Option<(f64, f64)>) -> (String, Option<String>) {
-    let digits = digits(value, interval).max(1);
+    // A lone 1 would stand for anything up to one and a half.
+    let digits =
+        digits(value, interval).max(if format!("{value:.0e}").starts_with('1') { 2 } else { 1 });
     let step = 10_f64.powf(value.log10().floor() + 1.0 - digits as f64);
     let end = |end: f64, round: fn(f64) -> f64, slack: f64| {
         // An end far below the value keeps one digit of its own.

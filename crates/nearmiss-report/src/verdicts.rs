@@ -75,7 +75,7 @@ pub fn reproduction(
     let mut text = paragraph(
         "",
         &match inputs {
-            0 => "Inputs: the experiment reads no file.".into(),
+            0 => "Inputs: its scenes read no file.".into(),
             _ => format!("Inputs: the same, by the hashes of {}.", units::counted(inputs, "file")),
         },
     );
@@ -127,6 +127,15 @@ pub fn reproduction(
             ),
             &[],
         );
+    }
+    let unlike = second.backends.iter().filter(|it| {
+        first
+            .backends
+            .iter()
+            .any(|old| old.name == it.name && !old.code.is_empty() && old.code != it.code)
+    });
+    for name in unlike.map(|it| &*it.name).chain(first.unlike_file(second)) {
+        part(format!("A plug-in has changed since the first run: {name}."), &[]);
     }
     if first.machine.kind() != second.machine.kind() {
         part(format!("The first run had another processor: {}.", first.machine.kind()), &[]);

@@ -14,10 +14,9 @@ pub struct Contest<'a> {
     pub query: &'a str,
     /// Those of the scenes.
     pub scenes: Vec<&'a str>,
-    /// Those that answered most scenes come first, and among such the fastest.
+    /// Those that answered most scenes come first, among such those without error, and then the
+    /// fastest. The first is the reference, which all times are set against.
     pub choices: Vec<Choice<'a>>,
-    /// The choice that all times are set against.
-    reference: usize,
 }
 
 /// A backend with its parameters and threads.
@@ -57,7 +56,7 @@ pub struct OverallRow {
     pub p_value: Option<f64>,
     /// The label of the reference.
     pub reference: String,
-    /// The scenes on which it was the fastest.
+    /// The scenes on which it was the fastest without error, or where all erred, of all.
     pub fastest_scenes: usize,
     /// The scenes on which it gave a wrong answer.
     pub wrong_scenes: usize,
@@ -96,7 +95,7 @@ impl<'a> Choice<'a> {
     }
 
     fn wrong_scenes(&self) -> usize {
-        self.count(|row| row.wrong_samples.is_some_and(|wrong| wrong > 0))
+        self.count(TrialRow::errs)
     }
 
     /// A column over that of another, on the scenes where both were timed on one scale.
@@ -123,16 +122,20 @@ impl<'a> Contest<'a> {
         let own = || trials.iter().filter(|row| row.query == query);
         let (mut scenes, mut choices) = (Vec::new(), Vec::new());
         let (mut scene_places, mut choice_places) = (HashMap::new(), HashMap::new());
-        for row in own().filter(|row| row.status != Status::Unsupported) {
+        // A backend that never answers the query has no guarantee for it, and a scene without a
+        // truth no reference.
+        let is_tried =
+            |row: &&TrialRow| row.status != Status::Unsupported || !row.guarantee.is_empty();
+        for row in own()
+            .filter(is_tried)
+            .filter(|row| row.status != Status::Unsupported || row.reference.is_some())
+        {
             scene_places.entry(&row.scene).or_insert_with(|| {
                 scenes.push(&*row.scene);
                 scenes.len() - 1
             });
         }
-        // A backend that never answers the query has no guarantee for it.
-        for row in
-            own().filter(|row| row.status != Status::Unsupported || !row.guarantee.is_empty())
-        {
+        for row in own().filter(is_tried) {
             let Some(&scene) = scene_places.get(&row.scene) else { continue };
             let key = (&row.backend, &row.params, row.threads);
             let place = *choice_places.entry(key).or_insert_with(|| {
@@ -148,45 +151,47 @@ impl<'a> Contest<'a> {
         let reference = (0..choices.len()).min_by_key(|&place| fitness(&choices[place]))?;
         let rank = |(place, choice): (usize, &Choice<'a>)| {
             let time = choice.over(&choices[reference], |row| row.mean_us);
-            (fitness(choice).0, time.map_or(f64::INFINITY, |it| it.value).to_bits(), place)
+            let (unanswered, errs, _) = fitness(choice);
+            (
+                place != reference,
+                unanswered,
+                errs,
+                time.map_or(f64::INFINITY, |it| it.value).to_bits(),
+            )
         };
         let ranks: Vec<_> = choices.iter().enumerate().map(rank).collect();
         let mut ranked: Vec<_> = ranks.into_iter().zip(choices).collect();
         ranked.sort_by_key(|&(rank, _)| rank);
-        let reference = ranked.iter().position(|(rank, _)| rank.2 == reference)?;
-        Some(Self {
-            query,
-            scenes,
-            choices: ranked.into_iter().map(|it| it.1).collect(),
-            reference,
-        })
+        Some(Self { query, scenes, choices: ranked.into_iter().map(|it| it.1).collect() })
     }
 
-    /// The index of the reference: of the choices that answered most scenes, the fastest without a
-    /// wrong answer, or else the fastest.
-    pub fn reference(&self) -> usize {
-        self.reference
-    }
-
-    /// The least time on each scene.
-    pub fn best_times(&self) -> Vec<Option<f64>> {
-        let best = |scene| self.choices.iter().filter_map(|it| it.time(scene)).reduce(f64::min);
-        (0..self.scenes.len()).map(best).collect()
+    /// For each choice, its time on each scene over the least. A trial with a wrong answer has
+    /// none, unless all on that scene have one.
+    pub fn over_the_best(&self) -> Vec<Vec<Option<f64>>> {
+        let mut all = vec![Vec::new(); self.choices.len()];
+        for scene in 0..self.scenes.len() {
+            let errs = |choice: &Choice| choice.rows[scene].iter().any(|row| row.errs());
+            let all_err = self.choices.iter().all(|it| errs(it) || it.time(scene).is_none());
+            let time = |choice: &Choice| choice.time(scene).filter(|_| all_err || !errs(choice));
+            let best = self.choices.iter().filter_map(time).fold(f64::INFINITY, f64::min);
+            let ratios =
+                self.choices.iter().map(|it| Some(time(it)? / best).filter(|it| it.is_finite()));
+            all.iter_mut().zip(ratios).for_each(|(own, ratio)| own.push(ratio));
+        }
+        all
     }
 
     /// Each choice's time over the reference's. That itself has none.
     pub fn leads(&self) -> Vec<Option<Lead>> {
         Lead::family(self.choices.iter().enumerate().map(|(place, choice)| {
-            choice
-                .over(&self.choices[self.reference], |row| row.mean_us)
-                .filter(|_| place != self.reference)
+            choice.over(&self.choices[0], |row| row.mean_us).filter(|_| place > 0)
         }))
     }
 
     /// A row for each choice.
     pub fn rows(&self) -> Vec<OverallRow> {
-        let (reference, best) = (&self.choices[self.reference], self.best_times());
-        let row = |(choice, lead): (&Choice<'a>, Option<Lead>)| {
+        let reference = &self.choices[0];
+        let row = |((choice, lead), best): ((&Choice<'a>, Option<Lead>), Vec<Option<f64>>)| {
             let (scenes, failed_scenes) =
                 (choice.times().count(), choice.count(|row| row.status.is_failure()));
             let time = choice.over(reference, |row| row.mean_us);
@@ -194,8 +199,6 @@ impl<'a> Contest<'a> {
             let errors: Vec<f64> = (0..best.len())
                 .filter_map(|scene| choice.mean(scene, |row| row.scaled_error))
                 .collect();
-            let is_best =
-                |&scene: &usize| best[scene].is_some() && choice.time(scene) == best[scene];
             OverallRow {
                 query: self.query.into(),
                 backend: choice.first.backend.clone(),
@@ -210,7 +213,7 @@ impl<'a> Contest<'a> {
                 relative_time_high,
                 p_value: lead.and_then(|it| it.p_value),
                 reference: reference.label(),
-                fastest_scenes: (0..best.len()).filter(is_best).count(),
+                fastest_scenes: best.iter().filter(|&&it| it == Some(1.0)).count(),
                 wrong_scenes: choice.wrong_scenes(),
                 scaled_error: (!errors.is_empty())
                     .then(|| errors.iter().sum::<f64>() / errors.len() as f64),
@@ -220,7 +223,7 @@ impl<'a> Contest<'a> {
                     .map(|it| it.value),
             }
         };
-        self.choices.iter().zip(self.leads()).map(row).collect()
+        self.choices.iter().zip(self.leads()).zip(self.over_the_best()).map(row).collect()
     }
 }
 

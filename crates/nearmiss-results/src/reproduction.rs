@@ -25,7 +25,8 @@ pub struct Reproduction {
     pub ordered: usize,
     /// Those of them that the second cannot.
     pub blurred: usize,
-    /// Those that it puts the other way round, and any requirement's winner that has changed.
+    /// Those that it puts the other way round, and any winner that no longer meets its
+    /// requirements.
     pub ranking: Vec<String>,
 }
 
@@ -94,7 +95,7 @@ impl Reproduction {
         }
     }
 
-    /// The first run's winner must still qualify, and be the fastest or tie with it.
+    /// The first run's winner must still qualify.
     fn decide(&mut self, [old, new]: [&Contest; 2], first: &Results, [before, after]: &[Times; 2]) {
         let requirements = &first.manifest.requirements;
         let Some(winner) =
@@ -103,11 +104,13 @@ impl Reproduction {
             return;
         };
         let (label, decision) = (old.choices[winner].label(), new.decide(requirements, after));
-        let stands = new.choices.iter().position(|it| it.label() == label).is_some_and(|place| {
-            decision.winner == Some(place) || decision.leads[place].is_some_and(|it| it.is_tie())
-        });
-        self.ranking.extend((!stands).then(|| {
-            format!("{}: {label} is no longer the fastest that meets the requirements", old.query)
-        }));
+        let stands = new
+            .choices
+            .iter()
+            .zip(&decision.shortfalls)
+            .any(|(it, own)| it.label() == label && own.is_empty());
+        self.ranking.extend(
+            (!stands).then(|| format!("{}: {label} no longer meets the requirements", old.query)),
+        );
     }
 }

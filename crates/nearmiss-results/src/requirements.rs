@@ -37,6 +37,27 @@ pub struct Reading<'a> {
 }
 
 impl Requirement {
+    /// Whether it bounds misses or false hits that none of these trials had a chance to make, and
+    /// that their guarantee allows.
+    pub fn is_untested<'a>(&self, rows: impl Iterator<Item = &'a TrialRow>) -> bool {
+        let is_of = |count: &str, rate: &str| self.column == count || self.column.starts_with(rate);
+        let (rate, promise): (fn(&TrialRow) -> Option<f64>, _) = match () {
+            () if is_of("false_negatives", "miss_rate") => (|row| row.miss_rate, "conservative"),
+            () if is_of("false_positives", "false_hit_rate") => (|row| row.false_hit_rate, "sound"),
+            () => return false,
+        };
+        let scored = Vec::from_iter(rows.filter(|row| row.error_rate.is_some()));
+        scored.iter().all(|row| rate(row).is_none())
+            && scored.iter().any(|row| !["exact", promise].contains(&&*row.guarantee))
+    }
+
+    /// Whether it bounds a kind of error, and not a cost.
+    pub fn is_on_errors(&self) -> bool {
+        let costs =
+            ["_us", "_ms", "_bytes", "_tests", "_calls", "iterations", "_queries", "threads"];
+        !costs.iter().any(|cost| self.column.contains(cost))
+    }
+
     /// `None` if the trial's cell is empty.
     pub fn read<'a>(&'a self, row: &'a TrialRow) -> Option<Reading<'a>> {
         let facts = row.facts(None);
@@ -81,6 +102,8 @@ pub enum Shortfall<'a> {
     Broken(&'a TrialRow),
     /// It does not report a column that others do.
     Unmeasured(&'a Requirement),
+    /// No sample could have shown the error that is bounded, and it does not promise to make none.
+    Untested(&'a Requirement),
     /// It is beyond a bound on so many scenes. The worst is given.
     Beyond(usize, Reading<'a>),
 }
@@ -126,6 +149,7 @@ impl<'a> Contest<'a> {
             );
             idle.extend((!applies.contains(&true)).then_some(requirement));
             for (place, own) in readings.iter().enumerate() {
+                // A backend that reports no member of a set has no rate of false ones.
                 let lacks = |scene: usize| {
                     applies[scene]
                         && own[scene].is_none()
@@ -135,7 +159,14 @@ impl<'a> Contest<'a> {
                 let reading = worst(own.iter().flatten().copied());
                 shortfalls[place].extend(match reading {
                     Some(reading) if beyond > 0 => Some(Shortfall::Beyond(beyond, reading)),
-                    _ if (0..own.len()).any(lacks) && !requirement.is_met_by_nothing() => {
+                    _ if requirement
+                        .is_untested(self.choices[place].rows.iter().flatten().copied()) =>
+                    {
+                        Some(Shortfall::Untested(requirement))
+                    }
+                    _ if (0..own.len()).any(lacks)
+                        && !requirement.column.starts_with("false_hit_rate") =>
+                    {
                         Some(Shortfall::Unmeasured(requirement))
                     }
                     _ => None,
@@ -143,7 +174,13 @@ impl<'a> Contest<'a> {
                 worsts[place].extend(reading);
             }
         }
-        let winner = shortfalls.iter().position(Vec::is_empty);
+        let time = |place: usize| {
+            self.choices[place]
+                .over(&self.choices[0], |row| row.mean_us)
+                .map_or(f64::INFINITY, |it| it.value)
+        };
+        let qualified = (0..self.choices.len()).filter(|&place| shortfalls[place].is_empty());
+        let winner = qualified.min_by(|&a, &b| time(a).total_cmp(&time(b)));
         let lead = |(place, choice): (usize, &Choice)| {
             let winner =
                 &self.choices[winner.filter(|&it| it != place && shortfalls[place].is_empty())?];
@@ -166,13 +203,6 @@ impl<'a> Contest<'a> {
         });
         let broken = choice.rows.iter().flatten().find(|row| row.guarantee_broken);
         first.into_iter().chain(broken.map(|row| Shortfall::Broken(row))).collect()
-    }
-}
-
-impl Requirement {
-    /// A backend that reports no member of a set has no rate of false ones, and none too many.
-    fn is_met_by_nothing(&self) -> bool {
-        self.column == "false_hit_rate"
     }
 }
 

@@ -217,6 +217,11 @@ impl TrialRow {
         self.scores.extend(value.into().map(|value| (score.name.to_string(), value)));
     }
 
+    /// Whether it gave a wrong answer.
+    pub fn errs(&self) -> bool {
+        self.wrong_samples.is_some_and(|wrong| wrong > 0)
+    }
+
     /// The label that it shares with its other seeds.
     pub fn label_without_seed(&self) -> String {
         without_seed(if self.label.is_empty() { &self.backend } else { &self.label })

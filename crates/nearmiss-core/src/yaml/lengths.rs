@@ -12,6 +12,11 @@ pub const UNIT: Key = Key::new(
     "What 1 is in its coordinates. Lengths may then be written as `0.5 mm`, and are reported so",
 );
 
+/// The factor from a table's unit, of so many metres, to its scene's. `None` unless both are known.
+pub(crate) fn conversion(metres: Option<f64>, unit: Option<&str>) -> Option<f64> {
+    Some(metres? / quantities::size_of_unit(unit?, LENGTHS)?)
+}
+
 impl Node {
     /// Where it is a length with a unit, that length in the scene's `unit`.
     pub(crate) fn real_length(&self, unit: Option<&str>) -> Result<Option<f64>, InputError> {

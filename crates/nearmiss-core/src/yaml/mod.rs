@@ -19,6 +19,7 @@ pub use fields::Fields;
 pub use files::{Files, file_name};
 pub use keys::{Form, Key, Map, Variant};
 pub use lengths::UNIT;
+pub(crate) use lengths::conversion;
 pub use node::{Entry, Kind, Node, json_params, json_value};
 pub use patterns::WHERE_PATHS_START;
 pub use place::{InputError, Place, Source};

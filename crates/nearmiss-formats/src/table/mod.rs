@@ -168,6 +168,12 @@ impl Table {
             .collect()
     }
 
+    /// The metres in the unit of length that the header gives for one of a row's numbers.
+    pub fn metres_of(&self, index: usize) -> Option<f64> {
+        let (_, unit) = self.header.name_and_unit(self.header.positions[index]);
+        Some(units::Unit::of(unit).nanometres()? / 1e9)
+    }
+
     /// Whether the header gives a unit for one of a row's numbers.
     pub(crate) fn has_unit(&self, index: usize) -> bool {
         !self.header.name_and_unit(self.header.positions[index]).1.is_empty()

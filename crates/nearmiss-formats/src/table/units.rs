@@ -85,7 +85,7 @@ impl Unit {
     }
 
     /// Whole numbers, so that the ratio of two is rounded once.
-    fn nanometres(&self) -> Option<f64> {
+    pub(super) fn nanometres(&self) -> Option<f64> {
         Some(match singular(&self.amount).replace("meter", "metre").as_str() {
             "nm" | "nanometre" => 1.0,
             "um" | "µm" | "μm" | "micron" | "micrometre" => 1e3,

@@ -32,11 +32,7 @@ pub(crate) struct Decided {
 /// `misses at most 0 and p99_us at most 1 ms`.
 pub(crate) fn requirements(all: &[Requirement]) -> String {
     let words = |it: &Requirement| {
-        let bound = if it.in_metres {
-            format!("{} mm", units::number(it.bound * 1e3))
-        } else {
-            amount(&it.column, it.bound)
-        };
+        let bound = if it.in_metres { millimetres(it.bound) } else { amount(&it.column, it.bound) };
         format!("{} at {} {bound}", it.column, if it.is_least { "least" } else { "most" })
     };
     listed(&Vec::from_iter(all.iter().map(words)))
@@ -59,23 +55,29 @@ fn decide<'a>(contest: &Contest<'a>, required: &'a [Requirement], times: &Times)
     let answer = match decision.winner.map(|place| &contest.choices[place]) {
         None => format!("No trial meets the requirements{everywhere}."),
         Some(winner) => {
-            let mut rivals =
-                contest.choices.iter().zip(&decision.leads).filter(|(_, lead)| lead.is_some());
-            let lead = rivals.next().map_or("No other does.".into(), |(next, lead)| {
-                format!("It is {}.", as_fast_as(&next.label(), *lead))
+            let rivals = contest
+                .choices
+                .iter()
+                .zip(&decision.leads)
+                .filter_map(|(it, lead)| Some((it, (*lead)?)));
+            let next = rivals.min_by(|a, b| a.1.ratio.value.total_cmp(&b.1.ratio.value));
+            let lead = next.map_or("No other does.".into(), |(next, lead)| {
+                format!("It is {}.", as_fast_as(&next.label(), Some(lead)))
             });
             let mean = if scenes > 1 { " in the geometric mean" } else { "" };
             format!(
-                "{} is the fastest that meets the requirements{everywhere}, at {}{mean}. {lead}",
+                "{} is the fastest that meets the requirements{everywhere}, at {}{mean}. {lead}{}",
                 winner.label(),
-                time(winner)
+                time(winner),
+                errors(winner)
             )
         }
     };
     let check = |reading| check(reading, &contest.choices[decision.winner.unwrap_or(0)]);
-    let idle = decision.idle.iter().map(|it| {
-        format!("No trial of this query has a value for {}, so that bounds nothing.", it.column)
-    });
+    let idle = decision
+        .idle
+        .iter()
+        .map(|it| format!("No trial of this query has a value for {}.", it.column));
     let other = |(place, choice): (usize, &Choice)| {
         let reason = match (&decision.shortfalls[place][..], decision.leads[place]) {
             ([], Some(lead)) if lead.is_tie() => {
@@ -100,6 +102,27 @@ fn decide<'a>(contest: &Contest<'a>, required: &'a [Requirement], times: &Times)
     }
 }
 
+/// Its wrong answers, whether a requirement bounds them or not.
+fn errors(choice: &Choice) -> String {
+    let total = |count: fn(&TrialRow) -> Option<u64>| {
+        choice.rows.iter().flatten().filter_map(|row| count(row)).sum::<u64>()
+    };
+    let counts = [
+        total(|row| row.wrong_samples),
+        total(|row| Some(row.samples as u64)),
+        total(|row| row.false_negatives),
+        total(|row| row.false_positives),
+    ];
+    let [wrong, all, missed, invented] = counts.map(units::integer);
+    match counts {
+        [0, ..] => String::new(),
+        [.., 0, 0] => format!(" It is wrong on {wrong} of {all} samples."),
+        _ => format!(
+            " It is wrong on {wrong} of {all} samples (misses: {missed}, false hits: {invented})."
+        ),
+    }
+}
+
 /// The geometric mean over the scenes, if it answered all.
 fn time(choice: &Choice) -> String {
     let mean = |column| {
@@ -120,8 +143,14 @@ fn time(choice: &Choice) -> String {
 
 /// A value in the terms in which its bound was written.
 fn value(reading: &Reading, value: f64) -> String {
-    let length = units::real_length(value, reading.row).filter(|_| reading.of.in_metres);
-    length.unwrap_or_else(|| amount(&reading.of.column, value))
+    match reading.of.in_metres && reading.bound != 0.0 {
+        true => millimetres(value / reading.bound * reading.of.bound),
+        false => amount(&reading.of.column, value),
+    }
+}
+
+fn millimetres(metres: f64) -> String {
+    format!("{} mm", units::number(metres * 1e3))
 }
 
 fn shortfall(shortfall: &Shortfall, scenes: usize) -> String {
@@ -144,6 +173,9 @@ fn shortfall(shortfall: &Shortfall, scenes: usize) -> String {
         }
         Shortfall::Broken(row) => format!("broke its guarantee{}", place(1, &row.scene)),
         Shortfall::Unmeasured(requirement) => format!("does not report {}", requirement.column),
+        Shortfall::Untested(it) => {
+            format!("no sample can test its {}, and it promises nothing", it.column)
+        }
         Shortfall::Beyond(count, ref it) => {
             let is_near =
                 it.of.column == "mean_us" && it.row.mean_us_low.is_some_and(|low| low <= it.bound);
@@ -174,7 +206,23 @@ fn check(reading: &Reading, winner: &Choice) -> String {
              keep to the bound.",
             value(reading, limit)
         ),
-        None => format!("{measured}, for a bound of {}.", value(reading, reading.bound)),
+        None => {
+            let (bound, samples) = (value(reading, reading.bound), reading.row.samples);
+            // Of n samples and a new one, each is as likely as any other to be the worst.
+            let doubt = match &*reading.of.column {
+                "max_us" | "max_abs_error" => format!(
+                    " Another sample has a chance of 1 in {} to be worse.",
+                    units::integer(samples as u64 + 1)
+                ),
+                "p99_us" | "p99_abs_error" => format!(
+                    " That rests on the worst {} of {}.",
+                    samples.div_ceil(100),
+                    units::counted(samples, "sample")
+                ),
+                _ => String::new(),
+            };
+            format!("{measured}, for a bound of {bound}.{doubt}")
+        }
     }
 }
 
@@ -199,7 +247,7 @@ fn no_errors(reading: &Reading, winner: &Choice) -> Option<String> {
     }
     let rate = units::percent(nearmiss_results::statistics::wilson_interval(0.0, count).1);
     let promise = match winner.count(|row| !["exact", excluded_by].contains(&&*row.guarantee)) {
-        0 => format!("Its guarantee, {}, promises none.", winner.first.guarantee),
+        0 => format!("Its guarantee, {}, rules that out.", winner.first.guarantee),
         _ => "Nothing guarantees that there is none.".into(),
     };
     Some(format!(

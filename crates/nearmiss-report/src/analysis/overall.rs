@@ -24,15 +24,14 @@ pub(crate) fn contests(results: &Results) -> Vec<Contest<'_>> {
 /// Who is fastest without error, how surely, and who did not finish.
 pub(crate) fn sentences(contest: &Contest) -> String {
     let (rows, leads, scenes) = (contest.rows(), contest.leads(), contest.scenes.len());
-    let (place, reference) = (contest.reference(), &rows[contest.reference()]);
+    let reference = &rows[0];
     if reference.scenes == 0 {
         return "No trial has a time.".into();
     }
     let is_peer = |row: &OverallRow| {
         row.scenes == reference.scenes && (row.wrong_scenes == 0 || reference.wrong_scenes > 0)
     };
-    let mut others =
-        rows.iter().zip(&leads).enumerate().filter(|&(at, _)| at != place).map(|(_, it)| it);
+    let mut others = rows.iter().zip(&leads).skip(1);
     let lead = match others
         .clone()
         .find(|(row, _)| is_peer(row) && row.backend != reference.backend)
@@ -46,7 +45,7 @@ pub(crate) fn sentences(contest: &Contest) -> String {
         String::new()
     };
     let mut all = vec![format!(
-        "Over {}, {} is fastest{}{coverage}{lead}. It is the fastest of all on {} of them.",
+        "Over {}, {} is fastest{}{coverage}{lead}. It leads on {} of them.",
         units::counted(scenes, "scene"),
         reference.label,
         if reference.wrong_scenes == 0 {
@@ -68,9 +67,7 @@ pub(crate) fn sentences(contest: &Contest) -> String {
             units::counted(row.wrong_scenes, "scene")
         ));
     }
-    if reference.wrong_scenes == 0
-        && contest.choices[place].count(|row| row.guarantee != "exact") > 0
-    {
+    if reference.wrong_scenes == 0 && contest.choices[0].count(|row| row.guarantee != "exact") > 0 {
         all.push(format!("{} does not promise exact answers.", reference.label));
     }
     let partial = Vec::from_iter(rows.iter().filter(|row| row.scenes < reference.scenes));

@@ -168,7 +168,10 @@ pub(crate) fn amount(name: &str, value: f64) -> String {
         "memory_bytes" => units::bytes(value),
         _ if name.ends_with("_us") => units::microseconds(value),
         _ if name.ends_with("_ms") => units::milliseconds(value),
-        _ if quantity(name).1 == 100.0 || ["recall", "precision"].contains(&name) => {
+        _ if quantity(name).1 == 100.0
+            || ["recall", "precision"].contains(&name)
+            || name.contains("_rate_") =>
+        {
             units::percent(value)
         }
         _ if value.fract() == 0.0 && (0.0..1e6).contains(&value) => units::integer(value as u64),

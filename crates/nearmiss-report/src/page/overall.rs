@@ -97,7 +97,7 @@ impl<'a> Author<'a> {
             query: query.into(),
             extent: units::counted(contest.scenes.len(), "scene"),
             sentences: sentences(contest),
-            reference: contest.choices[contest.reference()].label(),
+            reference: contest.choices[0].label(),
             headings: HEADINGS,
             more: contest.choices.len().saturating_sub(MOST_ROWS),
             figures: figures.map(|figure| self.drawing(["overall", query], &figure)).collect(),

@@ -26,7 +26,7 @@ fn figure<'a>(
     let mut notes = vec![note.to_owned()];
     let shown =
         thin(contest.choices.iter().collect(), |it| &it.first.backend, FASTEST_TRIALS, &mut notes);
-    let errs = |choice: &Choice| choice.count(|row| row.wrong_samples.is_some_and(|it| it > 0)) > 0;
+    let errs = |choice: &Choice| choice.count(nearmiss_results::TrialRow::errs) > 0;
     notes.extend(shown.iter().any(|it| errs(it)).then(|| DAGGER_NOTE.into()));
     let series = |choice: &&Choice<'a>| {
         let row = choice.first;
@@ -54,17 +54,18 @@ fn figure<'a>(
 }
 
 pub(crate) fn profile<'a>(contest: &Contest<'a>, palette: &Palette<'a>) -> Option<Figure> {
-    let best = contest.best_times();
+    let (over_the_best, scenes) = (contest.over_the_best(), contest.scenes.len());
     let ratios = |choice: &Choice| {
-        let all = best
+        let own = contest
+            .choices
             .iter()
-            .enumerate()
-            .filter_map(|(scene, best)| Some(choice.time(scene)? / (*best)?));
-        let mut all = Vec::from_iter(all.filter(|it| it.is_finite()));
+            .zip(&over_the_best)
+            .find(|(it, _)| std::ptr::eq(it.first, choice.first));
+        let mut all = Vec::from_iter(own.into_iter().flat_map(|it| it.1).flatten().copied());
         all.sort_by(f64::total_cmp);
         all
     };
-    let end = 1.2 * contest.choices.iter().flat_map(ratios).fold(1.0, f64::max);
+    let end = 1.2 * over_the_best.iter().flatten().flatten().copied().fold(1.0, f64::max);
     let points = |choice: &Choice| {
         let own = ratios(choice);
         let steps = (0..MOST_STEPS)
@@ -77,11 +78,11 @@ pub(crate) fn profile<'a>(contest: &Contest<'a>, palette: &Palette<'a>) -> Optio
                 "{}: within {} of the fastest on {count} of {} scenes",
                 choice.label(),
                 units::factor(ratio),
-                best.len()
+                scenes
             );
             Point {
                 x: ratio.into(),
-                y: (100.0 * count as f64 / best.len() as f64).into(),
+                y: (100.0 * count as f64 / scenes as f64).into(),
                 label: String::new(),
                 tooltip,
             }
@@ -94,7 +95,8 @@ pub(crate) fn profile<'a>(contest: &Contest<'a>, palette: &Palette<'a>) -> Optio
         "Time over that of the scene’s fastest trial",
         "Scenes within that factor (%)",
     ];
-    let note = "Higher is better. A curve that ends below 100% has scenes without a result.";
+    let note = "Higher is better. A scene with no result does not count, nor one with a wrong \
+        answer, unless all trials give one.";
     let (figure, plot) = figure(contest, palette, words, note, &points)?;
     let plot = Plot { linear: [false, true], y_reach: vec![0.0, 100.0], has_steps: true, ..plot };
     Some(Figure { body: Body::Curves(plot), ..figure })

@@ -65,11 +65,12 @@ pub fn sample_table(
         registry.questions().find(|it| it.query() == query && it.kind() == made.scene.kind());
     question.and_then(|it| it.open(&made.scene).export(query, &spec.recipe.written(), &mut files));
     let is_of_samples = |(name, text): &&(String, String)| {
-        name.ends_with(".csv") && text.lines().count() == row.samples + 1
+        name.ends_with(".csv") && (1..=2).contains(&text.lines().count().wrapping_sub(row.samples))
     };
     let (_, table) = files.made.iter().rfind(is_of_samples).ok_or_else(|| {
         refuse(format!(
-            "the samples of `{}` are no rows of a table; `nearmiss replay` writes a single one",
+            "the samples of `{}` are more than rows of one table; `nearmiss replay` writes a \
+             single one",
             row.scene
         ))
     })?;
@@ -88,8 +89,12 @@ pub fn sample_table(
         );
         header.extend(labels.iter().map(|label| as_text(&label.name).into_owned()));
         writer.write_record(&header)?;
-        let mut count = 0;
-        for (index, record) in reader.records().enumerate() {
+        let (mut count, mut records) = (0, reader.records());
+        // A robot's table has a row of units.
+        for units in records.by_ref().take(table.lines().count() - row.samples - 1) {
+            writer.write_record(units?.iter().chain(std::iter::repeat("")).take(header.len()))?;
+        }
+        for (index, record) in records.enumerate() {
             let (mut record, answered) = (record?, answers.as_ref().and_then(|all| all.get(index)));
             if answers.is_none() || answered.is_some_and(|it| it.correct == 0) {
                 record.push_field(&index.to_string());

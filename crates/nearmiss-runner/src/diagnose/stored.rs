@@ -40,11 +40,14 @@ pub(super) fn find<'a>(rows: &'a [TrialRow], id: &str) -> Result<&'a TrialRow, S
         [] => {
             Err(format!("there is no trial `{id}`; take one from the first column of summary.csv"))
         }
-        ref several => Err(format!(
-            "{} trials start with `{id}`; give more of it, as in {}",
-            several.len(),
-            several[0].trial
-        )),
+        ref several => {
+            let named = |row: &&TrialRow| format!("{} ({} on {})", row.trial, row.label, row.scene);
+            let some = Vec::from_iter(several.iter().take(4).map(named)).join(", ");
+            Err(format!(
+                "{} trials start with `{id}`; give more of it, as in {some}",
+                several.len()
+            ))
+        }
     }
 }
 

@@ -40,6 +40,7 @@ pub(super) fn keep(block: &Block, measured: &Measurements, record: &mut Record) 
         let Some((mut view, mut surfaces)) = diagram.map(|it| packer.pack(it)) else { continue };
         (view.trial, view.sample) = (record.row.trial.clone(), sample);
         view.finding = finding(&verdicts[sample], block.question.headlines(lists, sample));
+        view.finding.extend(block.stage.spec.unit.map(|unit| format!(" Lengths are in {unit}.")));
         surfaces.retain(|surface| record.surfaces.iter().all(|own| own.id != surface.id));
         let new = |room: &Room| -> usize {
             surfaces.iter().filter(|it| !room.holds(it)).map(|it| it.bytes()).sum()

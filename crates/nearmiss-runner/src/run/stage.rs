@@ -1,8 +1,8 @@
 //! A scene that is ready for its trials, and its right answers.
 
-use nearmiss_core::Query;
 use nearmiss_core::problem::{AnswerList, MadeScene};
-use nearmiss_experiment::{InputError, Plan, SceneSpec};
+use nearmiss_core::{Guarantee, Query};
+use nearmiss_experiment::{InputError, Plan, SceneSpec, Trial};
 use nearmiss_results::SceneRecord;
 
 use crate::progress::Progress;
@@ -41,6 +41,14 @@ impl<'a> Stage<'a> {
             blake3: made.scene.fingerprint(),
         };
         Ok(Self { spec, frame: Frame::encode(&made.scene), made, record })
+    }
+
+    /// What a backend promises for the mesh that it is given says nothing of the true part.
+    pub(crate) fn guarantee(&self, trial: &Trial, query: Query) -> Guarantee {
+        match self.made.true_scene {
+            Some(_) => Guarantee::Approximate,
+            None => trial.configured.guarantee(query, Some(&self.made.scene)),
+        }
     }
 
     /// The right answers, or why there are none. With its number of samples, the work is shown.

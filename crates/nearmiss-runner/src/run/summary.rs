@@ -2,8 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
+use nearmiss_core::Timing;
 use nearmiss_core::problem::Verdict;
-use nearmiss_core::{Guarantee, Timing};
 use nearmiss_experiment::{Task, Trial};
 use nearmiss_results::statistics::{Sorted, median_time, proportion};
 use nearmiss_results::{BandRow, ErrorKind, FrameRow, Record, RepeatRow, TimedPass, TrialRow};
@@ -29,11 +29,7 @@ pub(super) fn record(
             .then(|| block.run.measure().limits()),
         ..Record::default()
     };
-    // What a backend promises for the mesh that it is given says nothing of the true part.
-    let guarantee = match made.true_scene {
-        Some(_) => Guarantee::Approximate,
-        None => trial.configured.guarantee(task.query, Some(&made.scene)),
-    };
+    let guarantee = block.stage.guarantee(trial, task.query);
     let mut row = TrialRow {
         trial: task.id.clone(),
         scene: task.scene.name.clone(),
@@ -58,9 +54,10 @@ pub(super) fn record(
         node: std::env::var("SLURMD_NODENAME").ok(),
         finished: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
         reads_the_clock: Some(trial.configured.reads_the_clock()),
-        reference: Some(
-            made.truth(task.query).map_or(task.question.reference(), |_| "file").into(),
-        ),
+        reference: block
+            .truth
+            .is_ok()
+            .then(|| made.truth(task.query).map_or(task.question.reference(), |_| "file").into()),
         ..TrialRow::default()
     };
     match outcome {

@@ -2,6 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use std::time::Duration;
+
 use nearmiss_core::{Entry, Query, Settings};
 use nearmiss_experiment::{Plan, Trial};
 
@@ -11,9 +13,9 @@ use super::trying::Outcome;
 /// A gain of less than this may be noise.
 const GAIN: f64 = 0.95;
 /// A backend within this factor of the best time gets finer steps.
-const IN_REACH: f64 = 2.0;
+const IN_REACH: f64 = 1.5;
 /// One beyond this factor moves only its numbers, and a candidate beyond it is stopped.
-const FAR: f64 = 8.0;
+pub(super) const FAR: f64 = 4.0;
 /// In turn, the factors by which a number is moved.
 const STRIDES: [f64; 4] = [2.0, 4.0, 1.41, 1.19];
 
@@ -36,8 +38,8 @@ pub(super) struct Climb<'a> {
     gainer: &'static str,
     /// The strides that have been planned from this point.
     strides: usize,
-    /// The moves since the latest gain.
-    misses: i32,
+    /// On all its moves.
+    spent: Duration,
     seen: HashSet<String>,
 }
 
@@ -66,7 +68,7 @@ impl<'a> Climb<'a> {
             match all.iter_mut().find(|climb| climb.listed[0].backend == trial.backend) {
                 Some(climb) => climb.listed.push(trial),
                 None => {
-                    let (at, moves, gainer, strides, misses, seen) = Default::default();
+                    let (at, moves, gainer, strides, spent, seen) = Default::default();
                     all.push(Self {
                         entry,
                         query,
@@ -75,7 +77,7 @@ impl<'a> Climb<'a> {
                         moves,
                         gainer,
                         strides,
-                        misses,
+                        spent,
                         seen,
                     });
                 }
@@ -93,9 +95,12 @@ impl<'a> Climb<'a> {
         !self.moves.is_empty()
     }
 
-    /// Less is better. Each move without a gain makes the next less likely to bring one.
+    /// The least goes next. So a backend that is twice as slow as another gets a sixteenth of its
+    /// time.
     pub(super) fn promise(&self) -> f64 {
-        self.at.as_ref().map_or(0.0, |(_, it)| it.time().min(1e30) * 1.2_f64.powi(self.misses))
+        self.at
+            .as_ref()
+            .map_or(0.0, |(_, it)| it.time().min(1e30).powi(4) * self.spent.as_secs_f64())
     }
 
     /// Makes the next move. `try_out` gets its trial, and the time at which it may be stopped.
@@ -107,7 +112,7 @@ impl<'a> Climb<'a> {
             .as_ref()
             .filter(|(_, it)| it.meets())
             .map_or(f64::INFINITY, |(_, it)| it.time());
-        let outcome = try_out(trial, (4.0 * FAR * best).min(2.0 * own));
+        let outcome = try_out(trial, (8.0 * FAR * best).min(2.0 * own));
         let is_better = self.at.as_ref().is_none_or(|(_, old)| {
             match outcome.excess.total_cmp(&(GAIN * old.excess)) {
                 _ if outcome.meets() || old.meets() => {
@@ -116,10 +121,10 @@ impl<'a> Climb<'a> {
                 order => order.is_lt(),
             }
         });
-        self.misses += 1;
+        self.spent += outcome.took;
         if is_better {
             // A stride that has gained is kept.
-            (self.at, self.gainer, self.misses) = (Some((point, outcome)), moved, 0);
+            (self.at, self.gainer) = (Some((point, outcome)), moved);
             self.strides = if self.strides > 2 { self.strides - 1 } else { 0 };
             self.moves.clear();
         }

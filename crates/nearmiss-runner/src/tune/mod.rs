@@ -23,7 +23,7 @@ use crate::store::Cache;
 
 /// Times are this unsure on a busy machine, so all within this factor of the best are finalists.
 const NEAR: f64 = 1.5;
-const MOST_NEAR: usize = 4;
+const MOST_NEAR: usize = 3;
 /// Confirming a candidate takes about so many times as long as trying it.
 const CONFIRMING: f64 = 4.0;
 
@@ -80,7 +80,8 @@ impl Search {
             else {
                 return Ok(search);
             };
-            let best = finalists.first().map_or(f64::INFINITY, |(_, it)| it.time());
+            let leader = finalists.first().map(|(_, it)| it.clone());
+            let best = leader.as_ref().map_or(f64::INFINITY, Outcome::time);
             climbs.iter_mut().for_each(|climb| climb.plan_moves(best));
             let next = climbs
                 .iter_mut()
@@ -95,7 +96,8 @@ impl Search {
                     search.tried.len() + 1,
                     trial.label
                 ));
-                let outcome = trials.outcome(&trial, most_us, left.min(budget / 5));
+                let outcome =
+                    trials.outcome(&trial, most_us, leader.as_ref(), left.min(budget / 5));
                 search.tried.push((trial, outcome.clone()));
                 outcome
             });
@@ -108,8 +110,8 @@ impl Search {
             label: trial.label.clone(),
             backend: trial.backend.into(),
             params: trial.params(),
-            mean_us: outcome.mean_us,
-            outcome: match outcome.mean_us {
+            mean_us: outcome.mean_us.filter(|_| outcome.is_whole),
+            outcome: match outcome.mean_us.filter(|_| outcome.is_whole) {
                 None => "stopped",
                 Some(_) if outcome.meets() => "meets",
                 Some(_) => "falls short",
@@ -138,11 +140,13 @@ impl Search {
         ranked.into_iter().map(|(trial, outcome)| (&*trial.label, &*outcome.reason)).collect()
     }
 
-    /// The fastest that meet the requirements, the fastest of another backend, and in case those
-    /// fail on new samples, the fastest that made no error.
+    /// The fastest that meet the requirements, the fastest of another backend, the plainest of the
+    /// best one, since noise may have moved it, and in case those fail on new samples, the fastest
+    /// that made no error.
     fn best_of(&self, is_open: impl Fn(&Trial) -> bool) -> Vec<&(Trial, Outcome)> {
-        let mut ranked =
-            Vec::from_iter(self.tried.iter().filter(|it| it.1.meets() && is_open(&it.0)));
+        let mut ranked = Vec::from_iter(
+            self.tried.iter().filter(|it| it.1.is_whole && it.1.meets() && is_open(&it.0)),
+        );
         ranked.sort_by(|a, b| a.1.time().total_cmp(&b.1.time()));
         let Some(&(first, best)) = ranked.first().map(|it| (&it.0, &it.1)).as_ref() else {
             return ranked;
@@ -151,9 +155,11 @@ impl Search {
             .iter()
             .position(|it| it.0.backend != first.backend && it.1.time() < 2.0 * NEAR * best.time());
         let safe = ranked.iter().position(|it| it.1.is_right);
+        let own = ranked.iter().enumerate().filter(|(_, it)| it.0.backend == first.backend);
+        let plainest = own.min_by_key(|(_, it)| it.0.changed.len()).map(|(rank, _)| rank);
         let is_kept = |&(rank, it): &(usize, &(Trial, Outcome))| {
             rank < MOST_NEAR && it.1.time() <= NEAR * best.time()
-                || [rival, safe].contains(&Some(rank))
+                || [rival, safe, plainest].contains(&Some(rank))
         };
         ranked.iter().copied().enumerate().filter(is_kept).map(|(_, it)| it).collect()
     }

@@ -8,6 +8,7 @@ use nearmiss_experiment::{Experiment, InputError, Plan, Task, Trial};
 use nearmiss_results::significance::Ratio;
 use nearmiss_results::{Reading, Status, TrialRow};
 
+use super::climb::FAR;
 use crate::progress::Progress;
 use crate::run::{Measurements, Stage, add_measurements};
 use crate::store::Cache;
@@ -18,6 +19,8 @@ const MOST_SCENES: usize = 6;
 /// What a first pass may take beyond its queries.
 const SLACK: Duration = Duration::from_millis(100);
 
+const FAR_BEHIND: &str = "it is far slower than the best so far";
+
 /// How a candidate did.
 #[derive(Clone)]
 pub(super) struct Outcome {
@@ -25,6 +28,10 @@ pub(super) struct Outcome {
     pub(super) mean_us: Option<f64>,
     /// How far it is beyond the requirements, each over its bound.
     pub(super) excess: f64,
+    /// Its time on each scene. With fewer than all, it was far behind, and `mean_us` is an
+    /// estimate.
+    pub(super) times: Vec<f64>,
+    pub(super) is_whole: bool,
     pub(super) is_right: bool,
     pub(super) reason: String,
     pub(super) took: Duration,
@@ -69,6 +76,7 @@ impl<'a> Trials<'a> {
                 other => other?,
             }
         }
+        own.scenes.sort_by_key(|(stage, ..)| stage.frame.bytes().len());
         own.scale = all.len() as f64 / own.scenes.len().max(1) as f64;
         fault.filter(|_| own.scenes.is_empty()).map_or(Ok(own), Err)
     }
@@ -108,12 +116,21 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
-    /// It is stopped once its time cannot come to under `most_us`, or a build outlasts `patience`.
-    pub(super) fn outcome(&self, trial: &Trial, most_us: f64, patience: Duration) -> Outcome {
-        let (start, mut times) = (Instant::now(), Vec::new());
+    /// It is stopped once its time cannot come to under `most_us`, it is far behind the `best` on
+    /// the smaller scenes, or a build outlasts `patience`.
+    pub(super) fn outcome(
+        &self,
+        trial: &Trial,
+        most_us: f64,
+        best: Option<&Outcome>,
+        patience: Duration,
+    ) -> Outcome {
+        let (start, mut rows) = (Instant::now(), Vec::new());
         let mut outcome = Outcome {
             mean_us: None,
             excess: 0.0,
+            times: Vec::new(),
+            is_whole: false,
             is_right: true,
             reason: String::new(),
             took: Duration::ZERO,
@@ -132,24 +149,43 @@ impl<'a> Trials<'a> {
                     };
                 }
             };
-            times.extend(row.mean_us);
+            outcome.times.extend(row.mean_us);
             outcome.is_right &= row.wrong_samples == Some(0);
             for reading in self.experiment.requirements.iter().filter_map(|it| it.read(&row)) {
-                let excess = reading.excess_of(cautious(&reading));
+                let excess = reading.excess_of(judged(&reading, self.halved > 0));
                 if excess > 0.0 && outcome.meets() {
                     let (column, value, scene) =
-                        (&reading.of.column, reading.value as f32, &scene.0.spec.name);
+                        (&reading.of.column, rounded(reading.value), &scene.0.spec.name);
                     let margin = if reading.excess() > 0.0 { "" } else { ", too near the bound" };
                     outcome.reason = format!("{column} is {value} on {scene}{margin}");
                 }
                 outcome.excess += excess.max(0.0);
             }
+            rows.push(row);
+            let behind = best.and_then(|best| {
+                let ratio = Ratio::geometric(
+                    outcome.times.iter().zip(&best.times).map(|(own, its)| own / its),
+                )?;
+                (ratio.value > FAR && outcome.times.len() < self.scenes.len())
+                    .then(|| ratio.value * best.time())
+            });
+            if behind.is_some() {
+                return Outcome {
+                    mean_us: behind,
+                    reason: FAR_BEHIND.into(),
+                    took: start.elapsed(),
+                    ..outcome
+                };
+            }
         }
-        Outcome {
-            mean_us: Ratio::geometric(times).map(|it| it.value),
-            took: start.elapsed(),
-            ..outcome
+        if let Some(it) = self.experiment.requirements.iter().find(|it| it.is_untested(rows.iter()))
+        {
+            outcome.reason =
+                format!("no sample can test its {}, and it promises nothing", it.column);
+            outcome.excess += 1.0;
         }
+        let mean_us = Ratio::geometric(outcome.times.iter().copied()).map(|it| it.value);
+        Outcome { mean_us, is_whole: true, took: start.elapsed(), ..outcome }
     }
 
     fn measure(
@@ -176,11 +212,8 @@ impl<'a> Trials<'a> {
             (most_us * truth.count() as f64 / 1e6).min(patience.as_secs_f64()),
         );
         slot.allow(pass + SLACK + rebuild);
-        let late = if pass < patience {
-            "it is far slower than the best so far"
-        } else {
-            "a pass took over a fifth of --seconds"
-        };
+        let late =
+            if pass < patience { FAR_BEHIND } else { "a pass took over a fifth of --seconds" };
         let mut measured = Measurements::begin(&mut slot, build, *question, made.judged(), truth)
             .map_err(explain(late))?;
         slot.allow(measure.timeout);
@@ -193,6 +226,7 @@ impl<'a> Trials<'a> {
         let mut row = TrialRow {
             samples: truth.count(),
             threads: trial.threads,
+            guarantee: stage.guarantee(trial, question.query()).to_string(),
             diagonal: made.diagonal,
             unit: stage.spec.unit.map(Into::into),
             ..TrialRow::default()
@@ -210,10 +244,23 @@ impl<'a> Trials<'a> {
     }
 }
 
-/// A rate with a standard error added, since the search would otherwise settle on whichever
-/// candidate was lucky. No error at all is as good as the samples can show.
-fn cautious(reading: &Reading) -> f64 {
-    let limit =
-        reading.limit.filter(|_| reading.value > 0.0 && reading.of.column.ends_with("_rate"));
-    limit.map_or(reading.value, |limit| reading.value.midpoint(limit))
+/// A rate gets a standard error added, since the search would otherwise settle on whichever
+/// candidate was lucky. No error at all is as good as the samples can show. The end of a rate's
+/// interval is taken at best as near as all samples will bring it, if the search sees only half.
+fn judged(reading: &Reading, is_halved: bool) -> f64 {
+    let Reading { of, row, value, limit, .. } = *reading;
+    match of.column.strip_suffix("_high") {
+        Some(rate) if is_halved => row
+            .facts(None)
+            .get(rate)
+            .and_then(|it| it.as_f64())
+            .map_or(value, |it| it.midpoint(value)),
+        _ => limit
+            .filter(|_| value > 0.0 && of.column.ends_with("_rate"))
+            .map_or(value, |it| value.midpoint(it)),
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
 }

@@ -28,6 +28,13 @@ pub(crate) fn merge(Arguments { shards, out, overwrite }: &Arguments) -> Outcome
         return Ok(Ending::of(&results));
     }
     let (planned, found) = (results.manifest.planned_trials, results.trials.len());
+    let left_out: usize = results.manifest.left_out.iter().map(|it| it.trials).sum();
+    if found + left_out >= planned {
+        nearmiss_results::tell(format!(
+            "{left_out} of {planned} trials were left out; the report says why"
+        ));
+        return Ok(Ending::TrialsFailed);
+    }
     nearmiss_results::tell(format!(
         "{} of {planned} trials are missing; run the shards that are absent or unfinished, and \
          merge again",

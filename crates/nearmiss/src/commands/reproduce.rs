@@ -46,12 +46,12 @@ pub(crate) fn reproduce(
         .map_err(|error| format!("--from {}: {error}", start.display()))?;
     let (experiment, checked) =
         experiment(&first, *start_plugins, registry).map_err(|it| refuse(it.to_string()))?;
-    let shard = first
-        .manifest
-        .shard
-        .map(|[index, count]| format!("{index}/{count}").parse())
-        .transpose()?;
-    let plan = Plan::new(&experiment, BUILD, shard)?;
+    let mut plan = Plan::new(&experiment, BUILD, None)?;
+    if first.manifest.shard.is_some() {
+        let own = HashSet::<_>::from_iter(first.trials.iter().map(|row| &row.trial));
+        plan.tasks.iter_mut().for_each(|task| task.ours = own.contains(&task.id));
+        plan.manifest.shard = first.manifest.shard;
+    }
     let name = |number| format!("runs/{}-reproduced{number}", plan.slug());
     let mut names = [String::new()].into_iter().chain((2..).map(|it| format!("-{it}"))).map(name);
     let shown = out
@@ -116,7 +116,14 @@ fn experiment(
     }
     let hashes: HashMap<_, _> =
         first.manifest.inputs.iter().map(|it| (&it.path, &it.blake3)).collect();
-    let known = Vec::from_iter(experiment.inputs.iter().filter(|it| hashes.contains_key(&it.path)));
+    let is_left_out =
+        |path: &str| first.manifest.left_out.iter().any(|it| it.reason.contains(path));
+    let known = Vec::from_iter(
+        experiment
+            .inputs
+            .iter()
+            .filter(|it| hashes.contains_key(&it.path) && !is_left_out(&it.path)),
+    );
     let changed = Vec::from_iter(
         known.iter().filter(|it| *hashes[&it.path] != it.blake3).map(|it| &*it.path),
     );

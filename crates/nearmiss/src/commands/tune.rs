@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use nearmiss_core::{Query, Registry};
 use nearmiss_experiment::{Experiment, Origin, Plan, Trial, to_text};
 use nearmiss_results::{
-    Contest, Requirement, Results, StoreError, Times, tell, write_table, write_whole,
+    Choice, Contest, Requirement, Results, StoreError, Times, tell, write_table, write_whole,
 };
 use nearmiss_runner::tune::Search;
 use nearmiss_runner::{Reuse, RunOptions, Store};
@@ -23,6 +23,8 @@ const CHOICES: [&str; 2] = ["choice.json", "choice.yaml"];
 /// How many sets of finalists are tried, each on samples of its own.
 const MOST_CONFIRMATIONS: u64 = 3;
 
+const AS_FAST: f64 = 1.05;
+
 #[derive(clap::Args)]
 #[command(
     after_help = "A parameter that the experiment gives keeps its value, or its list of values. \
@@ -30,7 +32,7 @@ const MOST_CONFIRMATIONS: u64 = 3;
         input."
 )]
 pub(crate) struct Arguments {
-    /// The experiment's YAML file. Without `require`, no answer may be wrong
+    /// The experiment's YAML file. Unless its `require` bounds some error, no answer may be wrong
     file: PathBuf,
     /// The folder for choice.json, search.csv and the run that confirms the choice
     #[arg(long, value_name = "DIR")]
@@ -57,9 +59,10 @@ pub(crate) fn tune(
     let mut experiment = Experiment::load(Origin::File(file), &arguments.set, registry)?;
     let query = query(&experiment, arguments)?;
     let mut keys = experiment.narrowed(query);
-    if experiment.requirements.is_empty() {
-        tell("The experiment has no `require`, so no answer may be wrong.");
-        keys["require"] = json!({"wrong_samples": 0});
+    experiment.requirements.retain(|it| keys["require"].get(&it.column).is_some());
+    if !experiment.requirements.iter().any(Requirement::is_on_errors) {
+        tell("No requirement bounds an error, so no answer may be wrong.");
+        keys["require"]["wrong_samples"] = 0.into();
         experiment
             .requirements
             .push(Requirement { column: "wrong_samples".into(), ..Requirement::default() });
@@ -69,7 +72,7 @@ pub(crate) fn tune(
     let fresh = |keys: &mut Value, turn: u64| {
         // Randomized backends take the seeds just above the experiment's.
         keys["seed"] = (experiment.seed ^ (turn + 1) << 20).into();
-        let name = &file.display().to_string();
+        let name = &format!("{}, narrowed to {query}", file.display());
         Experiment::load(Origin::Text { name, yaml: &to_text(keys) }, &[], registry)
     };
     let unseen = fresh(&mut keys, 0)?;
@@ -117,8 +120,8 @@ pub(crate) fn tune(
         .map(|(label, reason)| format!("\n  {label}: {reason}"))
         .collect();
     print(&format!(
-        "\nNothing meets the requirements. Loosen one, list other backends, or give more \
-         --seconds.{misses}"
+        "\nNothing meets the requirements. Loosen one, list other backends, or give \
+         more samples or --seconds.{misses}"
     ))?;
     Ok(Ending::TrialsFailed)
 }
@@ -187,14 +190,27 @@ fn confirm(experiment: &Experiment, out: &Path) -> Result<(Results, PathBuf), Bo
     Ok((results, page))
 }
 
+/// The fastest that qualifies, or one that is as fast and changes fewer parameters.
 fn winner<'a>(results: &Results, finalists: &[&'a Trial]) -> Option<&'a Trial> {
     let contest = Contest::all(&results.trials).pop()?;
     let decision = contest.decide(&results.manifest.requirements, &Times::new(&results.repeats));
-    let row = contest.choices[decision.winner?].first;
-    finalists
+    let is_level = |&(place, _): &(usize, _)| {
+        decision.winner == Some(place)
+            || decision.leads[place].is_some_and(|it| it.is_tie() && it.ratio.value < AS_FAST)
+    };
+    let trial = |(_, Choice { first, .. }): (usize, &Choice)| {
+        finalists
+            .iter()
+            .copied()
+            .find(|it| it.backend == first.backend && it.params() == first.params)
+    };
+    contest
+        .choices
         .iter()
-        .copied()
-        .find(|trial| trial.backend == row.backend && trial.params() == row.params)
+        .enumerate()
+        .filter(is_level)
+        .filter_map(trial)
+        .min_by_key(|it| it.changed.len())
 }
 
 fn choose(trial: &Trial, query: Query, out: &Path) -> Outcome {
@@ -205,7 +221,7 @@ fn choose(trial: &Trial, query: Query, out: &Path) -> Outcome {
     write_whole(&as_yaml, yaml.as_bytes())?;
     write_whole(&as_json, format!("{choice:#}\n").as_bytes())?;
     print(&format!(
-        "\nThe choice, as {} has it for pasting:\n{}",
+        "\nThe choice, which among equals is the plainest, as {} has it for pasting:\n{}",
         as_yaml.display(),
         yaml.trim_end()
     ))

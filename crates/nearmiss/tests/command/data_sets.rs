@@ -94,3 +94,21 @@ fn a_label_is_what_the_wildcards_stand_for() {
         "{listing}"
     );
 }
+
+#[test]
+fn a_file_that_every_backend_refuses_still_counts_and_a_shard_is_reproduced() {
+    let sandbox = furnished();
+    sandbox.run(&PARTS.replace("[obb, wide]", "{voxel: {resolution: [4, 8]}}"));
+    assert_eq!(sandbox.column("out/overall.csv", "skipped_scenes"), ["1", "1"]);
+    sandbox.succeed(&[
+        "run",
+        "e.yaml",
+        "--shard",
+        "0/2",
+        "--out",
+        "shard",
+        "--set",
+        "measure.repeats=1",
+    ]);
+    assert!(sandbox.succeed(&["reproduce", "shard"]).contains("Answers: held"));
+}

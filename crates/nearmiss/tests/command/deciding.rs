@@ -38,10 +38,35 @@ fn a_requirement_that_could_bound_nothing_is_refused() {
         ("false_negative: 0", "did you mean `false_negatives`"),
         ("max_abs_error: 0", "these queries measure no"),
         ("p99_us: 3 MB", "us, ns, ms, s"),
+        ("miss_rate: 5", "write `5%`"),
+        ("recall: 99%", "at_least"),
     ] {
-        sandbox.write("e.yaml", &format!("{SCENE}backends: obb\nrequire: {{{requirement}}}"));
+        sandbox.write(
+            "e.yaml",
+            &format!("{SCENE}backends: obb\nquery: pairs\nrequire: {{{requirement}}}"),
+        );
         assert!(sandbox.refuse(&["run", "e.yaml"]).contains(cure), "{requirement}");
     }
+}
+
+#[test]
+fn a_fast_and_wrong_backend_does_not_win_unnoticed() {
+    let (sandbox, backends) = (Sandbox::new(), "backends: [{voxel: {resolution: 2}}, obb]\n");
+    let printed = sandbox.run(&format!("{SCENE}{backends}require: {{p99_us: 1 s}}"));
+    assert!(
+        printed.contains("=> voxel resolution=2 is")
+            && printed.contains("It is wrong on 39 of 200 samples"),
+        "{printed}"
+    );
+    sandbox.succeed(&["tune", "e.yaml", "--out", "tuned", "--seconds", "3"]);
+    assert!(sandbox.read("tuned/choice.yaml").contains("obb"));
+
+    let apart = SCENE.replace("0.05, -0.05", "3");
+    let printed = sandbox.run(&format!("{apart}{backends}require: {{miss_rate_high: 1%}}"));
+    assert!(
+        printed.contains("=> obb is") && printed.contains("no sample can test its miss_rate_high"),
+        "{printed}"
+    );
 }
 
 #[test]

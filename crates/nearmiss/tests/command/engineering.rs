@@ -100,3 +100,33 @@ fn a_stand_in_is_scored_against_its_part_and_its_wrong_poses_can_be_run_again() 
     sandbox.write("e.yaml", &scene(&format!("scale: 0.001, {stand_in}"), "{gaps: [0.1]}"));
     assert!(sandbox.refuse(&["run", "e.yaml"]).contains("to one unit"));
 }
+
+#[test]
+fn a_table_in_another_unit_is_converted_to_the_scenes() {
+    let sandbox = with_block();
+    sandbox.write("p.csv", "x (m),y (m),z (m),qx,qy,qz,qw\n0.025,0,0,0,0,0,1\n");
+    for scene in [
+        "a: {file: block.obj}, poses: {file: p.csv}",
+        "kind: points, mesh: {file: block.obj}, points: {file: p.csv}",
+    ] {
+        let query = if scene.starts_with('a') { "distance" } else { "signed-distance" };
+        sandbox.run(&format!("{QUICK}query: {query}\nscenes: {{unit: mm, {scene}}}"));
+        assert!((sandbox.numbers(&sandbox.first_answers("out"), "truth")[0] - 5.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_robots_exported_configurations_give_the_same_truth() {
+    let sandbox = Sandbox::new();
+    let truths = |configurations: &str| {
+        let scene = format!(
+            "{{kind: robot, robot: {{shape: arm, triangles: 60}}, configurations: \
+             {configurations}}}"
+        );
+        sandbox.run(&format!("{QUICK}query: clearance\nscenes: {scene}"));
+        sandbox.column(&sandbox.first_answers("out"), "truth")
+    };
+    let generated = truths("{count: 6}");
+    sandbox.succeed(&["export", "out", "--out", "q.csv"]);
+    assert_eq!(truths("{file: q.csv}"), generated);
+}

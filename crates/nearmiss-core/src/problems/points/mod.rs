@@ -22,6 +22,7 @@ use crate::problem::{
 };
 use crate::region::{self, REGION};
 use crate::yaml::file_name;
+use crate::yaml::{UNIT, conversion};
 
 const MESH: Key =
     Key::required("mesh", meshes::MESH, "{shape: torus}", "A rigid mesh that bounds a solid");
@@ -80,7 +81,18 @@ impl Problem for PointsSpec {
                 .error("the mesh of a points scene is rigid; give one `file`, or a rigid shape"));
         }
         let points = fields.require(&POINTS)?;
-        let (source, samples) = PointSource::read(points, files)?;
+        let (mut source, samples) = PointSource::read(points, files)?;
+        if let PointSource::File { points: table, .. } = &mut source
+            && let Some(factor) = conversion(table.metres, fields.word(&UNIT)?)
+        {
+            let converted = &mut Arc::make_mut(table).points;
+            converted.iter_mut().for_each(|point| *point *= factor);
+            if converted.iter().any(|point| point.amax() > nearmiss_geometry::LARGEST_COORDINATE) {
+                return Err(points
+                    .place
+                    .error("a point is out of range in the scene's unit; correct the header's"));
+            }
+        }
         Ok(Self { mesh, source, samples, place: points.place.clone() })
     }
 

@@ -21,6 +21,8 @@ pub struct Points {
     pub points: Vec<Vec3>,
     /// Columns of text, each with a value for every point.
     pub labels: Vec<LabelColumn>,
+    /// The metres in the unit that a table's header gives.
+    pub metres: Option<f64>,
 }
 
 /// Reads a table with the columns `x,y,z`, in any order and letter case.
@@ -39,7 +41,8 @@ fn parse(bytes: &[u8]) -> Result<Points, SceneError> {
             || format!("a coordinate is beyond ±{LARGEST_COORDINATE:e}; use a larger unit");
         Some(Vec3::from_column_slice(coordinates)).filter(in_range).ok_or_else(too_far)
     })?;
-    Ok(Points { points, labels: table.labels })
+    let metres = (0..3).find_map(|column| table.metres_of(column));
+    Ok(Points { points, metres, labels: table.labels })
 }
 
 /// Points uniform by area on the surface, each then moved in a uniform direction by a length that
@@ -109,7 +112,7 @@ fn generate(
              scale it down"
         )));
     }
-    Ok(Points { points, labels: Vec::new() })
+    Ok(Points { points, labels: Vec::new(), metres: None })
 }
 
 fn in_range(point: &Vec3) -> bool {

@@ -59,7 +59,8 @@ fn parse(bytes: &[u8], layout: Option<Layout>) -> Result<Poses, SceneError> {
     let table = table?.in_units(columns::quantity)?;
     let poses = table.convert(pose)?;
     let gaps = table.numeric_label("gap").or_else(|| table.numeric_label("band"));
-    Ok(Poses { poses, gaps, labels: table.labels, sequence: false })
+    let metres = (0..3).find_map(|column| table.metres_of(column));
+    Ok(Poses { poses, gaps, metres, labels: table.labels, sequence: false })
 }
 
 /// `values` are in the order of [`columns::choose`].

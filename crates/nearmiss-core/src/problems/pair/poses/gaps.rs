@@ -59,6 +59,7 @@ pub fn gap_poses(
         labels: vec![LabelColumn { name: "gap".to_owned(), values }],
         gaps: Some(gaps),
         sequence: false,
+        metres: None,
     })
 }
 

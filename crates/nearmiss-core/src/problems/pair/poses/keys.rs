@@ -13,7 +13,7 @@ use super::{
 use crate::Value;
 use crate::region::{self, REGION};
 use crate::score::least_positive;
-use crate::yaml::{Fields, Files, Form, InputError, Key, Map, Node, Place, file_name};
+use crate::yaml::{Fields, Files, Form, InputError, Key, Map, Node, Place, conversion, file_name};
 
 const FILE: Key = Key::new("file", Form::File, "A table of tx,ty,tz,qx,qy,qz,qw, or of matrices");
 const UNIFORM: Key = Key::new(
@@ -220,6 +220,12 @@ impl PoseSpec {
             PoseSource::File { poses, sequence, .. } => {
                 let mut poses = Poses::clone(poses);
                 poses.sequence = *sequence;
+                if let Some(factor) = conversion(poses.metres, self.unit) {
+                    for pose in &mut poses.poses {
+                        let moved = pose.with_translation(pose.translation() * factor);
+                        *pose = moved.map_err(|error| self.place.error(error))?;
+                    }
+                }
                 if poses.poses.len() < self.count {
                     hold_only_pose(&mut poses, self.count);
                 }

@@ -33,11 +33,13 @@ pub struct Poses {
     pub gaps: Option<Vec<f64>>,
     /// Whether the poses are consecutive frames of one motion.
     pub sequence: bool,
+    /// The metres in the unit that a table's header gives to the translations.
+    pub metres: Option<f64>,
 }
 
 impl Poses {
     pub(crate) fn unlabelled(poses: Vec<Pose>) -> Self {
-        Self { poses, labels: Vec::new(), gaps: None, sequence: false }
+        Self { poses, labels: Vec::new(), gaps: None, sequence: false, metres: None }
     }
 }
 
