@@ -27,4 +27,4 @@ backends:                                      # `nearmiss list` shows them all,
   - average-case: {p_min: [0.8, 0.95]}
   - sampled-features: {samples: [1, 3, 30]}
 
-measure: {repeats: 7, threads: 1}
+measure: {threads: 1}                          # passes go on until the times are precise, or give `repeats`

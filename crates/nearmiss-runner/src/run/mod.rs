@@ -24,7 +24,7 @@ use crate::store::{Cache, Store};
 use context::Run;
 use loaded::LoadedFiles;
 pub(crate) use measurements::Measurements;
-pub(crate) use stage::Stage;
+pub(crate) use stage::{Means, Stage};
 pub(crate) use summary::add_measurements;
 
 /// Choices that change no result.

@@ -35,12 +35,16 @@ impl<'a> Stage<'a> {
             true => make()?,
             false => cache.get_or_make(&plan.scene_key(spec), "scene", make)?,
         };
+        Ok(Self::of(spec, made))
+    }
+
+    pub(crate) fn of(spec: &'a SceneSpec, made: MadeScene) -> Self {
         let record = SceneRecord {
             name: spec.name.clone(),
             description: made.description.clone(),
             blake3: made.scene.fingerprint(),
         };
-        Ok(Self { spec, frame: Frame::encode(&made.scene), made, record })
+        Self { spec, frame: Frame::encode(&made.scene), made, record }
     }
 
     /// What a backend promises for the mesh that it is given says nothing of the true part.

@@ -97,10 +97,14 @@ impl<'a> Climb<'a> {
 
     /// The least goes next. So a backend that is twice as slow as another gets a sixteenth of its
     /// time.
-    pub(super) fn promise(&self) -> f64 {
+    ///
+    /// One that falls short will pay for its accuracy, so it counts as at least half the `best`
+    /// time.
+    pub(super) fn promise(&self, best: f64) -> f64 {
+        let time = |it: &Outcome| if it.meets() { it.time() } else { it.time().max(best / 2.0) };
         self.at
             .as_ref()
-            .map_or(0.0, |(_, it)| it.time().min(1e30).powi(4) * self.spent.as_secs_f64())
+            .map_or(0.0, |(_, it)| time(it).min(1e30).powi(4) * self.spent.as_secs_f64())
     }
 
     /// Makes the next move. `try_out` gets its trial, and the time at which it may be stopped.

@@ -27,6 +27,9 @@ const MOST_NEAR: usize = 3;
 /// Confirming a candidate takes about so many times as long as trying it.
 const CONFIRMING: f64 = 4.0;
 
+/// For a build or a pass, where a fifth of the time is less.
+const LEAST_PATIENCE: Duration = Duration::from_secs(1);
+
 /// A candidate that was tried: a row of `search.csv`.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Step {
@@ -65,28 +68,30 @@ impl Search {
         cache: &Path,
     ) -> Result<Self, InputError> {
         let (start, progress) = (Instant::now(), Progress::of_stages());
-        let trials = Trials::new([plan, fresh], query, &Cache(cache.into()), &progress)?;
+        let trials = Trials::new([plan, fresh], query, budget, &Cache(cache.into()), &progress)?;
         // The oracle has yet to answer the fresh scenes.
         let reserved = (start.elapsed() / 2).mul_f64(trials.scale);
-        let mut climbs = Climb::all(plan, query);
+        let (prepared, mut climbs) = (Instant::now(), Climb::all(plan, query));
         let mut search = Self { tried: Vec::new(), is_exhausted: false, halved: trials.halved };
         loop {
             let finalists = search.best_of(|_| true);
             let confirming: Duration = finalists.iter().map(|(_, it)| it.took).sum();
             let spent = start.elapsed() + reserved + confirming.mul_f64(CONFIRMING * trials.scale);
-            // Even where making the scenes took all the time, each backend gets a brief try.
-            let is_begun = climbs.iter().all(Climb::is_begun);
-            let Some(left) = budget.checked_sub(spent).or((!is_begun).then_some(budget / 10))
-            else {
+            // Even where the scenes take all the time, the search gets two thirds of it, and each
+            // backend a try.
+            let left = budget
+                .saturating_sub(spent)
+                .max((budget * 2 / 3).saturating_sub(prepared.elapsed()));
+            if left.is_zero() && climbs.iter().all(Climb::is_begun) {
                 return Ok(search);
-            };
+            }
             let leader = finalists.first().map(|(_, it)| it.clone());
             let best = leader.as_ref().map_or(f64::INFINITY, Outcome::time);
             climbs.iter_mut().for_each(|climb| climb.plan_moves(best));
             let next = climbs
                 .iter_mut()
                 .filter(|it| it.has_moves())
-                .min_by(|a, b| a.promise().total_cmp(&b.promise()));
+                .min_by(|a, b| a.promise(best).total_cmp(&b.promise(best)));
             let Some(climb) = next else {
                 return Ok(Self { is_exhausted: true, ..search });
             };
@@ -96,8 +101,12 @@ impl Search {
                     search.tried.len() + 1,
                     trial.label
                 ));
-                let outcome =
-                    trials.outcome(&trial, most_us, leader.as_ref(), left.min(budget / 5));
+                let outcome = trials.outcome(
+                    &trial,
+                    most_us,
+                    leader.as_ref(),
+                    (budget / 5).max(LEAST_PATIENCE),
+                );
                 search.tried.push((trial, outcome.clone()));
                 outcome
             });
@@ -142,7 +151,7 @@ impl Search {
 
     /// The fastest that meet the requirements, the fastest of another backend, the plainest of the
     /// best one, since noise may have moved it, and in case those fail on new samples, the fastest
-    /// that made no error.
+    /// that is exact, or else made no error.
     fn best_of(&self, is_open: impl Fn(&Trial) -> bool) -> Vec<&(Trial, Outcome)> {
         let mut ranked = Vec::from_iter(
             self.tried.iter().filter(|it| it.1.is_whole && it.1.meets() && is_open(&it.0)),
@@ -154,7 +163,10 @@ impl Search {
         let rival = ranked
             .iter()
             .position(|it| it.0.backend != first.backend && it.1.time() < 2.0 * NEAR * best.time());
-        let safe = ranked.iter().position(|it| it.1.is_right);
+        let safe = ranked
+            .iter()
+            .position(|it| it.1.is_exact)
+            .or(ranked.iter().position(|it| it.1.is_right));
         let own = ranked.iter().enumerate().filter(|(_, it)| it.0.backend == first.backend);
         let plainest = own.min_by_key(|(_, it)| it.0.changed.len()).map(|(rank, _)| rank);
         let is_kept = |&(rank, it): &(usize, &(Trial, Outcome))| {

@@ -10,12 +10,16 @@ use nearmiss_results::{Reading, Status, TrialRow};
 
 use super::climb::FAR;
 use crate::progress::Progress;
-use crate::run::{Measurements, Stage, add_measurements};
+use crate::run::{Means, Measurements, Stage, add_measurements};
 use crate::store::Cache;
 use crate::worker::{Assignment, Failure, Frame, LONG_PASS, Slot, ask_oracle};
 
 /// Of more scenes than this, the search sees an even spread.
 const MOST_SCENES: usize = 6;
+/// For each second of its time, the search sees so many of a scene's samples that are slow to find,
+/// and so many of others. It sees no fewer than in [`LEAST_SECONDS`].
+const SAMPLES_A_SECOND: [f64; 2] = [10.0, 100.0];
+const LEAST_SECONDS: f64 = 15.0;
 /// What a first pass may take beyond its queries.
 const SLACK: Duration = Duration::from_millis(100);
 
@@ -33,6 +37,7 @@ pub(super) struct Outcome {
     pub(super) times: Vec<f64>,
     pub(super) is_whole: bool,
     pub(super) is_right: bool,
+    pub(super) is_exact: bool,
     pub(super) reason: String,
     pub(super) took: Duration,
 }
@@ -60,6 +65,7 @@ impl<'a> Trials<'a> {
     pub(super) fn new(
         [plan, fresh]: [&'a Plan<'a>; 2],
         query: Query,
+        budget: Duration,
         cache: &Cache,
         progress: &Progress,
     ) -> Result<Self, InputError> {
@@ -71,7 +77,7 @@ impl<'a> Trials<'a> {
             Self { experiment: plan.experiment, scenes: Vec::new(), scale: 1.0, halved: 0 };
         let mut fault = None;
         for task in spread(&all, MOST_SCENES) {
-            match own.prepare(task, [plan, fresh], cache, progress) {
+            match own.prepare(task, budget, (fresh, cache, progress)) {
                 Err(error) if task.scene.is_in_data_set => fault = Some(error),
                 other => other?,
             }
@@ -81,35 +87,43 @@ impl<'a> Trials<'a> {
         fault.filter(|_| own.scenes.is_empty()).map_or(Ok(own), Err)
     }
 
+    /// It also makes the scene of the confirmation, which tells whether a seed changes anything.
     fn prepare(
         &mut self,
         task: &'a Task,
-        [plan, fresh]: [&Plan; 2],
-        cache: &Cache,
-        progress: &Progress,
+        budget: Duration,
+        means @ (fresh, _, progress): Means,
     ) -> Result<(), InputError> {
-        let (Task { scene: spec, query, question, .. }, means) = (task, (plan, cache, progress));
-        let mut stage = Stage::new(spec, means)?;
+        let (Task { scene: spec, query, question, .. }, Experiment { seed, measure, .. }) =
+            (task, self.experiment);
+        let [found, others] =
+            SAMPLES_A_SECOND.map(|rate| (rate * budget.as_secs_f64().max(LEAST_SECONDS)) as usize);
+        let mut made =
+            spec.make(*seed, found, measure.timeout, [&|| (), &|| progress.waiting(None)])?;
         let again = fresh.experiment.scenes.iter().find(|it| it.name == spec.name);
-        let again = again.map(|spec| Stage::new(spec, (fresh, cache, progress))).transpose()?;
-        let is_fixed = again.is_some_and(|it| it.frame.bytes() == stage.frame.bytes());
-        let samples = question.samples(&stage.made.scene);
-        let half = |scene: &Scene| question.open(scene).window(*query, 0..samples.div_ceil(2));
-        let truth = match half(&stage.made.scene)
-            .filter(|_| is_fixed && stage.made.truth(*query).is_none())
+        let again = again.map(|spec| Stage::new(spec, means)).transpose()?;
+        let is_fixed =
+            again.is_some_and(|it| it.frame.bytes() == Frame::encode(&made.scene).bytes());
+        let samples = question.samples(&made.scene);
+        let seen = if is_fixed { samples.div_ceil(2) } else { samples.min(others) };
+        let part = |scene: &Scene| question.open(scene).window(*query, 0..seen);
+        if seen < samples
+            && made.truth(*query).is_none()
+            && let Some(scene) = part(&made.scene)
         {
-            None => stage.truth(*query, Some(samples), means)?,
-            Some(scene) => {
-                self.halved += 1;
-                stage.made.true_scene = stage.made.true_scene.as_ref().and_then(half);
-                (stage.frame, stage.made.scene) = (Frame::encode(&scene), scene);
-                let judged = Frame::encode(stage.made.judged());
-                ask_oracle((spec, &judged), *query, &plan.experiment.measure, &|_| {
+            self.halved += usize::from(is_fixed);
+            (made.true_scene, made.scene) = (made.true_scene.as_ref().and_then(part), scene);
+        }
+        let truth = match made.truth(*query) {
+            Some(given) => Ok(given.clone()),
+            None => {
+                ask_oracle((spec, &Frame::encode(made.judged())), *query, measure, &|_| {
                     progress.waiting(None)
                 })?
                 .answers
             }
         };
+        let stage = Stage::of(spec, made);
         let truth =
             truth.map_err(|reason| spec.refusal(&format!("{query} has no truth: {reason}")))?;
         self.scenes.push((stage, *question, truth));
@@ -132,6 +146,7 @@ impl<'a> Trials<'a> {
             times: Vec::new(),
             is_whole: false,
             is_right: true,
+            is_exact: true,
             reason: String::new(),
             took: Duration::ZERO,
         };
@@ -150,9 +165,13 @@ impl<'a> Trials<'a> {
                 }
             };
             outcome.times.extend(row.mean_us);
+            outcome.is_exact &= row.guarantee == "exact";
             outcome.is_right &= row.wrong_samples == Some(0);
             for reading in self.experiment.requirements.iter().filter_map(|it| it.read(&row)) {
-                let excess = reading.excess_of(judged(&reading, self.halved > 0));
+                let excess = reading.excess_of(judged(
+                    &reading,
+                    row.samples as f64 / scene.0.spec.recipe.samples() as f64,
+                ));
                 if excess > 0.0 && outcome.meets() {
                     let (column, value, scene) =
                         (&reading.of.column, rounded(reading.value), &scene.0.spec.name);
@@ -204,9 +223,8 @@ impl<'a> Trials<'a> {
         let assignment =
             Assignment { builds: 1, ..Assignment::new(trial, question.query(), measure, 0) };
         let (mut slot, build) =
-            Slot::in_new_worker(assignment, &stage.frame, patience.min(measure.timeout)).map_err(
-                explain("its build took over a fifth of --seconds, or all that was left"),
-            )?;
+            Slot::in_new_worker(assignment, &stage.frame, patience.min(measure.timeout))
+                .map_err(explain("its build took over a fifth of --seconds"))?;
         let rebuild = if made.scene.has_frames() { 2 * build.time } else { Duration::ZERO };
         let pass = Duration::from_secs_f64(
             (most_us * truth.count() as f64 / 1e6).min(patience.as_secs_f64()),
@@ -246,16 +264,17 @@ impl<'a> Trials<'a> {
 
 /// A rate gets a standard error added, since the search would otherwise settle on whichever
 /// candidate was lucky. No error at all is as good as the samples can show. The end of a rate's
-/// interval is taken at best as near as all samples will bring it, if the search sees only half.
-fn judged(reading: &Reading, is_halved: bool) -> f64 {
+/// interval is taken at best as near as all samples will bring it, if the search has `seen` only a
+/// share.
+fn judged(reading: &Reading, seen: f64) -> f64 {
     let Reading { of, row, value, limit, .. } = *reading;
     match of.column.strip_suffix("_high") {
-        Some(rate) if is_halved => row
+        Some(rate) => row
             .facts(None)
             .get(rate)
             .and_then(|it| it.as_f64())
-            .map_or(value, |it| it.midpoint(value)),
-        _ => limit
+            .map_or(value, |it| it + (value - it) * seen.min(1.0)),
+        None => limit
             .filter(|_| value > 0.0 && of.column.ends_with("_rate"))
             .map_or(value, |it| value.midpoint(it)),
     }

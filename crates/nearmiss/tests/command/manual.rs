@@ -121,7 +121,11 @@ fn furnished() -> Sandbox {
         "{scenes: {a: {shape: box}, poses: {gaps: [0.1], count: 9}}, backends: [obb, wide]}",
     );
     sandbox.write("bin/sbatch", "#!/bin/sh\necho 1\n");
-    let script = "chmod +x bin/sbatch && cp -rL \"$0\"/{configs,experiments} . && mkdir runs &&
+    // Nothing here is timed, so no run need wait for precise times.
+    let hasty = "[ \"$1\" != run ] || set -- \"$@\" --set measure.budget_s=0 --set measure.processes=1";
+    let program = env!("CARGO_BIN_EXE_nearmiss");
+    sandbox.write("bin/nearmiss", &format!("#!/bin/sh\n{hasty}\nexec '{program}' \"$@\"\n"));
+    let script = "chmod +x bin/* && cp -rL \"$0\"/{configs,experiments} . && mkdir runs &&
         nearmiss run sweep.yaml --out runs/before && cp -r runs/before runs/after";
     shell(&sandbox, script);
     sandbox
