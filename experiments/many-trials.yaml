@@ -7,3 +7,4 @@ scenes:
 backends:
   - aabb: {leaf_size: {linspace: [1, 50, 50]}}
   - obb: {leaf_size: {linspace: [1, 50, 50]}}
+measure: {repeats: 7, processes: 1}

@@ -6,6 +6,7 @@ mod failures;
 mod films;
 mod names;
 pub(crate) mod overall;
+mod parts;
 mod requests;
 mod scores;
 mod sections;
@@ -24,8 +25,9 @@ use crate::analysis::{self, Block, Pooled, Sampling, Scene};
 use crate::citation::{Reference, references};
 use crate::figure::{Figure, Palette};
 use crate::{svg, units};
+use parts::{Chapter, Drawing, Line, Mention, Trouble};
 pub(crate) use requests::Judged;
-use sections::{Author, Chapter, Drawing, MOST_LINES, Mention, Trouble};
+use sections::{Author, MOST_LINES};
 use templates::render;
 
 /// A report that is ready to be written.
@@ -49,7 +51,7 @@ struct Page<'a> {
     /// The run's, as a shell takes it.
     folder: String,
     findings: Vec<String>,
-    lines: Vec<sections::Line>,
+    lines: Vec<Line>,
     requirements: String,
     decisions: Vec<analysis::decision::Decided>,
     overall: Vec<overall::Overall>,

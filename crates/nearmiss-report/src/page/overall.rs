@@ -3,7 +3,8 @@
 use nearmiss_results::{Choice, Contest, OverallRow};
 use serde::Serialize;
 
-use super::sections::{Author, Drawing, Line};
+use super::parts::{Drawing, Line};
+use super::sections::Author;
 use crate::analysis::overall::{contests, sentences};
 use crate::{plots, svg, units};
 use nearmiss_results::significance::Lead;

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::sections::{Author, Drawing};
+use super::parts::Drawing;
+use super::sections::Author;
 use crate::analysis::{self, Pooled};
 use crate::figure::Figure;
 use crate::plots;

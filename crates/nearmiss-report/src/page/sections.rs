@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use nearmiss_results::Results;
-use serde::Serialize;
 
 use super::Drawn;
 use super::budgets::Budgets;
 use super::names::Names;
+use super::parts::{
+    BlockSection, Chapter, Drawing, Finding, Line, Mention, Scaling, SceneSection, Trouble, Winner,
+};
 use super::table::Table;
 use crate::analysis::{self, Axis, Block, Sampling, Scene, Study, Trial, Verdict};
 use crate::figure::{Figure, Palette};
@@ -24,129 +26,6 @@ const MOST_OF_A_DATA_SET: usize = 10;
 const MOST_NARROW_BYTES: usize = 600_000;
 /// The most lines that a list on the page may have.
 pub(super) const MOST_LINES: usize = 500;
-
-#[derive(Serialize)]
-pub(super) struct Chapter<'a> {
-    anchor: String,
-    name: String,
-    /// For a study. A lone scene has none.
-    scaling: Option<Scaling<'a>>,
-    scenes: Vec<SceneSection<'a>>,
-}
-
-#[derive(Serialize)]
-struct Scaling<'a> {
-    /// What its heading opens with.
-    topic: &'static str,
-    /// What tells its scenes apart.
-    varied: &'static str,
-    figures: Vec<Drawing>,
-    /// The builds of the queries after the first. They seldom differ from it, so the page folds
-    /// them.
-    folded: Vec<Drawing>,
-    /// What the folded figures show.
-    folded_topic: &'static str,
-    /// The name and the anchor of each of its scenes that an earlier study has set out.
-    elsewhere: Vec<(&'a str, String)>,
-}
-
-#[derive(Serialize)]
-struct SceneSection<'a> {
-    name: &'a str,
-    description: &'a str,
-    /// Whether a trial failed or broke its guarantee.
-    troubled: bool,
-    picture: Vec<Drawing>,
-    trees: Vec<Drawing>,
-    blocks: Vec<BlockSection<'a>>,
-}
-
-#[derive(Serialize)]
-struct BlockSection<'a> {
-    anchor: String,
-    query: &'a str,
-    extent: String,
-    finding: Finding<'a>,
-    /// How many trials the tables show, if not all.
-    digest: Option<usize>,
-    figures: Vec<Drawing>,
-    /// Of fields, and of the depths that image-space methods saw.
-    slices: Vec<Drawing>,
-    /// Says that some fields have no slice.
-    slices_note: Option<String>,
-    budgets: Option<Budgets<'a>>,
-    table: Table,
-    accuracy: Option<Table>,
-    /// For a world.
-    consequences: Option<Table>,
-    films: Option<String>,
-    /// The trials against which the break-even counts are taken.
-    baselines: Vec<&'a str>,
-}
-
-/// A line of the findings.
-#[derive(Serialize)]
-pub(super) struct Line {
-    pub anchor: String,
-    pub title: String,
-    pub text: String,
-    /// Whether the paper has a table under that anchor.
-    pub has_table: bool,
-}
-
-/// A block that has a line in the overview, and no section.
-#[derive(Serialize)]
-pub(super) struct Mention<'a> {
-    scene: &'a str,
-    query: &'a str,
-    finding: Finding<'a>,
-}
-
-#[derive(Serialize)]
-struct Finding<'a> {
-    winner: Option<Winner<'a>>,
-    margin: String,
-    caveat: Option<String>,
-    sentence: String,
-
-    refusals: Vec<String>,
-    remarks: Vec<String>,
-    culprits: Vec<[String; 3]>,
-    broken: usize,
-    failed: usize,
-}
-
-#[derive(Serialize)]
-struct Winner<'a> {
-    swatch: String,
-    label: &'a str,
-    time: String,
-    /// Its update and its query.
-    parts: [String; 2],
-}
-
-#[derive(Serialize)]
-pub(crate) struct Drawing {
-    pub(crate) file: String,
-    pub(crate) svg: String,
-    pub(crate) title: String,
-    wide: bool,
-    /// What a phone shows in its place.
-    narrow: Option<String>,
-}
-
-/// A trial for the alerts at the top of the page.
-#[derive(Serialize)]
-pub(super) struct Trouble<'a> {
-    /// Empty if its block has no section.
-    anchor: String,
-    scene: &'a str,
-    query: &'a str,
-    label: &'a str,
-    /// The guarantee that was broken, or the status of the failure.
-    kind: String,
-    message: &'a str,
-}
 
 /// Builds the chapters, and collects on the way what the rest of the report needs from them.
 pub(super) struct Author<'a> {

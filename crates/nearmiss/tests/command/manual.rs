@@ -122,7 +122,8 @@ fn furnished() -> Sandbox {
     );
     sandbox.write("bin/sbatch", "#!/bin/sh\necho 1\n");
     // Nothing here is timed, so no run need wait for precise times.
-    let hasty = "[ \"$1\" != run ] || set -- \"$@\" --set measure.budget_s=0 --set measure.processes=1";
+    let hasty =
+        "[ \"$1\" != run ] || set -- \"$@\" --set measure.budget_s=0 --set measure.processes=1";
     let program = env!("CARGO_BIN_EXE_nearmiss");
     sandbox.write("bin/nearmiss", &format!("#!/bin/sh\n{hasty}\nexec '{program}' \"$@\"\n"));
     let script = "chmod +x bin/* && cp -rL \"$0\"/{configs,experiments} . && mkdir runs &&
