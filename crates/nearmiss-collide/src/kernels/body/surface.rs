@@ -82,7 +82,8 @@ impl Surface {
 
     /// One that has its centre inside, and that no triangle meets. A hole would let things in.
     fn largest_core(&self, centre: Vec3) -> Option<Core> {
-        (self.mesh.encloses(&centre, &mut NoProbe) && !self.mesh.has_holes()).then_some(())?;
+        let is_closed = self.is_solid && !self.mesh.has_holes();
+        (is_closed && self.mesh.encloses(&centre, &mut NoProbe)).then_some(())?;
         let (mut core, mut search) = (Core { centre, share: CONVEX }, Search::default());
         for triangle in self.mesh.geometry().triangles() {
             while !core.avoids(&self.hull, &triangle, &mut search) {
