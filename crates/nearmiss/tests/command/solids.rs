@@ -74,9 +74,11 @@ fn a_long_sweep_of_fields_has_four_slices_which_are_redrawn_from_the_results() {
         number("p99_near_error", 4) < number("p99_near_error", 0)
             && number("p99_normal_deg", 0) > 1.0
     );
+    // Each is laid out for a wide window and for a narrow one.
     let page = sandbox.read("out/index.html");
     assert!(
-        page.matches("<image ").count() == 4 && page.contains("Slices are drawn for 4 of 5 fields")
+        page.matches("<image ").count() == 2 * 4
+            && page.contains("Slices are drawn for 4 of 5 fields")
     );
     sandbox.succeed(&["report", "out"]);
     assert_eq!(sandbox.read("out/index.html"), page);
