@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use rayon::prelude::*;
+
 use crate::sandbox::Sandbox;
 
 fn root() -> PathBuf {
@@ -192,7 +194,7 @@ fn run_experiment(sandbox: &Sandbox, block: &str) {
 #[test]
 #[ignore = "needs bash, Python and a C++ compiler, and takes minutes"]
 fn every_example_runs() {
-    for (_, text) in pages() {
+    pages().into_par_iter().for_each(|(_, text)| {
         let sandbox = furnished();
         for (language, block) in
             text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
@@ -203,5 +205,5 @@ fn every_example_runs() {
                 _ => {}
             }
         }
-    }
+    });
 }

@@ -145,7 +145,7 @@ fn query_time_settings_share_one_build() {
 fn a_fault_in_a_shared_worker_costs_only_its_own_trial() {
     let sweep =
         "[faulty: {fault: none, in_query: [none, late-panic, dawdle, hang, abort, chatter]}]";
-    let (sandbox, status) = run_with(sweep, "{timeout_s: 5}");
+    let (sandbox, status) = run_with(sweep, "{timeout_s: 5, repeats: 7}");
     assert_eq!(status, 1);
     assert_eq!(
         sandbox.column("out/summary.csv", "status"),

@@ -97,7 +97,8 @@ fn a_figure_works_by_keyboard_and_fits_a_phone() {
     let tips = tips.as_str().unwrap();
     assert!(tips.contains("resolution = 4") && !tips.contains(['{', '"']), "{tips}");
 
-    let families = "[...one('figure svg').querySelectorAll('[data-family-key]')]";
+    let families =
+        "[...one('#overview ~ section figure svg').querySelectorAll('[data-family-key]')]";
     let names = browser.value(&format!("{families}.map((it) => it.textContent.trim()).sort()"));
     assert_eq!(names, json!(["field", "hierarchy", "other", "subdivision"]));
     let hidden = "document.querySelectorAll('[data-series].off').length";
