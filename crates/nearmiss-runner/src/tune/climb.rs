@@ -14,7 +14,8 @@ use super::trying::Outcome;
 const GAIN: f64 = 0.95;
 /// A backend within this factor of the best time gets finer steps.
 const IN_REACH: f64 = 1.5;
-/// One beyond this factor moves only its numbers, and a candidate beyond it is stopped.
+/// One beyond this factor moves only its numbers, and a candidate beyond it on the smaller scenes
+/// is stopped.
 pub(super) const FAR: f64 = 4.0;
 /// In turn, the factors by which a number is moved.
 const STRIDES: [f64; 4] = [2.0, 4.0, 1.41, 1.19];
@@ -47,16 +48,15 @@ impl<'a> Climb<'a> {
     /// One for each backend that answers the query, with its trials that no scene excludes.
     pub(super) fn all(plan: &'a Plan, query: Query) -> Vec<Self> {
         let (experiment, mut all) = (plan.experiment, Vec::<Self>::new());
-        let tasks = || plan.tasks.iter().filter(|task| task.query == query && task.trial.supported);
+        let mut tasks = Vec::from_iter(&plan.tasks);
+        tasks.retain(|task| task.query == query && task.trial.supported);
         let scenes = experiment.scenes.iter().filter(|scene| scene.poses(query)).count();
-        for trial in tasks()
-            .take_while(|task| tasks().next().is_some_and(|it| it.has_scene_of(task)))
-            .map(|task| task.trial)
-        {
+        let first_block = tasks.chunk_by(|a, b| a.has_block_of(b)).next().unwrap_or_default();
+        for trial in first_block.iter().map(|task| task.trial) {
             let is_plain =
                 trial.seed == experiment.seed && trial.threads == experiment.measure.threads[0];
             let is_everywhere =
-                tasks().filter(|task| std::ptr::eq(task.trial, trial)).count() == scenes;
+                tasks.iter().filter(|task| std::ptr::eq(task.trial, trial)).count() == scenes;
             let Some(entry) = experiment
                 .available
                 .registry
