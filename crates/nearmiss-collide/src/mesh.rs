@@ -26,6 +26,8 @@ pub struct Mesh(Arc<Built>);
 
 struct Built {
     trees: kernels::Mesh,
+    /// For facets that came with three vertices each, and are kept compacted: the indices as given.
+    loose: Option<OnceLock<Vec<[u32; 3]>>>,
     /// With one index for each point. `None` if it has that already.
     welded: OnceLock<Option<kernels::Mesh>>,
     connectivity: OnceLock<Connectivity>,
@@ -72,8 +74,11 @@ impl Mesh {
     }
 
     pub(crate) fn of(mesh: geometry::Mesh) -> Self {
+        let corners = mesh.indices().as_flattened().iter().map(|&vertex| vertex as usize);
+        let is_loose = corners.eq(0..mesh.vertices().len());
         Self(Arc::new(Built {
-            trees: kernels::Mesh::new(mesh),
+            trees: kernels::Mesh::new(if is_loose { mesh.compacted() } else { mesh }),
+            loose: is_loose.then(OnceLock::new),
             welded: OnceLock::new(),
             connectivity: OnceLock::new(),
             probes: OnceLock::new(),
@@ -90,7 +95,11 @@ impl Mesh {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = [f64; 3]> + '_ {
-        self.geometry().vertices().iter().map(|&vertex| vertex.into())
+        let (vertices, corners) =
+            (self.geometry().vertices(), self.geometry().indices().as_flattened());
+        let is_loose = self.0.loose.is_some();
+        let count = if is_loose { corners.len() } else { vertices.len() };
+        (0..count).map(move |at| vertices[if is_loose { corners[at] as usize } else { at }].into())
     }
 
     /// Its triangles, likewise. Answers count them from 0.
@@ -102,7 +111,9 @@ impl Mesh {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn triangles(&self) -> &[[u32; 3]] {
-        self.geometry().indices()
+        let indices = self.geometry().indices();
+        let given = || (0..indices.len() as u32).map(|id| [0, 1, 2].map(|k| 3 * id + k)).collect();
+        self.0.loose.as_ref().map_or(indices, |cell| cell.get_or_init(given))
     }
 
     /// How far a point is from the boundary of its solid, negative inside. The first of the two
@@ -132,8 +143,8 @@ impl Mesh {
     /// ```
     pub fn self_pairs(&self) -> Vec<[u32; 2]> {
         let welded = lazily(&self.0.welded, || {
-            let indices =
-                Some(self.geometry().welded_indices()).filter(|it| it != self.triangles())?;
+            let indices = Some(self.geometry().welded_indices())
+                .filter(|it| it != self.geometry().indices())?;
             geometry::Mesh::new(self.geometry().vertices().into(), indices)
                 .ok()
                 .map(kernels::Mesh::new)
@@ -203,6 +214,11 @@ impl Probes {
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Mesh({} vertices, {} triangles)", self.vertices().len(), self.triangles().len())
+        write!(
+            f,
+            "Mesh({} vertices, {} triangles)",
+            self.vertices().len(),
+            self.geometry().triangle_count()
+        )
     }
 }

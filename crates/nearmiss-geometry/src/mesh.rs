@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
 use crate::animation::first_coincident;
@@ -180,6 +181,28 @@ impl Mesh {
         self.indices.iter().map(|face| face.map(|vertex| names[vertex as usize])).collect()
     }
 
+    /// The same triangles, in less memory if they share few vertices, as those of an STL file do.
+    /// Vertices that have the same bits are then one.
+    #[doc(hidden)]
+    pub fn compacted(&self) -> Self {
+        if 2 * self.vertices.len() <= 3 * self.indices.len() {
+            return self.clone();
+        }
+        let mut known = HashMap::with_capacity(self.indices.len());
+        let mut vertices = Vec::new();
+        let name = |vertex: &Vec3| {
+            *known.entry([vertex.x, vertex.y, vertex.z].map(f64::to_bits)).or_insert_with(|| {
+                vertices.push(*vertex);
+                vertices.len() as u32 - 1
+            })
+        };
+        let names: Vec<u32> = self.vertices.iter().map(name).collect();
+        vertices.shrink_to_fit();
+        let mut mesh = Self { vertices, indices: self.indices.clone(), bounds: self.bounds };
+        mesh.rename_vertices(&names);
+        mesh
+    }
+
     /// A vertex of each connected piece. Where no surface meets the mesh, one of these is inside a
     /// solid if any point is.
     #[doc(hidden)]
@@ -271,6 +294,15 @@ mod tests {
         let mesh = Mesh::new(vertices, vec![[0, 1, 2]]).unwrap();
         assert_eq!(mesh.bounds().max, Vec3::new(1.0, 1.0, 0.0));
         assert_eq!(mesh.area(), 0.5);
+    }
+
+    #[test]
+    fn compacting_keeps_every_corner() {
+        let [o, x, y, z] = [Vec3::zeros(), Vec3::x(), Vec3::y(), Vec3::z()];
+        let loose = Mesh::from_triangles(&[[o, y, x], [o, x, z], [o, z, y], [x, y, z]]).unwrap();
+        let compact = loose.compacted();
+        assert_eq!(compact.vertices(), [o, y, x, z]);
+        assert!(compact.triangles().eq(loose.triangles()));
     }
 
     #[test]

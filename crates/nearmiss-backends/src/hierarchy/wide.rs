@@ -62,8 +62,8 @@ impl Backend for Wide {
         let warm_start = params.only_for(&[Query::Intersect, Query::Distance], |params| {
             params.at_query_time(|params| params.flag("warm_start", false, help))
         });
-        let help = "0 splits at the median and builds fastest; 1 scores some splits; 2 scores \
-            more, and turns each box until it is tight";
+        let help = "0 splits at the median and builds fastest; 1 chooses each split by its \
+            surface-area cost; 2 also turns each box until it is tight";
         options.quality = [Quality::Low, Quality::Medium, Quality::High][params
             .only_for(OF_MESHES, |params| params.integer("quality", 2, 0..=2, help))
             as usize];
@@ -119,8 +119,10 @@ impl PairBackend for Wide {
     type Model = Model;
     type Scratch = Workspace;
 
-    fn build(&self, Meshes { a, b, query, .. }: Meshes) -> Result<Model, Unsupported> {
-        let model = [a, b].map(|mesh| collide::Mesh::unprepared(mesh.clone(), self.options));
+    fn build(&self, Meshes { a, b, deform, query, .. }: Meshes) -> Result<Model, Unsupported> {
+        let own = |mesh: &Mesh, deforms| if deforms { mesh.clone() } else { mesh.compacted() };
+        let model = [own(a, deform[0]), own(b, deform[1])];
+        let model = model.map(|mesh| collide::Mesh::unprepared(mesh, self.options));
         let (of_a, of_b) = rayon::join(|| prepare(&model, 0, query), || prepare(&model, 1, query));
         of_a.and(of_b).map(|()| model)
     }
@@ -243,7 +245,7 @@ impl SignedDistance for Wide {
     type Model = collide::Mesh;
 
     fn build(&self, mesh: &Mesh, _: u64) -> Result<collide::Mesh, Unsupported> {
-        let mesh = collide::Mesh::unprepared(mesh.clone(), self.options);
+        let mesh = collide::Mesh::unprepared(mesh.compacted(), self.options);
         mesh.prepare_solid()
             .map(|()| mesh)
             .map_err(|defect| Unsupported::no_solid("the mesh", &defect))

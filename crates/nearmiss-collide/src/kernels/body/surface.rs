@@ -63,7 +63,7 @@ impl Surface {
         let hull = Convex::hull(used.map(|it| *it.0).collect()).expect("a mesh is within range");
         let pieces = mesh.one_of_each_piece().into_iter().map(|it| mesh.vertices()[it as usize]);
         let (pieces, shape) = (pieces.collect(), convex::Shape::new(&hull));
-        let own = Mesh::new(mesh.clone());
+        let own = Mesh::new(mesh.compacted());
         let mut surface = Self {
             is_solid: own.prepare_inside().is_ok() && is_solid(&own),
             mesh: own,

@@ -3,6 +3,7 @@
 use nearmiss_geometry::{Triangle, Vec3, Witness, triangle_distance};
 
 use super::placement::Placement;
+use super::sieve::Seeker;
 
 pub(super) struct Best<'a> {
     pub(super) placement: &'a Placement<'a>,
@@ -63,9 +64,17 @@ impl<'a> Best<'a> {
     pub(super) fn rules_out(&self, gap: f64) -> bool {
         gap > self.placement.worth_testing(self.witness.distance)
     }
+}
+
+impl Seeker for Best<'_> {
+    #[inline]
+    fn limit(&self) -> f64 {
+        let worth = self.placement.worth_testing(self.witness.distance).max(0.0);
+        if self.is_enough() { -1.0 } else { worth }
+    }
 
     #[inline(never)]
-    pub(super) fn offer(&mut self, ids: [u32; 2]) {
+    fn offer(&mut self, ids: [u32; 2]) {
         let (a, b) = self.placement.triangles(ids);
         if self.rules_out(self.front_of_b(&b) - self.front_of_a(&a)) {
             return;

@@ -17,6 +17,7 @@ use super::lanes::{
 };
 use super::placement::Margin;
 use super::separation::least_distance;
+use super::sieve::{Seeker, Sieve};
 use super::tasks::{BOXES, LEAVES, PAIRS, ROWS, Scratch, Stack, Tasks, start};
 use super::tree::{Leaf, Node, WIDTH, side_of};
 use super::visitors::{VisitingBox, VisitingTriangle};
@@ -45,8 +46,9 @@ fn search_with(best: &mut Best, scratch: &mut Scratch, probe: &mut impl Probe) {
     let placement = best.placement;
     let (margin, pair_margin) = (placement.distance_margin(), placement.triangle_margin());
     scratch.witness.into_iter().for_each(|ids| best.offer(ids));
+    let sieve = Sieve::of(placement);
     dispatch_widest!(placement.level, simd => {
-        Search { simd, best: &mut *best, margin, pair_margin, probe }.run(scratch)
+        Search { simd, best: &mut *best, sieve: sieve.as_ref(), margin, pair_margin, probe }.run(scratch)
     });
     scratch.witness = Some(best.ids);
 }
@@ -54,6 +56,7 @@ fn search_with(best: &mut Best, scratch: &mut Scratch, probe: &mut impl Probe) {
 struct Search<'a, 'b, S, P> {
     simd: S,
     best: &'a mut Best<'b>,
+    sieve: Option<&'a Sieve<'b>>,
     margin: Margin,
     pair_margin: Margin,
     probe: &'a mut P,
@@ -124,6 +127,9 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 );
                 ROWS..PAIRS
             } else {
+                if let Some(sieve) = self.sieve {
+                    sieve.sift(&mut stages[BOXES], BATCH, self.best, self.probe);
+                }
                 stage!(
                     simd,
                     self.test_boxes(
@@ -171,6 +177,9 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         scratch: &mut Scratch,
     ) -> Option<Phase> {
         let (simd, limit) = (self.simd, self.best.limit);
+        if self.sieve.is_some_and(|sieve| sieve.parts_all(self.best.limit())) {
+            return None;
+        }
         if let Phase::Diving(least) = phase {
             let threshold = shares.next().map_or(limit, |share| least + (limit - least) * share);
             scratch.admit(simd, 0..4, [0; 4], threshold, limit);
@@ -180,6 +189,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
             for stage in BOXES..ROWS {
                 scratch.resume(simd, self.best.placement.trees, stage, limit);
             }
+            scratch.resume_sifted();
         }
         scratch.admit_nearest(simd, 0..4, [0; 4], limit).map(Phase::Diving)
     }
@@ -191,7 +201,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
         let (mut boxes, mut leaves) = (boxes.pusher(BATCH), leaves.pusher(BATCH));
         for one in visitors {
             let node = one.host;
-            let bounds = least_distance(simd, one) - margin.between(simd, one.reach(), &node.reach);
+            let bounds = least_distance(simd, one, margin.between(simd, one.reach(), &node.reach));
             let used = in_use(simd, &node.links);
             self.probe.volume_tests(count(used));
             let (near, tasks) = (

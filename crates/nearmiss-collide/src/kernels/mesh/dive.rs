@@ -6,7 +6,7 @@ use fearless_simd::{f32x8, mask32x8};
 use super::lanes::{SetLanes, count, in_use, nearest_lane};
 use super::tree::{LEAF, Leaf, Node, Tree};
 
-/// A branch has at least a tenth fewer triangles than its parent, so no tree is deeper than 210
+/// A branch has at least a tenth fewer triangles than its parent, so no tree is deeper than 220
 /// binary levels, and each of those leaves at most one task waiting.
 pub(super) const STACK: usize = 256;
 
@@ -18,6 +18,12 @@ pub(super) trait Target<S: Simd> {
     /// The same for eight triangles, which reach so far from the tree's centre.
     fn leaf_bounds(&self, simd: S, leaf: &Leaf, reach: f32) -> f32x8<S>;
 
+    /// Whether it can rule a whole node out by other means.
+    #[cfg_attr(optimised, inline(always))]
+    fn passes_over(&self, _node: u32) -> bool {
+        false
+    }
+
     /// A bound above this rules a triangle out.
     fn limit(&self) -> f32;
 
@@ -25,17 +31,22 @@ pub(super) trait Target<S: Simd> {
     fn offer(&mut self, id: u32);
 }
 
-/// Gives the boxes and the triangles that it tested.
+/// Searches below a link. Gives the boxes and the triangles that it tested.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn dive<S: Simd>(simd: S, tree: &Tree, target: &mut impl Target<S>) -> [usize; 2] {
-    let (mut stack, mut waiting, mut link, mut tests) = ([(0.0, 0); STACK], 0, tree.root(), [0; 2]);
+pub(super) fn dive<S: Simd>(
+    simd: S,
+    tree: &Tree,
+    mut link: u32,
+    target: &mut impl Target<S>,
+) -> [usize; 2] {
+    let (mut stack, mut waiting, mut tests) = ([(0.0, 0); STACK], 0, [0; 2]);
     loop {
         if link & LEAF == 0 {
             let node = &tree.nodes[link as usize];
             let (bounds, used) = (target.node_bounds(simd, node), in_use(simd, &node.links));
             let near = used & bounds.simd_le(target.limit());
             tests[0] += count(used);
-            if let Some(first) = nearest_lane(bounds, near) {
+            if let Some(first) = nearest_lane(bounds, near).filter(|_| !target.passes_over(link)) {
                 let bounds = bounds.to_array();
                 for lane in SetLanes::of(near & !mask32x8::from_bitmask(simd, 1 << first)) {
                     stack[waiting] = (bounds[lane], node.links[lane]);

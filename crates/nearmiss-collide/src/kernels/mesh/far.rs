@@ -9,11 +9,14 @@ use nearmiss_geometry::Probe;
 use nearmiss_geometry::{Vec3, Witness};
 
 use super::best::Best;
+use super::facing::Facing;
 use super::placement::Placement;
+use super::sieve::Seeker;
 use super::tree::{LEAF, Row, UNUSED, WIDTH};
 
 pub(super) fn search(best: Best, probe: &mut impl Probe) -> Witness {
-    let mut search = Search { placement: best.placement, probe, best, limit: 0.0 };
+    let (placement, facing) = (best.placement, Facing::of(best.placement));
+    let mut search = Search { placement, facing, probe, best, limit: 0.0 };
     search.set_limit();
     search.descend([search.read(0, 0), search.read(1, 0)]);
     search.best.witness
@@ -25,10 +28,13 @@ struct Placed {
     centre: Vec3,
     edges: [Vec3; 3],
     link: u32,
+    /// The node that it links to, or for a leaf the one that holds it.
+    node: u32,
 }
 
 struct Search<'a, P> {
     placement: &'a Placement<'a>,
+    facing: Option<Facing>,
     probe: &'a mut P,
     best: Best<'a>,
     limit: f64,
@@ -45,10 +51,15 @@ impl<P: Probe> Search<'_, P> {
             centre: vector(&node.centre) + self.placement.offset * side as f64,
             edges: [0, 1, 2].map(|i| vector(&node.axes[i]) * f64::from(node.half[i][lane])),
             link: node.links[lane],
+            node: if node.links[lane] & LEAF == 0 { node.links[lane] } else { slot / WIDTH as u32 },
         }
     }
 
     fn descend(&mut self, boxes: [Placed; 2]) {
+        let (nodes, limit) = (boxes.map(|placed| placed.node), self.best.limit());
+        if self.facing.as_ref().is_some_and(|it| it.parts(self.placement, nodes, limit)) {
+            return;
+        }
         let length = |side: usize| {
             if boxes[side].link & LEAF == 0 { boxes[side].edges[0].norm_squared() } else { -1.0 }
         };

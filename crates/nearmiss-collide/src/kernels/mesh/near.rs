@@ -36,7 +36,7 @@ impl Mesh {
         let placed = (&bound.frame, (bound.centre() - tree.centre) * scale);
         near.block.set(0, placed, &bound.sizes(scale), slack as f32 + 1e-12);
         near.set_limit(limit);
-        dispatch!(side.level, simd => dive(simd, tree, &mut near))
+        dispatch!(side.level, simd => dive(simd, tree, tree.root(), &mut near))
     }
 
     /// Whether it holds a point, once its holes are capped.

@@ -17,9 +17,9 @@ pub struct Options {
 pub enum Quality {
     /// Splits at the median, and builds fastest.
     Low,
-    /// Scores some splits.
+    /// Chooses each split by its surface-area cost.
     Medium,
-    /// Scores more, and turns each box until it is tight.
+    /// Also turns each box until it is tight.
     #[default]
     High,
 }
@@ -31,21 +31,4 @@ pub enum Update {
     Refit,
     /// The tree is built afresh.
     Rebuild,
-}
-
-impl Options {
-    /// How many orders of the triangles a split scores. With none, it takes the median.
-    pub(super) fn orders(self) -> usize {
-        [0, 2, 4][self.quality as usize]
-    }
-
-    /// Whether a large node scores its splits on many of its triangles.
-    pub(super) fn samples_many(self) -> bool {
-        self.quality == Quality::High
-    }
-
-    /// Which rounds of the search over rotations a new box gets.
-    pub(super) fn rounds(self) -> std::ops::Range<usize> {
-        0..[0, 0, 3][self.quality as usize]
-    }
 }

@@ -10,6 +10,7 @@ use super::crossing::meet;
 use super::lanes::{Triangles, count, gaps_to_box, greatest, in_use};
 use super::placement::{Margin, Placement};
 use super::separation::widest_gap;
+use super::sieve::{Seeker, Sieve};
 use super::survivors::Survivors;
 use super::tasks::{BOXES, LEAVES, ROWS, Scratch, Stack, Tested, first_place, start};
 use super::tree::{LEAF, Leaf, Node, WIDTH, side_of};
@@ -59,8 +60,9 @@ fn search_with(
     goal: Goal,
 ) -> Option<[u32; 2]> {
     probe.volume_tests(1);
-    let Scratch { stages, tested, .. } = scratch;
+    let Scratch { stages, tested, sifted, .. } = scratch;
     tested.iter_mut().for_each(Vec::clear);
+    sifted.clear();
     let (found, tested) = match goal {
         Goal::First => (None, None),
         Goal::FirstOrResume => (None, Some(tested)),
@@ -71,7 +73,7 @@ fn search_with(
     }
     let (box_margin, triangle_margin, blur) =
         (placement.box_margin(), placement.triangle_margin(), placement.blur());
-    dispatch_widest!(placement.level, simd => Search { simd, placement, box_margin, triangle_margin, blur, probe, found, tested }.run(stages))
+    dispatch_widest!(placement.level, simd => Search { simd, placement, box_margin, triangle_margin, blur, probe, found, tested, sifted }.run(stages))
 }
 
 struct Search<'a, S, P> {
@@ -83,6 +85,33 @@ struct Search<'a, S, P> {
     probe: &'a mut P,
     found: Option<&'a mut Vec<[u32; 2]>>,
     tested: Option<&'a mut [Vec<Tested>; 3]>,
+    sifted: &'a mut Vec<(u32, u32)>,
+}
+
+/// The search as the sieve sees it.
+struct Meeting<'a> {
+    placement: &'a Placement<'a>,
+    found: Option<&'a mut Vec<[u32; 2]>>,
+    first: Option<[u32; 2]>,
+    sifted: &'a mut Vec<(u32, u32)>,
+}
+
+impl Seeker for Meeting<'_> {
+    fn limit(&self) -> f64 {
+        if self.first.is_some() { -1.0 } else { self.placement.slack }
+    }
+
+    fn offer(&mut self, ids: [u32; 2]) {
+        match (self.placement.intersect(ids), &mut self.found) {
+            (true, Some(found)) => found.push(ids),
+            (true, None) => self.first = Some(ids),
+            (false, _) => {}
+        }
+    }
+
+    fn note(&mut self, task: (u32, u32)) {
+        self.sifted.push(task);
+    }
 }
 
 impl<S: Simd, P: Probe> Search<'_, S, P> {
@@ -98,6 +127,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
             VisitingBox::room::<WIDTH>(a, &a.leaves[0]),
         );
         let mut triangles = VisitingTriangle::room::<WIDTH>(a);
+        let sieve = Sieve::of(placement);
         loop {
             if rows.len >= batch || boxes.len + leaves.len == 0 {
                 if rows.len == 0 {
@@ -123,6 +153,14 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
                     )
                 );
             } else {
+                if let Some(sieve) = &sieve {
+                    let (found, sifted) = (self.found.as_deref_mut(), &mut *self.sifted);
+                    let mut meeting = Meeting { placement, found, first: None, sifted };
+                    sieve.sift(boxes, batch, &mut meeting, self.probe);
+                    if meeting.first.is_some() {
+                        return meeting.first;
+                    }
+                }
                 stage!(
                     simd,
                     self.test_boxes(

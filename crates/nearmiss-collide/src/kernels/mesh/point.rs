@@ -168,7 +168,7 @@ impl Nearest<'_> {
 
     #[inline(never)]
     fn search(&mut self) -> [usize; 2] {
-        dispatch!(self.side.level, simd => dive(simd, self.side.tree, self))
+        dispatch!(self.side.level, simd => dive(simd, self.side.tree, self.side.tree.root(), self))
     }
 }
 

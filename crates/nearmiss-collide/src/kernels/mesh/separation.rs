@@ -84,13 +84,31 @@ fn less<S: Simd, const N: usize>(mut c: f32x8<S>, a: [f32x8<S>; N], b: [f32x8<S>
     c
 }
 
-/// A closer bound on the distance, at twice the cost.
+/// A closer bound on the distance, at twice the cost, and less the margin.
 #[cfg_attr(optimised, inline(always))]
-pub(super) fn least_distance<S: Simd>(simd: S, visitor: &VisitingBox<Node>) -> f32x8<S> {
+pub(super) fn least_distance<S: Simd>(
+    simd: S,
+    visitor: &VisitingBox<Node>,
+    margin: f32x8<S>,
+) -> f32x8<S> {
     let pairs = BoxPairs::new(&Boxes::load(simd, visitor.host), &visitor.splat(simd));
     let [first, second] = pairs.face_gaps();
     // Gaps along three orthogonal axes add like the sides of a box.
-    positive_squared(first).max(positive_squared(second)).sqrt().max(gap_across(&pairs))
+    let boxed = positive_squared(first).max(positive_squared(second)).sqrt();
+    (boxed.max(gap_across(&pairs)) - margin).max(gap_across_lengths(&pairs, margin))
+}
+
+/// The gap along the crossing of the two longest edges, which is all that parts crossed slivers.
+/// Dividing by a short crossing magnifies the error, so the margin comes off first.
+#[cfg_attr(optimised, inline(always))]
+fn gap_across_lengths<S: Simd>(pairs: &BoxPairs<S>, margin: f32x8<S>) -> f32x8<S> {
+    let BoxPairs { cosines: c, offset: t, halves: [a, b], .. } = *pairs;
+    let gap = less(
+        t[2].fms(c[1][0], t[1] * c[2][0]).abs() - margin,
+        [c[2][0].abs(), c[1][0].abs(), c[0][2].abs(), c[0][1].abs()],
+        [a[1], a[2], b[1], b[2]],
+    );
+    gap / c[1][0].fma(c[1][0], c[2][0].fma(c[2][0], 1e-12)).sqrt()
 }
 
 /// The gap along the line between two points, one in each box, that alternating projections bring

@@ -273,7 +273,7 @@ impl Mesh {
         let is_alike =
             |old: &geometry::Mesh| std::ptr::eq(old, mesh) || old.indices() == mesh.indices();
         match old.filter(|(_, old)| update == Update::Refit && is_alike(old)) {
-            Some((tree, _)) => build::refit(self.level, tree, mesh),
+            Some((tree, _)) => build::refit(self.options, tree, mesh),
             None => build::tree(self.options, mesh),
         }
     }

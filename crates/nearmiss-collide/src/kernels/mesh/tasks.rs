@@ -30,6 +30,8 @@ pub(super) struct Scratch {
     pub(super) waiting: [Stack; 4],
     /// For a distance: what the search for a contact has tested, in each stage but the last.
     pub(super) tested: [Vec<Tested>; 3],
+    /// For a distance: the tasks that the [sieve](super::sieve) has taken out of that search.
+    pub(super) sifted: Vec<(u32, u32)>,
     /// The closest triangles of the last pose, or two that met there.
     pub(super) witness: Option<[u32; 2]>,
 }

@@ -116,8 +116,7 @@ fn a_vast_floor_does_not_blur_the_detail_on_it() {
         &mut Default::default(),
         &mut counters,
     );
-    // Only the floor's own leaf may have to meet all of B.
-    assert!(counters.triangle_tests < (2 * WIDTH * b.len()) as u64, "{counters:?}");
+    assert!(counters.triangle_tests < b.len() as u64, "{counters:?}");
 }
 
 fn tetrahedron(size: f64) -> geometry::Mesh {

@@ -11,11 +11,16 @@ use fearless_simd::Level;
 use nearmiss_geometry::volume::Outline;
 use nearmiss_geometry::{Mat3, Mesh, Vec3};
 
+use super::flats::Flats;
+
 /// The ratio of one unit to the next.
 pub(super) const UNIT_STEP: f64 = (1_u64 << 38) as f64;
 
 /// The least radius of a mesh in its own unit.
 pub(super) const LEAST_RADIUS: f64 = 1.0 / (1 << 14) as f64;
+
+/// Over about 500 triangles.
+const MANY_NODES: u32 = 12;
 
 /// The children of a node, and the triangles of a leaf.
 pub(super) const WIDTH: usize = 8;
@@ -60,6 +65,13 @@ impl Node {
         reach: [0.0; WIDTH],
         links: [UNUSED; WIDTH],
     };
+
+    /// A leaf's box is a poor bound against boxes that are shorter than this: it is mostly empty on
+    /// their scale, or thick enough to hold them.
+    #[inline]
+    pub(super) fn coarseness(&self, lane: usize) -> f32 {
+        (self.half[0][lane] / 16.0).max(self.half[2][lane] / 2.0)
+    }
 }
 
 /// Eight triangles.
@@ -72,6 +84,11 @@ pub(super) struct Leaf {
     pub(super) normal: [Row; 3],
     /// The triangles' indices in their mesh.
     pub(super) ids: [u32; WIDTH],
+}
+
+impl Leaf {
+    pub(super) const EMPTY: Self =
+        Self { corners: [[[0.0; WIDTH]; 3]; 3], normal: [[0.0; WIDTH]; 3], ids: [UNUSED; WIDTH] };
 }
 
 /// The vertex at each corner of each triangle of a leaf.
@@ -90,6 +107,11 @@ pub(super) struct Tree {
     pub(super) scale: f64,
     /// The mesh's reach.
     pub(super) reach: f64,
+    /// The greatest [coarseness](Node::coarseness) of a leaf.
+    pub(super) coarsest: f32,
+    /// The least [fineness](Self::fineness) of the top node, and of any with many below it.
+    pub(super) finest: f32,
+    pub(super) flats: Flats,
     pub(super) coarser: OnceLock<Box<Tree>>,
 }
 
@@ -105,7 +127,8 @@ impl Tree {
     pub(super) fn memory_bytes(&self) -> usize {
         let own = size_of_val(&*self.nodes)
             + size_of_val(&*self.leaves)
-            + size_of_val(&*self.leaf_reaches);
+            + size_of_val(&*self.leaf_reaches)
+            + self.flats.memory_bytes();
         own + self.coarser.get().map_or(0, |tree| tree.memory_bytes())
     }
 
@@ -134,11 +157,29 @@ impl Tree {
                 leaf_reaches,
                 radius,
                 scale,
+                coarsest: self.coarsest / UNIT_STEP as f32,
+                finest: self.finest / UNIT_STEP as f32,
+                flats: self.flats.clone(),
                 coarser: OnceLock::new(),
                 ..*self
             })
         });
         if tree.scale > scale { tree.coarsened(scale) } else { tree }
+    }
+
+    /// The [coarseness](Node::coarseness) of a leaf beyond which its triangles had better meet a
+    /// node one by one. That costs as much as a search of many leaves.
+    #[inline]
+    pub(super) fn fineness(&self, node: u32) -> f32 {
+        let longest = self.nodes[node as usize].half[0].into_iter().fold(0.0, f32::max);
+        if self.has_many_below(node) { longest } else { 16.0 * longest }
+    }
+
+    /// Nodes are stored depth first, so those below one follow it.
+    #[inline]
+    pub(super) fn has_many_below(&self, node: u32) -> bool {
+        let beyond = node + MANY_NODES..LEAF;
+        self.nodes[node as usize].links.iter().any(|link| beyond.contains(link))
     }
 
     /// The link to the top node.

@@ -91,6 +91,15 @@ impl Scratch {
         }
     }
 
+    /// The same for what its sieve has taken out, of which no bound is known.
+    pub(super) fn resume_sifted(&mut self) {
+        let stack = &mut self.waiting[BOXES];
+        for &task in &self.sifted {
+            stack.pusher(1).push_one(task, true);
+            stack.bounds[stack.len - 1] = 0.0;
+        }
+    }
+
     /// Lets in the tasks of some stages, from a place in each on, that are within the threshold.
     /// Drops those beyond the limit.
     #[cfg_attr(optimised, inline(always))]

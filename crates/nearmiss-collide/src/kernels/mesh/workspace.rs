@@ -7,6 +7,7 @@ use nearmiss_geometry::solid::{Deepest, Defect, Reading};
 use nearmiss_geometry::{Pose, Probe, Witness};
 
 use super::best::Best;
+use super::facing::Facing;
 use super::first_contact::Candidates;
 use super::overlap::Goal;
 use super::placement::Placement;
@@ -118,6 +119,9 @@ impl Workspace {
     #[inline]
     fn nearest(&mut self, mut best: Best, probe: &mut impl Probe) -> Witness {
         let placement = best.placement;
+        if Facing::of(placement).is_some_and(|faces| faces.settles(&mut best, probe)) {
+            return best.witness;
+        }
         if placement.is_far() {
             return far::search(best, probe);
         }

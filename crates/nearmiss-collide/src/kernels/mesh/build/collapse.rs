@@ -4,17 +4,15 @@
 //! lanes are in use. So the best wide tree has the least total area of nodes, which a dynamic
 //! programme over the binary tree finds.
 
-use super::split::{Part, split};
-use super::{Frame, Item, Options};
+use super::split::{Item, Splitter};
 use crate::kernels::mesh::tree::WIDTH;
 
 /// A smaller subtree is not worth a task of its own.
 const SMALLEST_TASK: usize = 1024;
 
 pub(super) struct Branch {
-    /// Roughly the principal axes of its triangles.
-    pub(super) frame: Frame,
     pub(super) count: usize,
+    pub(super) leaves: usize,
     halves: Option<Box<[Branch; 2]>>,
     /// `costs[n]` is the least total area of wide nodes if the branch may fill n + 1 lanes of its
     /// parent.
@@ -23,30 +21,24 @@ pub(super) struct Branch {
 
 impl Branch {
     /// Reorders the items so that each branch holds a run of them.
-    pub(super) fn root(options: Options, items: &mut [Item]) -> Self {
-        Self::over(options, items, Part::whole(items))
-    }
-
-    fn over(options: Options, items: &mut [Item], part: Part) -> Self {
-        let mut branch =
-            Self { frame: part.frame, count: items.len(), halves: None, costs: [0.0; WIDTH] };
-        if items.len() <= WIDTH {
-            return branch;
-        }
-        let (middle, [first, second]) = split(options, items, &part.frame);
-        let (low, high) = items.split_at_mut(middle);
-        let halves = if branch.count < SMALLEST_TASK {
-            (Self::over(options, low, first), Self::over(options, high, second))
-        } else {
-            rayon::join(|| Self::over(options, low, first), || Self::over(options, high, second))
+    pub(super) fn over(splitter: &Splitter, items: &mut [Item]) -> Self {
+        let (count, mut costs) = (items.len(), [0.0; WIDTH]);
+        let Some((middle, area)) = splitter.split(items) else {
+            return Self { count, leaves: 1, halves: None, costs };
         };
-        let halves: [Self; 2] = halves.into();
-        branch.costs[0] = part.area + share(&halves, WIDTH).1;
-        for lanes in 2..=WIDTH {
-            branch.costs[lanes - 1] = share(&halves, lanes).1;
+        let (low, high) = items.split_at_mut(middle);
+        let half = |items| Self::over(splitter, items);
+        let halves: [Self; 2] = if count < SMALLEST_TASK {
+            [half(low), half(high)]
+        } else {
+            rayon::join(|| half(low), || half(high)).into()
+        };
+        let leaves = halves[0].leaves + halves[1].leaves;
+        for lanes in 2..=leaves.min(WIDTH) {
+            costs[lanes - 1] = if lanes < leaves { share(&halves, lanes).1 } else { 0.0 };
         }
-        branch.halves = Some(Box::new(halves));
-        branch
+        costs[0] = area + costs[WIDTH - 1];
+        Self { count, leaves, halves: Some(Box::new(halves)), costs }
     }
 
     pub(super) fn is_leaf(&self) -> bool {

@@ -1,17 +1,15 @@
-//! The box of one lane: principal axes, improved by a search over rotations, and then measured in
-//! `f64`.
+//! The box of one lane: principal axes, improved by a search over rotations.
 
-use std::ops::Range;
-
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x8};
-use nearmiss_geometry::Vec3;
-use nearmiss_geometry::volume::{Aabb, orthonormal_frame};
+use nearmiss_geometry::volume::orthonormal_frame;
+use nearmiss_geometry::{Vec3, dispatch};
 
-use super::{Frame, Item, Sample, compose};
-use crate::kernels::mesh::lanes::three;
-use crate::kernels::mesh::tree::{Row, WIDTH};
-use nearmiss_geometry::dispatch;
+use super::moments::{Moments, principal_axes, unfused_dot};
+use super::{Options, Point};
+use crate::kernels::mesh::Quality;
+use crate::kernels::mesh::lanes::{splat, three};
+use crate::kernels::mesh::tree::{Node, Row, WIDTH};
 
 /// The tangents of the half angles that each round tries, coarse to fine. Lane 0 stays put.
 const ROUNDS: [Row; 3] = [
@@ -20,100 +18,139 @@ const ROUNDS: [Row; 3] = [
     [0.0, 0.003, -0.003, 0.008, -0.008, 0.02, -0.02, 0.001],
 ];
 
-pub(super) struct Fitted {
-    pub(super) centre: Vec3,
-    /// Right-handed, the longest first.
-    pub(super) axes: [Vec3; 3],
-    pub(super) half: [f64; 3],
-}
-
-/// The guess, after some rounds of the search.
-pub(super) fn turned(level: Level, items: &[Item], guess: &Frame, rounds: Range<usize>) -> Frame {
-    let turn = match items.len() {
-        _ if rounds.is_empty() => return *guess,
-        count if count <= WIDTH => {
-            best_turn(level, Sample::<WIDTH>::of(items, guess).corners_mut(), &ROUNDS[rounds])
+/// Fits a lane whose reach is known.
+pub(super) fn oriented_box(options: Options, points: &[Point], node: &mut Node, lane: usize) {
+    dispatch!(options.simd.level(), simd => {
+        let axes = if points.len() <= 24 {
+            tight_axes::<_, 24>(simd, options, points)
+        } else if points.len() <= 256 {
+            tight_axes::<_, 96>(simd, options, points)
+        } else {
+            tight_axes::<_, 256>(simd, options, points)
+        };
+        let [low, high] = spans(simd, points, &axes);
+        // A coordinate along a rounded axis errs by under 5u times the reach.
+        let padding = 3.0 * f64::from(f32::EPSILON) * f64::from(node.reach[lane]);
+        let half = three!(i => (high[i] - low[i]) / 2.0 + padding);
+        let centre: Vec3 = (0..3).map(|i| axes[i] * ((high[i] + low[i]) / 2.0)).sum();
+        let order = longest_first(half);
+        let axes = [axes[order[0]], axes[order[1]], axes[order[0]].cross(&axes[order[1]])];
+        for i in 0..3 {
+            node.centre[i][lane] = centre[i] as f32;
+            node.half[i][lane] = half[order[i]] as f32;
+            (0..3).for_each(|k| node.axes[i][k][lane] = axes[i][k] as f32);
         }
-        ..=64 => best_turn(level, Sample::<64>::of(items, guess).corners_mut(), &ROUNDS[rounds]),
-        _ => best_turn(level, Sample::<256>::of(items, guess).corners_mut(), &ROUNDS[rounds]),
-    };
-    compose(&turn, guess)
+    });
 }
 
-pub(super) fn oriented_box(items: &[Item], frame: &Frame) -> Fitted {
-    let widen = |v: &[f32; 3]| Vec3::from(v.map(f64::from));
-    let frame = orthonormal_frame(&widen(&frame[0]), &widen(&frame[2]));
-    let axes: [Vec3; 3] = three!(i => frame.column(i).into());
-    let (mut low, mut high) = ([f64::INFINITY; 4], [f64::NEG_INFINITY; 4]);
-    let rows = three!(k => [axes[0][k], axes[1][k], axes[2][k], 0.0]);
-    for corner in items.iter().flat_map(|item| &item.corners) {
-        let [x, y, z] = corner.map(f64::from);
-        for i in 0..4 {
-            let along = rows[0][i] * x + rows[1][i] * y + rows[2][i] * z;
-            (low[i], high[i]) = (
-                if along < low[i] { along } else { low[i] },
-                if along > high[i] { along } else { high[i] },
-            );
-        }
-    }
-    let bounds =
-        Aabb { min: Vec3::from_column_slice(&low[..3]), max: Vec3::from_column_slice(&high[..3]) };
-    let mut order = [0, 1, 2];
-    order.sort_by(|&i, &j| bounds.size()[j].total_cmp(&bounds.size()[i]));
-    Fitted {
-        centre: frame * bounds.centre(),
-        axes: [axes[order[0]], axes[order[1]], axes[order[0]].cross(&axes[order[1]])],
-        half: order.map(|i| bounds.size()[i] / 2.0),
-    }
-}
-
-/// Turns about each axis in turn, keeping the angle that leaves the least surface area.
-fn best_turn(level: Level, points: &mut [[f32; 3]], rounds: &[Row]) -> Frame {
-    dispatch!(level, simd => search_turns(simd, points, rounds))
-}
-
+/// The least and the greatest coordinate along each axis.
 #[cfg_attr(optimised, inline(always))]
-fn search_turns<S: Simd>(simd: S, points: &mut [[f32; 3]], rounds: &[Row]) -> Frame {
-    let mut turn = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-    let mut sides = [0.0; 3];
-    for (k, side) in sides.iter_mut().enumerate() {
-        let (low, high) = points
-            .iter()
-            .fold((2.0_f32, -2.0_f32), |(low, high), p| (low.min(p[k]), high.max(p[k])));
-        *side = high - low;
+fn spans<S: Simd>(simd: S, points: &[Point], axes: &[Vec3; 3]) -> [[f64; 3]; 2] {
+    let ways = three!(k => {
+        let [x, y, z] = three!(i => axes[i][k] as f32);
+        f32x8::load_array(simd, [-x, -y, -z, 0.0, x, y, z, 0.0])
+    });
+    let mut most = f32x8::splat(simd, f32::MIN);
+    for point in points {
+        most = most.max(unfused_dot(ways, splat(simd, point)));
     }
-    for tangents in rounds {
-        let tangents = f32x8::load_array_ref(simd, tangents);
-        let squared = tangents * tangents;
-        let (cosines, sines) =
-            ((-squared + 1.0) / (squared + 1.0), (tangents + tangents) / (squared + 1.0));
-        for pivot in 0..3 {
-            let (p, q) = ((pivot + 1) % 3, (pivot + 2) % 3);
-            let (mut low, mut high) = ([f32x8::splat(simd, 2.0); 2], [f32x8::splat(simd, -2.0); 2]);
-            for point in points.iter() {
-                let turned =
-                    [cosines * point[p] + sines * point[q], cosines * point[q] - sines * point[p]];
-                low = [low[0].min(turned[0]), low[1].min(turned[1])];
-                high = [high[0].max(turned[0]), high[1].max(turned[1])];
-            }
-            let (x, y) = (high[0] - low[0], high[1] - low[1]);
-            let areas = (x * y + (x + y) * sides[pivot]).to_array();
-            let best = (1..WIDTH)
-                .fold(0, |best, lane| if areas[lane] < areas[best] { lane } else { best });
-            if best == 0 {
-                continue;
-            }
-            let (cosine, sine) = (cosines[best], sines[best]);
-            (sides[p], sides[q]) = (x[best], y[best]);
-            for point in points.iter_mut() {
-                (point[p], point[q]) =
-                    (cosine * point[p] + sine * point[q], cosine * point[q] - sine * point[p]);
-            }
-            (turn[p], turn[q]) = (
-                three!(k => cosine * turn[p][k] + sine * turn[q][k]),
-                three!(k => cosine * turn[q][k] - sine * turn[p][k]),
-            );
+    [three!(i => -f64::from(most[i])), three!(i => f64::from(most[4 + i]))]
+}
+
+/// From up to `N` of the points.
+#[cfg_attr(optimised, inline(always))]
+fn tight_axes<S: Simd, const N: usize>(simd: S, options: Options, points: &[Point]) -> [Vec3; 3] {
+    let (mut sample, origin) = ([[0.0; 3]; N], points[points.len() / 2]);
+    let sample = &mut sample[..points.len().min(N)];
+    let (mut sums, stride): (Moments<f32>, _) = ([0.0; 10], (points.len() << 16) / sample.len());
+    sums[0] = sample.len() as f32;
+    for (index, offset) in sample.iter_mut().enumerate() {
+        let [x, y, z] = three!(k => points[(index * stride) >> 16][k] - origin[k]);
+        *offset = [x, y, z];
+        let own = [0.0, x, y, z, x * x, y * y, z * z, y * z, z * x, x * y];
+        (1..10).for_each(|m| sums[m] += own[m]);
+    }
+    let axes = principal_axes(&sums);
+    if options.quality != Quality::High {
+        return axes;
+    }
+    // Machined parts are often aligned with their own frame.
+    let (principal, aligned) = (
+        Turning::new(simd, sample, axes),
+        Turning::new(simd, sample, three!(k => Vec3::ith(k, 1.0))),
+    );
+    let mut best = if aligned.area() <= principal.area() { aligned.sorted() } else { principal };
+    for tangents in &ROUNDS[..if N <= 24 { 2 } else { 3 }] {
+        for pivot in [2, 0, 1] {
+            best.turn(simd, sample, pivot, f32x8::load_array_ref(simd, tangents));
         }
     }
-    turn
+    let widen = |v: &Point| Vec3::from(v.map(f64::from));
+    let frame = orthonormal_frame(&widen(&best.frame[2]), &widen(&best.frame[0]));
+    three!(i => frame.column(2 - i).into())
+}
+
+/// A box during the search.
+struct Turning {
+    frame: [Point; 3],
+    sides: [f32; 3],
+}
+
+impl Turning {
+    #[cfg_attr(optimised, inline(always))]
+    fn new<S: Simd>(simd: S, points: &[Point], axes: [Vec3; 3]) -> Self {
+        let [low, high] = spans(simd, points, &axes);
+        Self {
+            frame: three!(i => three!(k => axes[i][k] as f32)),
+            sides: three!(i => (high[i] - low[i]) as f32),
+        }
+    }
+
+    #[inline]
+    fn area(&self) -> f32 {
+        let [x, y, z] = self.sides;
+        x * y + y * z + z * x
+    }
+
+    #[inline]
+    fn sorted(&self) -> Self {
+        let order = longest_first(self.sides.map(f64::from));
+        Self { frame: order.map(|i| self.frame[i]), sides: order.map(|i| self.sides[i]) }
+    }
+
+    /// Takes the best of eight turns about one of its axes.
+    #[cfg_attr(optimised, inline(always))]
+    fn turn<S: Simd>(&mut self, simd: S, points: &[Point], pivot: usize, tangents: f32x8<S>) {
+        let squared = tangents * tangents;
+        let share = f32x8::splat(simd, 1.0) / (squared + 1.0);
+        let (cosines, sines) = ((-squared + 1.0) * share, (tangents + tangents) * share);
+        let (p, q) = ((pivot + 1) % 3, (pivot + 2) % 3);
+        let (first, second) = (splat(simd, &self.frame[p]), splat(simd, &self.frame[q]));
+        let ways = [
+            three!(k => cosines * first[k] + sines * second[k]),
+            three!(k => cosines * second[k] - sines * first[k]),
+        ];
+        let mut low = [f32x8::splat(simd, f32::MAX); 2];
+        let mut high = [f32x8::splat(simd, f32::MIN); 2];
+        for point in points {
+            let point = splat(simd, point);
+            let turned = [unfused_dot(ways[0], point), unfused_dot(ways[1], point)];
+            low = [low[0].min(turned[0]), low[1].min(turned[1])];
+            high = [high[0].max(turned[0]), high[1].max(turned[1])];
+        }
+        let (x, y) = (high[0] - low[0], high[1] - low[1]);
+        let areas = x * y + (x + y) * self.sides[pivot];
+        let best = areas.simd_eq(areas.reduce_min()).to_bitmask().trailing_zeros() as usize % WIDTH;
+        (self.sides[p], self.sides[q]) = (x[best], y[best]);
+        self.frame[p] = three!(k => ways[0][k][best]);
+        self.frame[q] = three!(k => ways[1][k][best]);
+    }
+}
+
+#[inline]
+fn longest_first([x, y, z]: [f64; 3]) -> [usize; 3] {
+    let (xy, xz, yz) = (usize::from(y > x), usize::from(z > x), usize::from(z > y));
+    let mut order = [0; 3];
+    (order[1 - xy + yz], order[2 - xz - yz]) = (1, 2);
+    order
 }

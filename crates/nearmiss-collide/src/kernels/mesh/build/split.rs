@@ -1,262 +1,269 @@
-//! Splitting by surface-area cost, scored on boxes that are refitted to each half.
+//! Splitting by surface-area cost.
 //!
 //! A half of a curved patch lies in quite another frame than the whole. Scoring it in the parent's
-//! frame hides the very splits that make oriented boxes thin. So every candidate gets principal
-//! axes of its own, eight candidates at a time.
+//! frame hides the very splits that make oriented boxes thin. So each half is scored by its own
+//! moments. The eight lanes order the triangles in eight ways: along seven directions, and by size.
 
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{Fallback, Level, f32x8};
-
-use super::jacobi::{Moments, moments, principal_axes};
-use super::{Frame, Item, Options, Sample, compose, dot};
-use crate::kernels::mesh::lanes::{greatest, least, splat, store, three};
-use crate::kernels::mesh::tree::{Row, WIDTH};
 use nearmiss_geometry::dispatch;
 
-/// The most triangles on which candidates are scored.
-const SAMPLE: usize = 256;
+use super::moments::{principal_axes, unfused_dot};
+use super::sample::{Sample, Weights};
+use super::{Options, Point};
+use crate::kernels::mesh::Quality;
+use crate::kernels::mesh::lanes::{SetLanes, load, splat, three};
+use crate::kernels::mesh::tree::{Row, WIDTH};
 
-const IDENTITY: Frame = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+/// Each lane's direction in the principal axes, the widest first, and its share of the size.
+const DIRECTIONS: [Row; 3] = [
+    [1.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 0.0],
+    [0.0, 1.0, 0.0, 1.2, -1.2, 0.4, -0.4, 0.0],
+    [0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+];
+const BY_SIZE: Row = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
 
-/// An estimate of the box around some triangles.
+/// Up to so many triangles are cut by rank, and up to the next number into the fewest leaves.
+const RANKED: usize = 32;
+const PACKED: usize = 64;
+
+/// With more, they are the rule, as in a mesh of slivers.
+const MOST_OUTSIZE: usize = 256;
+
+/// A triangle, with what it is ordered by: three times its centroid, and its size.
 #[derive(Clone, Copy)]
-pub(super) struct Part {
-    pub(super) frame: Frame,
-    pub(super) area: f32,
+pub(super) struct Item {
+    keys: [f32; 4],
+    pub(super) id: u32,
 }
 
-impl Part {
-    /// The root's. Its area is never compared with another.
-    pub(super) fn whole(items: &[Item]) -> Self {
-        let simd = Fallback::new();
-        let mut sums = [f32x8::splat(simd, 0.0); 10];
-        for triangle in Sample::<SAMPLE>::of(items, &IDENTITY).triangles() {
-            sums.iter_mut().zip(moments(triangle)).for_each(|(sum, moment)| *sum += moment);
-        }
-        Self { frame: principal_axes(simd, &sums).map(|axis| axis.map(|k| k[0])), area: 0.0 }
+impl Item {
+    pub(super) fn new([a, b, c]: &[Point; 3], id: u32) -> Self {
+        let [x, y, z] = three!(k => a[k] + b[k] + c[k]);
+        let [p, q, r] =
+            three!(k => (a[k] - b[k]).powi(2) + (b[k] - c[k]).powi(2) + (c[k] - a[k]).powi(2));
+        Self { keys: [x, y, z, (p + q + r).sqrt()], id }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn key(&self, way: &[f32; 4]) -> f32 {
+        let [x, y, z, size] = self.keys;
+        way[0] * x + way[1] * y + way[2] * z + way[3] * size
     }
 }
 
-/// The principal axes of up to eight runs of items, from a few of each.
-pub(super) fn principal_frames<'a>(
-    level: Level,
-    runs: impl Iterator<Item = &'a [Item]>,
-) -> [Frame; WIDTH] {
-    let mut sums = [[1.0; WIDTH]; 10];
-    for (lane, items) in runs.enumerate().take(WIDTH) {
-        let mut total = [0.0; 10];
-        for triangle in Sample::<16>::of(items, &IDENTITY).triangles() {
-            total.iter_mut().zip(moments(triangle)).for_each(|(sum, moment)| *sum += moment);
+pub(super) struct Splitter<'a> {
+    options: Options,
+    corners: &'a [[Point; 3]],
+    /// Triangles above this size are *outsize*, like the walls of a room. Nearly every pose meets
+    /// a box that holds two of them, so they get a branch of their own, and more care.
+    outsize: f32,
+    weights: Weights,
+}
+
+impl<'a> Splitter<'a> {
+    pub(super) fn new(
+        options: Options,
+        corners: &'a [[Point; 3]],
+        items: &[Item],
+        radius: f32,
+    ) -> Self {
+        let outsize = radius / 2.0;
+        let is_few = items.iter().filter(|item| item.keys[3] > outsize).count() <= MOST_OUTSIZE;
+        Self {
+            options,
+            corners,
+            outsize: if is_few && options.quality != Quality::Low { outsize } else { f32::MAX },
+            weights: if is_few { Weights::ORDINARY } else { Weights::SLIVERS },
         }
-        sums.iter_mut().zip(total).for_each(|(row, sum)| row[lane] = sum);
     }
-    let axes = dispatch!(level, simd => {
-        let mut lanes = [f32x8::splat(simd, 0.0); 10];
-        for m in 0..10 {
-            lanes[m] = f32x8::load_array_ref(simd, &sums[m]);
+
+    /// Reorders items. Gives the size of the first part, and the area of the box around both, or
+    /// `None` for a leaf. Below the root each part gets over a tenth, even of identical triangles.
+    pub(super) fn split(&self, items: &mut [Item]) -> Option<(usize, f32)> {
+        let (n, is_outsize) = (items.len(), |item: &Item| item.keys[3] > self.outsize);
+        let is_root = n == self.corners.len();
+        let outsize = if is_root || n <= MOST_OUTSIZE {
+            items.iter().filter(|it| is_outsize(it)).count()
+        } else {
+            0
+        };
+        if is_root && n > PACKED && (1..n / 4).contains(&outsize) {
+            return Some((cut_at(n - outsize, items, &[0.0, 0.0, 0.0, 1.0]), 0.0));
         }
-        let axes = principal_axes(simd, &lanes);
-        three!(i => store(axes[i]))
-    });
-    std::array::from_fn(|lane| three!(i => three!(k => axes[i][k][lane])))
+        let is_outsize = outsize > n / 2;
+        match n {
+            _ if n <= WIDTH && (n == 1 || is_root || !is_outsize) => None,
+            _ if self.options.quality == Quality::Low => Some(at_median(items)),
+            ..=16 => self.sampled::<2, 16>(items, is_outsize),
+            ..=256 => self.sampled::<8, 64>(items, is_outsize),
+            257..=2048 => self.sampled::<16, 128>(items, is_outsize),
+            _ => self.sampled::<32, 256>(items, is_outsize),
+        }
+    }
+
+    #[inline(never)]
+    fn sampled<const BLOCKS: usize, const MOST: usize>(
+        &self,
+        items: &mut [Item],
+        is_outsize: bool,
+    ) -> Option<(usize, f32)> {
+        dispatch!(self.options.simd.level(), simd => self.cheapest::<_, BLOCKS, MOST>(simd, items, is_outsize))
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn cheapest<S: Simd, const BLOCKS: usize, const MOST: usize>(
+        &self,
+        simd: S,
+        items: &mut [Item],
+        is_outsize: bool,
+    ) -> Option<(usize, f32)> {
+        let (n, zero) = (items.len(), f32x8::splat(simd, 0.0));
+        let count = n.min(MOST);
+        let stride = (n << 16) / count;
+        let taken = |index: usize| &items[((2 * index + 1) * stride) >> 17];
+        let weights = if is_outsize { Weights::OUTSIZE } else { self.weights };
+        let corners = |index: usize| &self.corners[taken(index).id as usize];
+        let sample = Sample::<BLOCKS>::of(simd, count, weights, corners);
+        let (area, axes) = (sample.area(simd), principal_axes(&sample.total));
+
+        let (mix, by_size) = (load(simd, &DIRECTIONS), f32x8::load_array(simd, BY_SIZE));
+        let ways = three!(k => unfused_dot(mix, splat(simd, &three!(i => axes[i][k] as f32))));
+        let keys = &mut [zero; MOST][..count];
+        for (index, key) in keys.iter_mut().enumerate() {
+            let own = &taken(index).keys;
+            *key = unfused_dot(ways, splat(simd, own)) + by_size * own[3];
+        }
+        let (mut best, is_ranked) = (Best::NONE, n <= if is_outsize { PACKED } else { RANKED });
+        if is_ranked {
+            rank::<S, MOST>(simd, keys);
+            let mut cuts = if is_outsize { u64::MAX >> (64 - n) & !1 } else { packing_cuts(n) };
+            while cuts != 0 {
+                best.consider(simd, &sample, keys, zero + cuts.trailing_zeros() as f32, is_outsize);
+                cuts &= cuts - 1;
+            }
+        } else {
+            let (mean, deviation) = spread(simd, keys);
+            let steps = if is_outsize { 6 } else { 1 };
+            for step in -steps..=steps {
+                let offset = deviation * (step as f32 * if is_outsize { 0.25 } else { 0.5 });
+                best.consider(simd, &sample, keys, mean + offset, false);
+            }
+        }
+        // What fits a leaf is split only for a clear gain.
+        if n <= WIDTH && best.cost * sample.unit * sample.unit >= area * 0.7 {
+            return None;
+        }
+
+        let Best { lane, threshold, .. } = best;
+        let (way, mut middle) = ([ways[0][lane], ways[1][lane], ways[2][lane], BY_SIZE[lane]], 0);
+        for index in 0..n {
+            let key = if is_ranked { keys[index][lane] } else { items[index].key(&way) };
+            items.swap(middle, index);
+            middle += usize::from(key < threshold);
+        }
+        let fair = if middle.min(n - middle) > n / 10 { middle } else { n / 2 };
+        let wanted = if n <= PACKED && !is_outsize { packed(fair, n) } else { fair };
+        Some((if wanted == middle { middle } else { cut_at(wanted, items, &way) }, area))
+    }
+}
+
+/// The cheapest split so far.
+struct Best {
+    cost: f32,
+    lane: usize,
+    threshold: f32,
+}
+
+impl Best {
+    const NONE: Self = Self { cost: f32::INFINITY, lane: 0, threshold: f32::MIN };
+
+    /// A part costs its area times its triangles, or else times its leaves.
+    #[cfg_attr(optimised, inline(always))]
+    fn consider<S: Simd, const BLOCKS: usize>(
+        &mut self,
+        simd: S,
+        sample: &Sample<BLOCKS>,
+        keys: &[f32x8<S>],
+        threshold: f32x8<S>,
+        by_leaves: bool,
+    ) {
+        let (low, areas) = sample.halves(simd, keys, threshold);
+        let high = -low + keys.len() as f32;
+        let is_fair = low.min(high).simd_gt(keys.len() as f32 / 9.0);
+        let (low, high) =
+            if by_leaves { ((low * 0.125).ceil(), (high * 0.125).ceil()) } else { (low, high) };
+        let costs = areas[0] * low + areas[1] * high;
+        let cost = is_fair.select(costs, f32x8::splat(simd, f32::INFINITY)).reduce_min();
+        let lane = SetLanes::of(is_fair & costs.simd_eq(cost)).next();
+        if let Some(lane) = lane.filter(|_| cost < self.cost) {
+            *self = Self { cost, lane, threshold: threshold[lane] };
+        }
+    }
+}
+
+/// Replaces the keys by their ranks, lane by lane.
+#[cfg_attr(optimised, inline(always))]
+fn rank<S: Simd, const MOST: usize>(simd: S, keys: &mut [f32x8<S>]) {
+    let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+    let ranks = &mut [zero; MOST][..keys.len()];
+    for (i, &key) in keys.iter().enumerate() {
+        let (earlier, mut own) = (&mut ranks[..i], zero);
+        for (rank, other) in earlier.iter_mut().zip(&*keys) {
+            let is_before = other.simd_le(key);
+            own += is_before.select(one, zero);
+            *rank += is_before.select(zero, one);
+        }
+        ranks[i] = own;
+    }
+    keys.copy_from_slice(ranks);
+}
+
+/// The mean and the standard deviation.
+#[cfg_attr(optimised, inline(always))]
+fn spread<S: Simd>(simd: S, keys: &[f32x8<S>]) -> (f32x8<S>, f32x8<S>) {
+    let (mut sum, mut squares) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 0.0));
+    for &key in keys {
+        sum += key - keys[0];
+        squares += (key - keys[0]) * (key - keys[0]);
+    }
+    let mean = sum / keys.len() as f32;
+    (keys[0] + mean, (squares / keys.len() as f32 - mean * mean).max(0.0).sqrt())
+}
+
+/// A bit for each of a few cuts of up to [`RANKED`] items that need no further leaf.
+#[inline]
+fn packing_cuts(n: usize) -> u64 {
+    let (leaves, spare) = (n.div_ceil(WIDTH), n.next_multiple_of(WIDTH) - n);
+    if leaves == 2 {
+        return 1 << (n / 2) | 1 << WIDTH.min(n - 2) | 1 << (n - WIDTH).max(2);
+    }
+    (1..leaves).fold(0, |cuts, first| cuts | 1 << (first * WIDTH - spare * first / leaves))
+}
+
+/// The nearest cut that needs no further leaf.
+#[inline]
+fn packed(cut: usize, n: usize) -> usize {
+    let (short, spare) = (cut.next_multiple_of(WIDTH) - cut, n.next_multiple_of(WIDTH) - n);
+    let (up, down) = (cut + short.saturating_sub(spare), cut / WIDTH * WIDTH);
+    let is_fair = |cut: usize| cut.min(n.saturating_sub(cut)) > n / 10;
+    if is_fair(up) && (up - cut <= cut - down || !is_fair(down)) { up } else { down }
+}
+
+fn cut_at(middle: usize, items: &mut [Item], way: &[f32; 4]) -> usize {
+    items.select_nth_unstable_by(middle, |a, b| a.key(way).total_cmp(&b.key(way)));
+    middle
 }
 
 /// Along the longest side of the box around some centroids, with whole leaves in the first part.
-fn at_median(items: &mut [Item]) -> (usize, [Part; 2]) {
-    let (mut low, mut high) = ([f32::MAX; 3], [f32::MIN; 3]);
-    for Item { corners: [a, b, c], .. } in items.iter().step_by(items.len().div_ceil(32)) {
-        for k in 0..3 {
-            let sum = a[k] + b[k] + c[k];
-            (low[k], high[k]) = (
-                if sum < low[k] { sum } else { low[k] },
-                if sum > high[k] { sum } else { high[k] },
-            );
-        }
-    }
-    let [x, y, z] = three!(k => high[k] - low[k]);
-    let (axis, middle) = (
-        if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) },
-        (items.len() / 2).next_multiple_of(WIDTH).min(items.len() - 1),
-    );
-    items.iter_mut().for_each(|item| {
-        item.key = item.corners[0][axis] + item.corners[1][axis] + item.corners[2][axis]
+fn at_median(items: &mut [Item]) -> (usize, f32) {
+    let some = items.iter().step_by(items.len().div_ceil(32));
+    let [x, y, z] = three!(k => {
+        let keys = some.clone().map(|item| item.keys[k]);
+        keys.clone().fold(f32::MIN, f32::max) - keys.fold(f32::MAX, f32::min)
     });
-    items.select_nth_unstable_by(middle, |a, b| a.key.total_cmp(&b.key));
-    (middle, [Part { frame: IDENTITY, area: x * y + y * z + z * x }; 2])
-}
-
-/// What triangles can be ordered by, the most promising first: the centroid along each axis of the
-/// frame, and size.
-fn orders(triangles: &[[[f32; 3]; 3]]) -> [usize; 4] {
-    let spread =
-        three!(k => triangles.iter().map(|[a, ..]| (a[k] - triangles[0][0][k]).abs()).sum::<f32>());
-    let mut orders = [0, 1, 2, 3];
-    orders[..3].sort_by(|&i, &j| spread[j].total_cmp(&spread[i]));
-    orders
-}
-
-#[cfg_attr(optimised, inline(always))]
-fn key([a, b, c]: &[[f32; 3]; 3], frame: &Frame, which: usize) -> f32 {
-    match frame.get(which) {
-        Some(axis) => dot(axis, &three!(k => a[k] + b[k] + c[k])),
-        None => [(a, b), (b, c), (c, a)]
-            .iter()
-            .map(|(p, q)| three!(k => p[k] - q[k]))
-            .map(|e| dot(&e, &e))
-            .sum(),
-    }
-}
-
-/// Reorders more than a leaf's worth of items. Gives the size of the first part, and both parts'
-/// boxes.
-///
-/// Parts are cut by rank, so even identical triangles are split, and each part gets at least a
-/// ninth.
-pub(super) fn split(options: Options, items: &mut [Item], frame: &Frame) -> (usize, [Part; 2]) {
-    let best = match items.len() {
-        _ if options.orders() == 0 => return at_median(items),
-        33.. if options.samples_many() => best_split::<SAMPLE>(options, items, frame),
-        _ => best_split::<32>(options, items, frame),
-    };
-    items.iter_mut().for_each(|item| item.key = key(&item.corners, frame, best.key));
-    items.select_nth_unstable_by(best.middle, |a, b| a.key.total_cmp(&b.key));
-    (best.middle, best.parts.map(|part| Part { frame: compose(&part.frame, frame), ..part }))
-}
-
-struct Candidate {
-    cost: f32,
-    key: usize,
-    middle: usize,
-    parts: [Part; 2],
-}
-
-/// The sizes of the first part that are tried. Small nodes try those that leave full leaves.
-#[cfg_attr(optimised, inline(always))]
-fn cuts(count: usize) -> [usize; WIDTH] {
-    let leaves = count.div_ceil(WIDTH);
-    let spare = leaves * WIDTH - count;
-    std::array::from_fn(|lane| match leaves {
-        2 => (count - WIDTH).max(2) + lane * (spare.min(count - 4)) / (WIDTH - 1),
-        3..=5 => {
-            let (share, step) = (WIDTH.div_ceil(leaves - 1), lane / (leaves - 1));
-            ((1 + lane % (leaves - 1)) * WIDTH - spare * step / (share - 1))
-                .clamp(count / 9 + 1, count - count / 9 - 1)
-        }
-        _ => count * (2 * lane + 3) / 20,
-    })
-}
-
-/// Part of a leaf's cost follows its triangles, and part is the same however full it is.
-#[cfg_attr(optimised, inline(always))]
-fn weight(count: usize) -> f32 {
-    (count + count.next_multiple_of(WIDTH)) as f32
-}
-
-fn best_split<const N: usize>(options: Options, items: &[Item], frame: &Frame) -> Candidate {
-    let sample = Sample::<N>::of(items, frame);
-    let triangles = sample.triangles();
-    let (mut each, mut total) = ([[0.0; 10]; N], [0.0; 10]);
-    for (slot, triangle) in each.iter_mut().zip(triangles) {
-        *slot = moments(triangle);
-        total = std::array::from_fn(|m| total[m] + slot[m]);
-    }
-    let middles = cuts(items.len());
-    let ranks = middles.map(|middle| middle * triangles.len() / items.len());
-    let weights = [middles.map(weight), middles.map(|middle| weight(items.len() - middle))];
-
-    let unsplit = Part { frame: IDENTITY, area: 0.0 };
-    let mut best =
-        Candidate { cost: f32::INFINITY, key: 0, middle: items.len() / 2, parts: [unsplit; 2] };
-    for which in orders(triangles).into_iter().take(options.orders()) {
-        // The key's bits, in an order that sorts as integers, with the triangle's index in the last
-        // byte.
-        let mut order = [0_u32; N];
-        for (index, (slot, triangle)) in order.iter_mut().zip(triangles).enumerate() {
-            let bits = key(triangle, &IDENTITY, which).to_bits();
-            *slot = (if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }) & !0xff | index as u32;
-        }
-        let order = &mut order[..triangles.len()];
-        order.sort_unstable();
-        let (areas, axes) = score(
-            options.simd.level(),
-            &Cuts { triangles, each: &each, total: &total, order, ranks },
-        );
-        for lane in 0..WIDTH {
-            let cost = areas[0][lane] * weights[0][lane] + areas[1][lane] * weights[1][lane];
-            if cost < best.cost {
-                let part = |half: usize| Part {
-                    frame: three!(i => three!(k => axes[half][i][k][lane])),
-                    area: areas[half][lane] * sample.unit * sample.unit,
-                };
-                best = Candidate {
-                    cost,
-                    key: which,
-                    middle: middles[lane],
-                    parts: [part(0), part(1)],
-                };
-            }
-        }
-    }
-    best
-}
-
-/// Eight cuts of some triangles, in one order.
-struct Cuts<'a> {
-    triangles: &'a [[[f32; 3]; 3]],
-    each: &'a [Moments<f32>],
-    total: &'a Moments<f32>,
-    /// The last byte of each entry is an index into `triangles`.
-    order: &'a [u32],
-    ranks: [usize; WIDTH],
-}
-
-/// The areas and the axes of the boxes on both sides of each cut.
-type Scores = ([Row; 2], [[[Row; 3]; 3]; 2]);
-
-fn score(level: Level, cuts: &Cuts) -> Scores {
-    dispatch!(level, simd => score_lanes(simd, cuts))
-}
-
-#[cfg_attr(optimised, inline(always))]
-fn score_lanes<S: Simd>(simd: S, &Cuts { triangles, each, total, order, ranks }: &Cuts) -> Scores {
-    let zero = f32x8::splat(simd, 0.0);
-    let ranks = f32x8::load_array(simd, ranks.map(|rank| rank as f32));
-    let mut sums = [[zero; 10]; 2];
-    for (rank, entry) in order.iter().enumerate() {
-        let (low, moments) = (ranks.simd_gt(rank as f32), &each[(entry & 0xff) as usize]);
-        for m in 0..10 {
-            sums[0][m] += low.select(f32x8::splat(simd, moments[m]), zero);
-        }
-    }
-    for m in 0..10 {
-        sums[1][m] = f32x8::splat(simd, total[m]) - sums[0][m];
-    }
-    sums[1][0] = sums[1][0].max(1e-6);
-    let axes = [principal_axes(simd, &sums[0]), principal_axes(simd, &sums[1])];
-
-    let mut areas = [zero; 2];
-    for half in 0..2 {
-        let (mut low, mut high) = (splat(simd, &[2.0; 3]), splat(simd, &[-2.0; 3]));
-        for (rank, entry) in order.iter().enumerate() {
-            let member =
-                if half == 0 { ranks.simd_gt(rank as f32) } else { ranks.simd_le(rank as f32) };
-            if !member.any_true() {
-                continue;
-            }
-            let corners = &triangles[(entry & 0xff) as usize];
-            for i in 0..3 {
-                let axis = axes[half][i];
-                let along = three!(c => axis[0] * corners[c][0] + axis[1] * corners[c][1] + axis[2] * corners[c][2]);
-                low[i] = member.select(low[i].min(least(along)), low[i]);
-                high[i] = member.select(high[i].max(greatest(along)), high[i]);
-            }
-        }
-        // A box is met by others of some size, so even a flat or a thin one has a cost.
-        let [x, y, z] = three!(i => high[i] - low[i] + 0.01);
-        areas[half] = x * y + y * z + z * x;
-    }
-    (
-        [areas[0].to_array(), areas[1].to_array()],
-        [three!(i => store(axes[0][i])), three!(i => store(axes[1][i]))],
-    )
+    let axis = if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) };
+    let middle = (items.len() / 2).next_multiple_of(WIDTH).min(items.len() - 1);
+    items.select_nth_unstable_by(middle, |a, b| a.keys[axis].total_cmp(&b.keys[axis]));
+    (middle, x * y + y * z + z * x)
 }
