@@ -8,7 +8,7 @@ mod dispatch;
 mod field;
 mod gather;
 mod hierarchy;
-mod probes;
+mod lanes;
 mod randomized;
 mod robot;
 mod subdivision;

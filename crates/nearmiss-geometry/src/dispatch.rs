@@ -47,3 +47,25 @@ macro_rules! dispatch {
         }
     };
 }
+
+/// `[f(0), f(1), f(2)]`, without the closure, which would not get the instruction set.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! three {
+    ($i:ident => $body:expr) => {
+        [
+            {
+                let $i = 0;
+                $body
+            },
+            {
+                let $i = 1;
+                $body
+            },
+            {
+                let $i = 2;
+                $body
+            },
+        ]
+    };
+}

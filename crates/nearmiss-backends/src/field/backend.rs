@@ -1,5 +1,7 @@
 //! A distance field as a backend on one solid.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use nearmiss_core::{
     About, Backend, Capabilities, Cut, Guarantee, Params, Probe, Query, Scene, SignedDistance,
     Unsupported,
@@ -10,6 +12,7 @@ use nearmiss_geometry::{Mesh, Vec3};
 use super::pair::Probing;
 use super::region::{Exact, Region};
 use super::{Field, Method};
+use crate::lanes::{Vectors, clamped};
 
 #[derive(Clone)]
 pub(super) struct FieldBackend<M> {
@@ -55,30 +58,35 @@ impl<F: Field> Placed<F> {
         Reading::new((value + outward.norm()) * self.region.diagonal, towards)
     }
 
-    /// The value in the region's coordinates, if it may be below `limit`.
+    /// The values at eight points in the region's coordinates. Only those below `limit` need be
+    /// right.
     #[inline(always)]
-    pub(super) fn value_below(&self, local: &Vec3, limit: f64) -> Option<f64> {
-        let inner = self.region.clamp(local);
-        let outside = (local - inner).norm_squared();
-        if outside > 0.0 {
-            return (limit > 0.0 && outside < limit * limit)
-                .then(|| self.field.value(&inner) + outside.sqrt());
+    pub(super) fn values<S: Simd>(&self, simd: S, points: Vectors<S>, limit: f32) -> f32x8<S> {
+        let (inner, outside) = clamped(points, self.region.size.cast().into());
+        let outside = outside.sqrt();
+        let is_near = outside.simd_le(limit.max(0.0));
+        if !is_near.any_true() {
+            return outside;
         }
-        Some(self.field.value(&inner))
+        is_near.select(self.field.values(simd, inner) + outside, outside)
     }
 
-    /// What the values within a ball are taken to be at least, all in the region's coordinates.
+    /// What the values within eight balls are taken to be at least, likewise.
     #[inline(always)]
-    pub(super) fn least_in(&self, centre: &Vec3, radius: f64) -> f64 {
-        let inner = self.region.clamp(centre);
-        let (outside, value) = ((centre - inner).norm_squared(), self.field.value(&inner));
-        let least = self.field.at_least(value);
+    pub(super) fn least_in<S: Simd>(
+        &self,
+        simd: S,
+        (centres, radii): (Vectors<S>, f32x8<S>),
+        limit: f32,
+    ) -> f32x8<S> {
+        let (inner, squared) = clamped(centres, self.region.size.cast().into());
+        let outside = squared.sqrt();
+        if (outside - radii).simd_gt(limit.max(0.0)).all_true() {
+            return outside - radii;
+        }
+        let least = self.field.accuracy().at_least(self.field.values(simd, inner));
         // The way to the mesh turns by a right angle or more at the box.
-        (if outside > 0.0 && least > 0.0 {
-            (outside + least * least).sqrt()
-        } else {
-            least + outside.sqrt()
-        }) - radius
+        least.simd_gt(0.0).select((squared + least * least).sqrt(), least + outside) - radii
     }
 }
 

@@ -2,12 +2,15 @@
 //!
 //! Each corner of each cubic cell holds its exact distance, and a cell interpolates its eight.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
 use nearmiss_core::{About, Cut, Family, Params, Unsupported};
-use nearmiss_geometry::Vec3;
+use nearmiss_geometry::{Vec3, three};
 use rayon::prelude::*;
 
-use super::region::Source;
+use super::region::{Accuracy, Source};
 use super::{Field, Method, in_cut, trilinear, trilinear_slope};
+use crate::lanes::{LANES, Vectors};
 
 #[derive(Clone)]
 pub(super) struct Regular {
@@ -89,9 +92,27 @@ impl Grid {
 
 impl Field for Grid {
     #[inline(always)]
-    fn value(&self, point: &Vec3) -> f64 {
-        let (corners, place) = self.cell(point);
-        trilinear(corners, place).into()
+    fn values<S: Simd>(&self, simd: S, points: Vectors<S>) -> f32x8<S> {
+        let along = three!(k => points[k] * self.per_cell as f32);
+        let cells = three!(k => along[k].min((self.cells[k] - 1) as f32).to_int::<i32x8<S>>());
+        let (row, layer) = (self.cells[0] + 1, (self.cells[0] + 1) * (self.cells[1] + 1));
+        let (within, z) = ((cells[0] + cells[1] * row as i32).to_array(), cells[2].to_array());
+        // Neighbours along x are read in pairs.
+        let mut pairs = [[[0.0; 2]; LANES]; 4];
+        for lane in 0..LANES {
+            let first = within[lane] as usize + z[lane] as usize * layer;
+            let near = &self.values[first..][..layer + row + 2];
+            for (pairs, at) in pairs.iter_mut().zip([0, row, layer, layer + row]) {
+                pairs[lane].copy_from_slice(&near[at..][..2]);
+            }
+        }
+        let mut corners = [along[0]; 8];
+        for (edge, pairs) in pairs.iter().enumerate() {
+            let (first, second) = pairs.as_flattened().split_at(LANES);
+            (corners[2 * edge], corners[2 * edge + 1]) =
+                f32x8::from_slice(simd, first).deinterleave(f32x8::from_slice(simd, second));
+        }
+        trilinear(corners, three!(k => along[k] - cells[k].to_float::<f32x8<S>>()))
     }
 
     #[inline(always)]
@@ -102,9 +123,10 @@ impl Field for Grid {
     }
 
     /// No point is further from the corners, in the weighted mean, than the centre of its cell is.
+    /// That is 0.87 of a side, or one and a half times this tolerance.
     #[inline(always)]
-    fn at_least(&self, value: f64) -> f64 {
-        value - 0.87 / self.per_cell
+    fn accuracy(&self) -> Accuracy {
+        Accuracy { tolerance: 0.58 / self.per_cell, band: f64::INFINITY }
     }
 
     fn memory_bytes(&self) -> usize {

@@ -4,16 +4,22 @@
 mod adf;
 mod backend;
 mod bsp;
+mod cloud;
 mod grid;
 mod pair;
+mod probes;
 mod region;
 mod voxel;
 
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::{Simd, f32x8};
 use nearmiss_core::{About, Cut, Params, Registry, Unsupported};
 use nearmiss_geometry::Vec3;
 
+use crate::lanes::Vectors;
 use backend::FieldBackend;
-use region::Source;
+use region::{Accuracy, Source};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add::<voxel::Voxel>();
@@ -41,13 +47,13 @@ trait Method: Clone + Send + Sync + 'static {
 
 /// A stored signed distance. Its points lie in the box that it was built over.
 trait Field: Send + Sync + 'static {
-    fn value(&self, point: &Vec3) -> f64;
+    /// At eight points.
+    fn values<S: Simd>(&self, simd: S, points: Vectors<S>) -> f32x8<S>;
 
     /// The value, and a vector along its gradient.
     fn slope(&self, point: &Vec3) -> (f64, Vec3);
 
-    /// What the true distance is taken to be at least, where the field has this value.
-    fn at_least(&self, value: f64) -> f64;
+    fn accuracy(&self) -> Accuracy;
 
     fn memory_bytes(&self) -> usize;
 
@@ -55,11 +61,17 @@ trait Field: Send + Sync + 'static {
     fn walls(&self, cut: Cut, size: Vec3) -> Vec<[Vec3; 2]>;
 }
 
+/// One, or one in each lane.
+trait Number: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {}
+
+impl Number for f32 {}
+
+impl<S: Simd> Number for f32x8<S> {}
+
 /// Interpolates eight corners, x fastest, at a point of the unit cube.
 #[inline(always)]
-fn trilinear(corners: [f32; 8], [x, y, z]: [f32; 3]) -> f32 {
-    let along_x: [f32; 4] = std::array::from_fn(|i| mix(corners[2 * i], corners[2 * i + 1], x));
-    mix(mix(along_x[0], along_x[1], y), mix(along_x[2], along_x[3], y), z)
+fn trilinear<T: Number>([a, b, c, d, e, f, g, h]: [T; 8], [x, y, z]: [T; 3]) -> T {
+    mix(mix(mix(a, b, x), mix(c, d, x), y), mix(mix(e, f, x), mix(g, h, x), y), z)
 }
 
 /// [`trilinear`] with its gradient.
@@ -74,11 +86,21 @@ fn trilinear_slope(corners: [f32; 8], [x, y, z]: [f32; 3]) -> (f32, Vec3) {
 }
 
 #[inline(always)]
-fn mix(a: f32, b: f32, share: f32) -> f32 {
+fn mix<T: Number>(a: T, b: T, share: T) -> T {
     a + (b - a) * share
 }
 
 /// The point of a cut with these coordinates on the next two axes.
 fn in_cut(cut: Cut, u: f64, v: f64) -> Vec3 {
     Vec3::from_fn(|k, _| [cut.level, u, v][(k + 3 - cut.axis) % 3])
+}
+
+/// A field's value, once the look-up of one point and that of eight have agreed on it.
+#[cfg(test)]
+fn value(field: &impl Field, point: &Vec3) -> f64 {
+    use fearless_simd::{Fallback, SimdBase};
+    let points = nearmiss_geometry::three!(k => f32x8::splat(Fallback::new(), point[k] as f32));
+    let (one, eight) = (field.slope(point).0, field.values(Fallback::new(), points)[7]);
+    assert!((one - f64::from(eight)).abs() < 1e-5, "{one} and {eight} at {point}");
+    one
 }

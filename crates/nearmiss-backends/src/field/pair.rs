@@ -3,16 +3,20 @@
 //! Points of one mesh are looked up in the other's field. A point inside is a hit, so `intersect`
 //! and `overlap` are one test, and whatever crosses between the points is missed.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x8, mask32x8};
 use nearmiss_core::{
     Contacts, Intersect, Meshes, Overlap, PairBackend, Params, Penetration, Probe, Query,
     Unsupported,
 };
 use nearmiss_geometry::solid::Reading;
-use nearmiss_geometry::{ContactPoint, Mat3, Pose, Vec3};
+use nearmiss_geometry::{ContactPoint, Pose, Vec3, dispatch};
 
 use super::backend::{FieldBackend, Placed};
+use super::cloud::Descent;
+use super::probes::{Choice, Probes};
 use super::{Field, Method};
-use crate::probes::{Ball, Choice, Descent, Probes};
+use crate::lanes::{Motion, Vectors, least_lane};
 
 /// Which points are looked up, and in which field.
 #[derive(Clone, Copy)]
@@ -145,7 +149,7 @@ impl<M: Method> Intersect for FieldBackend<M> {
         directions.iter().any(|direction| {
             direction.search(pose, direction.within(self.probing.offset), probe, |_, _| {
                 hit = true;
-                f64::NEG_INFINITY
+                f32::NEG_INFINITY
             });
             hit
         })
@@ -208,7 +212,7 @@ impl<M: Method> Contacts for FieldBackend<M> {
                 } else {
                     contact.swapped().posed(pose)
                 });
-                if first_only { f64::NEG_INFINITY } else { limit }
+                if first_only { f32::NEG_INFINITY } else { limit }
             });
         }
     }
@@ -217,8 +221,8 @@ impl<M: Method> Contacts for FieldBackend<M> {
 impl<F: Field> Direction<F> {
     /// The field's value below which a probe is within `offset` of the solid.
     #[inline]
-    fn within(&self, offset: f64) -> f64 {
-        (offset * self.unit).max(f64::MIN_POSITIVE)
+    fn within(&self, offset: f64) -> f32 {
+        ((offset * self.unit) as f32).max(f32::MIN_POSITIVE)
     }
 
     /// Gives `found` each probe whose value is below the limit, with that value. It gives the new
@@ -227,54 +231,55 @@ impl<F: Field> Direction<F> {
     fn search(
         &self,
         pose: &Pose,
-        limit: f64,
+        limit: f32,
         probe: &mut impl Probe,
-        found: impl FnMut(&Vec3, f64) -> f64,
+        mut found: impl FnMut(&Vec3, f32) -> f32,
     ) {
+        let found = &mut |index, value| found(&self.probes.point(index), value);
+        probe.volume_tests(self.count_search(pose, limit, found));
+    }
+
+    /// It is generic in the field alone, so its lanes are compiled once.
+    #[inline(never)]
+    fn count_search(&self, pose: &Pose, limit: f32, found: Found) -> usize {
         let (motion, region) =
             (if self.host == 0 { *pose } else { pose.inverse() }, &self.placed.region);
-        let mut search = Search {
-            placed: &self.placed,
-            turn: motion.rotation() / region.diagonal,
-            shift: region.local(motion.translation()),
-            per_diagonal: region.diagonal.recip(),
-            limit,
-            found,
-        };
-        self.probes.search(&mut search, probe);
+        let scale = self.probes.unit / region.diagonal;
+        let shift = region.local(&motion.apply(&self.probes.centre));
+        let motion = Motion::new(&(motion.rotation() * scale), &shift);
+        let mut search = Search { placed: &self.placed, motion, scale: scale as f32, limit, found };
+        dispatch!(Level::new(), simd => self.probes.cloud.search(simd, &mut search))
     }
 }
 
-struct Search<'a, F, G> {
+type Found<'a> = &'a mut dyn FnMut(usize, f32) -> f32;
+
+struct Search<'a, F> {
     placed: &'a Placed<F>,
-    /// From the probes' frame into the field's coordinates.
-    turn: Mat3,
-    shift: Vec3,
-    per_diagonal: f64,
-    limit: f64,
-    found: G,
+    /// From the probes' coordinates into the field's.
+    motion: Motion,
+    scale: f32,
+    limit: f32,
+    found: Found<'a>,
 }
 
-impl<F: Field, G: FnMut(&Vec3, f64) -> f64> Descent for Search<'_, F, G> {
+impl<S: Simd, F: Field> Descent<S> for Search<'_, F> {
     #[inline(always)]
-    fn bound(&mut self, ball: &Ball, probe: &mut impl Probe) -> f64 {
-        probe.volume_tests(1);
-        self.placed
-            .least_in(&(self.turn * ball.centre + self.shift), ball.radius * self.per_diagonal)
+    fn bounds(&self, simd: S, centres: Vectors<S>, radii: f32x8<S>) -> f32x8<S> {
+        self.placed.least_in(simd, (self.motion.apply(centres), radii * self.scale), self.limit)
     }
 
     #[inline(always)]
-    fn limit(&self) -> f64 {
+    fn limit(&self) -> f32 {
         self.limit
     }
 
     #[inline(always)]
-    fn visit(&mut self, point: &Vec3, probe: &mut impl Probe) {
-        probe.volume_tests(1);
-        if let Some(value) = self.placed.value_below(&(self.turn * point + self.shift), self.limit)
-            && value < self.limit
-        {
-            self.limit = (self.found)(point, value);
+    fn visit(&mut self, simd: S, first: usize, points: Vectors<S>, mut left: mask32x8<S>) {
+        let values = self.placed.values(simd, self.motion.apply(points), self.limit);
+        while let Some(lane) = least_lane(values, left & values.simd_lt(self.limit)) {
+            left &= !mask32x8::from_bitmask(simd, 1 << lane);
+            self.limit = (self.found)(first + lane, values[lane]);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The box that a field covers, what it is sampled from, and how closely.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use nearmiss_core::{NoProbe, Params, Unsupported};
 use nearmiss_geometry::{Mesh, Vec3};
 
@@ -145,13 +147,15 @@ impl Accuracy {
         self.tolerance + GRADE * (value.abs() - reach - self.band).max(0.0)
     }
 
-    /// The least true value that could be stored as this one, were the errors half as large again
+    /// The least true values that could be stored as these, were the errors half as large again
     /// as allowed.
     #[inline(always)]
-    pub(super) fn at_least(&self, value: f64) -> f64 {
-        let (spare, beyond) = (1.5 * GRADE, value.abs() - self.band);
-        let share = if value > 0.0 { spare / (1.0 + spare) } else { spare / (1.0 - spare) };
-        value - 1.5 * self.tolerance - if beyond > 0.0 { share * beyond } else { 0.0 }
+    pub(super) fn at_least<S: Simd>(&self, values: f32x8<S>) -> f32x8<S> {
+        const SPARE: f32 = 1.5 * GRADE as f32;
+        let beyond = (values.abs() - self.band as f32).max(0.0);
+        let (outside, inside) =
+            (beyond * (SPARE / (1.0 + SPARE)), beyond * (SPARE / (1.0 - SPARE)));
+        values - 1.5 * self.tolerance as f32 - values.simd_gt(0.0).select(outside, inside)
     }
 }
 

@@ -8,11 +8,14 @@
 
 mod build;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u32x8};
 use nearmiss_core::{About, Cut, Family, Params, Unsupported};
-use nearmiss_geometry::Vec3;
+use nearmiss_geometry::{Vec3, three};
 
 use super::region::{Accuracy, Source};
 use super::{Field, Method, in_cut, trilinear, trilinear_slope};
+use crate::lanes::{LANES, Vectors};
 
 /// The bits of a coordinate within the root. The least tolerance needs 17 levels.
 const BITS: u32 = 30;
@@ -117,35 +120,27 @@ impl Method for Adaptive {
 }
 
 impl Octree {
-    /// A point's leaf as its corners, the scale and the base of those, and the point's place within
-    /// it.
+    /// The split that holds each point's leaf, if there are any. The whole coordinates are shifted
+    /// up level by level, until their highest bits tell its octant.
     #[inline(always)]
-    fn leaf(&self, point: &Vec3) -> ([f32; 8], [f32; 2], [f32; 3]) {
-        // The coordinates are shifted up level by level, so the next bit is always the highest.
-        let whole = |k: usize| ((point[k] * self.scale) as i32 as u32) << (32 - BITS);
-        let (x, y, z) = (whole(0), whole(1), whole(2));
-        let place = |x: u32| (x >> 8) as i32 as f32 / (1 << 24) as f32;
-        let top = |x: u32| (u64::from(x) << self.skipped >> 32) as usize;
-        let Some(&start) =
-            self.shortcuts.get(top(x) | (top(y) | top(z) << self.skipped) << self.skipped)
-        else {
-            return (self.corners, [1.0, 0.0], [place(x), place(y), place(z)]);
-        };
-        let (mut index, depth) = (start / 8, start % 8);
-        let (mut x, mut y, mut z) = (x << depth, y << depth, z << depth);
-        let octant = |x: u32, y: u32, z: u32| x >> 31 | y >> 31 << 1 | z >> 31 << 2;
+    fn descend<const N: usize>(&self, [x, y, z]: &mut [[u32; N]; 3]) -> [u32; N] {
+        let (top, mut indices) = (|x: u32| (u64::from(x) << self.skipped >> 32) as usize, [0; N]);
+        for i in 0..N {
+            let cube = top(x[i]) | (top(y[i]) | top(z[i]) << self.skipped) << self.skipped;
+            let (index, depth) = (self.shortcuts[cube] / 8, self.shortcuts[cube] % 8);
+            (indices[i], x[i], y[i], z[i]) = (index, x[i] << depth, y[i] << depth, z[i] << depth);
+        }
         // A leaf's depth cannot be predicted, so every look-up takes as many steps, and stays put
         // once it has arrived.
         for _ in 0..self.steps {
-            let (deeper, next) = self.splits[index as usize].link(octant(x, y, z));
-            index = std::hint::select_unpredictable(deeper == 1, next, index);
-            (x, y, z) = (x << deeper, y << deeper, z << deeper);
+            for i in 0..N {
+                let (deeper, next) =
+                    self.splits[indices[i] as usize].link(octant(x[i], y[i], z[i]));
+                indices[i] = std::hint::select_unpredictable(deeper == 1, next, indices[i]);
+                (x[i], y[i], z[i]) = (x[i] << deeper, y[i] << deeper, z[i] << deeper);
+            }
         }
-        let split = &self.splits[index as usize];
-        let [a, b, c, d, e, f, g, h] = corners_of(&split.samples, octant(x, y, z));
-        let corners =
-            [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
-        (corners, [split.step(), split.base], [place(x << 1), place(y << 1), place(z << 1)])
+        indices
     }
 
     fn add_walls(
@@ -172,6 +167,11 @@ impl Octree {
     }
 }
 
+#[inline(always)]
+fn octant(x: u32, y: u32, z: u32) -> u32 {
+    x >> 31 | y >> 31 << 1 | z >> 31 << 2
+}
+
 /// The least corner of an octant, in its own sides.
 fn offset_of(octant: u32) -> Vec3 {
     Vec3::from_fn(|k, _| f64::from(octant >> k & 1))
@@ -179,21 +179,56 @@ fn offset_of(octant: u32) -> Vec3 {
 
 impl Field for Octree {
     #[inline(always)]
-    fn value(&self, point: &Vec3) -> f64 {
-        let (corners, [step, base], place) = self.leaf(point);
-        (base + step * trilinear(corners, place)).into()
+    fn values<S: Simd>(&self, simd: S, points: Vectors<S>) -> f32x8<S> {
+        const LAST: f32 = ((1 << BITS) as f32).next_down();
+        let mut corners = [points[0]; 8];
+        if self.shortcuts.is_empty() {
+            for (corner, value) in corners.iter_mut().zip(self.corners) {
+                *corner = f32x8::splat(simd, value);
+            }
+            return trilinear(corners, three!(k => points[k] / self.side as f32));
+        }
+        let whole = three!(k => (points[k] * self.scale as f32).min(LAST).to_int::<i32x8<S>>());
+        let mut whole = three!(k => (whole[k].cast_unsigned() << (32 - BITS)).to_array());
+        // Neighbours along x are read in pairs.
+        let (mut pairs, mut steps, mut bases) = ([[0; LANES]; 4], [0.0; LANES], [0.0; LANES]);
+        for (lane, index) in self.descend(&mut whole).into_iter().enumerate() {
+            let (split, [x, y, z]) = (&self.splits[index as usize], three!(k => whole[k][lane]));
+            let own = corners_of(&split.samples, octant(x, y, z));
+            for (edge, pairs) in pairs.iter_mut().enumerate() {
+                pairs[lane] = i32::from(own[2 * edge] as u16) | i32::from(own[2 * edge + 1]) << 16;
+            }
+            (steps[lane], bases[lane]) = (split.step(), split.base);
+        }
+        for (edge, pairs) in pairs.into_iter().enumerate() {
+            let pairs = i32x8::load_array(simd, pairs);
+            corners[2 * edge] = ((pairs << 16) >> 16).to_float();
+            corners[2 * edge + 1] = (pairs >> 16).to_float();
+        }
+        let place = three!(k => ((u32x8::load_array(simd, whole[k]) << 1) >> 8).cast_signed());
+        let place = three!(k => place[k].to_float::<f32x8<S>>() / (1 << 24) as f32);
+        trilinear(corners, place) * f32x8::load_array(simd, steps) + f32x8::load_array(simd, bases)
     }
 
     #[inline(always)]
     fn slope(&self, point: &Vec3) -> (f64, Vec3) {
-        let (corners, [step, base], place) = self.leaf(point);
-        let (value, gradient) = trilinear_slope(corners, place);
-        ((base + step * value).into(), gradient)
+        let mut whole = three!(k => [((point[k] * self.scale) as i32 as u32) << (32 - BITS)]);
+        let place = |x: u32| (x >> 8) as i32 as f32 / (1 << 24) as f32;
+        if self.shortcuts.is_empty() {
+            let (value, gradient) = trilinear_slope(self.corners, three!(k => place(whole[k][0])));
+            return (value.into(), gradient);
+        }
+        let (split, [[x], [y], [z]]) = (&self.splits[self.descend(&mut whole)[0] as usize], whole);
+        let [a, b, c, d, e, f, g, h] = corners_of(&split.samples, octant(x, y, z));
+        let corners =
+            [a.into(), b.into(), c.into(), d.into(), e.into(), f.into(), g.into(), h.into()];
+        let (value, gradient) = trilinear_slope(corners, three!(k => place(whole[k][0] << 1)));
+        ((split.base + split.step() * value).into(), gradient)
     }
 
     #[inline(always)]
-    fn at_least(&self, value: f64) -> f64 {
-        self.accuracy.at_least(value)
+    fn accuracy(&self) -> Accuracy {
+        self.accuracy
     }
 
     fn memory_bytes(&self) -> usize {
@@ -211,6 +246,7 @@ impl Field for Octree {
 
 #[cfg(test)]
 mod tests {
+    use super::super::value;
     use super::*;
 
     fn over_a_cube(function: impl Fn(Vec3) -> f64 + Sync, tolerance: f64) -> Octree {
@@ -224,7 +260,7 @@ mod tests {
         let octree = over_a_cube(plane, 2e-5);
         assert!(octree.splits.is_empty());
         assert!(
-            (octree.value(&Vec3::new(0.3, 1.9, 1.2)) - plane(Vec3::new(-0.7, 0.9, 0.2))).abs()
+            (value(&octree, &Vec3::new(0.3, 1.9, 1.2)) - plane(Vec3::new(-0.7, 0.9, 0.2))).abs()
                 < 1e-6
         );
     }
@@ -237,7 +273,7 @@ mod tests {
         for point in (0..200).map(|i| Vec3::new(0.37, 0.59, 0.83).map(|k| (k * f64::from(i)) % 2.0))
         {
             assert!(
-                (octree.value(&point) - saddle(point.add_scalar(-1.0))).abs() <= 0.01,
+                (value(&octree, &point) - saddle(point.add_scalar(-1.0))).abs() <= 0.01,
                 "{point}"
             );
         }

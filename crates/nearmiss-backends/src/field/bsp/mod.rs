@@ -7,11 +7,14 @@
 mod build;
 mod polyhedron;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8, u32x8};
 use nearmiss_core::{About, Cut, Family, Params, Unsupported};
-use nearmiss_geometry::Vec3;
+use nearmiss_geometry::{Vec3, three};
 
 use super::region::{Accuracy, Source};
 use super::{Field, Method, in_cut};
+use crate::lanes::{LANES, Vectors};
 
 #[derive(Clone)]
 pub(super) struct Linear(Accuracy);
@@ -116,8 +119,29 @@ impl Tree {
 
 impl Field for Tree {
     #[inline(always)]
-    fn value(&self, point: &Vec3) -> f64 {
-        self.leaf(point).0
+    fn values<S: Simd>(&self, simd: S, points: Vectors<S>) -> f32x8<S> {
+        // The points go down side by side, and each stays put once it has arrived.
+        let (mut indices, zero) = (u32x8::splat(simd, 0), u32x8::splat(simd, 0));
+        loop {
+            let (mut functions, mut aheads) = ([0.0; 4 * LANES], [0; LANES]);
+            for (lane, index) in indices.to_array().into_iter().enumerate() {
+                let node = &self.nodes[index as usize];
+                functions[4 * lane..][..4].copy_from_slice(&node.function);
+                aheads[lane] = node.ahead;
+            }
+            let halves = functions.as_chunks::<16>().0;
+            let (low, high) = (
+                f32x4::load_four_interleaved(simd, &halves[0]),
+                f32x4::load_four_interleaved(simd, &halves[1]),
+            );
+            let [x, y, z] = three!(k => low[k].combine(high[k]) * points[k]);
+            let values = (x + y) + (z + low[3].combine(high[3]));
+            let aheads = u32x8::load_array(simd, aheads);
+            if aheads.simd_eq(zero).all_true() {
+                return values;
+            }
+            indices += values.simd_gt(0.0).select(aheads, aheads.min(1));
+        }
     }
 
     #[inline(always)]
@@ -127,8 +151,8 @@ impl Field for Tree {
     }
 
     #[inline(always)]
-    fn at_least(&self, value: f64) -> f64 {
-        self.accuracy.at_least(value)
+    fn accuracy(&self) -> Accuracy {
+        self.accuracy
     }
 
     fn memory_bytes(&self) -> usize {
@@ -151,6 +175,7 @@ mod tests {
     use nearmiss_geometry::Pose;
 
     use super::super::adf::Adaptive;
+    use super::super::value;
     use super::*;
 
     #[test]
@@ -168,7 +193,8 @@ mod tests {
             let tree = linear.build(&wedge, Vec3::repeat(1.0), 0.1).unwrap();
             assert!(tree.nodes.len() <= 7, "{} nodes", tree.nodes.len());
             assert!(
-                (tree.value(&Vec3::new(0.4, 0.45, 0.5)) - wedge(Vec3::new(0.4, 0.45, 0.5)).0).abs()
+                (value(&tree, &Vec3::new(0.4, 0.45, 0.5)) - wedge(Vec3::new(0.4, 0.45, 0.5)).0)
+                    .abs()
                     < 3e-4
             );
             assert!(

@@ -11,21 +11,23 @@ mod score;
 mod tree;
 
 use std::collections::BinaryHeap;
-use std::ops::RangeInclusive;
+use std::hint::select_unpredictable;
 use std::time::{Duration, Instant};
 
+use fearless_simd::{Level, Simd};
 use nearmiss_core::{
     About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Probe,
     Query, Scene, Unsupported,
 };
-use nearmiss_geometry::Pose;
+use nearmiss_geometry::{Pose, dispatch};
 
 use super::halves::children;
+use crate::lanes::set_bits;
 use cells::Grid;
 use score::{Estimator, Realignment};
 use tree::Tree;
 
-/// A reading of the clock costs about as much as a score, so it is taken once in this many
+/// A reading of the clock costs about as much as an opening, so it is taken once in this many
 /// openings.
 const OPENINGS_PER_READING: u32 = 4;
 
@@ -39,13 +41,9 @@ pub(super) struct AverageCase {
     time_budget: Option<Duration>,
 }
 
-/// A pair of nodes that waits to be opened.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Waiting {
-    /// The bits of the score. Floats that are not negative have the order of their bits.
-    score: u32,
-    nodes: [u32; 2],
-}
+/// A pair of nodes that waits to be opened: the bits of its score plus one, above the two nodes.
+/// Floats that are not negative have the order of their bits.
+type Waiting = u128;
 
 impl Backend for AverageCase {
     const ABOUT: About = About::new(
@@ -123,7 +121,7 @@ impl PairBackend for AverageCase {
         // its own.
         let mut renewed = |side: usize, mesh| match deform[side] {
             true => Tree::new(mesh, self.grid, self.leaf_size),
-            false => Tree { nodes: std::mem::take(&mut estimator.trees[side].nodes) },
+            false => std::mem::take(&mut estimator.trees[side]),
         };
         *estimator = Estimator::new([renewed(0, a), renewed(1, b)], self.grid);
         Ok(())
@@ -135,8 +133,6 @@ impl PairBackend for AverageCase {
 }
 
 impl Intersect for AverageCase {
-    /// The order of the search depends on neither threshold, so raising one never turns a miss into
-    /// a hit.
     fn intersect(
         &self,
         estimator: &Estimator,
@@ -144,51 +140,96 @@ impl Intersect for AverageCase {
         queue: &mut Self::Scratch,
         probe: &mut impl Probe,
     ) -> bool {
+        let (is_hit, scored) = self.search(estimator, pose, queue);
+        probe.volume_tests(scored as usize);
+        is_hit
+    }
+}
+
+impl AverageCase {
+    /// The answer, and the pairs that it scored.
+    #[inline(never)]
+    fn search(
+        &self,
+        estimator: &Estimator,
+        pose: &Pose,
+        queue: &mut BinaryHeap<Waiting>,
+    ) -> (bool, u64) {
+        dispatch!(Level::new(), simd => self.search_with(simd, estimator, pose, queue))
+    }
+
+    /// The order of the search depends on neither threshold, so raising one never turns a miss into
+    /// a hit.
+    #[inline(always)]
+    fn search_with<S: Simd>(
+        &self,
+        simd: S,
+        estimator: &Estimator,
+        pose: &Pose,
+        queue: &mut BinaryHeap<Waiting>,
+    ) -> (bool, u64) {
         let clock = self.time_budget.map(|budget| (Instant::now(), budget));
-        let (into, [a, b]) = (Realignment::both(pose), &estimator.trees);
+        let (into, [a, b]) = (Realignment::new(simd, &estimator.trees, pose), &estimator.trees);
         let (mut likely, mut scored, mut opened) = (0, 0, 0_u32);
-        let mut next = [0..=0, 0..=0];
+        let mut next = [[0; 2]; 2];
         queue.clear();
         loop {
-            for nodes in next[0].clone().flat_map(|i| next[1].clone().map(move |j| [i, j])) {
-                if scored == self.pair_budget {
-                    return likely > 0;
+            // A node that stays as it is fills two lanes, of which one counts.
+            let distinct: u64 = if next[0][0] == next[0][1] { 0b0011 } else { 0b1111 }
+                & if next[1][0] == next[1][1] { 0b0101 } else { 0b1111 };
+            let cells = estimator.cells(simd, next, &into);
+            let overlapping = (0..4).map(|it| u64::from(cells[it].min(cells[4 + it]) > 0) << it);
+            // The likeliest pair so far is kept out of the queue, since it is often the next.
+            let mut best: Waiting = 0;
+            for pair in set_bits(distinct & overlapping.sum::<u64>()) {
+                let order = u64::from((distinct & ((2 << pair) - 1)).count_ones());
+                if scored + order > self.pair_budget {
+                    break;
                 }
-                scored += 1;
-                probe.volume_tests(1);
-                let Some(score) = estimator.score(nodes, &into) else { continue };
+                let nodes = [next[0][pair / 2 % 2], next[1][pair % 2]];
+                let score = estimator.score(simd, nodes, [cells[pair % 4], cells[4 + pair % 4]]);
                 likely += u32::from(f64::from(score) >= self.p_min);
                 if likely == self.k_min {
-                    return true;
+                    return (true, scored + order);
                 }
                 if !(a.is_leaf(nodes[0]) && b.is_leaf(nodes[1])) {
-                    queue.push(Waiting {
-                        score: score.to_bits(),
-                        nodes: nodes.map(|node| node as u32),
-                    });
+                    let waiting = u128::from(score.to_bits() + 1) << 64
+                        | u128::from((nodes[0] as u64) << 32 | nodes[1] as u64);
+                    if best != 0 {
+                        queue.push(best.min(waiting));
+                    }
+                    best = best.max(waiting);
                 }
             }
-            let Some(Waiting { nodes, .. }) = queue.pop() else { return false };
+            scored += u64::from(distinct.count_ones());
+            if scored > self.pair_budget {
+                return (likely > 0, self.pair_budget);
+            }
+            if best == 0 {
+                let Some(top) = queue.pop() else { return (false, scored) };
+                best = top;
+            } else if let Some(mut top) = queue.peek_mut().filter(|top| **top > best) {
+                std::mem::swap(&mut best, &mut top);
+            }
             opened = opened.wrapping_add(1);
             if opened % OPENINGS_PER_READING == 0
                 && clock.is_some_and(|(start, budget)| start.elapsed() >= budget)
             {
-                return likely > 0;
+                return (likely > 0, scored);
             }
-            next = open(&estimator.trees, nodes.map(|node| node as usize));
+            next = open(&estimator.trees, [(best >> 32) as u32 as usize, best as u32 as usize]);
         }
     }
 }
 
 /// The nodes of each side that take a pair's place. The model gives both boxes cells of one size,
 /// so a box under half as long as the other waits for it.
-#[inline]
-fn open(trees: &[Tree; 2], nodes: [usize; 2]) -> [RangeInclusive<usize>; 2] {
-    let length = |side: usize| trees[side].nodes[nodes[side]].half.sum();
+#[inline(always)]
+fn open(trees: &[Tree; 2], nodes: [usize; 2]) -> [[usize; 2]; 2] {
+    let length = |side: usize| f64::from(trees[side].nodes[nodes[side]].length) * trees[side].unit;
     let is_leaf = |side: usize| trees[side].is_leaf(nodes[side]);
     [0, 1].map(|side| {
-        let waits = is_leaf(side) || (!is_leaf(1 - side) && 2.0 * length(side) < length(1 - side));
-        let [first, last] = if waits { [nodes[side]; 2] } else { children(nodes[side]) };
-        first..=last
+        let waits = is_leaf(side) | (!is_leaf(1 - side) & (2.0 * length(side) < length(1 - side)));
+        select_unpredictable(waits, [nodes[side]; 2], children(nodes[side]))
     })
 }

@@ -4,11 +4,14 @@
 //! for the chance that one shared cell holds an intersection. Surfaces are flatter in smaller
 //! boxes, so LB grows with depth: it is the two nodes' depths over the two trees'.
 
-use nearmiss_geometry::{Mat3, Pose};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+use nearmiss_geometry::{Pose, three};
 
 use super::bins::{Bins, ByShared};
 use super::cells::Grid;
-use super::tree::Tree;
+use super::tree::{Node, Tree};
+use crate::lanes::{LANES, Vectors};
 use crate::randomized::halves::level;
 
 /// Two trees, and the tables that score their nodes.
@@ -18,20 +21,47 @@ pub(crate) struct Estimator {
     /// 1 − (1 − LB)ˣ, by the sum of the nodes' depths.
     any_meets: Box<[ByShared]>,
     /// The share of a box's side that one cell takes.
-    cell: f64,
+    cell: f32,
 }
 
-/// Carries one tree's boxes into the other's frame, each as the aligned box around it.
-pub(super) struct Realignment {
-    pose: Pose,
-    magnitude: Mat3,
+/// Carries one tree's boxes into the other's frame, each as the aligned box around it. The first
+/// four lanes go into A's frame, and the others into B's.
+pub(super) struct Realignment<S: Simd> {
+    turn: [Vectors<S>; 3],
+    shift: Vectors<S>,
 }
 
-impl Realignment {
-    /// Into A's frame, and into B's.
-    pub(super) fn both(pose: &Pose) -> [Self; 2] {
-        [*pose, pose.inverse()].map(|pose| Self { pose, magnitude: pose.rotation().abs() })
+impl<S: Simd> Realignment<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, [a, b]: &[Tree; 2], pose: &Pose) -> Self {
+        let (offset, turn) = (pose.apply(&b.centre) - a.centre, pose.rotation());
+        let (back, ratio) = (-pose.unrotate(&offset), b.unit / a.unit);
+        Self {
+            turn: three!(k => three!(j => halves(simd, turn[(k, j)] * ratio, turn[(j, k)] / ratio))),
+            shift: three!(k => halves(simd, offset[k] / a.unit, back[k] / b.unit)),
+        }
     }
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, first: f64, second: f64) -> f32x8<S> {
+    let (p, q) = (first as f32, second as f32);
+    f32x8::load_array(simd, [p, p, p, p, q, q, q, q])
+}
+
+/// One number of two nodes of A and two of B, for the four pairs of them. The first vector has A's
+/// and then B's, and the second has those of their partners.
+macro_rules! paired {
+    ($simd:expr, $nodes:expr, $node:ident => $field:expr) => {{
+        let [a, b, c, d] = $nodes.map(
+            #[inline(always)]
+            |$node: &Node| $field,
+        );
+        (
+            f32x8::load_array($simd, [a, a, b, b, c, d, c, d]),
+            f32x8::load_array($simd, [c, d, c, d, a, a, b, b]),
+        )
+    }};
 }
 
 impl Estimator {
@@ -49,29 +79,46 @@ impl Estimator {
         Self {
             bins: Bins::new(grid.cells(), trees.each_ref().map(Tree::greatest_count)),
             any_meets: (0..=deepest).map(any_meets).collect(),
-            cell: (grid.side as f64).recip(),
+            cell: (grid.side as f32).recip(),
             trees,
         }
     }
 
-    /// `None` if either node is expected to have no possible collision cell in the overlap.
-    #[inline]
-    pub(super) fn score(&self, nodes: [usize; 2], into: &[Realignment; 2]) -> Option<f32> {
-        let cells = |side: usize| {
-            let [own, other] = [side, 1 - side].map(|side| &self.trees[side].nodes[nodes[side]]);
-            let (centre, half) =
-                (into[side].pose.apply(&other.centre), into[side].magnitude * other.half);
-            Some(own.cells_within(&centre, &half, self.cell)).filter(|&cells| cells > 0)
-        };
-        let at_least = self.bins.at_least(cells(0)?, cells(1)?);
+    /// The possible collision cells that are expected in the overlaps of two nodes of A with two of
+    /// B: four counts for A's, and then four for B's.
+    #[inline(always)]
+    pub(super) fn cells<S: Simd>(
+        &self,
+        simd: S,
+        [of_a, of_b]: [[usize; 2]; 2],
+        Realignment { turn, shift }: &Realignment<S>,
+    ) -> [i32; LANES] {
+        let [a, b] = self.trees.each_ref().map(|tree| &tree.nodes);
+        let nodes = [&a[of_a[0]], &a[of_a[1]], &b[of_b[0]], &b[of_b[1]]];
+        let centres = three!(k => paired!(simd, nodes, node => node.centre[k]));
+        let halves = three!(k => paired!(simd, nodes, node => node.half[k]));
+        let (counts, zero) = (paired!(simd, nodes, node => node.count).0, f32x8::splat(simd, 0.0));
+        // The ratio of volumes is taken axis by axis, so that a flat box has one too.
+        let [x, y, z] = three!(k => {
+            let [p, q, r] = three!(j => turn[k][j] * centres[j].1);
+            let (apart, own) = (((p + q) + (r + shift[k]) - centres[k].0).abs(), halves[k].0);
+            let [p, q, r] = three!(j => turn[k][j].abs() * halves[j].1);
+            // However thin the other box is, it passes through a layer of cells.
+            let (half, other) = (p + q + r, (p + q + r).max(own * self.cell));
+            let share = ((own + other - apart) * 0.5).min(own).min(other) / own;
+            apart.simd_le(own + half).select(own.simd_gt(0.0).select(share, zero + 1.0), zero)
+        });
+        let cells = (counts * x) * (y * z);
+        // Not even NaN may index the table.
+        (cells.simd_gt(0.0).select(cells, zero).min(counts) + 0.5).to_int::<i32x8<S>>().to_array()
+    }
+
+    /// For a pair of nodes with these expected cells.
+    #[inline(always)]
+    pub(super) fn score<S: Simd>(&self, simd: S, nodes: [usize; 2], [a, b]: [i32; 2]) -> f32 {
+        let at_least = f32x8::load_array_ref(simd, self.bins.at_least(a as usize, b as usize));
         let any_meets = &self.any_meets[(level(nodes[0]) + level(nodes[1])) as usize];
-        Some(
-            at_least
-                .iter()
-                .zip(any_meets)
-                .map(|(shared, meets)| shared * meets)
-                .fold(0.0, f32::max),
-        )
+        (at_least * f32x8::load_array_ref(simd, any_meets)).reduce_max()
     }
 
     pub(super) fn memory_bytes(&self) -> usize {

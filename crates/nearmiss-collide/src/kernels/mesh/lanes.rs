@@ -9,26 +9,7 @@ use fearless_simd::{f32x8, mask32x8, u32x8};
 use super::tree::{Leaf, Node, Row, UNUSED, WIDTH};
 use crate::kernels::fused::Fused;
 
-/// `[f(0), f(1), f(2)]`, without the closure.
-macro_rules! three {
-    ($i:ident => $body:expr) => {
-        [
-            {
-                let $i = 0;
-                $body
-            },
-            {
-                let $i = 1;
-                $body
-            },
-            {
-                let $i = 2;
-                $body
-            },
-        ]
-    };
-}
-pub(crate) use three;
+pub(crate) use nearmiss_geometry::three;
 
 /// Eight vectors.
 pub(crate) type Vectors<S> = [f32x8<S>; 3];
@@ -47,11 +28,6 @@ pub(crate) fn splat<S: Simd>(simd: S, v: &[f32]) -> Vectors<S> {
 #[cfg_attr(optimised, inline(always))]
 pub(crate) fn splat_lane<S: Simd>(simd: S, rows: &[Row; 3], lane: usize) -> Vectors<S> {
     three!(k => f32x8::splat(simd, rows[k][lane % WIDTH]))
-}
-
-#[cfg_attr(optimised, inline(always))]
-pub(super) fn store<S: Simd>(v: Vectors<S>) -> [Row; 3] {
-    three!(k => v[k].to_array())
 }
 
 #[cfg_attr(optimised, inline(always))]
