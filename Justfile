@@ -34,8 +34,12 @@ tables page command: build
     { sed '/^<!-- `just docs`/q' docs/$1.md; echo; target/release/nearmiss $2 --markdown; } >target/$1.md
     mv target/$1.md docs/$1.md
 
-# Reproduce the figures of docs/performance.md. Keep the machine quiet
-bench: peers (measure "threads") (measure "refit") (measure "million-bodies") (measure "field-memory") \
+# Print the README's speed-ups over FCL, and any slowdown since a commit. Needs FCL, such as Debian's libfcl-dev
+bench *commit:
+    python3 bench/headline.py "$@"
+
+# Reproduce the other figures of docs/performance.md. Keep the machine quiet
+bench-all: peers (measure "cliffs") (measure "threads") (measure "refit") (measure "million-bodies") (measure "field-memory") \
        (measure "ldi-scaling") (measure "resolution") (measure "convex-concave") (measure "deforming-pair") \
        (measure "peers") (measure "duel") (measure "many-proxies") (measure "robots") (measure "robot-scaling")
     cargo run --release --example empty -- run --set backends=empty --set query=intersect --out runs/empty --overwrite

@@ -4,13 +4,11 @@ The folder holds `meshes/` and `pairs/CASE.poses.csv`. FCL and Coal need `nearmi
 """
 
 import argparse
-import csv
 import json
-import subprocess
 import tempfile
-from collections import defaultdict
 from pathlib import Path
-from statistics import geometric_mean
+
+import headline
 
 CASES = {
     "robot-room": ("env.obj", "rob.obj"),
@@ -49,12 +47,7 @@ def scene(data: Path, case: str, stride: int, folder: Path) -> dict[str, object]
 
 def measure(program: str, folder: Path, **experiment: object) -> list[dict[str, str]]:
     (folder / "e.yaml").write_text(json.dumps(experiment))
-    command = [program, "run", str(folder / "e.yaml"), "--out", str(folder / "out"), "--overwrite"]
-    ended = subprocess.run(command, check=False, capture_output=True, text=True)
-    if ended.returncode != 0:
-        raise SystemExit(ended.stderr + ended.stdout)
-    with (folder / "out/summary.csv").open() as summary:
-        return [row for row in csv.DictReader(summary) if row["status"] == "ok"]
+    return headline.measure(program, folder / "e.yaml", folder / "out")
 
 
 def against_fcl(program: str, data: Path, stride: int, folder: Path) -> None:
@@ -63,23 +56,7 @@ def against_fcl(program: str, data: Path, stride: int, folder: Path) -> None:
     rows = measure(
         program, folder, query=queries, scenes=scenes, backends=BACKENDS, exclude=LEFT_OUT, measure={"repeats": 3}
     )
-    fcl = {(row["query"], row["scene"]): row for row in rows if row["backend"] == "fcl"}
-    if not fcl:
-        raise SystemExit("FCL's plug-in is not installed; run `nearmiss peers`")
-    trials = defaultdict(list)
-    for row in rows:
-        trials[row["query"], row["label"]].append(row)
-    print(f"{'times as fast as FCL':<54}{'query':>8}{'build':>8}{'wrong':>8}  each case")
-    for (query, label), own in trials.items():
-        if len(own) < len(CASES):
-            print(f"{query:<10}{label:<44}answers only {len(own)} of the cases")
-            continue
-        times, builds = (
-            [float(fcl[query, row["scene"]][column]) / float(row[column]) for row in own]
-            for column in ("mean_us", "build_ms")
-        )
-        wrong, each = sum(int(row["wrong_samples"]) for row in own), " ".join(f"{ratio:.3g}" for ratio in times)
-        print(f"{query:<10}{label:<44}{geometric_mean(times):>8.3g}{geometric_mean(builds):>8.3g}{wrong:>8}  {each}")
+    headline.print_against_fcl(rows)
 
 
 def warm_start(program: str, data: Path, folder: Path) -> None:

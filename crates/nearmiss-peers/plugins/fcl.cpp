@@ -2,6 +2,31 @@
 //
 // On `rss`, `aabb` and `kdop`, fcl::collide copies both models, moves their vertices and builds the trees again, and so
 // does fcl::distance on `aabb`. The traversal nodes here take the pose as FCL's oriented nodes do, and leave the trees alone.
+
+// FCL is all templates, but its headers mark them `extern`, so that they come from the installed library. For
+// `nearmiss peers --native`, those that meshes need lose the mark, and are compiled here.
+#ifdef NEARMISS_NATIVE
+#include <Eigen/Dense>
+#include <Eigen/StdVector>
+#include <bitset>
+#include <deque>
+#include <iomanip>
+#include <iostream>
+#include <list>
+#include <map>
+#include <memory>
+#include <queue>
+#include <random>
+#include <set>
+
+#include "meshes.hpp"
+#define extern
+#include <fcl/narrowphase/detail/traversal/collision/mesh_collision_traversal_node.h>
+#include <fcl/narrowphase/detail/traversal/collision_node.h>
+#include <fcl/narrowphase/detail/traversal/distance/mesh_distance_traversal_node.h>
+#undef extern
+#endif
+
 #include <fcl/fcl.h>
 
 #include "meshes.hpp"
@@ -36,6 +61,12 @@ bool meet(const Matrix3d& R, const Vector3d& T, const fcl::KDOPd<K>& a, const fc
   }
   return a.overlap(around);
 }
+
+// The node that fcl::collide would choose.
+template <class Volume>
+using OrientedNode = std::conditional_t<is_one_of<Volume, fcl::OBBd>, fcl::detail::MeshCollisionTraversalNodeOBB<double>,
+                                        std::conditional_t<is_one_of<Volume, fcl::kIOSd>, fcl::detail::MeshCollisionTraversalNodekIOS<double>,
+                                                           fcl::detail::MeshCollisionTraversalNodeOBBRSS<double>>>;
 
 template <class Volume>
 struct CollisionNode : fcl::detail::MeshCollisionTraversalNode<Volume> {
@@ -87,7 +118,9 @@ class TreesOf : public Trees {
     if constexpr (is_one_of<Volume, fcl::OBBd, fcl::OBBRSSd, fcl::kIOSd>) {
       fcl::Transform3d placed = fcl::Transform3d::Identity();
       placed.linear() = rotation(scene_.poses[sample]), placed.translation() = translation(scene_.poses[sample]);
-      fcl::collide(&a_, fcl::Transform3d::Identity(), &b_, placed, fcl::CollisionRequestd(most), result_);
+      OrientedNode<Volume> node;
+      fcl::detail::initialize(node, a_, fcl::Transform3d::Identity(), b_, placed, fcl::CollisionRequestd(most), result_);
+      fcl::detail::collide(&node);
     } else {
       CollisionNode<Volume> node;
       place(node, sample, result_);

@@ -13,11 +13,20 @@ type Failure = Box<dyn Error>;
 const SHARED: (&str, &str) = ("meshes.hpp", include_str!("../plugins/meshes.hpp"));
 const COAL_CONVEX: (&str, &str) = ("coal_convex.hpp", include_str!("../plugins/coal_convex.hpp"));
 
+/// Eigen's types must stay aligned as the installed library has them.
+const NATIVE: [&str; 4] = [
+    "-march=native",
+    "-DNEARMISS_NATIVE",
+    "-DEIGEN_MAX_ALIGN_BYTES=16",
+    "-DEIGEN_MAX_STATIC_ALIGN_BYTES=16",
+];
+
 /// Builds a peer's plug-in into `folder`, and gives its path. `None` if its library is not found.
 ///
 /// A C++ library is looked for by `pkg-config`, in the active conda environment too, and compiled
-/// by `CXX`. A Python package is looked for by `PYTHON`, or else `python3`.
-pub fn install(peer: &str, folder: &Path) -> Result<Option<PathBuf>, Failure> {
+/// by `CXX`. A Python package is looked for by `PYTHON`, or else `python3`. With `native`, FCL's
+/// own code is compiled too, for this processor.
+pub fn install(peer: &str, folder: &Path, native: bool) -> Result<Option<PathBuf>, Failure> {
     let unwritable =
         |error| format!("{}: {error}; choose a folder on PATH with --into", folder.display());
     // Made beside its place and then moved there, so that no run finds half a program.
@@ -26,9 +35,14 @@ pub fn install(peer: &str, folder: &Path) -> Result<Option<PathBuf>, Failure> {
         .map_err(unwritable)?;
     let made = work.path().join("program");
     let is_found = match peer {
-        "fcl" => compile(peer, include_str!("../plugins/fcl.cpp"), &made)?,
-        "coal" => compile(peer, include_str!("../plugins/coal.cpp"), &made)?,
-        "libccd" => compile("ccd", include_str!("../plugins/libccd.cpp"), &made)?,
+        "fcl" => compile(
+            peer,
+            include_str!("../plugins/fcl.cpp"),
+            if native { &NATIVE } else { &[] },
+            &made,
+        )?,
+        "coal" => compile(peer, include_str!("../plugins/coal.cpp"), &[], &made)?,
+        "libccd" => compile("ccd", include_str!("../plugins/libccd.cpp"), &[], &made)?,
         "tight-inclusion" => script("ipctk", include_str!("../plugins/tight_inclusion.py"), &made)?,
         _ => false,
     };
@@ -59,7 +73,7 @@ fn package(library: &str, options: &[&str]) -> Option<String> {
     })
 }
 
-fn compile(library: &str, source: &str, program: &Path) -> Result<bool, Failure> {
+fn compile(library: &str, source: &str, options: &[&str], program: &Path) -> Result<bool, Failure> {
     let Some(flags) = package(library, &["--cflags", "--libs"]) else { return Ok(false) };
     for (name, text) in [kits::CPP, SHARED, COAL_CONVEX, ("plugin.cpp", source)] {
         fs::write(program.with_file_name(name), text)?;
@@ -72,7 +86,7 @@ fn compile(library: &str, source: &str, program: &Path) -> Result<bool, Failure>
         .arg(program)
         .args(shlex::split(&flags).unwrap_or_default());
     // After the library's flags, which may name an older standard.
-    command.args(["-std=c++17", "-O3", "-DNDEBUG"]);
+    command.args(["-std=c++17", "-O3", "-DNDEBUG"]).args(options);
     command.args(
         package(library, &["--variable=libdir"]).map(|folder| format!("-Wl,-rpath,{folder}")),
     );

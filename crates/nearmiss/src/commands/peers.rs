@@ -13,9 +13,12 @@ pub(crate) struct Arguments {
     /// Where the plug-ins go: a folder on PATH [default: beside this program]
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
+    /// Compile FCL's mesh code from its headers, for this processor alone
+    #[arg(long)]
+    native: bool,
 }
 
-pub(crate) fn peers(Arguments { names, into }: &Arguments, registry: &Registry) -> Outcome {
+pub(crate) fn peers(Arguments { names, into, native }: &Arguments, registry: &Registry) -> Outcome {
     let known = || registry.absent().iter().map(|absent| absent.about.name);
     if let Some(name) = names.iter().find(|name| !known().any(|known| known == *name)) {
         return Err(
@@ -29,7 +32,8 @@ pub(crate) fn peers(Arguments { names, into }: &Arguments, registry: &Registry) 
         .iter()
         .filter(|it| names.is_empty() || names.iter().any(|name| name == it.about.name))
     {
-        let (is_fault, outcome) = match nearmiss_peers::install(absent.about.name, &folder) {
+        let (is_fault, outcome) = match nearmiss_peers::install(absent.about.name, &folder, *native)
+        {
             Ok(Some(program)) => (false, format!("built {}", program.display())),
             Ok(None) => (!names.is_empty(), format!("not found; {}", absent.cure)),
             Err(error) => (true, error.to_string()),

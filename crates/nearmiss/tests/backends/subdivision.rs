@@ -14,6 +14,7 @@ pub(crate) const TESTS: &[crate::Named] = named![
     huge_and_identical_triangles_take_bounded_memory_and_work,
     long_bars_punish_a_tree_of_centres,
     sweep_and_prune_works_only_as_much_as_things_move,
+    sweep_and_prune_restarts_where_swaps_cost_more,
     large_scenes_are_right_on_several_threads,
 ];
 
@@ -159,6 +160,17 @@ fn sweep_and_prune_works_only_as_much_as_things_move() {
         .volume_tests
     };
     assert!(20 * tests(0.001) < tests(0.2), "{} and {}", tests(0.001), tests(0.2));
+}
+
+/// There are frames enough for it to go back to its insertion sort.
+fn sweep_and_prune_restarts_where_swaps_cost_more() {
+    let scene = crowd(1000, &[("step", Value::Number(1.0)), ("frames", Value::Integer(70))]);
+    let [mut restarting, mut published] = [true, false].map(|restart| {
+        build("sweep-prune", &[("restart", Value::Flag(restart))], Query::BroadPhase, &scene)
+    });
+    let truth = truth(Query::BroadPhase, &scene);
+    assert!(restarting.answers().unwrap() == truth && published.answers().unwrap() == truth);
+    assert!(2 * total(&mut *restarting).volume_tests < total(&mut *published).volume_tests);
 }
 
 /// The scenes of the conformance suite are too small for every stage to be shared out.

@@ -106,7 +106,12 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 stage!(
                     simd,
                     self.test_rows(
-                        VisitingTriangle::carry(simd, placement, &mut stages[ROWS], &mut triangles),
+                        VisitingTriangle::carry::<true, S>(
+                            simd,
+                            placement,
+                            &mut stages[ROWS],
+                            &mut triangles
+                        ),
                         waiting
                     )
                 );
@@ -115,7 +120,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 stage!(
                     simd,
                     self.test_leaves(
-                        VisitingBox::carry(
+                        VisitingBox::carry::<true, S>(
                             simd,
                             placement,
                             leaves,
@@ -133,7 +138,7 @@ impl<S: Simd, P: Probe> Search<'_, '_, S, P> {
                 stage!(
                     simd,
                     self.test_boxes(
-                        VisitingBox::carry(
+                        VisitingBox::carry::<true, S>(
                             simd,
                             placement,
                             nodes,

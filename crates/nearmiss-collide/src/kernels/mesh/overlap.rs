@@ -14,7 +14,7 @@ use super::sieve::{Seeker, Sieve};
 use super::survivors::Survivors;
 use super::tasks::{BOXES, LEAVES, ROWS, Scratch, Stack, Tested, first_place, start};
 use super::tree::{LEAF, Leaf, Node, WIDTH, side_of};
-use super::visitors::{VisitingBox, VisitingTriangle};
+use super::visitors::{VisitingBox, VisitingTriangle, fetch};
 use crate::kernels::simd::{dispatch_widest, stage};
 
 /// What a search is for.
@@ -134,7 +134,12 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
                     return None;
                 } else if let Some(hit) = stage!(
                     simd,
-                    self.test_rows(VisitingTriangle::carry(simd, placement, rows, &mut triangles))
+                    self.test_rows(VisitingTriangle::carry::<false, S>(
+                        simd,
+                        placement,
+                        rows,
+                        &mut triangles
+                    ))
                 ) {
                     return Some(hit);
                 }
@@ -142,7 +147,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
                 stage!(
                     simd,
                     self.test_leaves(
-                        VisitingBox::carry(
+                        VisitingBox::carry::<false, S>(
                             simd,
                             placement,
                             [&a.leaves, &b.leaves],
@@ -164,7 +169,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
                 stage!(
                     simd,
                     self.test_boxes(
-                        VisitingBox::carry(
+                        VisitingBox::carry::<false, S>(
                             simd,
                             placement,
                             [&a.nodes, &b.nodes],
@@ -218,6 +223,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
                 (one.slot, link),
                 (first_place(one.open, one.slot) + lane as u32, own),
             );
+            fetch(simd, self.placement.trees[1 - side_of(task.0)], task.1);
             boxes.push_one(task, task.1 & LEAF == 0);
             leaves.push_one(task, task.1 & LEAF != 0);
         }
@@ -228,6 +234,7 @@ impl<S: Simd, P: Probe> Search<'_, S, P> {
     fn test_leaves(&mut self, visitors: &[VisitingBox<Leaf>], rows: &mut Stack) {
         let (simd, placement, mut near) = (self.simd, self.placement, Survivors::default());
         for (index, one) in visitors.iter().enumerate() {
+            fetch(simd, placement.trees[side_of(one.slot)], one.link());
             let (frame, used) = (one.splat(simd), in_use(simd, &one.host.ids));
             let gap =
                 greatest(gaps_to_box(Triangles::load(simd, one.host).spans_in(&frame), frame.half));

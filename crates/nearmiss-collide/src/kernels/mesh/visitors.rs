@@ -4,6 +4,8 @@
 //! dependent instructions, which the processor overlaps, and the tests get their operands by
 //! broadcast from memory.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
@@ -54,9 +56,9 @@ impl<'a, T> VisitingBox<'a, T> {
         })
     }
 
-    /// Takes as many tasks as there is room for. `hosts` are the nodes or the leaves of A and of B.
+    /// Takes as many tasks as there is room for, and with `FETCH` asks for their memory. `hosts` are the nodes or the leaves of A and of B.
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn carry<'r, S: Simd>(
+    pub(super) fn carry<'r, const FETCH: bool, S: Simd>(
         simd: S,
         placement: &Placement<'a>,
         [of_a, of_b]: [&'a [T]; 2],
@@ -74,7 +76,9 @@ impl<'a, T> VisitingBox<'a, T> {
                 slot as usize % WIDTH,
                 &hosts[open as usize],
             );
-            prefetch(simd, host);
+            if FETCH {
+                prefetch(simd, std::ptr::from_ref(host).cast(), size_of::<T>());
+            }
             let axes = three!(i => moved(simd, motion, &home.axes[i], lane, false));
             *visitor = Self {
                 centre: moved(simd, motion, &home.centre, lane, true),
@@ -153,9 +157,9 @@ impl<'a> VisitingTriangle<'a> {
         }; N]
     }
 
-    /// Takes as many tasks as there is room for.
+    /// See [`VisitingBox::carry`].
     #[cfg_attr(optimised, inline(always))]
-    pub(super) fn carry<'r, S: Simd>(
+    pub(super) fn carry<'r, const FETCH: bool, S: Simd>(
         simd: S,
         placement: &Placement<'a>,
         tasks: &mut Stack,
@@ -168,7 +172,9 @@ impl<'a> VisitingTriangle<'a> {
             let ((tree, other, motion), open) = (sides[side_of(position)], open & !LEAF);
             let (own, lane) = ((position & !OF_B) / WIDTH as u32, position as usize % WIDTH);
             let (home, host) = (tree.leaf(own), other.leaf(open));
-            prefetch(simd, host);
+            if FETCH {
+                prefetch(simd, std::ptr::from_ref(host).cast(), size_of::<Leaf>());
+            }
             let (corners, normal) = (
                 three!(i => moved(simd, motion, &home.corners[i], lane, true)),
                 moved(simd, motion, &home.normal, lane, false),
@@ -194,19 +200,28 @@ impl<'a> VisitingTriangle<'a> {
     }
 }
 
-/// Asks for the memory of a node or a leaf, which is read a batch later.
+/// Asks for the memory of a node or a leaf, as soon as a task on it is made. It takes as much for
+/// either, since a branch between them could not be predicted.
 #[cfg_attr(optimised, inline(always))]
-fn prefetch<S: Simd, T>(simd: S, item: &T) {
+pub(super) fn fetch<S: Simd>(simd: S, tree: &Tree, link: u32) {
+    let index = (link & !LEAF) as usize;
+    let node = tree.nodes.as_ptr().wrapping_add(index).cast();
+    let leaf = tree.leaves.as_ptr().wrapping_add(index).cast();
+    prefetch(simd, select_unpredictable(link & LEAF == 0, node, leaf), size_of::<Node>());
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn prefetch<S: Simd>(_simd: S, _start: *const i8, _bytes: usize) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
+    if let Some(sse2) = _simd.level().as_sse2() {
         fearless_simd::kernel!(
             #[cfg_attr(optimised, inline(always))]
             fn line(_sse2: Sse2, address: *const i8) {
                 std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address)
             }
         );
-        for offset in (0..size_of::<T>()).step_by(64) {
-            line(sse2, std::ptr::from_ref(item).cast::<i8>().wrapping_add(offset));
+        for offset in (0.._bytes).step_by(64) {
+            line(sse2, _start.wrapping_add(offset));
         }
     }
 }

@@ -34,8 +34,10 @@ impl Branch {
             rayon::join(|| half(low), || half(high)).into()
         };
         let leaves = halves[0].leaves + halves[1].leaves;
-        for lanes in 2..=leaves.min(WIDTH) {
-            costs[lanes - 1] = if lanes < leaves { share(&halves, lanes).1 } else { 0.0 };
+        let [first, second] = halves.each_ref().map(|half| half.costs);
+        for lanes in 1..WIDTH {
+            let shares = (0..lanes).map(|given| first[given] + second[lanes - 1 - given]);
+            costs[lanes] = shares.fold(f32::MAX, |least, x| if x < least { x } else { least });
         }
         costs[0] = area + costs[WIDTH - 1];
         Self { count, leaves, halves: Some(Box::new(halves)), costs }
@@ -55,7 +57,7 @@ impl Branch {
     fn fill<'a>(&'a self, lanes: usize, children: &mut Vec<&'a Self>) {
         match &self.halves {
             Some(halves) if lanes > 1 => {
-                let (first, _) = share(halves, lanes);
+                let first = share(halves, lanes);
                 halves[0].fill(first, children);
                 halves[1].fill(lanes - first, children);
             }
@@ -64,11 +66,12 @@ impl Branch {
     }
 }
 
-/// How many of two or more lanes the first half should get, and the cost then. Among equal costs
-/// the shares are even.
-fn share([first, second]: &[Branch; 2], lanes: usize) -> (usize, f32) {
+/// How many of two or more lanes the first half should get. Among equal costs the shares
+/// are even.
+fn share([first, second]: &[Branch; 2], lanes: usize) -> usize {
     let cost = |given: usize| (given, first.costs[given - 1] + second.costs[lanes - given - 1]);
     (1..lanes)
         .map(cost)
         .fold(cost(lanes / 2), |best, next| if next.1 < best.1 { next } else { best })
+        .0
 }

@@ -11,12 +11,23 @@ use crate::kernels::mesh::Quality;
 use crate::kernels::mesh::lanes::{splat, three};
 use crate::kernels::mesh::tree::{Node, Row, WIDTH};
 
-/// The tangents of the half angles that each round tries, coarse to fine. Lane 0 stays put.
-const ROUNDS: [Row; 3] = [
-    [0.0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.41],
-    [0.0, 0.015, -0.015, 0.035, -0.035, 0.06, -0.06, 0.13],
-    [0.0, 0.003, -0.003, 0.008, -0.008, 0.02, -0.02, 0.001],
+/// The cosines and the sines that each round tries, coarse to fine. Lane 0 stays put.
+const ROUNDS: [[Row; 2]; 3] = [
+    turns([0.0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.41]),
+    turns([0.0, 0.015, -0.015, 0.035, -0.035, 0.06, -0.06, 0.13]),
+    turns([0.0, 0.003, -0.003, 0.008, -0.008, 0.02, -0.02, 0.001]),
 ];
+
+/// From the tangents of the half angles.
+const fn turns(tangents: Row) -> [Row; 2] {
+    let (mut turns, mut lane) = ([tangents; 2], 0);
+    while lane < WIDTH {
+        let t = tangents[lane];
+        (turns[0][lane], turns[1][lane]) = ((1.0 - t * t) / (1.0 + t * t), 2.0 * t / (1.0 + t * t));
+        lane += 1;
+    }
+    turns
+}
 
 /// Fits a lane whose reach is known.
 pub(super) fn oriented_box(options: Options, points: &[Point], node: &mut Node, lane: usize) {
@@ -80,10 +91,10 @@ fn tight_axes<S: Simd, const N: usize>(simd: S, options: Options, points: &[Poin
         Turning::new(simd, sample, three!(k => Vec3::ith(k, 1.0))),
     );
     let mut best = if aligned.area() <= principal.area() { aligned.sorted() } else { principal };
-    for tangents in &ROUNDS[..if N <= 24 { 2 } else { 3 }] {
-        for pivot in [2, 0, 1] {
-            best.turn(simd, sample, pivot, f32x8::load_array_ref(simd, tangents));
-        }
+    for turns in &ROUNDS[..if N <= 24 { 2 } else { 3 }] {
+        best.turn::<S, 2>(simd, sample, turns);
+        best.turn::<S, 0>(simd, sample, turns);
+        best.turn::<S, 1>(simd, sample, turns);
     }
     let widen = |v: &Point| Vec3::from(v.map(f64::from));
     let frame = orthonormal_frame(&widen(&best.frame[2]), &widen(&best.frame[0]));
@@ -120,11 +131,10 @@ impl Turning {
 
     /// Takes the best of eight turns about one of its axes.
     #[cfg_attr(optimised, inline(always))]
-    fn turn<S: Simd>(&mut self, simd: S, points: &[Point], pivot: usize, tangents: f32x8<S>) {
-        let squared = tangents * tangents;
-        let share = f32x8::splat(simd, 1.0) / (squared + 1.0);
-        let (cosines, sines) = ((-squared + 1.0) * share, (tangents + tangents) * share);
-        let (p, q) = ((pivot + 1) % 3, (pivot + 2) % 3);
+    fn turn<S: Simd, const PIVOT: usize>(&mut self, simd: S, points: &[Point], turns: &[Row; 2]) {
+        let (cosines, sines) =
+            (f32x8::load_array(simd, turns[0]), f32x8::load_array(simd, turns[1]));
+        let (p, q) = ((PIVOT + 1) % 3, (PIVOT + 2) % 3);
         let (first, second) = (splat(simd, &self.frame[p]), splat(simd, &self.frame[q]));
         let ways = [
             three!(k => cosines * first[k] + sines * second[k]),
@@ -139,7 +149,7 @@ impl Turning {
             high = [high[0].max(turned[0]), high[1].max(turned[1])];
         }
         let (x, y) = (high[0] - low[0], high[1] - low[1]);
-        let areas = x * y + (x + y) * self.sides[pivot];
+        let areas = x * y + (x + y) * self.sides[PIVOT];
         let best = areas.simd_eq(areas.reduce_min()).to_bitmask().trailing_zeros() as usize % WIDTH;
         (self.sides[p], self.sides[q]) = (x[best], y[best]);
         self.frame[p] = three!(k => ways[0][k][best]);

@@ -106,10 +106,11 @@ impl<const BLOCKS: usize> Sample<BLOCKS> {
         let (mut low, mut high, mut members) = ([zero; 10], [zero; 10], zero);
         for (keys, block) in keys.chunks(WIDTH).zip(&self.each) {
             for (lane, key) in keys.iter().enumerate() {
-                let is_low = key.simd_lt(threshold);
-                members += is_low.select(zero + 1.0, zero);
+                // A product with 0 or 1 is exact, so it makes no difference whether this is fused.
+                let is_low = key.simd_lt(threshold).select(zero + 1.0, zero);
+                members += is_low;
                 for m in 0..10 {
-                    low[m] += is_low.select(f32x8::splat(simd, block[m][lane % WIDTH]), zero);
+                    low[m] = is_low.mul_add(block[m][lane % WIDTH], low[m]);
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! The lanes against scalar `f64`, and the shape of the tree.
 
+mod cliffs;
+
 use fearless_simd::prelude::*;
 use nearmiss_geometry::{self as geometry, Counters, NoProbe, Pose, Triangle, Vec3};
 use rayon::prelude::*;
@@ -74,7 +76,13 @@ fn lane_gaps<S: Simd>(simd: S, placement: &Placement, task: (u32, u32)) -> Row {
     let mut room = VisitingBox::room::<1>(a, &a.nodes[0]);
     widest_gap(
         simd,
-        &VisitingBox::carry(simd, placement, [&a.nodes, &b.nodes], &mut tasks, &mut room)[0],
+        &VisitingBox::carry::<false, S>(
+            simd,
+            placement,
+            [&a.nodes, &b.nodes],
+            &mut tasks,
+            &mut room,
+        )[0],
     )
     .to_array()
 }
