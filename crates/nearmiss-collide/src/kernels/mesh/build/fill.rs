@@ -72,8 +72,8 @@ fn fill_leaf(leaf: &mut Leaf, tree: &Tree, mesh: &Mesh) -> f32 {
         // At this aspect ratio the cross product still has ten good digits, more than f32 keeps.
         let (length, least) = (squared(normal).sqrt(), 1e-6 * (squared(u) + squared(v)) + 1e-140);
         let shrink = if length > least { length.recip() } else { 0.0 };
-        for k in 0..3 {
-            leaf.normal[k][lane] = (normal[k] * shrink) as f32;
+        for (row, along) in leaf.normal.iter_mut().zip(normal) {
+            row[lane] = (along * shrink) as f32;
         }
     }
     for (stored, rows) in leaf.corners.iter_mut().zip(&corners) {

@@ -96,7 +96,7 @@ impl<'a> Splitter<'a> {
             _ if n <= WIDTH && (n == 1 || is_root || !is_outsize) => None,
             _ if self.options.quality == Quality::Low => Some(at_median(items)),
             ..=16 => self.sampled::<2, 16>(items, is_outsize),
-            ..=256 => self.sampled::<8, 64>(items, is_outsize),
+            17..=256 => self.sampled::<8, 64>(items, is_outsize),
             257..=2048 => self.sampled::<16, 128>(items, is_outsize),
             _ => self.sampled::<32, 256>(items, is_outsize),
         }
