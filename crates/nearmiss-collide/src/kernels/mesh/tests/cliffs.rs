@@ -13,14 +13,14 @@ fn mapped(triangles: &[Triangle], map: impl Fn(Vec3) -> Vec3) -> Vec<Triangle> {
     triangles.iter().map(|corners| corners.map(&map)).collect()
 }
 
-/// The two faces of a slab that is 0.05 thick.
+/// The two faces of a slab that is 0.5 thick.
 fn plate(cuts: u32) -> Vec<Triangle> {
-    [0.0, -0.05].map(|z| mapped(&sheet(cuts, 0.0), |it| it + Vec3::z() * z)).concat()
+    [0.0, -0.5].map(|z| mapped(&sheet(cuts, 0.0), |it| it + Vec3::z() * z)).concat()
 }
 
 /// The same 10,000 across, in four triangles.
 fn floor() -> Vec<Triangle> {
-    mapped(&plate(1), |it| it * 1e4)
+    mapped(&plate(1), |it| it.component_mul(&Vec3::new(1e4, 1e4, 1e3)))
 }
 
 /// Turned about z, and then tilted by about an angle.
@@ -60,7 +60,7 @@ fn flat_faces_are_exact_at_any_tilt_and_gap() {
         for tilt in [0.0, 1e-12, 1e-8, 1e-5, 3e-3] {
             for gap in [-0.02, 0.0, 1e-9, 0.01, 40.0] {
                 let [x, y, turn] = [(); 3].map(|()| random.random_range(-0.7..0.7));
-                let own = placed(Vec3::new(x, y, 0.05 + gap), turn, tilt);
+                let own = placed(Vec3::new(x, y, 0.5 + gap), turn, tilt);
                 check_against_every_pair([&mesh; 2], &frame.after(&own.after(&frame.inverse())));
             }
         }
@@ -98,8 +98,8 @@ fn the_work_does_not_follow_the_triangles() {
     let rod: Vec<Triangle> = (0..1000).flat_map(turned).collect();
     let crossing = Pose::new(Vec3::z() * 0.12, [1.0, 0.6, 0.0, 0.0]).unwrap();
     let scenes: [(&str, [&[Triangle]; 2], Pose); 4] = [
-        ("parallel", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.06), 0.3, 0.0)),
-        ("tilted", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.06), 0.0, 1e-7)),
+        ("parallel", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.51), 0.3, 0.0)),
+        ("tilted", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.51), 0.0, 1e-7)),
         ("floor", [&floor(), &part], placed(Vec3::new(9.0, 2.0, 0.8), 0.3, 0.2)),
         ("slivers", [&rod; 2], crossing),
     ];
