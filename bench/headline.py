@@ -57,6 +57,7 @@ def measure(program: str | Path, experiment: Path, out: Path, *settings: str) ->
     if ended.returncode != 0:
         raise SystemExit(ended.stderr + ended.stdout)
     with (out / "summary.csv").open() as summary:
+        # A trial that fails, or in which an exact backend errs, has failed the run. The others are unsupported.
         return [row for row in csv.DictReader(summary) if row["status"] == "ok"]
 
 
@@ -69,9 +70,10 @@ def print_against_fcl(rows: list[Row]) -> None:
         trials[row["query"], row["label"]].append(row)
     print(f"On {rows[0]['processor']}. The cases are {', '.join(scenes)}.")
     print(f"{'times as fast as FCL':<54}{'query':>8}{'build':>8}{'wrong':>8}  each case")
-    for (query, label), own in trials.items():
+    for (query, label), all_cases in trials.items():
+        own = [row for row in all_cases if (query, row["scene"]) in fcl]
         if len(own) < len(scenes):
-            print(f"{query:<10}{label:<44}answers only {len(own)} of the cases")
+            print(f"{query:<10}{label:<44}is compared in only {len(own)} of the cases")
             continue
         times, builds = (
             [float(fcl[query, row["scene"]][column]) / float(row[column]) for row in own]

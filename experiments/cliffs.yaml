@@ -20,6 +20,14 @@ scenes:
   - name: slivers                              # each side of a tooth is 400 times as long as it is wide
     a: {shape: gear, teeth: 500, tooth_depth: 0.005, thickness: 1, triangles: 12000}
     poses: *near
+  - name: shaft-and-blob                       # the same slivers, on a rod 10 times as long as the blob
+    a: {shape: gear, teeth: 100, tooth_depth: 0.005, thickness: 1, triangles: 2400, scale: [0.1, 0.1, 10]}
+    b: {shape: blob, triangles: 20000}
+    poses: *near
+  - name: part-in-a-room
+    a: {shape: box, height: 0.4, triangles: 48, scale: 10}
+    b: {shape: blob, triangles: 20000}
+    poses: {uniform: {min: [-5, -5, -2], max: [5, 5, 2]}, count: 20}
   - name: close-fit                            # as a thread in its nut, it is near everywhere
     a: {shape: sphere, triangles: 20000}
     b: {shape: sphere, triangles: 20000, scale: 0.99}

@@ -1,4 +1,4 @@
-# `just bench` runs this with every library built for this processor, and prints the geometric means.
+# `just bench` runs this with nearmiss, parry and FCL's mesh code built for this processor, and prints the geometric means.
 name: headline
 description: Our exact tree beside FCL, parry and the textbook trees, on six pairs of meshes at poses on both sides of first contact.
 seed: 1

@@ -4,4 +4,4 @@
 - hash
 - kd
 - kd-points
-- sweep-prune
+- sweep-prune: {restart: [false, true]}

@@ -6,7 +6,7 @@
 use nearmiss_geometry::Vec3;
 
 use super::lanes::three;
-use super::tree::{Tree, UNUSED, WIDTH};
+use super::tree::{Row, Tree, UNUSED, WIDTH};
 
 /// The most normals that a mesh keeps.
 pub(super) const MOST: usize = 8;
@@ -77,14 +77,18 @@ impl Across {
     fn tilted(&self, tree: &Tree, node: u32) -> Span {
         let (node, length) = (&tree.nodes[node as usize], self.tilt.norm());
         let [x, y, z] = three!(k => (self.tilt[k] / length) as f32);
-        let (mut low, mut high) = (f32::MAX, f32::MIN);
-        for lane in (0..WIDTH).filter(|&lane| node.links[lane] != UNUSED) {
-            let along = |[p, q, r]: &[[f32; WIDTH]; 3]| x * p[lane] + y * q[lane] + z * r[lane];
+        // Without a branch, so that the compiler can vectorise it.
+        let (mut lows, mut highs) = ([0.0; WIDTH], [0.0; WIDTH]);
+        for lane in 0..WIDTH {
+            let along = |[p, q, r]: &[Row; 3]| x * p[lane] + y * q[lane] + z * r[lane];
             let [p, q, r] = three!(i => along(&node.axes[i]).abs() * node.half[i][lane]);
             let radius = p + q + r + 32.0 * f32::EPSILON * node.reach[lane] + 1e-12;
-            let centre = along(&node.centre);
-            (low, high) = (low.min(centre - radius), high.max(centre + radius));
+            let radius = if node.links[lane] == UNUSED { f32::MIN } else { radius };
+            (lows[lane], highs[lane]) =
+                (along(&node.centre) - radius, along(&node.centre) + radius);
         }
+        let low = lows.into_iter().fold(f32::MAX, |least, x| if x < least { x } else { least });
+        let high = highs.into_iter().fold(f32::MIN, |most, x| if x > most { x } else { most });
         [low, high].map(|end| self.tilt.dot(&tree.centre) + f64::from(end) * length / tree.scale)
     }
 }

@@ -32,7 +32,21 @@ pub(super) fn search(
     seeker: &mut dyn Seeker,
 ) -> [usize; 2] {
     let (host, pose, mut tests) = (placement.trees[1 - side], placement.pose, [0; 2]);
-    for id in placement.trees[side].leaf(leaf).ids.into_iter().take_while(|&id| id != UNUSED) {
+    // Most of a room's walls are far from the host's ball, and the nearest sets the best limit.
+    let centre = match side {
+        0 => pose.apply(&host.centre),
+        _ => pose.unrotate(&(host.centre - pose.translation())),
+    };
+    let radius = host.radius / host.scale + placement.slack;
+    let mut order = placement.trees[side].leaf(leaf).ids.map(|id| match id {
+        UNUSED => (f64::INFINITY, id),
+        _ => (plane_gap(&placement.meshes[side].triangle(id), &centre) - radius, id),
+    });
+    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    for (gap, id) in order {
+        if id == UNUSED || gap > seeker.limit() || seeker.limit() < 0.0 {
+            break;
+        }
         let corners = placement.meshes[side].triangle(id).map(|corner| match side {
             0 => pose.unrotate(&(corner - pose.translation())),
             _ => pose.apply(&corner),
@@ -41,11 +55,16 @@ pub(super) fn search(
         let [boxes, triangles] =
             dispatch!(placement.level, simd => dive(simd, host, node, &mut large));
         tests = [tests[0] + boxes, tests[1] + triangles];
-        if seeker.limit() < 0.0 {
-            break;
-        }
     }
     tests
+}
+
+/// How far a triangle is from a point along its normal. That of a sliver may be any direction.
+#[inline]
+fn plane_gap(corners @ [a, b, c]: &Triangle, point: &Vec3) -> f64 {
+    let normal = (b - a).cross(&(c - a)).try_normalize(1e-140).unwrap_or_default();
+    let [p, q, r] = corners.map(|corner| normal.dot(&(corner - point)));
+    p.min(q).min(r).max(-p.max(q).max(r))
 }
 
 /// In the host tree's coordinates.

@@ -67,10 +67,10 @@ impl Node {
     };
 
     /// A leaf's box is a poor bound against boxes that are shorter than this: it is mostly empty on
-    /// their scale, or thick enough to hold them.
+    /// their scale, or it or its margin is thick enough to hold them. Length alone does no harm.
     #[inline]
     pub(super) fn coarseness(&self, lane: usize) -> f32 {
-        (self.half[0][lane] / 16.0).max(self.half[2][lane] / 2.0)
+        (self.half[1][lane] / 16.0).max(self.half[2][lane] / 2.0).max(self.reach[lane] * 1e-4)
     }
 }
 

@@ -56,7 +56,8 @@ impl<'a, T> VisitingBox<'a, T> {
         })
     }
 
-    /// Takes as many tasks as there is room for, and with `FETCH` asks for their memory. `hosts` are the nodes or the leaves of A and of B.
+    /// Takes as many tasks as there is room for, and with `FETCH` asks for their memory.
+    /// `hosts` are the nodes or the leaves of A and of B.
     #[cfg_attr(optimised, inline(always))]
     pub(super) fn carry<'r, const FETCH: bool, S: Simd>(
         simd: S,

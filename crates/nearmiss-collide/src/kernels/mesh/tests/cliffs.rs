@@ -96,12 +96,14 @@ fn the_work_does_not_follow_the_triangles() {
         mapped(&rod, move |it| turn.apply(&(it + Vec3::z() * 0.05)))
     };
     let rod: Vec<Triangle> = (0..1000).flat_map(turned).collect();
+    let shaft = mapped(&rod, |it| it.component_mul(&Vec3::new(1.0, 20.0, 1.0)));
     let crossing = Pose::new(Vec3::z() * 0.12, [1.0, 0.6, 0.0, 0.0]).unwrap();
-    let scenes: [(&str, [&[Triangle]; 2], Pose); 4] = [
+    let scenes: [(&str, [&[Triangle]; 2], Pose); 5] = [
         ("parallel", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.51), 0.3, 0.0)),
         ("tilted", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.51), 0.0, 1e-7)),
         ("floor", [&floor(), &part], placed(Vec3::new(9.0, 2.0, 0.8), 0.3, 0.2)),
         ("slivers", [&rod; 2], crossing),
+        ("shaft", [&shaft, &part], placed(Vec3::z() * 0.2, 0.3, 0.0)),
     ];
     for (name, meshes, pose) in scenes {
         let work = work(meshes, &pose);
