@@ -21,7 +21,7 @@ scenes:
     a: {shape: gear, teeth: 500, tooth_depth: 0.005, thickness: 1, triangles: 12000}
     poses: *near
   - name: shaft-and-blob                       # the same slivers, on a rod 10 times as long as the blob
-    a: {shape: gear, teeth: 100, tooth_depth: 0.005, thickness: 1, triangles: 2400, scale: [0.1, 0.1, 10]}
+    a: {shape: gear, teeth: 100, tooth_depth: 0.005, thickness: 1, triangles: 2400, scale: {x: 0.1, y: 0.1, z: 10}}
     b: {shape: blob, triangles: 20000}
     poses: *near
   - name: part-in-a-room

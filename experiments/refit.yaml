@@ -5,4 +5,6 @@ scenes:
 backends:
   - aabb: {update: [refit, rebuild]}
   - grid
+  - hash
+  - sweep-prune
 measure: {include: ../configs/measure/careful.yaml, threads: [1, 2]}
