@@ -6,6 +6,8 @@ use nearmiss_geometry::{
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use super::super::placement::Placement;
+use super::super::sieve::Sieve;
 use super::super::{Mesh, Workspace};
 use super::{built, sheet};
 
@@ -96,19 +98,29 @@ fn the_work_does_not_follow_the_triangles() {
         mapped(&rod, move |it| turn.apply(&(it + Vec3::z() * 0.05)))
     };
     let rod: Vec<Triangle> = (0..1000).flat_map(turned).collect();
-    let shaft = mapped(&rod, |it| it.component_mul(&Vec3::new(1.0, 20.0, 1.0)));
     let crossing = Pose::new(Vec3::z() * 0.12, [1.0, 0.6, 0.0, 0.0]).unwrap();
-    let scenes: [(&str, [&[Triangle]; 2], Pose); 5] = [
+    let scenes: [(&str, [&[Triangle]; 2], Pose); 4] = [
         ("parallel", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.51), 0.3, 0.0)),
         ("tilted", [&plate; 2], placed(Vec3::new(0.1, 0.2, 0.51), 0.0, 1e-7)),
         ("floor", [&floor(), &part], placed(Vec3::new(9.0, 2.0, 0.8), 0.3, 0.2)),
         ("slivers", [&rod; 2], crossing),
-        ("shaft", [&shaft, &part], placed(Vec3::z() * 0.2, 0.3, 0.0)),
     ];
     for (name, meshes, pose) in scenes {
         let work = work(meshes, &pose);
         assert!(work < 10_000, "{name}: {work}");
     }
+}
+
+/// One by one, the triangles of a long strip would cost ten times what their tight boxes do.
+#[test]
+fn a_triangle_is_large_by_its_width_and_not_by_its_length() {
+    let part = built(&sheet(100, 0.1));
+    let is_sifted = |width: f64| {
+        let strip = built(&mapped(&sheet(1, 0.0), |it| Vec3::new(it.x * width, it.y * 50.0, 0.0)));
+        let pose = placed(Vec3::zeros(), 0.3, 0.2);
+        Sieve::of(&Placement::new([strip.surface(), part.surface()], &pose)).is_some()
+    };
+    assert_eq!([0.01, 50.0].map(is_sifted), [false, true]);
 }
 
 #[test]
