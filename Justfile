@@ -26,13 +26,14 @@ lint:
     cargo clippy --workspace --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
-# Write the tables of docs/backends.md and docs/keys.md from the registry
-docs: (tables "backends" "list") (tables "keys" "schema")
+# Write the generated pages of docs/reference from the declarations
+docs: (generate "backends" "target/release/nearmiss list --markdown") (generate "keys" "target/release/nearmiss schema --markdown") \
+      (generate "commands" "sh .ci/help-pages target/release/nearmiss")
 
 [private]
-tables page command: build
-    { sed '/^<!-- `just docs`/q' docs/$1.md; echo; target/release/nearmiss $2 --markdown; } >target/$1.md
-    mv target/$1.md docs/$1.md
+generate page command: build
+    { sed '/^<!-- `just docs`/q' docs/reference/$1.md; echo; $2; } >target/$1.md
+    mv target/$1.md docs/reference/$1.md
 
 # Print the README's speed-ups over FCL, and any slowdown since a commit. Needs FCL, such as Debian's libfcl-dev
 bench *commit:
