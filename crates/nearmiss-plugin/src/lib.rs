@@ -1,4 +1,5 @@
-//! A program as a backend. `docs/protocol.md` specifies what the two sides say to each other.
+//! A program as a backend. `docs/reference/protocol.md` specifies what the two sides say to each
+//! other.
 //!
 //! A [`Program`] is asked once for its description, which makes a [`Plugin`]. That is plain data,
 //! so a worker can be sent one, and registers it without asking again.

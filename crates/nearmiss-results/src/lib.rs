@@ -1,5 +1,5 @@
-//! The files of a run, apart from the report, and statistics on them. `docs/results.md` describes
-//! them for users.
+//! The files of a run, apart from the report, and statistics on them. `docs/reference/results.md`
+//! describes them for users.
 //!
 //! The pictures are stored by postcard, which follows the Rust types: a change to one of those is a
 //! new format.

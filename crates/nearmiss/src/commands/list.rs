@@ -11,7 +11,7 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Print the reference in docs/backends.md, which has no plug-in
+    /// Print the reference in docs/reference/backends.md, which has no plug-in
     #[arg(long, hide = true)]
     markdown: bool,
 }

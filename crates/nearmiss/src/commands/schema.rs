@@ -6,7 +6,7 @@ use super::{Outcome, print};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Print the reference in docs/keys.md
+    /// Print the reference in docs/reference/keys.md
     #[arg(long, hide = true)]
     markdown: bool,
 }
