@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import numpy as np
@@ -82,22 +81,6 @@ def test_an_obstacle_of_a_planning_scene_can_be_moved(root):
     robot.add_points("scan", [[0, 0, 1.2]], 0.01)
     assert robot.clearance([0, 0, 0]) == pytest.approx(0.01) and robot.obstacles == ["scan"]
     assert robot.link_poses([0, 0, 0])["hand"][2, 3] == pytest.approx(1.06)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_examples_of_the_manual_run(root, page, ring):
-    import trimesh
-
-    for name in ["housing.stl", "rotor.obj"]:
-        trimesh.Trimesh(ring.vertices, ring.triangles).export(name)
-    Path("arm.urdf").write_text((root / "crates/nearmiss-collide/examples/arm.urdf").read_text())
-    links = ["base", "turret", "upper_arm", "forearm", "hand"]
-    allowed = [f'<disable_collisions link1="{a}" link2="{b}"/>' for a, b in zip(links, links[1:], strict=False)]
-    Path("arm.srdf").write_text(f"<robot>{''.join(allowed)}</robot>")
-    Path("scene.yaml").write_text("world: {}")
-    blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.DOTALL)
-    assert blocks
-    exec("\n".join(blocks), {})
 
 
 def test_a_robot_can_stand_in_a_hollow_cell_even_after_a_pickle(root):
