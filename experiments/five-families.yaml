@@ -23,6 +23,6 @@ backends:
   - sdf-bsp: {tolerance: *tolerances}
   - ldi: {resolution: [8, 16, 32, 128]}
   - depth-map: {resolution: [32, 128]}
-  - average-case: {p_min: [0.5, 0.8, 0.95, 0.99]}
+  - average-case: {p_min: [0.5, 0.7, 0.8, 0.9]}
   - sampled-features: {samples: [1, 3, 10, 30]}
 measure: {include: ../configs/measure/quick.yaml, seeds: 3, workers: 64}

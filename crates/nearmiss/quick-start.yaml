@@ -24,7 +24,7 @@ backends:                                      # `nearmiss list` shows them all,
   - adf: {tolerance: [0.01, 0.003, 0.001]}
   - sdf-bsp: {tolerance: [0.01, 0.003]}
   - ldi: {resolution: [16, 64]}
-  - average-case: {p_min: [0.8, 0.95]}
+  - average-case: {p_min: [0.8, 0.9]}
   - sampled-features: {samples: [1, 3, 30]}
 
 measure: {threads: 1}                          # passes go on until the times are precise, or give `repeats`

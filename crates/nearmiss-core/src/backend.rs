@@ -47,6 +47,9 @@ pub struct About {
     pub summary: &'static str,
     /// The paper that it follows, as BibTeX entries or in plain words. May be empty.
     pub citation: &'static str,
+    /// Where it differs from that paper, a sentence or two for each difference. A parameter that
+    /// gives the published form is written as `name=value`. Reports print them.
+    pub departures: &'static [&'static str],
     /// Its own version, or that of the library which it calls. Empty for a part of nearmiss.
     pub version: &'static str,
 }
@@ -54,12 +57,17 @@ pub struct About {
 impl About {
     /// A method without a citation.
     pub const fn new(name: &'static str, family: Family, summary: &'static str) -> Self {
-        Self { name, family, summary, citation: "", version: "" }
+        Self { name, family, summary, citation: "", departures: &[], version: "" }
     }
 
     /// Adds the paper that the method follows.
     pub const fn citing(self, citation: &'static str) -> Self {
         Self { citation, ..self }
+    }
+
+    /// Adds where it differs from that paper.
+    pub const fn departing(self, departures: &'static [&'static str]) -> Self {
+        Self { departures, ..self }
     }
 
     /// Adds a version for the manifest.

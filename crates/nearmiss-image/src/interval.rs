@@ -98,7 +98,13 @@ impl Backend for DepthInterval {
     .citing(
         "M. Shinya and M.-C. Forgue: Interference detection through rasterization. Journal of \
          Visualization and Computer Animation, 1991",
-    );
+    )
+    .departing(&[
+        "It is drawn by a software rasteriser with eight SIMD lanes, where the paper uses \
+         graphics hardware. Its times say nothing about such hardware.",
+        "Each pixel keeps one interval for each mesh, which is the paper's form for convex \
+         objects. Its sorted lists for other objects are what ldi does.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         Self(params.at_query_time(Camera::read))

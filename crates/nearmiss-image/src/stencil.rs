@@ -159,7 +159,13 @@ impl Backend for Stencil {
          solids using rasterizing graphics hardware. The Visual Computer, 1995; G. Baciu, W. S.-K. \
          Wong and H. Sun: RECODE: an image-based collision detection algorithm. Journal of \
          Visualization and Computer Animation, 1999",
-    );
+    )
+    .departing(&[
+        "It is drawn by a software rasteriser with eight SIMD lanes, where the papers use \
+         graphics hardware. Its times say nothing about such hardware.",
+        "Concave shapes are handled by peeling a fixed number of entries; layers=1 is the test \
+         for convex ones. Both meshes are drawn in both roles, over the overlap of their boxes.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let help =

@@ -46,6 +46,10 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         text(&description.summary, about.summary),
     )
     .citing(text(&description.citation, about.citation))
+    .departing(match &description.departures[..] {
+        [] => about.departures,
+        own => own.iter().map(|it| lasting(it)).collect::<Vec<_>>().leak(),
+    })
     .of_version(lasting(&description.version));
     let host = Arc::new(Host {
         program: program.clone(),

@@ -20,6 +20,7 @@ pub struct Description {
     pub version: String,
     pub(crate) summary: String,
     pub(crate) citation: String,
+    pub(crate) departures: Vec<String>,
     pub(crate) family: Option<Family>,
     pub(crate) queries: Vec<(Query, Guarantee)>,
     /// Those on which it answers them. Without any, the first that poses each.
@@ -99,6 +100,7 @@ impl Description {
             "summary" => self.summary = rest.into(),
             "version" => self.version = rest.into(),
             "citation" => self.citation = rest.into(),
+            "departure" => self.departures.push(rest.into()),
             "family" => self.family = Some(named("family", rest, Family::ALL)?),
             "scenes" => {
                 let known: Vec<SceneKind> =
@@ -148,8 +150,8 @@ impl Description {
                     queries.collect::<Result<_, _>>()?;
             }
             _ => {
-                let known =
-                    "summary version citation family query flag integer number choice only end";
+                let known = "summary version citation departure family query flag integer number choice \
+                     only end";
                 return Err(format!(
                     "that is no line of a description; {}",
                     suggest(keyword, known.split(' '))

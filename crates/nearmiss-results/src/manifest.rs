@@ -177,6 +177,8 @@ pub struct BackendRecord {
     pub summary: String,
     /// The paper that it follows, or empty.
     pub citation: String,
+    /// Where it differs from that paper.
+    pub departures: Vec<String>,
     /// For a peer or a plug-in: the version that it declares.
     pub version: String,
     /// For a plug-in: a hash of its command, the files that this names, and that version.

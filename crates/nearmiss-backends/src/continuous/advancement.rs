@@ -48,7 +48,14 @@ impl Backend for Advancement {
     .citing(
         "B. Mirtich: Impulse-based dynamic simulation of rigid body systems. PhD thesis, \
          University of California at Berkeley, 1996",
-    );
+    )
+    .departing(&[
+        "The thesis treats convex bodies in free flight. Here bodies have constant velocities and \
+         any shape, and the bound along the closest direction is taken on their convex hulls; \
+         slabs=false bounds the speed alone.",
+        "Distances come from another backend, wide by default, and not from Lin-Canny. It is not \
+         C2A, which bounds each pair of nodes.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let (tolerance, iterations) = params.at_query_time(|params| {

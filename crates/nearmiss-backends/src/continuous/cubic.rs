@@ -25,7 +25,12 @@ impl Solver for Cubic {
     .citing(
         "X. Provot: Collision and self-collision handling in cloth model dedicated to \
                  design garments. Proc. Computer Animation and Simulation, 1997",
-    );
+    )
+    .departing(&[
+        "Proximity is tested at each root and at the end of the step, within a tolerance, as \
+         Bridson et al. do. Candidates come from a tree of swept boxes, without Provot's normal \
+         cones.",
+    ]);
     const GUARANTEE: Guarantee = Guarantee::Approximate;
 
     fn new(params: &mut Params) -> Self {

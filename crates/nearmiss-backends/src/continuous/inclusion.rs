@@ -47,7 +47,14 @@ impl Solver for Inclusion {
         "B. Wang, Z. Ferguson, T. Schneider, X. Jiang, M. Attene and D. Panozzo: A large-scale \
          benchmark and an inclusion-based algorithm for continuous collision detection. ACM \
          Transactions on Graphics, 2021",
-    );
+    )
+    .departing(&[
+        "Boxes are also ruled out along directions fitted to them, and a filter comes first; \
+         directions=axes and filter=false give the paper's test.",
+        "It stops at any impact; impact=earliest finds the first, as the paper does.",
+        "The search is depth first, where the paper goes level by level in order of time. Its \
+         bound on rounding is carried from box to box, and is tighter than the paper's.",
+    ]);
     const GUARANTEE: Guarantee = Guarantee::Conservative;
 
     fn new(params: &mut Params) -> Self {

@@ -41,7 +41,14 @@ impl Backend for Gjk {
         "E. G. Gilbert, D. W. Johnson and S. S. Keerthi: A fast procedure for computing the \
          distance between complex objects in three-dimensional space. IEEE Journal of Robotics and \
          Automation, 1988",
-    );
+    )
+    .departing(&[
+        "The nearest point of a simplex is found by Voronoi regions; solver=johnson is the \
+         original.",
+        "Polyak's momentum has the weight 1/(k + 1) at step k, since (k + 1)/(k + 3) often stalls \
+         on round shapes. Nesterov's never normalises its directions.",
+        "EPA decides by exact predicates which faces a point sees.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let variants = [

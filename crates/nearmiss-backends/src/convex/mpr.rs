@@ -30,7 +30,11 @@ impl Backend for Mpr {
     .citing(
         "G. Snethen: XenoCollide: complex collision made simple. Game Programming Gems 7, \
             2008",
-    );
+    )
+    .departing(&[
+        "For shapes that are apart it also reports the gap along the portal's normal, which is \
+         only a lower bound on the distance.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         params.at_query_time(|params| Self {

@@ -32,7 +32,11 @@ impl Backend for Sat {
     .citing(
         "D. Gregorius: The separating axis test between convex polyhedra. Game Developers \
             Conference, 2013",
-    );
+    )
+    .departing(&[
+        "No separating axis is kept from one pose to the next, and no contact manifold is \
+         clipped. Edges shorter than a billionth of the diagonal are welded.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         Self {

@@ -33,7 +33,15 @@ impl Method for Regular {
     .citing(
         "A. Fuhrmann, G. Sobottka and C. Groß: Distance fields for rapid collision detection \
              in physically based modeling. Proc. GraphiCon, 2003",
-    );
+    )
+    .departing(&[
+        "Probes are culled by a tree of spheres, and each mesh is probed in the other's field. \
+         With cull=none and directions=one, every probe of B is looked up in A's field.",
+        "Only vertices are probed; probes=midpoints adds the paper's edge midpoints, and offset \
+         its safety distance.",
+        "Every sample is an exact distance, where the paper computes only a band around the \
+         surface.",
+    ]);
     type Field = Grid;
 
     fn new(params: &mut Params) -> Self {

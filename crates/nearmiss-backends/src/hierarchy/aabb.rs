@@ -21,7 +21,13 @@ impl TreeKind for AlignedBoxes {
     .citing(
         "G. van den Bergen: Efficient collision detection of complex deformable models using \
              AABB trees. Journal of Graphics Tools, 1997",
-    );
+    )
+    .departing(&[
+        "Nodes are split by the surface-area heuristic, where the paper halves the longest side \
+         of the box; split=mean is the nearest rule.",
+        "The paper leaves out the nine edge axes, as the default does; test=full tries all \
+         fifteen.",
+    ]);
     const SPLIT: Split = Split::SurfaceArea;
 
     fn options(params: &mut Params) -> Axes {

@@ -2,12 +2,15 @@
 //!
 //! More slabs fit more closely, and cost more to realign and to compare. Each k is a type of its
 //! own, so that its loops have a fixed length.
+//!
+//! The two papers differ in how a posed volume is brought back to the fixed directions. Zachmann
+//! realigns its offsets, and Klosowski et al. [tumble](Tumbler) its vertices.
 
 use nearmiss_core::{
     About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Pairs,
     PairsWithin, Params, Probe, Query, Scene, Unsupported,
 };
-use nearmiss_geometry::volume::Kdop;
+use nearmiss_geometry::volume::{Kdop, Tumbler};
 use nearmiss_geometry::{Mesh, Pose};
 
 use super::tree::{Layout, Split, Tree, TreePair};
@@ -16,7 +19,47 @@ use crate::gather::Gather;
 #[derive(Clone)]
 pub(crate) struct KdopTree {
     k: u8,
+    tumbles: bool,
     layout: Layout,
+}
+
+/// Two trees, and B's vertices if it is tumbled.
+pub(crate) struct Dops<const SLABS: usize> {
+    trees: TreePair<Kdop<SLABS>>,
+    tumbler: Option<Tumbler<SLABS>>,
+}
+
+impl<const SLABS: usize> Dops<SLABS> {
+    fn build(meshes: Meshes, backend: &KdopTree) -> Self {
+        let trees = TreePair::build(meshes, backend.layout, ());
+        Self { tumbler: backend.tumbles.then(|| Self::tumbler(&trees, meshes.b)), trees }
+    }
+
+    fn tumbler(trees: &TreePair<Kdop<SLABS>>, mesh: &Mesh) -> Tumbler<SLABS> {
+        Tumbler::new(trees.volumes_of_b(), mesh.compacted().vertices().to_vec())
+    }
+
+    fn update(&mut self, meshes: Meshes, layout: Layout) {
+        self.trees.update(meshes, layout);
+        if let Some(tumbler) = self.tumbler.as_mut().filter(|_| meshes.deform[1]) {
+            *tumbler = Self::tumbler(&self.trees, meshes.b);
+        }
+    }
+
+    fn memory_bytes(&self) -> usize {
+        self.trees.memory_bytes() + self.tumbler.as_ref().map_or(0, Tumbler::memory_bytes)
+    }
+
+    fn any_contact(
+        &self,
+        pose: &Pose,
+        probe: &mut impl Probe,
+        stop: &mut dyn FnMut([u32; 2]) -> bool,
+    ) -> bool {
+        let Some(tumbler) = &self.tumbler else { return self.trees.any_contact(pose, probe, stop) };
+        let turn = tumbler.turn(pose, self.trees.slack(pose));
+        self.trees.any_contact_placing(pose, probe, stop, |node, _, _| tumbler.place(node, &turn))
+    }
 }
 
 /// A tree, or a pair of them, for any k.
@@ -27,7 +70,7 @@ pub(crate) enum ByK<A, B, C, D> {
     K26(D),
 }
 
-type Trees = ByK<TreePair<Kdop<3>>, TreePair<Kdop<7>>, TreePair<Kdop<9>>, TreePair<Kdop<13>>>;
+type Trees = ByK<Dops<3>, Dops<7>, Dops<9>, Dops<13>>;
 type OneTree = ByK<Tree<Kdop<3>>, Tree<Kdop<7>>, Tree<Kdop<9>>, Tree<Kdop<13>>>;
 
 macro_rules! with_k {
@@ -56,20 +99,34 @@ impl Backend for KdopTree {
     const ABOUT: About = About::new(
         "kdop",
         Family::Hierarchy,
-        "a binary tree of k/2 fixed slabs, realigned for each pose",
+        "a binary tree of k/2 fixed slabs, realigned or tumbled for each pose",
     )
     .citing(
         "J. T. Klosowski, M. Held, J. S. B. Mitchell, H. Sowizral and K. Zikan: Efficient \
              collision detection using bounding volume hierarchies of k-DOPs. IEEE Transactions on \
              Visualization and Computer Graphics, 1998; G. Zachmann: Rapid collision detection by \
              dynamically aligned DOP-trees. Proc. IEEE VRAIS, 1998",
-    );
+    )
+    .departing(&[
+        "By default a posed volume is realigned as by Zachmann; rotation=tumble is the method of \
+         Klosowski et al., whose climb on the hull here starts from a stored extreme vertex and \
+         not from the last frame's.",
+        "Nodes are split by the surface-area heuristic; split=mean is nearer to Klosowski et al. \
+         The search opens the larger of two volumes, and keeps no front between frames.",
+        "k is 6, 14, 18 or 26, so Zachmann's 24 is not offered.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let help =
             "the faces of a volume: a box's 6, with its 8 corners cut, its 12 edges, or both";
         let k = params.choice("k", 18, &[("6", 6), ("14", 14), ("18", 18), ("26", 26)], help);
-        Self { k, layout: Layout::read(params, Split::SurfaceArea) }
+        let help = "how a posed volume gets back to the fixed directions: from three of its offsets \
+            (Zachmann), or around its turned vertices (Klosowski et al.), which is tighter";
+        let tumbles =
+            params.only_for(&[Query::Intersect, Query::Pairs, Query::Contacts], |params| {
+                params.choice("rotation", false, &[("realign", false), ("tumble", true)], help)
+            });
+        Self { k, tumbles, layout: Layout::read(params, Split::SurfaceArea) }
     }
 
     fn capabilities(claim: &mut Capabilities<Self>) {
@@ -86,7 +143,7 @@ impl PairBackend for KdopTree {
     type Scratch = ();
 
     fn build(&self, meshes: Meshes) -> Result<Trees, Unsupported> {
-        Ok(with_k!(self.k, TreePair::build(meshes, self.layout, ())))
+        Ok(with_k!(self.k, Dops::build(meshes, self)))
     }
 
     fn update(&self, model: &mut Trees, meshes: Meshes) -> Result<(), Unsupported> {
@@ -101,7 +158,7 @@ impl PairBackend for KdopTree {
 
 impl Intersect for KdopTree {
     fn intersect(&self, model: &Trees, pose: &Pose, (): &mut (), probe: &mut impl Probe) -> bool {
-        for_any_k!(model, trees => trees.intersect(pose, probe))
+        for_any_k!(model, trees => trees.any_contact(pose, probe, &mut |_| true))
     }
 }
 
@@ -114,7 +171,11 @@ impl Pairs for KdopTree {
         probe: &mut impl Probe,
         found: &mut Vec<[u32; 2]>,
     ) {
-        for_any_k!(model, trees => trees.pairs(pose, probe, found));
+        let mut keep = |pair| {
+            found.push(pair);
+            false
+        };
+        for_any_k!(model, trees => trees.any_contact(pose, probe, &mut keep));
     }
 
     fn first_pair(
@@ -124,7 +185,10 @@ impl Pairs for KdopTree {
         (): &mut (),
         probe: &mut impl Probe,
     ) -> Option<[u32; 2]> {
-        for_any_k!(model, trees => trees.first_pair(pose, probe))
+        let mut first = None;
+        let mut keep = |pair| first.replace(pair).is_none();
+        for_any_k!(model, trees => trees.any_contact(pose, probe, &mut keep));
+        first
     }
 }
 

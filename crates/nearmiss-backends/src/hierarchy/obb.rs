@@ -13,11 +13,22 @@ pub(crate) struct OrientedBoxes;
 
 impl TreeKind for OrientedBoxes {
     type Volume = Obb;
-    const ABOUT: About =
-        About::new("obb", Family::Hierarchy, "a binary tree of boxes along principal axes").citing(
-            "S. Gottschalk, M. C. Lin and D. Manocha: OBBTree: a hierarchical structure for rapid \
+    const ABOUT: About = About::new(
+        "obb",
+        Family::Hierarchy,
+        "a binary tree of boxes along principal axes",
+    )
+    .citing(
+        "S. Gottschalk, M. C. Lin and D. Manocha: OBBTree: a hierarchical structure for rapid \
          interference detection. Proc. SIGGRAPH, 1996",
-        );
+    )
+    .departing(&[
+        "A box takes its axes from the covariance of its triangles, which builds faster; fit=hull \
+         uses the convex hull, as the paper does.",
+        "The box test is padded by a bound on its rounding error, and not by a constant.",
+        "Refitting a deforming mesh is our addition; update=rebuild builds a new tree for each \
+         frame.",
+    ]);
     const SPLIT: Split = Split::Mean;
 
     fn options(params: &mut Params) -> Fit {

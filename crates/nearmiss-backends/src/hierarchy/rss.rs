@@ -22,7 +22,13 @@ impl TreeKind for SweptRectangles {
     .citing(
         "E. Larsen, S. Gottschalk, M. C. Lin and D. Manocha: Fast proximity queries with swept \
              sphere volumes. Technical report, University of North Carolina, 1999",
-    );
+    )
+    .departing(&[
+        "Swept rectangles serve every query, where the authors' library PQP uses oriented boxes \
+         for collisions.",
+        "The distance search is depth first, with no priority queue. It starts from the last \
+         closest triangles only with warm_start=true.",
+    ]);
     const SPLIT: Split = Split::Mean;
 
     fn options(params: &mut Params) -> Fit {

@@ -17,7 +17,12 @@ impl TreeKind for Spheres {
             .citing(
                 "S. Quinlan: Efficient distance computation between non-convex objects. Proc. IEEE \
             ICRA, 1994",
-            );
+            )
+            .departing(&[
+                "Each node has the smallest sphere around its whole triangles. Quinlan covers each \
+         triangle with many small spheres, which fit long triangles better.",
+                "Nodes are split by the surface-area heuristic; split=median halves them.",
+            ]);
     const SPLIT: Split = Split::SurfaceArea;
 
     fn options(_: &mut Params) {}

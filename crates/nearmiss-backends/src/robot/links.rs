@@ -35,7 +35,13 @@ impl Backend for Links {
         "D. Coleman, I. Sucan, S. Chitta and N. Correll: Reducing the barrier to entry of \
             complex robotic software: a MoveIt! case study. Journal of Software Engineering for \
             Robotics, 2014",
-    );
+    )
+    .departing(&[
+        "The narrow phase is wide by default; MoveIt's is FCL. A box goes to it as twelve \
+         triangles, where MoveIt uses FCL's own box.",
+        "Pairs with a curved shape or a point cloud, and the test for a part inside another, use \
+         our code. A mesh is built once for each pair that it is in.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let help =

@@ -32,7 +32,11 @@ impl Subdivision for KdPoints {
     .citing(
         "J. L. Bentley: Multidimensional binary search trees used for associative \
                  searching. Communications of the ACM, 1975",
-    );
+    )
+    .departing(&[
+        "The tree is that of the kiddo library, with buckets of points in its leaves. Searching \
+         it for overlapping boxes by their centres is our own use of it.",
+    ]);
     type Cells = Centres;
     type Scratch = Gather;
 

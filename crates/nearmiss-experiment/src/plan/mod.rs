@@ -158,6 +158,7 @@ fn manifest(experiment: &Experiment, build: Build, code: String) -> Manifest {
         family: about.family.to_string(),
         summary: about.summary.into(),
         citation: about.citation.into(),
+        departures: about.departures.iter().map(|&it| it.into()).collect(),
         version: about.version.into(),
         code: available.plugin(about.name).map(|plugin| plugin.code.clone()).unwrap_or_default(),
         files: Vec::new(),

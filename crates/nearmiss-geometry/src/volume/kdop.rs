@@ -21,7 +21,7 @@ const CORNERS: [Direction; 4] = [[1, 1, 1], [1, 1, -1], [1, -1, 1], [1, -1, -1]]
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Kdop<const SLABS: usize> {
     /// The greatest value of d·p, and of −d·p, for each direction d.
-    offsets: [[f64; 2]; SLABS],
+    pub(super) offsets: [[f64; 2]; SLABS],
 }
 
 /// For each of A's directions, how to bound B along it.
@@ -38,7 +38,7 @@ struct Blend {
 }
 
 impl<const SLABS: usize> Kdop<SLABS> {
-    const DIRECTIONS: [Direction; SLABS] = {
+    pub(super) const DIRECTIONS: [Direction; SLABS] = {
         assert!(matches!(SLABS, 3 | 7 | 9 | 13), "k is 6, 14, 18 or 26");
         let mut directions = [[0; 3]; SLABS];
         let mut i = 0;
@@ -89,8 +89,16 @@ impl<const SLABS: usize> Kdop<SLABS> {
     }
 
     #[inline(always)]
-    fn direction(slab: usize) -> Vec3 {
+    pub(super) fn direction(slab: usize) -> Vec3 {
         Vec3::from(Self::DIRECTIONS[slab].map(f64::from))
+    }
+
+    /// One that holds every point within a distance of this.
+    pub fn grown(&self, distance: f64) -> Self {
+        let grown = |slab: usize| {
+            self.offsets[slab].map(|offset| offset + distance * Self::direction(slab).norm())
+        };
+        Self { offsets: std::array::from_fn(grown) }
     }
 }
 

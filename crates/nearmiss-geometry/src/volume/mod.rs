@@ -16,6 +16,7 @@ mod outline;
 mod rss;
 mod separating_axis;
 mod sphere;
+mod tumbling;
 
 pub use aabb::Aabb;
 pub use aligned::AlignedBox;
@@ -28,6 +29,7 @@ pub use outline::Outline;
 pub use rss::Rss;
 pub use separating_axis::Axes;
 pub use sphere::Sphere;
+pub use tumbling::{Tumbler, Turn};
 
 use crate::{Pose, Triangle, Vec3};
 

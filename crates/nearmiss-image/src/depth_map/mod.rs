@@ -114,7 +114,13 @@ impl Backend for DepthMap {
     .citing(
         "T. Vassilev, B. Spanlang and Y. Chrysanthou: Fast cloth animation on walking avatars. \
              Computer Graphics Forum, 2001",
-    );
+    )
+    .departing(&[
+        "It is drawn by a software rasteriser with eight SIMD lanes, where the paper uses \
+         graphics hardware. Its times say nothing about such hardware.",
+        "There are maps of depths and normals, but not of velocities, and no response is \
+         computed.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let (kinds, help) = (

@@ -81,7 +81,11 @@ impl Backend for LdiGpu {
         Family::Image,
         "layered depth images, drawn by a graphics adapter and read back",
     )
-    .citing(ldi::CITATION);
+    .citing(ldi::CITATION)
+    .departing(&[
+        "It runs on wgpu and not on OpenGL, and counts at most 255 layers of a mesh.",
+        "Meshes with holes are capped first, where the papers need closed ones.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let variants = [("ordered", Variant::Ordered), ("unordered", Variant::Unordered)];

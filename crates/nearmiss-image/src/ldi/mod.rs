@@ -93,7 +93,12 @@ impl Backend for Ldi {
         Family::Image,
         "layered depth images: every depth of both solids, in every pixel",
     )
-    .citing(CITATION);
+    .citing(CITATION)
+    .departing(&[
+        "This is the papers' software variant, with SIMD lanes. It draws a few rows at a time, \
+         and a yes-or-no query stops at the first hit.",
+        "Meshes with holes are capped first, where the papers need closed ones.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         Self(params.at_query_time(Camera::read))

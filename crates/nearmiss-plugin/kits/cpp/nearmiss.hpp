@@ -274,6 +274,8 @@ class Plugin {
   }
 
   Plugin& citation(const std::string& paper) { return line("citation", paper); }
+  // One way in which it differs from that paper. Reports print it.
+  Plugin& departure(const std::string& text) { return line("departure", text); }
   // A `randomized` one is run with `measure.seeds` seeds.
   Plugin& family(const std::string& name) { return line("family", name); }
 

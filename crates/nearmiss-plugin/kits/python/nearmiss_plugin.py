@@ -142,6 +142,10 @@ class Plugin:
     def choice(self, name: str, default: str, words: Sequence[str], help: str, only: Sequence[str] = ()) -> None:
         self._declare(name, f"choice {name} {default} {','.join(words)} {help}", str, only)
 
+    def departure(self, text: str) -> None:
+        """One way in which it differs from the paper that it cites. Reports print it."""
+        self._description.append(f"departure {text}")
+
     def scenes(self, *kinds: str) -> None:
         """The kinds of scene on which it answers. Without this, `overlap` and `within` are asked of pairs."""
         self._description.append(f"scenes {' '.join(kinds)}")

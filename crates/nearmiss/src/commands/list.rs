@@ -66,6 +66,7 @@ fn as_json(entry: &Entry) -> Value {
         "family": about.family.to_string(),
         "summary": about.summary,
         "citation": about.citation,
+        "departures": about.departures,
         "version": about.version,
         "queries": entry.queries().iter().map(|query| query.name()).collect::<Value>(),
         "guarantees": entry.queries().iter().map(guarantee).collect::<Value>(),
@@ -102,6 +103,7 @@ fn as_text(entry: &Entry) -> String {
             param.name, param.value, param.domain, param.help
         ));
     }
+    lines.extend(about.departures.iter().map(|departure| format!("  departure: {departure}")));
     lines.join("\n")
 }
 
@@ -121,6 +123,10 @@ fn as_markdown(entry: &Entry) -> String {
         ),
     ];
     lines.extend((!about.citation.is_empty()).then(|| format!("\n{}.", about.citation)));
+    if !about.departures.is_empty() {
+        lines.push("\nDepartures from the published method:\n".into());
+        lines.extend(about.departures.iter().map(|departure| format!("- {departure}")));
+    }
     lines.extend(
         (!backend.params().is_empty())
             .then(|| "\n| parameter | default | values | meaning |\n|---|---|---|---|".into()),

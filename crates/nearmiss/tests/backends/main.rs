@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 
 use libtest_mimic::{Arguments, Trial};
 use nearmiss_core::conformance::Suite;
-use nearmiss_core::{Entry, Family, Query, Scene, SceneKind};
+use nearmiss_core::{Entry, Family, Query, Scene, SceneKind, Value};
 use nearmiss_geometry::volume::Aabb;
 
 use fixtures::{build, scene_for};
@@ -43,8 +43,12 @@ fn main() {
             Ok(())
         })
     };
-    let for_each: &[Named<fn(&Entry)>] =
-        named![conforms, reports_the_memory_that_it_holds, allocates_nothing_once_warm];
+    let for_each: &[Named<fn(&Entry)>] = named![
+        conforms,
+        reports_the_memory_that_it_holds,
+        allocates_nothing_once_warm,
+        declares_its_departures
+    ];
     let once = [
         trees::TESTS,
         subdivision::TESTS,
@@ -141,4 +145,18 @@ fn rigid_questions(entry: &Entry) -> Vec<(SceneKind, Query)> {
         matches!(kind, SceneKind::Pair | SceneKind::Points | SceneKind::Convex | SceneKind::Robot)
     };
     questions(entry).into_iter().filter(is_rigid).collect()
+}
+
+/// A backend that follows a paper says where it does not, and each `name=value` in that works.
+fn declares_its_departures(entry: &Entry) {
+    let about = entry.about();
+    let is_ours = about.citation.is_empty() || about.family == Family::Peer;
+    assert_eq!(about.departures.is_empty(), is_ours);
+    let words = about.departures.iter().flat_map(|departure| departure.split(' '));
+    for (name, value) in words.filter_map(|word| word.trim_end_matches(['.', ',']).split_once('='))
+    {
+        let typed = value.parse().map(Value::Flag).or(value.parse().map(Value::Integer));
+        let settings = [(name.into(), typed.unwrap_or(Value::Text(value.into())))].into();
+        assert!(entry.configure(&settings).is_ok(), "{name}={value}");
+    }
 }

@@ -3,7 +3,7 @@
 use nearmiss_core::{PairScene, Query, Scene, Settings, Value};
 use nearmiss_geometry::{Animation, Mesh, Pose, Triangle, Vec3, Witness};
 
-use crate::fixtures::{animation, answers, build, pair, shape, total, truth};
+use crate::fixtures::{animation, answers, build, pair, shape, total, truth, word};
 
 pub(crate) const TESTS: &[crate::Named] = named![
     two_cells_in_eight_are_shared_with_chance_13_in_28,
@@ -12,6 +12,9 @@ pub(crate) const TESTS: &[crate::Named] = named![
     a_cell_counts_by_the_area_that_it_holds,
     raising_a_threshold_never_turns_a_miss_into_a_hit,
     a_budget_ends_the_search,
+    boxes_of_twelve_triangles_are_judged_once_they_are_cut,
+    each_papers_form_has_its_own_parts_alone,
+    a_lazy_tree_loses_no_overlap,
     the_likeliest_pair_is_opened_first,
     one_pair_climbs_to_the_contact_and_follows_it,
     guided_pairs_lie_in_overlapping_leaves,
@@ -25,6 +28,7 @@ pub(crate) const TESTS: &[crate::Named] = named![
 
 const ESTIMATE: &str = "average-case";
 const SAMPLED: &str = "sampled-features";
+const UNCUT: (&str, Value) = ("longest_edge", Value::Number(0.0));
 const ONE: (&str, Value) = ("samples", Value::Integer(1));
 
 fn off(switch: &str) -> (&str, Value) {
@@ -66,7 +70,8 @@ fn scores(scene: &Scene, fill: f64, p_min: f64) -> bool {
         .map(|(name, value)| (name, Value::Integer(value)));
     hits(
         ESTIMATE,
-        &[&whole[..], &[("fill", Value::Number(fill)), ("p_min", Value::Number(p_min))]].concat(),
+        &[&whole[..], &[UNCUT, ("fill", Value::Number(fill)), ("p_min", Value::Number(p_min))]]
+            .concat(),
         scene,
     )[0]
 }
@@ -96,7 +101,7 @@ fn only_boxes_and_counts_decide_the_estimate() {
             (corners(&[0, 7], 0.9).repeat(copies), ("leaf_size", Value::Integer(1024)));
         build(
             ESTIMATE,
-            &[one_node, ("fill", Value::Number(0.0))],
+            &[one_node, UNCUT, ("fill", Value::Number(0.0))],
             Query::Intersect,
             &in_place(&mesh, &mesh),
         )
@@ -150,6 +155,46 @@ fn a_budget_ends_the_search() {
     assert!(most(("pair_budget", Value::Integer(0))) > 200);
     assert_eq!(most(("pair_budget", Value::Integer(50))), 50);
     assert!(most(("time_budget_us", Value::Number(1e-9))) < 20);
+}
+
+fn boxes_of_twelve_triangles_are_judged_once_they_are_cut() {
+    let turned = |step: i32| [0.1 * f64::from(step), 0.3, -0.2, 1.0];
+    let at = |x: f64| (0..20).map(move |step| Pose::new(Vec3::x() * x, turned(step)).unwrap());
+    for other in [shape("box", 12), shape("sphere", 2000)] {
+        let scene =
+            |x| Scene::Pair(PairScene::new(shape("box", 12), other.clone(), Vec::from_iter(at(x))));
+        assert_eq!([0.8, 1.5].map(|x| count(hits(ESTIMATE, &[], &scene(x)))), [20, 0]);
+        assert!(count(hits(ESTIMATE, &[UNCUT, ("cell_shape", word("box"))], &scene(0.8))) < 10);
+    }
+}
+
+fn each_papers_form_has_its_own_parts_alone() {
+    let (crossing, apart) = (spheres(0.9), spheres(1.5));
+    let form = |name| [("form", word(name)), ("samples", Value::Integer(5))];
+    let found = |name| answers(SAMPLED, &form(name), Query::Pairs, &crossing).decode::<Set>();
+    let all = truth(Query::Pairs, &crossing).decode::<Set>();
+    assert!(found("raghupathi") == all && found("kimmerle") == all);
+    assert!(found("guy-debunne").iter().all(|pairs| (1..=5).contains(&pairs.len())));
+    // Only the tree can tell that there is nothing to draw.
+    let climbs =
+        |name| total(&mut *build(SAMPLED, &form(name), Query::Pairs, &apart)).triangle_tests;
+    assert!(climbs("kimmerle") == 0 && climbs("raghupathi") > 1000);
+}
+
+/// A sphere creeps into another, by far less than the margin in each frame.
+fn a_lazy_tree_loses_no_overlap() {
+    let sphere = shape("sphere", 1000);
+    let frame = |step: u32| {
+        Vec::from_iter(
+            sphere.vertices().iter().map(|p| p + Vec3::x() * (1.3 - 0.01 * f64::from(step))),
+        )
+    };
+    let first = Mesh::new(frame(0), sphere.indices().to_vec()).unwrap();
+    let frames = Animation::new(first, (1..40).map(frame).collect()).unwrap();
+    let still = PairScene::new(sphere.clone(), sphere.clone(), vec![Pose::IDENTITY; 40]);
+    let scene = Scene::Pair(still.deforming([None, Some(frames.into())]).unwrap());
+    let lazy = [("form", word("kimmerle")), ("lazy", Value::Number(0.03)), off("coherence")];
+    assert_eq!(answers(SAMPLED, &lazy, Query::Pairs, &scene), truth(Query::Pairs, &scene));
 }
 
 /// Level by level, a pair deep enough to score this high would come only after hundreds of others.

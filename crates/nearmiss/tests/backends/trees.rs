@@ -16,6 +16,7 @@ pub(crate) const TESTS: &[crate::Named] = named![
     a_tolerance_is_kept_and_saves_tests,
     a_warm_start_helps_only_in_a_sequence,
     dops_do_not_swell_over_a_whole_turn,
+    tumbled_dops_find_the_same_pairs_with_fewer_tests,
     tighter_volumes_need_fewer_tests
 ];
 
@@ -150,4 +151,12 @@ fn wide_starts_from_the_last_witness_if_told_to() {
         });
         assert!(10 * warm < 9 * cold, "{query}: {warm} for {cold}");
     }
+}
+
+fn tumbled_dops_find_the_same_pairs_with_fewer_tests() {
+    let scene = pair(1000);
+    let [mut realigned, mut tumbled] = ["realign", "tumble"]
+        .map(|it| build("kdop", &[("rotation", word(it))], Query::Pairs, &scene));
+    assert_eq!(realigned.answers(), tumbled.answers());
+    assert!(total(&mut *tumbled).volume_tests < total(&mut *realigned).volume_tests);
 }

@@ -42,7 +42,13 @@ impl Backend for Swept {
         Family::Continuous,
         "OBB trees in translation, by the times at which axes separate",
     )
-    .citing("D. H. Eberly: 3D Game Engine Design. Book, Morgan Kaufmann, 2001");
+    .citing("D. H. Eberly: 3D Game Engine Design. Book, Morgan Kaufmann, 2001")
+    .departing(&[
+        "A motion that turns is cut into translations, each in the orientation of its middle, and \
+         is then approximate.",
+        "The times at which each axis separates are intersected, in place of testing the ends of \
+         the step on further axes. The trees are those of obb.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let help = "the parts of a motion that turns, each taken as a translation";

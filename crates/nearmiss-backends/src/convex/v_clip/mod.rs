@@ -33,7 +33,11 @@ impl Backend for VClip {
     .citing(
         "B. Mirtich: V-Clip: fast and robust polyhedral collision detection. ACM \
             Transactions on Graphics, 1998",
-    );
+    )
+    .departing(&[
+        "For shapes that overlap it reports 0, and no estimate of the depth. A walk that rounding \
+         leads in a circle is started again, four times at most.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let help = "in a sequence, start from the last pose's closest features";

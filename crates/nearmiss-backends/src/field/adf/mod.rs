@@ -104,7 +104,14 @@ impl Method for Adaptive {
         "S. F. Frisken, R. N. Perry, A. P. Rockwood and T. R. Jones: Adaptively sampled \
              distance fields: a general representation of shape for computer graphics. Proc. \
              SIGGRAPH, 2000",
-    );
+    )
+    .departing(&[
+        "The tolerance holds within a band around the surface, and loosens with the distance from \
+         it; band=1 holds it everywhere.",
+        "Samples have 16 bits, and the tree is built only top down.",
+        "The paper describes the field and no collision query. Ours looks up each mesh's \
+         vertices, culled by a tree of spheres.",
+    ]);
     type Field = Octree;
 
     fn new(params: &mut Params) -> Self {

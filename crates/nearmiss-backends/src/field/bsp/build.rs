@@ -2,13 +2,15 @@
 //!
 //! A cell that no one function fits has its gradients sorted into two groups, and a function fitted
 //! to each. The plane on which those two agree is the medial axis where the field has a crease, and
-//! lies across the curvature where it is smooth.
+//! lies across the curvature where it is smooth. It is taken if it leaves a smaller error than the
+//! other candidates do.
 
 use nearmiss_geometry::Vec3;
+use nearmiss_geometry::convex::perpendiculars;
 
 use super::super::region::{Accuracy, Sample, Source};
 use super::polyhedron::Polyhedron;
-use super::{Affine, Node, Tree};
+use super::{Affine, Node, Tree, least_squares};
 
 /// A cell has at least this many samples besides its corners. It inherits those of its parent.
 const INNER_SAMPLES: usize = 20;
@@ -22,22 +24,36 @@ const FINEST_DETAIL: f64 = 0.015;
 /// Cells above this depth are tasks of their own.
 const DEEPEST_TASK: usize = 10;
 
-pub(super) fn tree(source: &impl Source, size: Vec3, accuracy: Accuracy) -> Tree {
+/// The planes across the surface that [`Builder::LeastSquares`] tries, at even angles.
+const FAN: usize = 8;
+
+/// How functions are fitted, and which planes compete with the medial one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Builder {
+    /// The mean of the exact gradients, and the plane that halves the cell's diameter.
+    Gradients,
+    /// Least squares on the distances, and also planes that cross the surface at a right angle. One
+    /// along the surface would part nothing, since the distance is linear across it.
+    LeastSquares,
+}
+
+pub(super) fn tree(source: &impl Source, size: Vec3, accuracy: Accuracy, builder: Builder) -> Tree {
     let mut nodes = Vec::new();
-    Builder { source, accuracy }.append(&mut nodes, &Polyhedron::cuboid(size), Vec::new(), 0);
+    Task { source, accuracy, builder }.append(&mut nodes, &Polyhedron::cuboid(size), Vec::new(), 0);
     nodes.shrink_to_fit();
     Tree { nodes, accuracy }
 }
 
-struct Builder<'a, S> {
+struct Task<'a, S> {
     source: &'a S,
     accuracy: Accuracy,
+    builder: Builder,
 }
 
 /// A sample with the error that is allowed there.
 type Demand<'a> = (&'a Sample, f64);
 
-impl<S: Source> Builder<'_, S> {
+impl<S: Source> Task<'_, S> {
     fn append(
         &self,
         nodes: &mut Vec<Node>,
@@ -57,7 +73,7 @@ impl<S: Source> Builder<'_, S> {
         );
         let inner = samples.len();
         let reach = length / (2.0 * (inner as f64).cbrt());
-        let mut fit = Fit::of(self.demands(&samples, reach));
+        let mut fit = Fit::of(self.demands(&samples, reach), self.builder);
         // A fit errs most at the corners, and a long cell may hide a detail. One that fails already
         // need not pay to find out.
         if fit.holds {
@@ -66,7 +82,7 @@ impl<S: Source> Builder<'_, S> {
             let wanted = if near { (length / FINEST_DETAIL).powi(2) as usize } else { 0 };
             self.top_up(&mut samples, cell, &centre, wanted.min(ROOT_SAMPLES), depth);
             cell.corners().for_each(|corner| self.add(&mut samples, corner.lerp(&centre, 0.02)));
-            fit = Fit::of(self.demands(&samples, reach));
+            fit = Fit::of(self.demands(&samples, reach), self.builder);
         }
         // A cell this small can err only where the sign jumps, across a hole.
         if fit.holds || length < 2.0 * self.accuracy.tolerance || depth == Polyhedron::MOST_CUTS {
@@ -85,6 +101,7 @@ impl<S: Source> Builder<'_, S> {
                         .iter()
                         .copied()
                         .filter(move |(sample, _)| (plane.at(&sample.point) > 0.0) == high),
+                    self.builder,
                 )
             };
             side(false).misfit + side(true).misfit
@@ -93,9 +110,15 @@ impl<S: Source> Builder<'_, S> {
             let [low, high] = cell.range(plane);
             (-low).min(high) > (0.04 * (high - low)).max(self.accuracy.tolerance / 4.0)
         };
-        let plane = crease(&demands)
-            .filter(|plane| cuts_well(plane) && misfit(plane) <= misfit(&halving))
-            .unwrap_or(halving);
+        let [u, v] = perpendiculars(&fit.function.gradient.try_normalize(0.0).unwrap_or(Vec3::z()));
+        let fan = (0..FAN).filter(|_| self.builder == Builder::LeastSquares).map(|step| {
+            let (sine, cosine) = libm::sincos(std::f64::consts::PI * step as f64 / FAN as f64);
+            let gradient = u * cosine + v * sine;
+            Affine { gradient, constant: -gradient.dot(&centre) }
+        });
+        let candidates = crease(&demands).into_iter().chain(fan).filter(cuts_well).chain([halving]);
+        let scored = candidates.map(|plane| (misfit(&plane), plane));
+        let plane = scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(halving, |it| it.1);
 
         let ([low, high], index) = (cell.halves(&plane), nodes.len());
         let (below, above) = samples.into_iter().partition(|sample| plane.at(&sample.point) <= 0.0);
@@ -164,16 +187,20 @@ struct Fit {
 }
 
 impl Fit {
-    /// The gradient is the samples' mean. The constant lies amid those that suit every sample, if
-    /// any do.
-    fn of<'a>(demands: impl Iterator<Item = Demand<'a>> + Clone) -> Self {
+    /// The constant lies amid those that suit every sample, if any do.
+    fn of<'a>(demands: impl Iterator<Item = Demand<'a>> + Clone, builder: Builder) -> Self {
         let weighted = demands.clone().map(|(sample, allowed)| (sample, allowed.powi(-2)));
         let (total, gradient) = weighted
             .clone()
             .fold((f64::MIN_POSITIVE, Vec3::zeros()), |(total, sum), (sample, weight)| {
                 (total + weight, sum + sample.gradient * weight)
             });
-        let gradient = gradient / total;
+        let gradient = match builder {
+            Builder::Gradients => gradient / total,
+            Builder::LeastSquares => {
+                least_squares::gradient(weighted.clone()).unwrap_or(gradient / total)
+            }
+        };
         let rest = |sample: &Sample| sample.value - gradient.dot(&sample.point);
         let mean =
             weighted.clone().map(|(sample, weight)| rest(sample) * weight).sum::<f64>() / total;
@@ -203,7 +230,7 @@ fn crease(demands: &[Demand]) -> Option<Affine> {
             .max_by_key(distance)
             .map(|(sample, _)| Affine { gradient: sample.gradient, constant: 0.0 })
     };
-    let first = furthest(Fit::of(demands.iter().copied()).function.gradient)?;
+    let first = furthest(Fit::of(demands.iter().copied(), Builder::Gradients).function.gradient)?;
     let mut groups = [first, furthest(first.gradient)?];
     for _ in 0..3 {
         let [a, b] = groups.map(|group| group.gradient);
@@ -211,8 +238,11 @@ fn crease(demands: &[Demand]) -> Option<Affine> {
             (sample.gradient - b).norm_squared() < (sample.gradient - a).norm_squared()
         };
         groups = [false, true].map(|which| {
-            Fit::of(demands.iter().copied().filter(move |demand| nearer_b(demand) == which))
-                .function
+            Fit::of(
+                demands.iter().copied().filter(move |demand| nearer_b(demand) == which),
+                Builder::Gradients,
+            )
+            .function
         });
     }
     let between = groups[1].gradient - groups[0].gradient;

@@ -5,6 +5,7 @@
 //! twice its error.
 
 mod build;
+mod least_squares;
 mod polyhedron;
 
 use fearless_simd::prelude::*;
@@ -12,12 +13,16 @@ use fearless_simd::{f32x4, f32x8, u32x8};
 use nearmiss_core::{About, Cut, Family, Params, Unsupported};
 use nearmiss_geometry::{Vec3, three};
 
+use self::build::Builder;
 use super::region::{Accuracy, Source};
 use super::{Field, Method, in_cut};
 use crate::lanes::{LANES, Vectors};
 
 #[derive(Clone)]
-pub(super) struct Linear(Accuracy);
+pub(super) struct Linear {
+    accuracy: Accuracy,
+    builder: Builder,
+}
 
 pub(super) struct Tree {
     nodes: Vec<Node>,
@@ -70,15 +75,29 @@ impl Method for Linear {
     .citing(
         "J. Wu and L. Kobbelt: Piecewise linear approximation of signed distance fields. Proc. \
              Vision, Modeling and Visualization, 2003",
-    );
+    )
+    .departing(&[
+        "The default builder is our own, and uses exact gradients; builder=least-squares fits the \
+         distances alone, and tries the medial plane and planes across the surface.",
+        "We had only the paper's abstract and summaries of it, so neither builder is known to \
+         choose planes by the paper's criteria.",
+        "The tolerance loosens outside a band around the surface; band=1 holds it everywhere.",
+        "The paper describes the field and no collision query. Ours looks up each mesh's \
+         vertices, culled by a tree of spheres.",
+    ]);
     type Field = Tree;
 
     fn new(params: &mut Params) -> Self {
-        Self(Accuracy::read(params))
+        let builders =
+            [("gradients", Builder::Gradients), ("least-squares", Builder::LeastSquares)];
+        let help = "ours, which averages and clusters the exact gradients; or least-squares fits to \
+            the distances, with the best of many planes, which is nearer to the paper and slower";
+        let accuracy = Accuracy::read(params);
+        Self { accuracy, builder: params.choice("builder", Builder::Gradients, &builders, help) }
     }
 
     fn build(&self, source: &impl Source, size: Vec3, unit: f64) -> Result<Tree, Unsupported> {
-        Ok(build::tree(source, size, self.0.scaled(unit)?))
+        Ok(build::tree(source, size, self.accuracy.scaled(unit)?, self.builder))
     }
 }
 
@@ -191,7 +210,9 @@ mod tests {
             let ((linear, _), (adaptive, _)) =
                 (Params::defaults(Linear::new), Params::defaults(Adaptive::new));
             let tree = linear.build(&wedge, Vec3::repeat(1.0), 0.1).unwrap();
-            assert!(tree.nodes.len() <= 7, "{} nodes", tree.nodes.len());
+            let fitted = Linear { builder: Builder::LeastSquares, ..linear.clone() };
+            let fitted = fitted.build(&wedge, Vec3::repeat(1.0), 0.1).unwrap();
+            assert!(tree.nodes.len().max(fitted.nodes.len()) <= 7, "{} nodes", tree.nodes.len());
             assert!(
                 (value(&tree, &Vec3::new(0.4, 0.45, 0.5)) - wedge(Vec3::new(0.4, 0.45, 0.5)).0)
                     .abs()

@@ -25,7 +25,13 @@ impl Backend for Voxel {
     const ABOUT: About = About::new("voxel", Family::Field, "each solid as a grid of bits").citing(
         "W. A. McNeely, K. D. Puterbaugh and J. J. Troy: Six degree-of-freedom haptic rendering \
          using voxel sampling. Proc. SIGGRAPH, 1999",
-    );
+    )
+    .departing(&[
+        "A voxel is one bit, and only yes or no is answered. The paper's voxels also mark layers \
+         of proximity, from which it computes a force.",
+        "Each solid's surface voxels are looked up in the other's grid, pruned by a tree of \
+         spheres. The paper looks up every point of one moving object.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let help = "a voxel is full if its centre is inside, or if the solid comes within its \

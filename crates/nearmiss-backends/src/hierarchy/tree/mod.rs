@@ -137,8 +137,13 @@ impl<V: Volume> TreePair<V> {
         self.a.memory_bytes() + self.b.memory_bytes()
     }
 
+    /// The volumes of B's nodes, the root first.
+    pub(super) fn volumes_of_b(&self) -> impl Iterator<Item = &V> {
+        self.b.nodes.iter().map(|node| &node.volume)
+    }
+
     #[inline]
-    fn slack(&self, pose: &Pose) -> f64 {
+    pub(super) fn slack(&self, pose: &Pose) -> f64 {
         rounding_slack(self.a.reach + self.b.reach + pose.translation().norm())
     }
 }

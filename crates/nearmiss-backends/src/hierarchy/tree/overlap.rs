@@ -29,28 +29,45 @@ impl<V: Volume> TreePair<V> {
 
     /// Reports each pair of triangles that meet until `stop` says so, and tells whether it did.
     #[inline]
-    fn any_contact(
+    pub(crate) fn any_contact(
         &self,
         pose: &Pose,
         probe: &mut impl Probe,
         stop: impl FnMut([u32; 2]) -> bool,
     ) -> bool {
+        self.any_contact_placing(pose, probe, stop, |_, volume, setup| volume.place(setup))
+    }
+
+    /// The same, where `place` carries a node of B, with its index, into A's frame.
+    #[inline]
+    pub(crate) fn any_contact_placing(
+        &self,
+        pose: &Pose,
+        probe: &mut impl Probe,
+        stop: impl FnMut([u32; 2]) -> bool,
+        place: impl Fn(usize, &V, &V::Setup) -> V::Placed,
+    ) -> bool {
         let setup = V::setup(pose, self.slack(pose), self.options);
-        let placed = self.b.nodes[0].volume.place(&setup);
-        let mut search = Search { trees: self, pose, setup, probe, stop };
+        let placed = place(0, &self.b.nodes[0].volume, &setup);
+        let mut search = Search { trees: self, pose, setup, probe, stop, place };
         search.overlap(0, &placed) && search.descend(0, 0, &placed)
     }
 }
 
-struct Search<'a, V: Volume, P, F> {
+struct Search<'a, V: Volume, P, F, G> {
     trees: &'a TreePair<V>,
     pose: &'a Pose,
     setup: V::Setup,
     probe: &'a mut P,
     stop: F,
+    place: G,
 }
 
-impl<V: Volume, P: Probe, F: FnMut([u32; 2]) -> bool> Search<'_, V, P, F> {
+impl<V: Volume, P: Probe, F, G> Search<'_, V, P, F, G>
+where
+    F: FnMut([u32; 2]) -> bool,
+    G: Fn(usize, &V, &V::Setup) -> V::Placed,
+{
     #[inline(always)]
     fn overlap(&mut self, a: usize, placed: &V::Placed) -> bool {
         self.probe.volume_tests(1);
@@ -73,7 +90,7 @@ impl<V: Volume, P: Probe, F: FnMut([u32; 2]) -> bool> Search<'_, V, P, F> {
             }
             Step::OpenB => {
                 for b in tree_b.children(b) {
-                    let placed = tree_b.nodes[b].volume.place(&self.setup);
+                    let placed = (self.place)(b, &tree_b.nodes[b].volume, &self.setup);
                     if self.overlap(a, &placed) && self.descend(a, b, &placed) {
                         return true;
                     }

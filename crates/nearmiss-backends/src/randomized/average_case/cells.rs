@@ -13,6 +13,8 @@ pub(super) struct Grid {
     /// The cells along each side.
     pub(super) side: usize,
     pub(super) fill: f64,
+    /// Whether the cube around a box is divided, and not the box itself.
+    pub(super) cubes: bool,
 }
 
 impl Grid {
@@ -27,7 +29,8 @@ impl Grid {
         triangles: impl Iterator<Item = Triangle>,
         areas: &mut Vec<f64>,
     ) -> usize {
-        let size = bounds.size();
+        let size = if self.cubes { Vec3::repeat(bounds.size().max()) } else { bounds.size() };
+        let least = bounds.min - (size - bounds.size()) / 2.0;
         if size.max() == 0.0 {
             return 0;
         }
@@ -42,9 +45,7 @@ impl Grid {
         };
         for triangle in triangles {
             let mut polygon = Polygon::EMPTY;
-            triangle
-                .iter()
-                .for_each(|corner| polygon.push((corner - bounds.min).zip_map(&size, place)));
+            triangle.iter().for_each(|corner| polygon.push((corner - least).zip_map(&size, place)));
             tally.slice(&mut polygon, 0, 0);
         }
         // The largest section of a box runs through two opposite edges, those along its longest

@@ -7,6 +7,7 @@
 
 mod bins;
 mod cells;
+mod pieces;
 mod score;
 mod tree;
 
@@ -19,7 +20,7 @@ use nearmiss_core::{
     About, Backend, Capabilities, Family, Guarantee, Intersect, Meshes, PairBackend, Params, Probe,
     Query, Scene, Unsupported,
 };
-use nearmiss_geometry::{Pose, dispatch};
+use nearmiss_geometry::{Mesh, Pose, dispatch};
 
 use super::halves::children;
 use crate::lanes::set_bits;
@@ -37,6 +38,7 @@ pub(super) struct AverageCase {
     k_min: u32,
     grid: Grid,
     leaf_size: usize,
+    longest_edge: f64,
     pair_budget: u64,
     time_budget: Option<Duration>,
 }
@@ -54,12 +56,21 @@ impl Backend for AverageCase {
     .citing(
         "J. Klein and G. Zachmann: Time-critical collision detection using an average-case \
                  approach. Proc. ACM VRST, 2003",
-    );
+    )
+    .departing(&[
+        "A cell counts once it holds a tenth of its largest flat section; fill=1 is the paper's \
+         rule, by which a smooth surface fills no cell.",
+        "Cells are cubes, and large triangles are cut first, so that both boxes of a pair have \
+         like cells. With cell_shape=box and longest_edge=0 each node's own box is divided, and \
+         flat faces and coarse meshes are missed.",
+        "We did not have the paper's text. The lower bound LB is our choice: the depths of the \
+         two nodes over those of the two trees. A score considers at most eight shared cells.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let (p_min, k_min) = params.at_query_time(|params| {
             let help = "the score at which a pair of nodes counts as colliding";
-            let p_min = params.number("p_min", 0.95, 0.0..=1.0, help);
+            let p_min = params.number("p_min", 0.8, 0.0..=1.0, help);
             (
                 p_min,
                 params.integer("k_min", 5, 1..=1_000_000, "how many such pairs make a collision"),
@@ -73,6 +84,12 @@ impl Backend for AverageCase {
         let leaf_size =
             params.integer("leaf_size", 1, 1..=1024, "the fewest triangles that a leaf stands for")
                 as usize;
+        let help =
+            "cubes, which divide the cube around a node's box, or cells as oblong as that box";
+        let cubes = params.choice("cell_shape", true, &[("cube", true), ("box", false)], help);
+        let help = "triangles are cut until no edge is longer than this fraction of the smaller \
+            diagonal, so that both trees reach boxes of one size; 0 cuts none";
+        let longest_edge = params.number("longest_edge", 0.05, 0.0..=1.0, help);
         let help = "stop once this many pairs of nodes are scored; 0 for no limit";
         let pairs =
             params.at_query_time(|params| params.integer("pair_budget", 0, 0..=u32::MAX, help));
@@ -83,8 +100,9 @@ impl Backend for AverageCase {
         Self {
             p_min,
             k_min,
-            grid: Grid { side, fill },
+            grid: Grid { side, fill, cubes },
             leaf_size,
+            longest_edge,
             pair_budget: if pairs == 0 { u64::MAX } else { pairs.into() },
             time_budget: (time > 0.0).then(|| Duration::from_nanos((time * 1e3) as u64)),
         }
@@ -108,7 +126,7 @@ impl PairBackend for AverageCase {
     type Scratch = BinaryHeap<Waiting>;
 
     fn build(&self, Meshes { a, b, .. }: Meshes) -> Result<Estimator, Unsupported> {
-        let tree = |mesh| Tree::new(mesh, self.grid, self.leaf_size);
+        let tree = |mesh| self.tree(mesh, a.diagonal().min(b.diagonal()));
         Ok(Estimator::new(rayon::join(|| tree(a), || tree(b)).into(), self.grid))
     }
 
@@ -120,7 +138,7 @@ impl PairBackend for AverageCase {
         // A count cannot be refitted, so a mesh that deforms gets a new tree, and the other keeps
         // its own.
         let mut renewed = |side: usize, mesh| match deform[side] {
-            true => Tree::new(mesh, self.grid, self.leaf_size),
+            true => self.tree(mesh, a.diagonal().min(b.diagonal())),
             false => std::mem::take(&mut estimator.trees[side]),
         };
         *estimator = Estimator::new([renewed(0, a), renewed(1, b)], self.grid);
@@ -147,6 +165,11 @@ impl Intersect for AverageCase {
 }
 
 impl AverageCase {
+    fn tree(&self, mesh: &Mesh, smaller_diagonal: f64) -> Tree {
+        let pieces = pieces::cut(mesh, self.longest_edge * smaller_diagonal);
+        Tree::new(&pieces, self.grid, self.leaf_size)
+    }
+
     /// The answer, and the pairs that it scored.
     #[inline(never)]
     fn search(

@@ -22,6 +22,7 @@ pub(crate) struct Estimator {
     any_meets: Box<[ByShared]>,
     /// The share of a box's side that one cell takes.
     cell: f32,
+    cubes: bool,
 }
 
 /// Carries one tree's boxes into the other's frame, each as the aligned box around it. The first
@@ -80,6 +81,7 @@ impl Estimator {
             bins: Bins::new(grid.cells(), trees.each_ref().map(Tree::greatest_count)),
             any_meets: (0..=deepest).map(any_meets).collect(),
             cell: (grid.side as f32).recip(),
+            cubes: grid.cubes,
             trees,
         }
     }
@@ -98,15 +100,23 @@ impl Estimator {
         let centres = three!(k => paired!(simd, nodes, node => node.centre[k]));
         let halves = three!(k => paired!(simd, nodes, node => node.half[k]));
         let (counts, zero) = (paired!(simd, nodes, node => node.count).0, f32x8::splat(simd, 0.0));
+        let sides = halves[0].0.max(halves[1].0).max(halves[2].0);
+        let other_sides = halves[0].1.max(halves[1].1).max(halves[2].1);
         // The ratio of volumes is taken axis by axis, so that a flat box has one too.
         let [x, y, z] = three!(k => {
             let [p, q, r] = three!(j => turn[k][j] * centres[j].1);
-            let (apart, own) = (((p + q) + (r + shift[k]) - centres[k].0).abs(), halves[k].0);
+            let apart = ((p + q) + (r + shift[k]) - centres[k].0).abs();
             let [p, q, r] = three!(j => turn[k][j].abs() * halves[j].1);
+            let overlaps = apart.simd_le(halves[k].0 + (p + q + r));
+            let (own, other) = if self.cubes {
+                (sides, (turn[k][0].abs() + turn[k][1].abs() + turn[k][2].abs()) * other_sides)
+            } else {
+                (halves[k].0, p + q + r)
+            };
             // However thin the other box is, it passes through a layer of cells.
-            let (half, other) = (p + q + r, (p + q + r).max(own * self.cell));
+            let other = other.max(own * self.cell);
             let share = ((own + other - apart) * 0.5).min(own).min(other) / own;
-            apart.simd_le(own + half).select(own.simd_gt(0.0).select(share, zero + 1.0), zero)
+            overlaps.select(own.simd_gt(0.0).select(share, zero + 1.0), zero)
         });
         let cells = (counts * x) * (y * z);
         // Not even NaN may index the table.

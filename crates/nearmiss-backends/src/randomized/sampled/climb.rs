@@ -1,9 +1,9 @@
 //! Moving one pair to a local minimum of distance, and spreading from a contact (Raghupathi et al.
 //! 2004).
 //!
-//! A pair first strides by the distance between its centroids, which is cheap. If it ends up close,
-//! it goes on by the true distance between its triangles. Either distance falls at each step, so a
-//! climb ends.
+//! The papers climb by the true distance between the features. With `centroids`, a pair first
+//! strides by the distance between those, which is cheap, and goes on only if it ends up close.
+//! Either distance falls at each step, so a climb ends.
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::{Pose, Triangle, Vec3, Witness, triangle_distance, triangles_intersect};
@@ -52,6 +52,9 @@ pub(super) struct Climber<'a, P> {
 
 impl<P: Probe> Climber<'_, P> {
     pub(super) fn climb(&mut self, start: Pair) -> End {
+        if !self.options.centroids {
+            return self.creep(start);
+        }
         let Some(pair) = self.stride(start) else { return End::Dropped };
         if self.adjacent(pair) {
             return self.slid_together(pair);
@@ -77,7 +80,7 @@ impl<P: Probe> Climber<'_, P> {
         if self.trails.spread.enter(contact) {
             found.push(contact);
         }
-        while let Some(&from) = found.get(next) {
+        while let Some(&from) = found.get(next).filter(|_| self.options.spread) {
             next += 1;
             for side in 0..2 {
                 for face in self.sides[side].neighbours.across(from[side]) {

@@ -2,11 +2,12 @@
 //! 2004).
 //!
 //! Its leaves are whole patches of the mesh. The search stops at them, and never pairs up their
-//! triangles.
+//! triangles. With a margin it is updated lazily: a leaf is grown by that much, and stands until one
+//! of its vertices has moved as far.
 
 use nearmiss_core::Probe;
 use nearmiss_geometry::volume::{Kdop, Volume};
-use nearmiss_geometry::{Mesh, Pose, rounding_slack};
+use nearmiss_geometry::{Mesh, Pose, Triangle, Vec3, rounding_slack};
 
 use crate::randomized::halves::{Halves, children};
 
@@ -21,18 +22,23 @@ pub(super) struct Guide {
     /// Each leaf's vertices, once each and three at a time. Its triangles would name most of them
     /// six times.
     corners: Box<[Box<[[u32; 3]]>]>,
+    margin: f64,
+    /// With a margin, where those vertices were when each leaf was last fitted.
+    anchors: Box<[Box<[Triangle]>]>,
     /// The mesh's.
     reach: f64,
 }
 
 impl Guide {
-    pub(super) fn new(mesh: &Mesh, depth: u32) -> Self {
+    pub(super) fn new(mesh: &Mesh, depth: u32, margin: f64) -> Self {
         let halves = Halves::new(mesh, depth, SMALLEST_PATCH);
         let volumes = vec![Dop::fit([].iter(), ()); halves.nodes()].into();
-        let corners = (halves.nodes() / 2..halves.nodes())
+        let corners: Box<[Box<[[u32; 3]]>]> = (halves.nodes() / 2..halves.nodes())
             .map(|leaf| corners(mesh, halves.triangles(leaf)))
             .collect();
-        let mut guide = Self { halves, volumes, corners, reach: 0.0 };
+        let nowhere = |leaf: &[[u32; 3]]| vec![[Vec3::repeat(f64::INFINITY); 3]; leaf.len()].into();
+        let anchors = corners.iter().filter(|_| margin > 0.0).map(|leaf| nowhere(leaf)).collect();
+        let mut guide = Self { halves, volumes, corners, margin, anchors, reach: 0.0 };
         guide.refit(mesh);
         guide
     }
@@ -41,11 +47,18 @@ impl Guide {
         let both = |a: &Dop, b: &Dop| Dop::around_both([a, b], [].iter());
         for node in (0..self.volumes.len()).rev() {
             self.volumes[node] = if self.is_leaf(node) {
-                let fit = |three: &[u32; 3]| {
-                    Dop::fit([three.map(|vertex| mesh.vertices()[vertex as usize])].iter(), ())
-                };
-                let corners = &self.corners[node - self.volumes.len() / 2];
-                corners.iter().fold(Dop::fit([].iter(), ()), |all, three| both(&all, &fit(three)))
+                let leaf = node - self.volumes.len() / 2;
+                let place = |three: &[u32; 3]| three.map(|vertex| mesh.vertices()[vertex as usize]);
+                let points = self.corners[leaf].iter().map(place);
+                if let Some(anchors) = self.anchors.get_mut(leaf) {
+                    let mut moves = points.clone().flatten().zip(anchors.as_flattened());
+                    if moves.all(|(now, then)| (now - then).norm_squared() <= self.margin.powi(2)) {
+                        continue;
+                    }
+                    anchors.iter_mut().zip(points.clone()).for_each(|(then, now)| *then = now);
+                }
+                let fits = points.map(|three| Dop::fit([three].iter(), ()));
+                fits.fold(Dop::fit([].iter(), ()), |all, fit| both(&all, &fit)).grown(self.margin)
             } else {
                 let [low, high] = children(node);
                 both(&self.volumes[low], &self.volumes[high])
@@ -89,7 +102,9 @@ impl Guide {
     pub(super) fn memory_bytes(&self) -> usize {
         let corners: usize =
             self.corners.iter().map(|leaf| size_of_val(leaf) + size_of_val(&**leaf)).sum();
-        self.halves.memory_bytes() + size_of_val(&*self.volumes) + corners
+        let anchors: usize =
+            self.anchors.iter().map(|leaf| size_of_val(leaf) + size_of_val(&**leaf)).sum();
+        self.halves.memory_bytes() + size_of_val(&*self.volumes) + corners + anchors
     }
 
     #[inline]

@@ -1,5 +1,5 @@
-//! Stochastic collision detection by sampled feature pairs (Raghupathi et al. 2004; Kimmerle, Nesme
-//! and Faure 2004).
+//! Stochastic collision detection by sampled feature pairs (Raghupathi et al. 2004; Guy and Debunne
+//! 2004; Kimmerle, Nesme and Faure 2004).
 //!
 //! Random pairs of triangles climb over the meshes until no neighbour is nearer. A pair that meets
 //! spreads over its contact region, and close pairs are kept for the next frame. Every contact
@@ -26,12 +26,24 @@ pub(super) struct SampledFeatures {
     samples: u32,
     guidance: bool,
     depth: u32,
+    lazy: f64,
     climb: bool,
+    centroids: bool,
     nearest: bool,
+    spread: bool,
     visited: bool,
     coherence: bool,
     keep: f64,
     resample: bool,
+}
+
+/// Whose method it is. That sets the defaults of the other parameters.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Combined,
+    Raghupathi,
+    GuyDebunne,
+    Kimmerle,
 }
 
 impl Backend for SampledFeatures {
@@ -43,70 +55,78 @@ impl Backend for SampledFeatures {
     .citing(
         "L. Raghupathi, L. Grisoni, F. Faure, D. Marchal, M.-P. Cani and C. Chaillou: An \
                  intestinal surgery simulator: real-time collision processing and visualization. \
-                 IEEE Transactions on Visualization and Computer Graphics, 2004; S. Kimmerle, M. \
+                 IEEE Transactions on Visualization and Computer Graphics, 2004; S. Guy and G. \
+                 Debunne: Monte-Carlo collision detection. Technical report, INRIA, 2004; S. Kimmerle, M. \
                  Nesme and F. Faure: Hierarchy accelerated stochastic collision detection. Proc. \
                  Vision, Modeling and Visualization, 2004",
-    );
+    )
+    .departing(&[
+        "The default combines three papers with two shortcuts of our own, a climb by centroids \
+         and a jump through a k-d tree. form=raghupathi, form=guy-debunne and form=kimmerle each \
+         use one paper's parts alone.",
+        "Those forms follow summaries of the papers, whose text we did not have.",
+        "In every form the features are triangles, where the papers pair edges or vertices. A \
+         contact is an exact intersection and not a proximity, and at most 64 pairs that are \
+         apart are kept.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
+        let forms = [
+            ("combined", Form::Combined),
+            ("raghupathi", Form::Raghupathi),
+            ("guy-debunne", Form::GuyDebunne),
+            ("kimmerle", Form::Kimmerle),
+        ];
+        let help = "one paper's method, or all their parts with our shortcuts. It sets the defaults \
+            of guidance, lazy, centroids, nearest, spread and visited";
+        let form = params.choice("form", Form::Combined, &forms, help);
+        let (is_ours, only_tracks) = (form == Form::Combined, form == Form::GuyDebunne);
+        let help = "the new pairs drawn for each pose or frame";
+        let samples = params.at_query_time(|it| it.integer("samples", 30, 1..=1_000_000, help));
+        let help = "draw only within overlapping leaves of an 18-DOP tree";
+        let guidance = params.flag("guidance", is_ours || form == Form::Kimmerle, help);
+        let depth =
+            params.integer("depth", 8, 0..=12, "the most levels of that tree below its root");
+        let help = "grow its leaves by this fraction of the diagonal, and refit one only when a \
+            vertex has moved that far; 0 refits all in each frame";
+        let lazy = if form == Form::Kimmerle { 0.01 } else { 0.0 };
+        let lazy = params.number("lazy", lazy, 0.0..=1.0, help);
+        let climb =
+            params.flag("climb", true, "move each pair to neighbours while its distance falls");
+        let help = "climb by the distance between centroids, which is cheap, until a pair is close";
+        let centroids = params.flag("centroids", is_ours, help);
+        let help =
+            "let such a climb, when it is stuck, jump to the nearest triangle of a rigid mesh";
+        let nearest = params
+            .only_for(&[Query::Intersect, Query::Pairs, Query::Distance], |params| {
+                params.flag("nearest", is_ours, help)
+            });
+        let switch = |params: &mut Params, name, default, help| {
+            params.at_query_time(|params| params.flag(name, default, help))
+        };
+        let help = "from each contact, search its neighbours for the rest of the contact region";
+        let spread = switch(params, "spread", !only_tracks, help);
+        let help = "end a climb at a pair that an earlier one has passed";
+        let visited = switch(params, "visited", !only_tracks, help);
+        let help = "in a sequence, start from the last frame's close pairs too";
+        let coherence = switch(params, "coherence", true, help);
+        let help = "how close a kept pair is, as a fraction of the diagonal";
+        let keep = params.number("keep", 0.02, 0.0..=1e6, help);
+        let help = "draw new pairs in every frame, and not in the first alone";
+        let resample = switch(params, "resample", true, help);
         Self {
-            samples: params.at_query_time(|params| {
-                params.integer(
-                    "samples",
-                    30,
-                    1..=1_000_000,
-                    "the new pairs drawn for each pose or frame",
-                )
-            }),
-            guidance: params.flag(
-                "guidance",
-                true,
-                "draw only within overlapping leaves of an 18-DOP tree",
-            ),
-            depth: params.integer(
-                "depth",
-                8,
-                0..=12,
-                "the most levels of that tree below its root",
-            ),
-            climb: params.flag(
-                "climb",
-                true,
-                "move each pair to neighbours while its distance falls",
-            ),
-            nearest: params.only_for(
-                &[Query::Intersect, Query::Pairs, Query::Distance],
-                |params| {
-                    params.flag(
-                        "nearest",
-                        true,
-                        "let a stuck climb jump to the nearest triangle of a rigid mesh",
-                    )
-                },
-            ),
-            visited: params.at_query_time(|params| {
-                params.flag("visited", true, "end a climb at a pair that an earlier one has passed")
-            }),
-            coherence: params.at_query_time(|params| {
-                params.flag(
-                    "coherence",
-                    true,
-                    "in a sequence, start from the last frame's close pairs too",
-                )
-            }),
-            keep: params.number(
-                "keep",
-                0.02,
-                0.0..=1e6,
-                "how close a kept pair is, as a fraction of the diagonal",
-            ),
-            resample: params.at_query_time(|params| {
-                params.flag(
-                    "resample",
-                    true,
-                    "draw new pairs in every frame, and not in the first alone",
-                )
-            }),
+            samples,
+            guidance,
+            depth,
+            lazy,
+            climb,
+            centroids,
+            nearest,
+            spread,
+            visited,
+            coherence,
+            keep,
+            resample,
         }
     }
 

@@ -122,7 +122,10 @@ impl Tracker {
         kept.clear();
         kept.extend(contact);
         match goal {
-            Goal::AllContacts(found) => kept.extend(found.iter().step_by(CONTACTS_PER_KEPT)),
+            Goal::AllContacts(found) if options.spread => {
+                kept.extend(found.iter().step_by(CONTACTS_PER_KEPT))
+            }
+            Goal::AllContacts(found) => kept.extend(found.iter()),
             Goal::Distance(witness) => *witness = climber.closest.unwrap_or(Witness::NONE),
             Goal::AnyContact => {}
         }

@@ -37,10 +37,11 @@ pub(super) struct Surface {
 impl Surface {
     pub(super) fn new(mesh: &Mesh, deforms: bool, options: &SampledFeatures) -> Self {
         let balls: Box<[Ball]> = mesh.triangles().map(Ball::around).collect();
-        let centroids = (options.climb && options.nearest && !deforms).then(|| {
-            let points: Vec<[f64; 3]> = balls.iter().map(|ball| ball.centre.into()).collect();
-            ImmutableKdTree::new_from_slice(&points).ok()
-        });
+        let centroids =
+            (options.climb && options.centroids && options.nearest && !deforms).then(|| {
+                let points: Vec<[f64; 3]> = balls.iter().map(|ball| ball.centre.into()).collect();
+                ImmutableKdTree::new_from_slice(&points).ok()
+            });
         Self {
             mesh: mesh.clone(),
             // An animation is welded already, and vertices that coincide in just one frame must
@@ -50,7 +51,10 @@ impl Surface {
             } else {
                 Neighbours::new(&mesh.welded_indices())
             },
-            guide: options.guidance.then(|| Guide::new(mesh, options.depth)),
+            guide: options.guidance.then(|| {
+                let margin = if deforms { options.lazy * mesh.diagonal() } else { 0.0 };
+                Guide::new(mesh, options.depth, margin)
+            }),
             balls,
             centroids: centroids.flatten(),
         }

@@ -53,7 +53,13 @@ impl Backend for Proxies {
     .citing(
         "W. Thomason, Z. Kingston and L. E. Kavraki: Motions in microseconds via \
             vectorized sampling-based planning. Proc. IEEE ICRA, 2024",
-    );
+    )
+    .departing(&[
+        "The spheres are fitted by us and enclose each link. VAMP's come with the robot and do \
+         not; shape=file takes such a model.",
+        "SIMD lanes hold the spheres of one configuration, where VAMP's hold configurations along \
+         an edge. The kinematics are not compiled for each robot.",
+    ]);
 
     fn new(params: &mut Params) -> Self {
         let kinds = [

@@ -54,7 +54,11 @@ impl Normal for Axis {
         "J. L. Bentley: Multidimensional binary search trees used for associative searching. \
              Communications of the ACM, 1975; J. D. MacDonald and K. S. Booth: Heuristics for ray \
              tracing using space subdivision. The Visual Computer, 1990",
-    );
+    )
+    .departing(&[
+        "The papers search points and trace rays. Here one mesh is partitioned, and each triangle \
+         of the other is looked up. Planes are chosen from a sample of 64 items.",
+    ]);
 
     fn frame(_: Items, _: &[u32]) -> [Self; 3] {
         [Self::X, Self::Y, Self::Z]
@@ -106,7 +110,11 @@ impl Normal for Direction {
     .citing(
         "H. Fuchs, Z. M. Kedem and B. F. Naylor: On visible surface generation by a priori \
              tree structures. Proc. SIGGRAPH, 1980",
-    );
+    )
+    .departing(&[
+        "Planes lie across the principal axes of a cell's triangles, and an item that straddles \
+         one goes to both sides. The paper takes its planes from the polygons, and cuts those.",
+    ]);
 
     /// The principal axes. On a patch of surface two cut across it, and the third cuts off the
     /// space beside it.

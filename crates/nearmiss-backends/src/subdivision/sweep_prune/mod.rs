@@ -82,7 +82,11 @@ impl Subdivision for SweepPrune {
         "J. D. Cohen, M. C. Lin, D. Manocha and M. Ponamgi: I-COLLIDE: an interactive and \
              exact collision detection system for large-scale environments. Proc. Symposium on \
              Interactive 3D Graphics, 1995",
-    );
+    )
+    .departing(&[
+        "Where the insertion sort would cost more than sorting afresh, it sorts and sweeps along \
+         one axis instead; restart=false is the published method.",
+    ]);
     type Cells = Sorted;
     type Scratch = Gather;
 

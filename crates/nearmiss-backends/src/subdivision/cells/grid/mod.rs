@@ -76,9 +76,18 @@ impl Hand {
 }
 
 impl Subdivision for Grid {
-    const ABOUT: About =
-        About::new("grid", Family::Subdivision, "a dense array of equal cubic cells")
-            .citing("C. Ericson: Real-Time Collision Detection. Book, Morgan Kaufmann, 2005");
+    const ABOUT: About = About::new(
+        "grid",
+        Family::Subdivision,
+        "a dense array of equal cubic cells",
+    )
+    .citing("C. Ericson: Real-Time Collision Detection. Book, Morgan Kaufmann, 2005")
+    .departing(&[
+        "Cells are filled by a counting sort for each frame, and are not linked lists that are \
+         updated in place.",
+        "Very large boxes go into a list that every look-up scans, and the cell is enlarged where \
+         memory would not stay linear.",
+    ]);
     type Cells = Cells;
     type Scratch = Gather;
 

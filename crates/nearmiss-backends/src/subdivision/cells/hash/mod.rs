@@ -48,7 +48,13 @@ impl Subdivision for Hash {
         "M. Teschner, B. Heidelberger, M. Müller, D. Pomeranets and M. Gross: Optimized \
                  spatial hashing for collision detection of deformable objects. Proc. Vision, \
                  Modeling and Visualization, 2003",
-    );
+    )
+    .departing(&[
+        "The boxes of triangles or bodies are hashed. The paper hashes vertices and looks up \
+         tetrahedra, which is cheaper and misses edges that cross.",
+        "A cell is three mean box sides wide; cell_scale=1 is near the paper's advice. Very large \
+         boxes go into a list that every look-up scans.",
+    ]);
     type Cells = Table;
     type Scratch = Gather;
 
