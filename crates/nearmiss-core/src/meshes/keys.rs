@@ -6,6 +6,7 @@ use nearmiss_formats::check_memory;
 use nearmiss_geometry::{Animation, Mesh, Vec3};
 
 use super::animations::{AnimatedShape, animated_shape_names};
+use super::curved::{self, CurvedSurface, Tessellation};
 use super::resize::{resize, resize_animation};
 use super::shapes::{Shape, shape_names};
 use crate::yaml::{
@@ -31,8 +32,14 @@ const FRAMES: Key = Key::new(
 );
 const SHAPE: Key = Key::new(
     "shape",
-    Form::Word(|| shape_names().chain(animated_shape_names()).collect()),
-    "A generated shape, about 1 across",
+    Form::Word(|| shape_names().chain(curved::NAMES).chain(animated_shape_names()).collect()),
+    "A generated shape about 1 across, or an `implicit` or `parametric` surface with a `formula`",
+);
+const FORMULA: Key = Key::new(
+    "formula",
+    Form::Text,
+    "For `implicit`, an expression in x, y and z that is zero on the surface. For `parametric`, \
+     its x, y and z between commas, in u and v from 0 to 1",
 );
 const NORMALISE: Key = Key::or(
     "normalise",
@@ -55,8 +62,10 @@ const fn factor(axis: &'static str) -> Key {
 pub fn mesh_keys(name: &'static str) -> Map {
     Map::new(name, [])
         .with_one_of([FILE, FRAMES, SHAPE])
-        .with([NORMALISE, SCALE])
-        .with_variants(&SHAPE, MeshSource::shape)
+        .with([FORMULA, NORMALISE, SCALE])
+        .with_variants(&SHAPE, |name, params| {
+            (MeshSource::shape(name, params), Tessellation::new(name, params))
+        })
 }
 
 /// The same for one that must deform.
@@ -91,6 +100,7 @@ pub struct MeshSpec {
 enum MeshSource {
     File(Arc<Mesh>),
     Shape(Shape),
+    Curved(CurvedSurface),
     Frames(Arc<Animation>),
     AnimatedShape(AnimatedShape),
 }
@@ -113,6 +123,9 @@ impl MeshSpec {
     /// Reads the keys of a mesh in a map that has others too.
     pub fn among(fields: &Fields, files: &mut Files) -> Result<Self, InputError> {
         let node = fields.node();
+        if !fields.word(&SHAPE)?.is_some_and(|name| curved::NAMES.contains(&name)) {
+            fields.refuse(&[FORMULA], "this is for `shape: implicit` or `shape: parametric`")?;
+        }
         let (name, source) = match (fields.get(&FILE), fields.word(&SHAPE)?, fields.get(&FRAMES)) {
             (Some(file), None, None) => {
                 (file_name(&file.path()?), MeshSource::File(files.mesh(file)?))
@@ -124,19 +137,17 @@ impl MeshSpec {
             (None, None, Some(frames)) => {
                 files.animation(frames).map(|(name, all)| (name, MeshSource::Frames(all)))?
             }
-            (None, Some(name), frames) => {
-                match settings::read(node, |params| MeshSource::shape(name, params))? {
-                    Some(MeshSource::Shape(_)) if frames.is_some() => {
-                        let choices = animated_shape_names().collect::<Vec<_>>().join(", ");
-                        let message = format!(
-                            "`{name}` is rigid; remove `frames`, or use a shape that deforms: \
+            (None, Some(name), frames) => match MeshSource::generated(name, fields)? {
+                Some(MeshSource::Shape(_) | MeshSource::Curved(_)) if frames.is_some() => {
+                    let choices = animated_shape_names().collect::<Vec<_>>().join(", ");
+                    let message = format!(
+                        "`{name}` is rigid; remove `frames`, or use a shape that deforms: \
                              {choices}"
-                        );
-                        return Err(fields.require(&SHAPE)?.place.error(message));
-                    }
-                    source => (name.into(), source.ok_or_else(|| node.expected("a shape"))?),
+                    );
+                    return Err(fields.require(&SHAPE)?.place.error(message));
                 }
-            }
+                source => (name.into(), source.ok_or_else(|| node.expected("a shape"))?),
+            },
             _ => {
                 return Err(node.place.error(format!(
                     "a mesh has one of `file`, `frames` and `shape`; write {EXAMPLE}"
@@ -154,7 +165,7 @@ impl MeshSpec {
     /// `None` for a rigid mesh.
     pub fn frames(&self) -> Option<usize> {
         match &self.source {
-            MeshSource::File(_) | MeshSource::Shape(_) => None,
+            MeshSource::File(_) | MeshSource::Shape(_) | MeshSource::Curved(_) => None,
             MeshSource::Frames(animation) => Some(animation.frames()),
             MeshSource::AnimatedShape(shape) => Some(shape.frames()),
         }
@@ -169,15 +180,42 @@ impl MeshSpec {
         self.make(seed).map(|made| made.first())
     }
 
-    pub(crate) fn make(&self, seed: u64) -> Result<MadeMesh, InputError> {
-        let triangles = match &self.source {
+    /// The same generated shape with another number of triangles.
+    pub(crate) fn with_triangles(&self, triangles: usize) -> Option<Self> {
+        let source = match self.source.clone() {
+            MeshSource::Shape(shape) => MeshSource::Shape(shape.with_triangles(triangles as u32)),
+            MeshSource::Curved(mut surface) => {
+                surface.tessellation.triangles = triangles;
+                MeshSource::Curved(surface)
+            }
+            MeshSource::File(_) | MeshSource::Frames(_) | MeshSource::AnimatedShape(_) => {
+                return None;
+            }
+        };
+        Some(Self { source, ..self.clone() })
+    }
+
+    /// About how many triangles it will have.
+    pub(crate) fn triangles(&self) -> usize {
+        match &self.source {
             MeshSource::File(mesh) => mesh.triangle_count(),
             MeshSource::Shape(shape) => shape.triangles(),
+            MeshSource::Curved(surface) => surface.tessellation.triangles,
             MeshSource::Frames(animation) => animation.first().triangle_count(),
             MeshSource::AnimatedShape(shape) => shape.triangles(),
-        };
-        check_memory(triangles, "triangles", BYTES_A_TRIANGLE)
+        }
+    }
+
+    pub(crate) fn make(&self, seed: u64) -> Result<MadeMesh, InputError> {
+        self.make_measured(seed).map(|(mesh, _)| mesh)
+    }
+
+    /// For a curved surface, also how far the mesh strays from it, over its diagonal before any
+    /// scaling.
+    pub(crate) fn make_measured(&self, seed: u64) -> Result<(MadeMesh, Option<f64>), InputError> {
+        check_memory(self.triangles(), "triangles", BYTES_A_TRIANGLE)
             .map_err(|error| self.place.error(error))?;
+        let mut deviation = None;
         let rigid = |mesh| {
             resize(mesh, self.normalise, self.scale).map(|mesh| MadeMesh::Rigid(Arc::new(mesh)))
         };
@@ -190,16 +228,30 @@ impl MeshSpec {
             }
             MeshSource::File(mesh) => rigid(Mesh::clone(mesh)),
             MeshSource::Shape(shape) => shape.mesh(seed).and_then(rigid),
+            MeshSource::Curved(surface) => surface.mesh().and_then(|(mesh, length)| {
+                deviation = Some(length / mesh.diagonal());
+                rigid(mesh)
+            }),
             MeshSource::Frames(animation) => deforming(animation.clone()),
             MeshSource::AnimatedShape(shape) => {
                 shape.animate(seed).map(Arc::new).and_then(deforming)
             }
         };
-        made.map_err(|error| self.place.error(error))
+        Ok((made.map_err(|error| self.place.error(error))?, deviation))
     }
 }
 
 impl MeshSource {
+    fn generated(name: &str, fields: &Fields) -> Result<Option<Self>, InputError> {
+        let node = fields.node();
+        let Some(tessellation) = settings::read(node, |it| Tessellation::new(name, it))? else {
+            return settings::read(node, |params| Self::shape(name, params));
+        };
+        let formula = fields.require(&Key { example: Some(tessellation.example()), ..FORMULA })?;
+        let surface = tessellation.of(&formula.text()?).map_err(|it| formula.place.error(it))?;
+        Ok(Some(Self::Curved(surface)))
+    }
+
     fn shape(name: &str, params: &mut Params) -> Option<Self> {
         Shape::new(name, params)
             .map(Self::Shape)

@@ -6,6 +6,7 @@
 
 mod animations;
 pub(crate) mod cases;
+mod curved;
 pub(crate) mod keys;
 pub(crate) mod parts;
 mod resize;

@@ -126,3 +126,32 @@ fn a_fault_in_a_scene_with_frames_gets_its_line_and_its_cure() {
         );
     }
 }
+
+#[test]
+fn a_finer_tessellation_errs_less_against_its_surface() {
+    let sandbox = Sandbox::new();
+    let experiment = "
+query: distance
+scenes:
+  a: {shape: implicit, formula: x^2 + y^2 + z^2 - 0.25, triangles: [300, 3000], stands_for: surface}
+  b: {shape: box, triangles: 12}
+  poses: {gaps: [0.1], count: 20}
+backends: wide
+measure: {repeats: 1}
+";
+    sandbox.write("e.yaml", experiment);
+    sandbox.succeed(&["run", "e.yaml", "--out", "out"]);
+    let errors = sandbox.numbers("out/summary.csv", "mean_abs_error");
+    assert!((5.0..20.0).contains(&(errors[0] / errors[1])), "{errors:?}");
+    assert!(sandbox.read("out/index.html").contains("diagonals of the surface, standing for"));
+    for (from, to, cure) in [
+        ("x^2", "w^2", "`w` is no variable"),
+        ("formula: x^2 + y^2 + z^2 - 0.25, ", "", "formula"),
+        ("implicit", "sphere", "remove `formula`"),
+        ("3000]", "30000]", "up to 25000 triangles"),
+    ] {
+        sandbox.write("bad.yaml", &experiment.replace(from, to));
+        let message = sandbox.refuse(&["run", "bad.yaml"]);
+        assert!(message.contains("line 4") && message.contains(cure), "{message}");
+    }
+}

@@ -67,6 +67,10 @@ impl Shape {
         self.triangles as usize
     }
 
+    pub(crate) fn with_triangles(self, triangles: u32) -> Self {
+        Self { triangles, ..self }
+    }
+
     /// Makes the mesh. Only `blob` and `soup` depend on the seed.
     pub fn mesh(&self, seed: u64) -> Result<Mesh, SceneError> {
         self.surface.mesh(self.triangles as usize, seed)

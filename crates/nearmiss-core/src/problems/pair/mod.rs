@@ -123,14 +123,13 @@ impl Problem for PairSpec {
     }
 
     fn make(&self, making: Making) -> Result<MadeScene, InputError> {
-        let a = self.a.mesh.make(making.seed_of("a"))?;
-        let b = self.b.as_ref().map_or(Ok(a.clone()), |b| b.mesh.make(making.seed_of("b")))?;
+        let a = self.a.make(making.seed_of("a"))?;
+        let b = self.b.as_ref().map_or(Ok(a.clone()), |b| b.make(making.seed_of("b")))?;
+        let placed =
+            self.poses.as_ref().map_or("each in its own place".to_owned(), PoseSpec::describe);
+        let description = format!("{} against {}; {placed}", a.description, b.description);
+        let ([true_a, true_b], [a, b]) = ([a.true_mesh, b.true_mesh], [a.mesh, b.mesh]);
         let (first_a, first_b) = (a.first(), b.first());
-        let true_a = self.a.true_mesh(&first_a, making.seed_of("a"))?;
-        let true_b = self
-            .b
-            .as_ref()
-            .map_or(Ok(true_a.clone()), |b| b.true_mesh(&first_b, making.seed_of("b")))?;
         let triangles = [first_a.triangle_count(), first_b.triangle_count()];
         let (poses, sequence, labels, gaps) = match &self.poses {
             Some(poses) => {
@@ -159,7 +158,7 @@ impl Problem for PairSpec {
             triangles,
             diagonal: Some(judged.unit()),
             true_scene: self.has_stand_in().then(|| judged.into_scene()),
-            ..MadeScene::new(pair, self.describe(triangles))
+            ..MadeScene::new(pair, description)
         })
     }
 }
@@ -171,15 +170,5 @@ impl PairSpec {
 
     fn has_stand_in(&self) -> bool {
         self.parts().any(|part| part.stands_for.is_some())
-    }
-
-    fn describe(&self, triangles: [usize; 2]) -> String {
-        let poses =
-            self.poses.as_ref().map_or("each in its own place".to_owned(), PoseSpec::describe);
-        format!(
-            "{} against {}; {poses}",
-            self.a.describe(triangles[0]),
-            self.b.as_ref().unwrap_or(&self.a).describe(triangles[1])
-        )
     }
 }

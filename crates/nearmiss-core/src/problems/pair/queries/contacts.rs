@@ -170,7 +170,7 @@ impl<const FROM_PAIRS: bool> Question for ContactsQuery<FROM_PAIRS> {
     fn fault(answer: &Self::Answer, truth: &Self::Truth, guarantee: Guarantee) -> Option<String> {
         let is_derived = answer.iter().any(|contact| contact.triangles.is_some());
         (guarantee == Guarantee::Exact && is_derived && answer != truth)
-            .then(|| format!("gives {answer:?} for {truth:?}"))
+            .then(|| format!("gives {answer:?} instead of {truth:?}"))
     }
 
     fn diagrams(trial: Examined<Self>, samples: &[usize]) -> Vec<Option<Diagram>> {
