@@ -4,6 +4,7 @@
 //! holds the objects and finds their collisions. [`response`] turns contacts into changes of
 //! velocity. The backend `world` runs both on a scene, step by step.
 
+mod animation;
 mod backend;
 mod context;
 mod narrow;

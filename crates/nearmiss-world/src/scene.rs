@@ -108,6 +108,8 @@ pub enum Role {
         start: f64,
         /// The clip's seconds in one of the world's.
         rate: f64,
+        /// What it does when it is hit.
+        on_hit: Option<Reaction>,
     },
     /// A shape that an earlier object, an actor, carries. The two never collide.
     Held {
@@ -118,6 +120,15 @@ pub enum Role {
         /// The bone in whose frame its pose is.
         bone: usize,
     },
+}
+
+/// A clip that an actor plays once, from the step in which something begins to touch it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Reaction {
+    /// Which clip.
+    pub clip: usize,
+    /// The class whose touch is a hit. Without one, that of any object which is not fixed.
+    pub by: Option<usize>,
 }
 
 /// One thing in a world.
@@ -167,6 +178,8 @@ pub struct Moment {
     pub begun: Vec<[u32; 2]>,
     /// Those that did, and do no longer.
     pub ended: Vec<[u32; 2]>,
+    /// The actors that were hit, and begin to react.
+    pub reactions: Vec<u32>,
     /// For the report: a few points of contact for each pair that touches.
     pub points: Vec<Vec3>,
     /// The pose of each free body, in the order of the objects.

@@ -164,3 +164,28 @@ impl Clip {
         placement
     }
 }
+
+/// A clip that plays on top of another.
+#[derive(Debug, Clone, Copy)]
+pub struct Overlay<'a> {
+    /// The clip.
+    pub clip: &'a Clip,
+    /// Its time, in seconds.
+    pub time: f64,
+    /// Its share, from 0 to 1.
+    pub weight: f64,
+}
+
+impl Overlay<'_> {
+    pub(super) fn placement(&self, bone: usize, under: Placement) -> Placement {
+        let own = self.clip.placement(bone, under, self.time);
+        if own == under {
+            return under;
+        }
+        Placement {
+            translation: under.translation.lerp(&own.translation, self.weight),
+            rotation: slerp(under.rotation.into(), own.rotation.into(), self.weight).into(),
+            scale: under.scale.lerp(&own.scale, self.weight),
+        }
+    }
+}

@@ -4,7 +4,7 @@ mod clip;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::clip::{Channel, Clip, Interpolation, Target};
+pub use self::clip::{Channel, Clip, Interpolation, Overlay, Target};
 use crate::{Mat3, Mesh, MeshError, Pose, Vec3};
 
 /// A linear map and then a shift.
@@ -217,10 +217,22 @@ impl Rig {
 
     /// Puts in `frames` the map from each bone into the world, at a time of a clip or else at rest.
     pub fn pose(&self, root: &Pose, moment: Option<(&Clip, f64)>, frames: &mut Vec<Affine>) {
+        self.pose_under(root, moment, None, frames);
+    }
+
+    /// The same, with another clip mixed in for the bones that it moves.
+    pub fn pose_under(
+        &self,
+        root: &Pose,
+        moment: Option<(&Clip, f64)>,
+        overlay: Option<Overlay>,
+        frames: &mut Vec<Affine>,
+    ) {
         frames.clear();
         for (index, bone) in self.bones.iter().enumerate() {
-            let placement =
+            let own =
                 moment.map_or(bone.rest, |(clip, time)| clip.placement(index, bone.rest, time));
+            let placement = overlay.map_or(own, |overlay| overlay.placement(index, own));
             let parent = bone.parent.map_or_else(|| root.into(), |parent| frames[parent]);
             frames.push(parent.after(&bone.base).after(&placement.affine()));
         }

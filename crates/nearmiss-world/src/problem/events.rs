@@ -46,7 +46,9 @@ impl Question for EventsQuery {
             beginning to its end. It matches one of the exact run if the two overlap in time, give \
             or take a step, and is then early or late by its beginning. One that only continues an \
             earlier contact is merged. Misses and false hits are stricter: they count the \
-            beginnings that are not in the very same step. Penetration is measured by the oracle \
+            beginnings that are not in the very same step. A rig’s reaction to a hit \
+            matches one of the exact run if they begin within half of its clip. \
+            Penetration is measured by the oracle \
             on the true shapes, over the longest side of the smaller free body. A body has \
             tunnelled once its centre passes into a fixed object. Energy drift is the change from \
             the first step to the last, over the exact run’s greatest kinetic energy or change of \
@@ -80,14 +82,16 @@ impl Question for EventsQuery {
 
     /// A mode that stops at the first contact has fewer points, so those are not compared.
     fn fault(said: &Moment, is: &Moment, guarantee: Guarantee) -> Option<String> {
-        let differs = (&said.ended, &said.poses) != (&is.ended, &is.poses);
-        (guarantee == Guarantee::Exact && differs).then(|| format!("gives {said:?} for {is:?}"))
+        let differs =
+            (&said.ended, &said.poses, &said.reactions) != (&is.ended, &is.poses, &is.reactions);
+        (guarantee == Guarantee::Exact && differs)
+            .then(|| format!("gives {said:?} instead of {is:?}"))
     }
 }
 
 impl Answer for Moment {
     const COLUMNS: &[&str] =
-        &["digest", "missed", "invented", "begun", "ended", "energy", "trajectory"];
+        &["digest", "missed", "invented", "begun", "ended", "energy", "trajectory", "reactions"];
 
     fn headline(&self) -> String {
         self.begun.headline()
@@ -103,6 +107,7 @@ impl Answer for Moment {
             list(&self.ended),
             number(self.kinetic_energy + self.potential_energy),
             trajectory,
+            self.reactions.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
         ];
         [self.begun.details(verdict), own].concat()
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::animation::Posture;
 use crate::narrow::Outline;
 use crate::scene::{Moment, Object, Role, Shape, WorldScene};
 use crate::surface;
@@ -45,6 +46,7 @@ pub(super) fn shoot(
     };
     let mut set = Set {
         scene,
+        run,
         steps: (0..run.len()).step_by(stride).collect(),
         film,
         models: HashMap::new(),
@@ -95,6 +97,7 @@ fn narrowed(point: &Vec3) -> [f32; 3] {
 
 struct Set<'a> {
     scene: &'a WorldScene,
+    run: &'a [&'a Moment],
     steps: Vec<usize>,
     film: Film,
     /// By the index of the scene's shape.
@@ -118,7 +121,7 @@ impl<'a> Set<'a> {
             fixed: matches!(object.role, Role::Fixed(_)),
             proxy,
         };
-        let (actor, mut own_track) = (self.actor(object), None);
+        let (actor, mut own_track) = (self.actor(index), None);
         if let Some((rig, frames)) = &actor {
             let maps: Vec<Vec<Affine>> =
                 frames.iter().map(|frames| rig.joint_maps(frames).collect()).collect();
@@ -138,7 +141,7 @@ impl<'a> Set<'a> {
         } else {
             let (shape, path) = match object.role {
                 Role::Held { shape, by, bone } => {
-                    let (_, frames) = self.actor(&self.scene.objects[by])?;
+                    let (_, frames) = self.actor(by)?;
                     (
                         shape,
                         frames
@@ -225,19 +228,16 @@ impl<'a> Set<'a> {
     }
 
     /// An actor's rig, and its bones in each frame.
-    fn actor(&self, object: &Object) -> Option<(&'a Rig, Vec<Vec<Affine>>)> {
-        let Role::Actor { figure, clip, start, rate } = object.role else { return None };
-        let rig = &self.scene.figures[figure].rig;
+    fn actor(&self, object: usize) -> Option<(&'a Rig, Vec<Vec<Affine>>)> {
+        let rig = Posture::of(self.scene, object, 0.0, None)?.rig;
+        let is_hit = |&step: &usize| self.run[step].reactions.contains(&(object as u32));
+        let hits: Vec<usize> = (0..self.run.len()).filter(is_hit).collect();
         let posed = |&step: &usize| {
-            let mut frames = Vec::new();
-            rig.pose(
-                &object.pose,
-                clip.map(|clip| (&rig.clips()[clip], start + rate * (step as f64 * self.scene.dt))),
-                &mut frames,
-            );
-            frames
+            let (hit, mut frames) = (hits.iter().copied().rfind(|&hit| hit <= step), Vec::new());
+            Posture::of(self.scene, object, step as f64, hit)?.bones(&mut frames);
+            Some(frames)
         };
-        Some((rig, self.steps.iter().map(posed).collect()))
+        Some((rig, self.steps.iter().map(posed).collect::<Option<_>>()?))
     }
 
     fn track(&mut self, maps: impl Iterator<Item = Affine>) -> usize {

@@ -58,7 +58,7 @@ const FOOT: &[Station] = &[
 type Track = (&'static str, [[i32; 3]; 5]);
 
 #[rustfmt::skip]
-const CLIPS: [(&str, [f64; 5], &[Track]); 3] = [
+const CLIPS: [(&str, [f64; 5], &[Track]); 4] = [
     ("strike", [0.0, 0.4, 0.62, 0.8, 1.2], &[
         ("chest", [[0, 0, 0], [-8, -20, 0], [10, 15, 0], [14, 20, 0], [0, 0, 0]]),
         ("right-arm", [[-20, 0, 0], [-160, 0, 0], [-75, 0, 0], [-45, 0, 0], [-20, 0, 0]]),
@@ -82,12 +82,18 @@ const CLIPS: [(&str, [f64; 5], &[Track]); 3] = [
         ("right-forearm", [[-110, 0, 0]; 5]),
         ("left-forearm", [[-110, 0, 0]; 5]),
     ]),
+    ("recoil", [0.0, 0.1, 0.25, 0.45, 0.6], &[
+        ("chest", [[0, 0, 0], [-28, 0, 0], [-36, 8, 0], [-12, 4, 0], [0, 0, 0]]),
+        ("head", [[0, 0, 0], [12, 0, 0], [-22, 0, 0], [-6, 0, 0], [0, 0, 0]]),
+        ("right-arm", [[0, 0, 0], [-30, 0, -25], [-15, 0, -45], [-10, 0, -15], [0, 0, 0]]),
+        ("left-arm", [[0, 0, 0], [-30, 0, 25], [-15, 0, 45], [-10, 0, 15], [0, 0, 0]]),
+    ]),
 ];
 
 const SIDES: [(&str, f64); 2] = [("left", 1.0), ("right", -1.0)];
 
 /// Declares and reads the parameters, and gives what makes the figure. It has the clips `strike`,
-/// `kick` and `guard`.
+/// `kick`, `guard` and `recoil`.
 pub fn humanoid(params: &mut Params) -> impl Fn() -> Result<Rig, SceneError> + use<> {
     let triangles =
         params.integer("triangles", 2000, 600..=1_000_000, "About how many triangles to make");

@@ -89,6 +89,9 @@ impl Problem for WorldSpec {
             }
             objects.push(object);
         }
+        for (object, entry) in objects.iter_mut().zip(list.entries()?) {
+            object.read_hit_by(&entry.value, &empty.classes)?;
+        }
         let count: usize = objects.iter().map(|object| object.count).sum();
         if !(1..=MOST_OBJECTS).contains(&count) || count * empty.steps > MOST_POSES {
             let limit = format!(
@@ -142,6 +145,13 @@ impl Problem for WorldSpec {
     }
 }
 
+fn class_named(name: &str, at: &Place, classes: &[String]) -> Result<usize, InputError> {
+    classes.iter().position(|known| known == name).ok_or_else(|| {
+        let cure = suggest(name, classes.iter().map(String::as_str));
+        at.error(format!("no object has the class `{name}`; {cure}"))
+    })
+}
+
 fn read_modes(node: Option<&Node>, classes: &[String]) -> Result<Vec<Vec<Mode>>, InputError> {
     let mode = |node: &Node| {
         let name = node
@@ -156,15 +166,7 @@ fn read_modes(node: Option<&Node>, classes: &[String]) -> Result<Vec<Vec<Mode>>,
         };
         Mode::NAMED.iter().find(|(known, _)| *known == name).map(|it| it.1).ok_or_else(unknown)
     };
-    let class = |name: &str, at: &Place| {
-        let unknown = || {
-            at.error(format!(
-                "no object has the class `{name}`; {}",
-                suggest(name, classes.iter().map(String::as_str))
-            ))
-        };
-        classes.iter().position(|known| known == name).ok_or_else(unknown)
-    };
+    let class = |name: &str, at: &Place| class_named(name, at, classes);
     let mut given = vec![vec![None; classes.len()]; classes.len()];
     for row in node.map_or(Ok(&[][..]), Node::entries)?.iter().filter(|row| row.key != "default") {
         let a = class(&row.key, &row.place)?;

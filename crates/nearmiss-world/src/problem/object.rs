@@ -8,23 +8,29 @@ use nearmiss_geometry::{Pose, Vec3};
 use super::copies::Copies;
 use super::form::{self, ANGLES, Geometry, PROXIES, bone, read_pose, read_turn, read_vector};
 use crate::response::Mass;
-use crate::scene::{Object, Role, Shape, WorldScene};
+use crate::scene::{Object, Reaction, Role, Shape, WorldScene};
 
 const CLASS: Key = Key::new("class", Form::Text, "By default, its name");
 const VELOCITY: Key = Key::new("velocity", Form::Vector, "Of a free body, at first");
 const SPIN: Key = Key::new("angular_velocity", ANGLES, "Of a free body, in radians a second");
 const CLIP: Key = Key::new("clip", Form::Text, "The animation that a rig plays");
+const ON_HIT: Key = Key::new("on_hit", Form::Text, "A clip that a rig plays once, when it is hit");
+const HIT_BY: Key = Key::new(
+    "hit_by",
+    Form::Text,
+    "The class whose touch is such a hit. By default, any object that is not fixed",
+);
 const ON: Key = Key::new("on", Form::Text, "The rig that holds it");
 const BONE: Key = Key::new("bone", Form::Text, "The bone that holds it");
 
 pub(super) fn keys() -> Map {
     form::keys()
         .with(Key::of_params(object_params))
-        .with([CLASS, VELOCITY, SPIN, CLIP, PROXIES, ON, BONE])
+        .with([CLASS, VELOCITY, SPIN, CLIP, ON_HIT, HIT_BY, PROXIES, ON, BONE])
 }
 
 const OF_A_BODY: [&str; 4] = ["density", "velocity", "spin", "speed"];
-const OF_AN_ACTOR: [&str; 5] = ["clip", "start", "rate", "stagger", "proxies"];
+const OF_AN_ACTOR: [&str; 7] = ["clip", "on_hit", "hit_by", "start", "rate", "stagger", "proxies"];
 
 /// The numbers and switches of an object.
 struct Numbers {
@@ -97,12 +103,17 @@ impl ObjectSpec {
                     };
                     names().position(|known| known == name).ok_or_else(unknown)
                 };
+                let on_hit = fields.get(&ON_HIT).map(clip).transpose()?;
+                if on_hit.is_none() {
+                    fields.refuse(&[HIT_BY], "without `on_hit` the rig does not react")?;
+                }
                 (
                     Role::Actor {
                         figure: 0,
                         clip: fields.get(&CLIP).map(clip).transpose()?,
                         start,
                         rate,
+                        on_hit: on_hit.map(|clip| Reaction { clip, by: None }),
                     },
                     copies.count(),
                 )
@@ -159,6 +170,20 @@ impl ObjectSpec {
         })
     }
 
+    /// Reads `hit_by`, which may name the class of a later object. `node` has this one's keys.
+    pub(super) fn read_hit_by(
+        &mut self,
+        node: &Node,
+        classes: &[String],
+    ) -> Result<(), InputError> {
+        if let Role::Actor { on_hit: Some(reaction), .. } = &mut self.role
+            && let Some(name) = Fields::of(node, &keys())?.get(&HIT_BY)
+        {
+            reaction.by = Some(super::class_named(&name.text()?, &name.place, classes)?);
+        }
+        Ok(())
+    }
+
     pub(super) fn is_flat(&self) -> bool {
         self.form.is_flat()
     }
@@ -194,8 +219,8 @@ impl ObjectSpec {
                 Role::Free { density, velocity, spin, .. } => {
                     Role::Free { shape, density, velocity: velocity + replica.velocity, spin }
                 }
-                Role::Actor { clip, start, rate, .. } => {
-                    Role::Actor { figure, clip, start: start + replica.lead, rate }
+                Role::Actor { clip, start, rate, on_hit, .. } => {
+                    Role::Actor { figure, clip, start: start + replica.lead, rate, on_hit }
                 }
                 Role::Held { by, bone, .. } => Role::Held { shape, by: firsts[by] + copy, bone },
                 _ => Role::Fixed(shape),

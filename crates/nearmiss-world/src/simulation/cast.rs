@@ -68,7 +68,7 @@ impl Simulation {
                         Ok((context.attach(id, proxy.shape.clone(), pose)?, proxy.clone()))
                     })
                     .collect::<Result<_, Unsupported>>()?,
-                frames: Vec::new(),
+                ..Member::default()
             });
             ids.push(id);
         }

@@ -11,6 +11,7 @@ use nearmiss_core::{Probe, Unsupported};
 use nearmiss_geometry::rig::Affine;
 use nearmiss_geometry::{LARGEST_COORDINATE, Pose, Vec3};
 
+use crate::animation::Posture;
 use crate::backend::{Response, World};
 use crate::narrow::Outline;
 use crate::response::RigidBody;
@@ -42,6 +43,8 @@ struct Member {
     proxies: Vec<(Part, Proxy)>,
     /// An actor's bones, as they are now.
     frames: Vec<Affine>,
+    /// The step in which its last reaction began.
+    hit: Option<usize>,
 }
 
 impl Simulation {
@@ -63,12 +66,34 @@ impl Simulation {
             .map_err(|reason| Unsupported::because(format!("in step {}, {reason}", self.steps)))?;
         dynamics::take_back(self);
         probe.absorb(narrow);
+        self.react();
         self.steps += 1;
         Ok(())
     }
 
+    /// Starts the reaction of each actor that is hit, unless it is playing already.
+    fn react(&mut self) {
+        let objects = &self.scene.objects;
+        for event in self.context.events().iter().filter(|event| event.phase == Phase::Begin) {
+            let [a, b] = event.objects.map(|id| id.index());
+            for (actor, other) in [(a, &objects[b]), (b, &objects[a])] {
+                let Role::Actor { on_hit: Some(reaction), .. } = objects[actor].role else {
+                    continue;
+                };
+                let moves = !matches!(other.role, Role::Fixed(_));
+                let hit = &mut self.members[actor].hit;
+                let posture = Posture::of(&self.scene, actor, self.steps as f64, *hit);
+                if reaction.by.map_or(moves, |class| class == other.class)
+                    && posture.is_some_and(|it| !it.is_reacting())
+                {
+                    *hit = Some(self.steps);
+                }
+            }
+        }
+    }
+
     fn place_all(&mut self) -> Result<(), Unsupported> {
-        let (scene, time) = (&self.scene, self.steps as f64 * self.scene.dt);
+        let scene = &self.scene;
         let astray =
             |fault: String| Unsupported::because(format!("in step {}, {fault}", self.steps));
         for (index, object) in scene.objects.iter().enumerate() {
@@ -86,22 +111,17 @@ impl Simulation {
                 )));
             }
             let member = &mut self.members[index];
-            match (object.role, member.own) {
-                (Role::Actor { figure, clip, start, rate }, own) => {
-                    let rig = &scene.figures[figure].rig;
-                    let moment = clip.map(|clip| (&rig.clips()[clip], start + rate * time));
-                    rig.pose(&object.pose, moment, &mut member.frames);
+            let posture = Posture::of(scene, index, self.steps as f64, member.hit);
+            match (posture, object.role, member.own) {
+                (Some(posture), _, own) => {
+                    posture.bones(&mut member.frames);
                     if let Some(part) = own {
-                        self.context.deform(
-                            part,
-                            Arc::new(
-                                rig.skin(&member.frames, moment)
-                                    .map_err(|error| astray(error.to_string()))?,
-                            ),
-                        );
+                        let skin = posture.skin(&member.frames);
+                        let skin = skin.map_err(|error| astray(error.to_string()))?;
+                        self.context.deform(part, Arc::new(skin));
                     }
                 }
-                (Role::Free { shape, .. }, Some(part)) => {
+                (_, Role::Free { shape, .. }, Some(part)) => {
                     match self.outline.around(&scene.shapes[shape], &pose) {
                         Some((shape, pose)) => {
                             self.context.reshape(part, shape);
@@ -110,7 +130,7 @@ impl Simulation {
                         None => self.context.place(part, pose),
                     }
                 }
-                (_, own) => own.into_iter().for_each(|part| self.context.place(part, pose)),
+                (.., own) => own.into_iter().for_each(|part| self.context.place(part, pose)),
             }
             for (part, proxy) in &member.proxies {
                 let frame = proxy.bone.map_or(pose, |bone| member.frames[bone].rigid());
@@ -130,6 +150,9 @@ impl Simulation {
         let some = pairs.flat_map(|pair| pair.iter().step_by(pair.len().div_ceil(POINTS_A_PAIR)));
         let mut moment = Moment { outline: self.outline, ..Moment::default() };
         (moment.begun, moment.ended) = (in_phase(Phase::Begin), in_phase(Phase::End));
+        let members = (0..).zip(&self.members);
+        let hit = members.filter(|(_, it)| it.hit.is_some_and(|step| step + 1 == self.steps));
+        moment.reactions = hit.map(|(index, _)| index).collect();
         moment.points =
             some.filter_map(|collision| Some(collision.contact?.point)).take(MOST_POINTS).collect();
         moment.poses =

@@ -8,11 +8,12 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::scene::Role;
-use nearmiss_geometry::rig::{Affine, Clip, Rig};
+use nearmiss_geometry::rig::Affine;
 use nearmiss_geometry::{Mesh, Triangle, Vec3};
 
 use super::Simulation;
 use crate::Part;
+use crate::animation::Posture;
 
 /// The share of a step that a difference is taken over.
 const MOMENT: f64 = 1.0 / 1024.0;
@@ -26,8 +27,7 @@ pub(super) struct RigVelocities<'a> {
 
 /// An actor a moment before, then, and a moment after.
 struct Movement<'a> {
-    rig: &'a Rig,
-    moments: [(&'a Clip, f64); 3],
+    postures: [Posture<'a>; 3],
     frames: [Vec<Affine>; 3],
     skins: OnceCell<Option<[Mesh; 3]>>,
 }
@@ -54,22 +54,15 @@ impl<'a> RigVelocities<'a> {
                 members[object].proxies.iter().find(|it| it.0 == part).and_then(|it| it.1.bone),
             ),
         };
-        let Role::Actor { figure, clip: Some(clip), start, rate } = scene.objects[actor].role
-        else {
-            return None;
+        let posture = |offset: f64| {
+            Posture::of(scene, actor, (*steps - 1) as f64 + offset, members[actor].hit)
         };
+        let postures =
+            [posture(-MOMENT)?, posture(0.0).filter(|it| !it.is_at_rest())?, posture(MOMENT)?];
         let movement = self.movements.entry(actor).or_insert_with(|| {
-            let rig = &scene.figures[figure].rig;
-            let time = |offset: f64| start + rate * ((*steps - 1) as f64 + offset) * scene.dt;
-            let (moments, mut frames) = (
-                [-MOMENT, 0.0, MOMENT].map(|it| (&rig.clips()[clip], time(it))),
-                <[_; 3]>::default(),
-            );
-            frames
-                .iter_mut()
-                .zip(moments)
-                .for_each(|(own, moment)| rig.pose(&scene.objects[actor].pose, Some(moment), own));
-            Movement { rig, moments, frames, skins: OnceCell::new() }
+            let mut frames = <[_; 3]>::default();
+            postures.iter().zip(&mut frames).for_each(|(posture, own)| posture.bones(own));
+            Movement { postures, frames, skins: OnceCell::new() }
         });
         let [before, now, after] = match bone {
             Some(bone) => movement.on_bone(bone, point),
@@ -90,8 +83,7 @@ impl Movement<'_> {
 
     /// Without a triangle, the nearest vertex stands for the point.
     fn on_skin(&self, point: &Vec3, triangle: Option<u32>) -> Option<[Vec3; 3]> {
-        let skin =
-            |moment: usize| self.rig.skin(&self.frames[moment], Some(self.moments[moment])).ok();
+        let skin = |moment: usize| self.postures[moment].skin(&self.frames[moment]).ok();
         let skins = self.skins.get_or_init(|| Some([skin(0)?, skin(1)?, skin(2)?])).as_ref()?;
         if let Some((id, weights)) =
             triangle.and_then(|id| Some((id, barycentric(&skins[1].triangle(id), point)?)))

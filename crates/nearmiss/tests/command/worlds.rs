@@ -283,3 +283,36 @@ measure: {repeats: 1}
     energies.dedup();
     assert_eq!(energies.len(), 2, "{energies:?}");
 }
+
+#[test]
+fn a_hit_makes_a_rig_recoil_and_only_a_detected_one() {
+    let scene = "
+scenes:
+  - kind: world
+    steps: 90
+    dt: 0.01
+    gravity: 0
+    objects:
+      figure: {rig: {shape: humanoid, triangles: 600}, on_hit: recoil, hit_by: ball}
+      ball: {primitive: sphere, radius: 0.05, at: [0, 1.3, 0.2], velocity: [0, 0, -0.3]}
+      wall: {primitive: box, length: 1, width: 1, height: 0.1, at: [0, 1.6, -0.3], fixed: true}
+backends: {world: {response: none, narrow: [wide, {average-case: {k_min: 1000000, longest_edge: 0}}]}}
+measure: {repeats: 1}
+";
+    let sandbox = run(scene);
+    let with = |column, cell: &str| {
+        let cells = steps(&sandbox, 0, column).into_iter().enumerate();
+        Vec::from_iter(cells.filter(|it| it.1.contains(cell)).map(|it| it.0))
+    };
+    // The ball's touch starts the recoil, which throws the head back against the wall.
+    let (hit, wall) = (with("begun", "(0 1)")[0], with("begun", "(0 2)")[0]);
+    assert_eq!(with("reactions", "0")[0], hit);
+    assert!((hit + 2..hit + 25).contains(&wall), "{hit} {wall}");
+    assert_eq!(numbers(&sandbox, "missed_reactions")[0], 0.0);
+    assert!(numbers(&sandbox, "missed_reactions")[1] >= 1.0);
+
+    let other = run(&scene.replace("hit_by: ball", "hit_by: wall"));
+    assert!(!steps(&other, 0, "begun").concat().contains("(0 2)"));
+    sandbox.write("bad.yaml", &scene.replace("hit_by: ball", "hit_by: bal"));
+    assert!(sandbox.refuse(&["run", "bad.yaml"]).contains("`ball`"));
+}
