@@ -106,11 +106,21 @@ fuzz seconds="60" *targets="obj off ply stl gltf table experiment":
         fuzz/corpus/$target fuzz/seeds/$target -- -max_total_time={{ seconds }} -timeout=10 || exit; done
 
 # Run the headline experiments and the textbooks' claims again, into reports/. Keep the machine quiet
-reports: peers (report "five-families") (report "peers") (report "scaling") (report "tunnelling") (report "ccd-solvers") (report "convex")
+reports: peers (report "five-families") (report "peers") (report "scaling") (report "tunnelling") (report "ccd-solvers") (report "convex") claims
+
+# Test the textbooks' claims again, into reports/claims. Keep the machine quiet
+claims: build claims-meshes
     for file in experiments/claims/*.yaml; do \
         target/release/nearmiss run $file --out runs/claims/$(basename $file .yaml) --overwrite || exit; done
     rm -rf reports/claims
     target/release/nearmiss claims runs/claims/* --out reports/claims
+
+# Fetch the real meshes of the claims: CGAL's sample data, from Debian's package libcgal-demo
+claims-meshes:
+    mkdir -p experiments/claims/meshes
+    cd experiments/claims/meshes && if [ ! -f fandisk.off ]; then apt-get download libcgal-demo && \
+        dpkg-deb --fsys-tarfile libcgal-demo_*.deb | tar -xO --wildcards '*/data.tar.gz' | tar -xz --strip-components=2 \
+        $(printf 'data/meshes/%s.off ' bunny00 armadillo elephant couplingdown fandisk) && rm libcgal-demo_*.deb; fi
 
 [private]
 report name: build

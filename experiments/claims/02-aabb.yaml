@@ -1,16 +1,20 @@
-query: [intersect, self-pairs, broad-phase]
+query: [intersect, self-pairs]
 scenes:
-  - include: parts/rigid.yaml
-  - {name: cloth, kind: deforming, shape: cloth, triangles: 10000, frames: 12}
-  - {name: movers, kind: crowd, bodies: 10000, frames: 4}
-backends: [aabb, sphere, obb, kdop, rss, brute]
-exclude: [{backend: brute, query: [intersect, self-pairs]}]
-measure: {include: ../../configs/measure/quick.yaml}
+  - include: parts/apart.yaml
+  - include: parts/deforming.yaml
+backends:
+  - aabb: &alike {split: mean}                 # one rule, so that only the volume differs
+  - sphere: *alike
+  - obb: *alike
+  - rss: *alike
+  - kdop: {k: [6, 26], <<: *alike}             # the 6-DOP is the box that is realigned and tested by its intervals
+  - aabb: {update: rebuild, <<: *alike}
+exclude: [{backend: aabb, query: intersect}, {backend: kdop, query: self-pairs}]
+measure: {include: ../../configs/measure/careful.yaml}
 claims:
-  - claim: 2. No volume is cheaper to test or to update than an AABB, which makes it the choice for many movers and for deforming meshes.
+  - claim: 2. AABBs are the fastest volumes to test and to update, so they suit deforming meshes.
     tests:
-      - {of: ns_per_volume_test, filter: {backend: aabb}, less_than: &others {backend: [sphere, obb, kdop, rss]}}
-      - {of: update_us, filter: {backend: aabb, scene: cloth}, less_than: *others}
-      - {of: mean_us, filter: {backend: aabb, scene: cloth}, less_than: *others}
-      - {of: mean_us, filter: {backend: aabb, scene: movers}, less_than: {backend: brute}, by: 10}
+      - {of: ns_per_volume_test, filter: {k: 6}, less_than: &others {backend: [sphere, obb, rss]}, control: {k: 26}}
+      - {of: update_us, filter: {backend: aabb}, less_than: *others, control: &rebuilt {update: rebuild}}
+      - {of: mean_us, filter: {backend: aabb}, less_than: *others}
     figure: {x: update_us, y: query_us, filter: {scene: cloth}}

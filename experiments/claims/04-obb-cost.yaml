@@ -1,15 +1,17 @@
-query: [intersect, self-pairs]
+query: [pairs, self-pairs]
 scenes:
-  - {name: cloth, kind: deforming, shape: cloth, triangles: [2000, 8000, 32000], frames: 8}
   - include: parts/rigid.yaml
-backends:
-  - obb: &alike {split: mean}                  # one rule, so that only the volume differs
-  - aabb: *alike
-measure: {include: ../../configs/measure/quick.yaml}
+  - include: parts/deforming.yaml
+backends:                                      # one rule, so that only the volume differs
+  - obb: {split: mean, leaf_size: [1, 2, 3, 4, 6]}
+  - aabb: {split: mean, leaf_size: [1, 2]}
+  - aabb: {split: mean, leaf_size: 32}
+exclude: [{backend: aabb, params: {leaf_size: 32}, query: pairs}]
+measure: {include: ../../configs/measure/careful.yaml}
 claims:
-  - claim: 4. Against AABBs, OBBs take more memory, are slower to build, and cope worse with deformation.
-    tests:
-      - {of: memory_bytes, filter: {backend: obb}, more_than: {backend: aabb}}
-      - {of: build_ms, filter: {backend: obb}, more_than: {backend: aabb}}
-      - {of: mean_us, filter: {backend: obb, scene: cloth}, more_than: {backend: aabb}}
-    figure: {x: triangles_a, y: mean_us, filter: {scene: cloth}}
+  - claim: 4. OBB trees need more memory than AABB trees, build more slowly, and suit deformation worse.
+    tests:                                     # an OBB has more numbers, but its tree may cull as well with fewer nodes
+      - {of: memory_bytes, filter: &rigid {backend: aabb, query: pairs}, less_than: &obb {backend: obb}, at_equal: triangle_tests}
+      - {of: build_ms, filter: *rigid, less_than: *obb, at_equal: triangle_tests}
+      - {of: mean_us, filter: {backend: aabb, leaf_size: 1, query: self-pairs}, less_than: *obb, control: {leaf_size: 32}}
+    figure: {x: memory_bytes, y: triangle_tests, filter: {scene: scans}}

@@ -1,13 +1,12 @@
 query: intersect
-scenes:
-  - {name: smooth, a: {shape: torus-knot, triangles: 10000}, b: {shape: blob, triangles: 5000}, poses: &anywhere {uniform: auto, count: 2000}}
-  - {name: machined, a: {shape: gear, triangles: 5000}, b: {shape: torus, triangles: 5000}, poses: *anywhere}
+scenes: {include: parts/anywhere.yaml}
 backends:
-  - average-case: {p_min: [0.3, 0.5, 0.7, 0.9, 0.99]}
-measure: {include: ../../configs/measure/quick.yaml}
+  - average-case: {p_min: &dial [0.3, 0.5, 0.7, 0.9, 0.99]}
+  - average-case: {p_min: *dial, pair_budget: 1}          # it stops at the roots, where the dial has no effect
+measure: {include: ../../configs/measure/careful.yaml}
 claims:
-  - claim: 15. The average-case method has a dial that trades time for accuracy.
+  - claim: 15. The accuracy of the average-case method can be dialled, at a cost in time.
     tests:
-      - {of: error_rate, falls_with: p_min, by: 2}
-      - {of: mean_us, rises_with: p_min}
+      - {of: error_rate, falls_with: p_min, by: 2, control: &stopped {pair_budget: 1}}
+      - {of: mean_us, rises_with: p_min, by: 1.2, control: *stopped}
     figure: {x: mean_us, y: error_rate, series: scene}

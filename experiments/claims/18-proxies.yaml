@@ -2,18 +2,31 @@ query: events
 scenes:
   - name: kick
     kind: world
-    steps: 144
-    dt: 0.016666666666666666
-    modes: {default: ignore, knight: {rival: exact}}
+    <<: &steps {steps: 144, dt: 0.016666666666666666}
+    modes: &kicks {default: ignore, knight: {rival: exact}}
     objects:
-      knight: {rig: humanoid, clip: kick, <<: &ranks {count: 16, spacing: 8, tumble: 10}}
-      rival: {rig: humanoid, clip: guard, at: [0, 0, 0.85], turn: [0, 180, 0], jitter: 0.2, stagger: 1.7, <<: *ranks}
+      knight: &kicker {rig: humanoid, clip: kick, <<: &ranks {count: 8, spacing: 8, tumble: 10}}
+      rival: &rival {rig: humanoid, clip: guard, at: [0, 0, 0.85], turn: [0, 180, 0], jitter: 0.2, stagger: 1.7, <<: *ranks}
+  - name: strike
+    kind: world
+    <<: *steps
+    modes: {default: ignore, sword: {rival: exact}}
+    objects:
+      knight: {rig: humanoid, clip: strike, <<: *ranks}
+      sword: {primitive: box, length: 0.012, width: 0.045, height: 0.9, on: knight, bone: right-hand, at: [0, -0.08, 0.42]}
+      rival: {at: [0, 0, 1.55], <<: *rival}
+  - name: control                              # out of each other's reach, so that no proxy can err
+    kind: world
+    <<: *steps
+    modes: *kicks
+    objects: {knight: *kicker, rival: {at: [0, 0, 3], <<: *rival}}
 backends:
-  - world: {proxy: [sphere, box, capsule, none], narrow: grid}   # the grid follows a skin cheaply
+  - world: {proxy: [sphere, box, capsule]}
+  - world: {narrow: [grid, aabb]}
 measure: {include: ../../configs/measure/quick.yaml}
 claims:
-  - claim: 18. Simple shapes on the bones are far quicker than the skinned mesh, and err more.
-    tests:
-      - {of: mean_us, filter: &proxies {proxy: [sphere, box, capsule]}, less_than: {proxy: none}, by: 5}
-      - {of: wrong_samples, filter: *proxies, more_than: {proxy: none}}
-    figure: {x: mean_us, y: error_rate, series: proxy}
+  - claim: 18. Proxy shapes on the bones are much faster than the skinned mesh, and less accurate.
+    tests:                                     # the mesh is exact, so what can fail is that the proxies err enough to matter
+      - {of: mean_us, filter: &proxies {proxy: [sphere, box, capsule]}, less_than: {proxy: none, narrow: [grid, aabb]}, by: 10}
+      - {of: error_rate, filter: *proxies, at_least: 0.05, control: {scene: control}}
+    figure: {x: mean_us, y: error_rate, series: proxy, filter: {scene: kick}}

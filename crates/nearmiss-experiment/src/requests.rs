@@ -67,6 +67,12 @@ const BY: Key =
     Key::or("by", Form::AtLeast(1.0), nearmiss_core::Value::Integer(1), "The least factor");
 const AT_EQUAL: Key =
     Key::new("at_equal", Form::Text, "Only the rivals count that are no greater in this column");
+const CONTROL: Key = Key::new(
+    "control",
+    FILTER_FORM,
+    "A scene or a crippled backend on which the test must fail, as changes to `filter`. Its rows \
+     are no part of the verdict",
+);
 /// In twos, of which the first wants the lower value.
 const RULES: [Key; 6] = [
     Key::new("at_most", Form::Number, "A number"),
@@ -78,7 +84,7 @@ const RULES: [Key; 6] = [
 ];
 
 fn test_keys() -> Map {
-    Map::new("test", [OF, FILTER]).with_one_of(RULES).with([BY, AT_EQUAL])
+    Map::new("test", [OF, FILTER]).with_one_of(RULES).with([BY, AT_EQUAL, CONTROL])
 }
 
 /// The columns whose values the plan tells.
@@ -290,7 +296,8 @@ impl Vocabulary {
                 .error(format!("`{of}` is not measured; write a column such as mean_us")));
         }
         let filter = fields.read(&FILTER, |node| self.filter(node))?.unwrap_or_default();
-        Ok(Test { of, filter, rule, lower: index % 2 == 0, by: fields.number(&BY)? })
+        let control = fields.read(&CONTROL, |node| self.filter(node))?.unwrap_or_default();
+        Ok(Test { of, filter, rule, lower: index % 2 == 0, by: fields.number(&BY)?, control })
     }
 }
 

@@ -32,7 +32,7 @@ pub use differences::differences;
 use figure::{Body, Figure, Views};
 pub use folder::ReportError;
 pub use ranking::ranking;
-pub use verdicts::{decisions, reproduction};
+pub use verdicts::{claims, decisions, reproduction};
 
 /// The usual width of a journal's column, in centimetres.
 pub const COLUMN: f64 = 8.5;
@@ -82,8 +82,9 @@ fn write(results: &Results, folder: &Path, column: Option<f64>) -> Result<PathBu
     Ok(page)
 }
 
-/// Writes the verdicts on the claims of some runs into a folder: `claims.csv`, and a page with a
-/// figure for each. Each run comes with its own folder. Returns a line for each claim.
+/// Writes the verdicts on the claims of some runs into a folder: `claims.csv`, `cases.csv`, a page
+/// with a figure for each, and in `data/` all that they were drawn from.
+/// Each run comes with its own folder. Returns a line for each claim.
 pub fn write_claims(runs: &[(&Results, &Path)], folder: &Path) -> Result<Vec<String>, ReportError> {
     let (files, lines) = claims::files(runs);
     folder::write_listed(&files, folder).map(|()| lines)

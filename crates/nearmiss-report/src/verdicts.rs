@@ -1,10 +1,12 @@
-//! For a terminal: the result over all scenes, the decision, and what a reproduction has shown.
+//! For a terminal: the result over all scenes, the decision, the claims, and what a reproduction has shown.
+
+use std::path::Path;
 
 use comfy_table::{CellAlignment, LineStyle, Table, presets};
 use nearmiss_results::reproduction::Reproduction;
-use nearmiss_results::{Contest, Manifest, Results};
+use nearmiss_results::{Contest, Manifest, Results, Samples};
 
-use crate::analysis::{decision, overall};
+use crate::analysis::{Pooled, comparable, decision, judge, overall};
 use crate::page::overall::cells;
 use crate::ranking::{fitted, paragraph, tame};
 use crate::units;
@@ -64,6 +66,24 @@ pub fn decisions(results: &Results) -> String {
         text + &rest(it.others.len() + it.more, "summary.csv")
     };
     Vec::from_iter(decision::decisions(results).iter().map(section)).join("\n")
+}
+
+/// The verdict on each claim of the run in `folder`, with what decided it. Empty if it has none.
+pub fn claims(results: &Results, folder: &Path) -> String {
+    let claims = &results.manifest.claims;
+    if claims.is_empty() {
+        return String::new();
+    }
+    let (pooled, samples) = (Pooled::new(&comparable(results)), Samples::of_run(folder));
+    let lines = claims.iter().map(|claim| {
+        let judgement = judge(claim, &pooled, &samples);
+        let heading =
+            format!("Claim: {} Verdict: {}.", claim.statement, <&str>::from(judgement.verdict));
+        let [heading, summary] =
+            [heading, judgement.summary].map(|it| it.replace(char::is_control, " "));
+        format!("\n{}{}", paragraph("", &heading), paragraph("   ", &summary))
+    });
+    lines.collect()
 }
 
 /// Whether the second of two runs bears out the first, whose `inputs` files had their hashes.

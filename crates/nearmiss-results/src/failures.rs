@@ -14,7 +14,7 @@ pub struct FailureView {
     pub trial: String,
     /// The sample's index.
     pub sample: usize,
-    /// What is wrong, as in "gives 0 for 1".
+    /// What is wrong, as in "gives 0 instead of 1".
     pub finding: String,
     /// Sentences on what is shown.
     pub caption: String,

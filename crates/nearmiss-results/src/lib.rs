@@ -56,7 +56,7 @@ pub use requests::{BANDS, Claim, Facts, FigureRequest, Filter, Rule, Test, admit
 pub use requirements::{Decision, Reading, Requirement, Shortfall};
 pub use rows::{Status, TrialRow, without_seed};
 pub use run::Results;
-pub use samples::SampleRow;
+pub use samples::{SampleRow, Samples};
 pub use score::{Better, Pooling, Score, Unit};
 pub use slices::{FieldSlice, Section};
 pub use table::{as_text, read_table, write_table};

@@ -59,6 +59,24 @@ pub struct Test {
     pub lower: bool,
     /// By what factor.
     pub by: f64,
+    /// The rows on which it must fail, to show that it can. Empty if it has none.
+    #[serde(default, skip_serializing_if = "Filter::is_empty")]
+    pub control: Filter,
+}
+
+impl Claim {
+    /// Those of its tests. Their rows are no part of any verdict.
+    pub fn controls(&self) -> Vec<&Filter> {
+        self.tests.iter().map(|test| &test.control).filter(|it| !it.is_empty()).collect()
+    }
+}
+
+impl Test {
+    /// The same test of its control's rows, if it has a control.
+    pub fn on_its_control(&self) -> Option<Self> {
+        let filter = self.filter.clone().into_iter().chain(self.control.clone()).collect();
+        (!self.control.is_empty()).then(|| Self { filter, ..self.clone() })
+    }
 }
 
 /// What a value is set against.
@@ -102,8 +120,10 @@ impl TrialRow {
             facts.retain(|name, _| !name.ends_with("_low") && !name.ends_with("_high"));
             facts.extend(own);
         }
-        let [time, tests] =
-            ["mean_us", "volume_tests"].map(|name| facts.get(name).and_then(Value::as_f64));
+        // A query's time is that of its volume tests only if it hardly ever reaches a triangle.
+        let [time, tests, triangles] = ["mean_us", "volume_tests", "triangle_tests"]
+            .map(|name| facts.get(name).and_then(Value::as_f64));
+        let tests = tests.filter(|tests| triangles.unwrap_or(0.0) <= tests / 1000.0);
         facts.insert(
             "ns_per_volume_test".into(),
             time.zip(tests).map(|(time, tests)| 1e3 * time / tests).into(),

@@ -86,6 +86,11 @@ impl Ratio {
         Self { value: self.value.recip(), ..self }
     }
 
+    /// The same, times a factor that is known exactly.
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, ..self }
+    }
+
     /// Its 95% interval.
     pub fn interval(&self) -> Option<(f64, f64)> {
         let (error, freedom) = self.spread?;
@@ -113,6 +118,45 @@ pub fn paired_p_value(differences: impl IntoIterator<Item = f64>) -> f64 {
     let (count, above) =
         (unequal.len() as u64, unequal.iter().filter(|&&it| it > 0.0).count() as u64);
     Binomial::new(0.5, count).map_or(1.0, |it| (2.0 * it.cdf(above.min(count - above))).min(1.0))
+}
+
+/// The p-value against the second of two trials having `factor` times the errors of the first, from
+/// their errors on the same samples.
+pub fn factor_p_value(pairs: impl Iterator<Item = (f64, f64)> + Clone, factor: f64) -> f64 {
+    let differences = pairs.clone().map(|(low, high)| low * factor - high);
+    let squares: f64 = differences.clone().map(|it| it * it).sum();
+    if factor == 1.0 || !squares.is_finite() {
+        return paired_p_value(differences);
+    }
+    // Where the first never errs, the squares understate the variance. For rare errors that is the
+    // factor times the samples on which the two differ.
+    let discordant: f64 = pairs.map(|(low, high)| (low - high).powi(2)).sum();
+    chance(differences.sum(), squares.max(factor * discordant).sqrt(), MANY)
+}
+
+/// A mean, the square of its standard error, and the degrees of freedom of that.
+fn mean_and_variance(values: &[f64]) -> Option<[f64; 3]> {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|it| (it - mean).powi(2)).sum();
+    (count > 1.0 && squares.is_finite()).then_some([
+        mean,
+        squares / (count * (count - 1.0)),
+        count - 1.0,
+    ])
+}
+
+/// The p-value against paired differences having a mean of 0, by Student's test.
+pub fn mean_p_value(differences: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let [mean, variance, freedom] = mean_and_variance(&Vec::from_iter(differences))?;
+    Some(chance(mean, variance.sqrt(), freedom))
+}
+
+/// The p-value against two independent samples having one mean, with the degrees of freedom of the
+/// smaller.
+pub fn means_p_value([one, other]: [&[f64]; 2]) -> Option<f64> {
+    let [one, other] = [mean_and_variance(one)?, mean_and_variance(other)?];
+    Some(chance(one[0] - other[0], (one[1] + other[1]).sqrt(), one[2].min(other[2])))
 }
 
 /// The p-value for two independent values, from the ends of their 95% intervals that face each
@@ -205,6 +249,24 @@ mod tests {
         assert_near(paired_p_value(differences(19, 0)), 2.0 * 0.5_f64.powi(19));
         assert_near(paired_p_value(differences(2, 8)), 0.1094);
         assert_eq!(paired_p_value(differences(0, 0)), 1.0);
+    }
+
+    #[test]
+    fn a_factor_is_confirmed_only_by_enough_errors() {
+        let errors = |low, high| {
+            [vec![(1.0, 0.0); low], vec![(0.0, 1.0); high], vec![(0.0, 0.0); 900]].concat()
+        };
+        let p_value = |low, high, factor| factor_p_value(errors(low, high).into_iter(), factor);
+        // Ten errors against none show a difference, but not one of ten times.
+        assert!(p_value(0, 10, 1.0) < LEVEL && p_value(0, 10, 10.0) > LEVEL);
+        assert!(p_value(0, 100, 10.0) < LEVEL && p_value(20, 40, 2.0) == 1.0);
+    }
+
+    #[test]
+    fn means_get_students_test() {
+        assert_near(mean_p_value([1.0, 2.0, 3.0]).unwrap(), 0.07418);
+        assert_near(means_p_value([&[1.0, 2.0, 3.0], &[0.0; 5]]).unwrap(), 0.07418);
+        assert_eq!(mean_p_value([1.0]), None);
     }
 
     #[test]

@@ -40,13 +40,13 @@ enum Command {
     Export(export::Arguments),
     /// Draw a run's report again from its stored results, with figures and tables for a paper
     Report(report::Arguments),
-    /// Set the verdicts on the claims of several runs on one page
+    /// Judge the claims of one or more runs, and write their verdicts on one page
     Claims(claims::Arguments),
-    /// Hold a backend or a plug-in to the conformance suite
+    /// Test a backend or a plug-in on hard cases with known answers
     Check(check::Arguments),
     /// Run one sample of a run again, and shrink a wrong answer to a small experiment
     Replay(replay::Arguments),
-    /// Build the plug-ins of FCL, Coal and Tight-Inclusion, where their libraries are present
+    /// Build the plug-ins of FCL, Coal, libccd and Tight-Inclusion, where their libraries are present
     Peers(peers::Arguments),
     /// Describe a mesh file or a URDF
     Inspect(inspect::Arguments),

@@ -1,9 +1,17 @@
-# A smooth pair and a machined one, on both sides of first contact.
+# Two generated pairs and two real ones, on both sides of first contact. `just claims-meshes` fetches the real meshes.
 - name: smooth
   a: {shape: torus-knot, triangles: 10000}
   b: {shape: blob, triangles: 5000}
   poses: &near {gaps: [0.03, 0.01, 0.001, -0.001, -0.01, -0.03], count: 60}
-- name: machined
+- name: gear
   a: {shape: gear, triangles: 5000}
   b: {shape: torus, triangles: 5000}
+  poses: *near
+- name: scans
+  a: {file: ../meshes/bunny00.off, normalise: true}
+  b: {file: ../meshes/armadillo.off, normalise: true}
+  poses: *near
+- name: cad
+  a: {file: ../meshes/fandisk.off, normalise: true}
+  b: {file: ../meshes/couplingdown.off, normalise: true}
   poses: *near

@@ -55,7 +55,7 @@ impl Verdict {
         self.placement.wrong_point || self.placement.wrong_normal || self.misplaced.is_some()
     }
 
-    /// What is wrong with an answer, from its headline and the truth's, as in "gives 0 for 1".
+    /// What is wrong with an answer, from its headline and the truth's, as in "gives 0 instead of 1".
     pub fn describe(&self, headlines: [String; 2]) -> String {
         let some = |members: &str| match members.match_indices('(').nth(3) {
             Some((end, _)) => {
@@ -70,7 +70,7 @@ impl Verdict {
             _ if !self.too_close && !self.too_far => {
                 format!("gives {answer}, but {}", self.misplacement())
             }
-            ("", "") => format!("gives {answer} for {truth}"),
+            ("", "") => format!("gives {answer} instead of {truth}"),
             (missed, "") => format!("misses {}", some(missed)),
             ("", invented) => format!("invents {}", some(invented)),
             (missed, invented) => {

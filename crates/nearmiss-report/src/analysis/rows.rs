@@ -35,18 +35,18 @@ pub(crate) fn rows<'a>(
     rows
 }
 
-/// The trials that have no result, of those that a filter means.
+/// The trials that have no result, of those that a filter means and that take part.
 pub(crate) fn unfinished<'a>(
     pooled: &'a Pooled,
-    manifest: &Manifest,
     filter: &Filter,
+    takes_part: impl Fn(&Facts) -> bool,
 ) -> Vec<&'a TrialRow> {
     let mut filter = filter.clone();
     filter.retain(|name, _| !BANDS.contains(&name.as_str()));
     let is_meant = |row: &&TrialRow| {
         let mut facts = row.facts(None);
-        add_family(&mut facts, manifest);
-        admits(&filter, &facts)
+        add_family(&mut facts, &pooled.manifest);
+        admits(&filter, &facts) && takes_part(&facts)
     };
     pooled
         .trials
@@ -126,7 +126,7 @@ pub(crate) fn quantity(name: &str) -> (String, f64) {
         "false_negatives" => "Misses",
         "false_positives" => "False hits",
         "volume_tests" => "Volume tests per sample",
-        "ns_per_volume_test" => "Time over volume tests (ns)",
+        "ns_per_volume_test" => "Time of one volume test (ns)",
         "support_calls" => "Support calls per sample",
         "iterations" => "Iterations per sample",
         "triangles_a" => "Triangles of mesh A",
@@ -166,6 +166,8 @@ pub(crate) fn quantity(name: &str) -> (String, f64) {
 pub(crate) fn amount(name: &str, value: f64) -> String {
     match name {
         "memory_bytes" => units::bytes(value),
+        "ns_per_volume_test" => units::microseconds(value / 1e3),
+        _ if name.ends_with("_deg") => units::number(value) + "°",
         _ if name.ends_with("_us") => units::microseconds(value),
         _ if name.ends_with("_ms") => units::milliseconds(value),
         _ if quantity(name).1 == 100.0

@@ -14,11 +14,12 @@ mod table;
 mod templates;
 mod terms;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use minijinja::context;
 use minijinja::value::Serde;
-use nearmiss_results::{BackendRecord, Manifest, QueryDescription, Results};
+use nearmiss_results::{BackendRecord, Manifest, QueryDescription, Results, Samples};
 use serde::Serialize;
 
 use crate::analysis::{self, Block, Pooled, Sampling, Scene};
@@ -127,7 +128,8 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
     let scenes = analysis::scenes(&pooled);
     let palette = Palette::new(manifest, &scenes);
     let mut author = Author::new(results, &palette);
-    let (claims, own_figures) = (author.claims(&pooled, folder), author.own_figures(&pooled));
+    let (claims, own_figures) =
+        (author.claims(&pooled, &Samples::of_run(folder)), author.own_figures(&pooled));
     let overall = author.overall();
     let chapters = author.chapters(&scenes);
     let used = manifest
@@ -194,10 +196,10 @@ pub(crate) fn compose(results: &Results, folder: &Path) -> Report {
 }
 
 /// A run's claims alone.
-pub(crate) fn judge(results: &Results, folder: &Path) -> Vec<Judged> {
+pub(crate) fn judge(results: &Results, samples: &Samples) -> Vec<Judged> {
     let pooled = Pooled::new(results);
     let palette = Palette::new(&results.manifest, &analysis::scenes(&pooled));
-    Author::new(results, &palette).claims(&pooled, folder)
+    Author::new(results, &palette).claims(&pooled, samples)
 }
 
 /// The page of some runs' claims, in HTML and in Markdown, each under its file's name.
@@ -205,9 +207,18 @@ pub(crate) fn claims_pages(
     claims: &[Judged],
     runs: &[(&Results, &Path)],
 ) -> [(&'static str, String); 2] {
-    let processors: std::collections::BTreeSet<String> =
-        runs.iter().map(|(run, _)| run.manifest.machine.processor.clone()).collect();
-    let page = context! { claims => minijinja::Value::from(Serde(claims)), processors => Vec::from_iter(processors) };
+    let processors: BTreeSet<&str> =
+        runs.iter().map(|(run, _)| run.manifest.machine.processor.as_str()).collect();
+    let used = runs.iter().flat_map(|(run, _)| {
+        let is_used = |it: &&BackendRecord| run.trials.iter().any(|row| row.backend == it.name);
+        run.manifest.backends.iter().filter(is_used).filter(|it| !it.departures.is_empty())
+    });
+    let departures: BTreeMap<_, _> = used.map(|it| (&it.name, &it.departures)).collect();
+    let page = context! {
+        claims => minijinja::Value::from(Serde(claims)),
+        processors => minijinja::Value::from(Serde(processors)),
+        departures => minijinja::Value::from(Serde(Vec::from_iter(departures))),
+    };
     [("index.html", render("claims.html", page.clone())), ("README.md", render("claims.md", page))]
 }
 

@@ -1,28 +1,33 @@
 //! The part of the page that the experiment itself asks for.
 
-use std::path::Path;
-
 use serde::Serialize;
 
 use super::parts::Drawing;
 use super::sections::Author;
-use crate::analysis::{self, Pooled};
+use crate::analysis::{self, Judgement, Pooled};
 use crate::figure::Figure;
 use crate::plots;
-use nearmiss_results::{Claim, FigureRequest, Rule};
+use nearmiss_results::{Claim, FigureRequest, Filter, Rule, Samples};
 
 #[derive(Serialize)]
 pub(crate) struct Judged {
     pub(crate) statement: String,
-    pub(crate) verdict: &'static str,
-    pub(crate) evidence: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) judgement: Judgement,
     /// The first stands for the claim.
     pub(crate) figures: Vec<Drawing>,
 }
 
 impl Author<'_> {
-    fn requested(&mut self, request: &FigureRequest, topic: &str, pooled: &Pooled) -> Vec<Drawing> {
-        let figures = plots::requested(request, pooled, &self.results.manifest, self.palette);
+    fn requested(
+        &mut self,
+        request: &FigureRequest,
+        controls: &[&Filter],
+        topic: &str,
+        pooled: &Pooled,
+    ) -> Vec<Drawing> {
+        let figures =
+            plots::requested(request, controls, pooled, &self.results.manifest, self.palette);
         figures.iter().map(|figure: &Figure| self.drawing([topic, &figure.title], figure)).collect()
     }
 
@@ -30,7 +35,7 @@ impl Author<'_> {
     pub(super) fn own_figures(&mut self, pooled: &Pooled) -> (Vec<Drawing>, Vec<String>) {
         let (mut drawings, mut empty) = (Vec::new(), Vec::new());
         for request @ FigureRequest { axes: [x, y], .. } in &self.results.manifest.figures {
-            let own = self.requested(request, "own", pooled);
+            let own = self.requested(request, &[], "own", pooled);
             empty.extend(own.is_empty().then(|| {
                 format!("No trial that the filter admits has both {x} and a number for {y}.")
             }));
@@ -39,19 +44,18 @@ impl Author<'_> {
         (drawings, empty)
     }
 
-    pub(super) fn claims(&mut self, pooled: &Pooled, folder: &Path) -> Vec<Judged> {
+    pub(super) fn claims(&mut self, pooled: &Pooled, samples: &Samples) -> Vec<Judged> {
         let manifest = &self.results.manifest;
         let judged = |claim: &Claim| {
-            let judgement = analysis::judge(claim, pooled, manifest, folder);
+            let judgement = analysis::judge(claim, pooled, samples);
             let figures = claim
                 .figure
                 .clone()
                 .or_else(|| usual_figure(claim))
-                .map(|request| self.requested(&request, "claim", pooled));
+                .map(|request| self.requested(&request, &claim.controls(), "claim", pooled));
             Judged {
                 statement: claim.statement.clone(),
-                verdict: judgement.verdict,
-                evidence: judgement.evidence,
+                judgement,
                 figures: figures.unwrap_or_default(),
             }
         };

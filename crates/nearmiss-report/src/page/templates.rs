@@ -39,6 +39,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         "overall.html",
         "method.html",
         "appendix.html",
+        "claim.html",
+        "claim-terms.txt",
         "claims.html",
         "style.css",
         "page.js",

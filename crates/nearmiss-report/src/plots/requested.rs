@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use nearmiss_results::{Facts, FigureRequest, Manifest};
+use nearmiss_results::{Facts, FigureRequest, Filter, Manifest, admits};
 
 use super::{MOST_SERIES, thin};
 use crate::analysis::rows::{
@@ -17,9 +17,10 @@ use crate::figure::{
 const MOST_FACETS: usize = 24;
 const IN_ORDER: &str = "next in the experiment’s order";
 
-/// A figure for each facet. None if no row has both values.
+/// A figure for each facet. None if no row has both values. The rows of `controls` are left out.
 pub(crate) fn requested(
     request: &FigureRequest,
+    controls: &[&Filter],
     pooled: &Pooled,
     manifest: &Manifest,
     palette: &Palette,
@@ -29,6 +30,7 @@ pub(crate) fn requested(
     let all = rows(pooled, manifest, used().chain(filter.keys()));
     let mut shown = select(&all, filter);
     shown.retain(|facts| number(facts, y).is_some() && !spell(facts.get(x)).is_empty());
+    shown.retain(|facts| !controls.iter().any(|control| admits(control, facts)));
     // Scenes and queries get figures of their own, unless the request has a place for them.
     let is_apart = |key: &&String| {
         (key.starts_with("scene_") || *key == "query") && !used().any(|name| is_named(key, name))

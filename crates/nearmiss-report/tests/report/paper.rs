@@ -23,6 +23,7 @@ fn exported(column: f64, more: usize) -> tempfile::TempDir {
         (' '..='\u{52f}').chain('\u{2000}'..='\u{206f}').flat_map(|it| [it, ' ']).collect();
     run.manifest.backends[3].citation =
         "A. One and B. Two: Boxes & 100% more. Proc. Trees, 1996".into();
+    run.manifest.backends[3].departures = vec![format!("Not {NAME}."), "Use a_b=1.".into()];
     run.trials.iter_mut().for_each(|row| (row.scene, row.scene_group) = (NAME.into(), NAME.into()));
     let folder = tempfile::tempdir().unwrap();
     write_with_paper(&run, folder.path(), column).unwrap();
@@ -47,6 +48,18 @@ fn each_figure_has_the_width_of_the_column_in_three_formats() {
         let pdf = String::from_utf8_lossy(&read("pdf")).into_owned();
         assert_eq!(between(&pdf, "/MediaBox", "]").split_whitespace().nth(2), Some("216"));
         assert!(pdf.contains("NotoSans"));
+    }
+}
+
+#[test]
+fn departures_are_printed_in_the_page_the_markdown_and_the_methods() {
+    let folder = exported(8.5, 0);
+    for (name, text) in [
+        ("index.html", "<li>Use a_b=1.</li>"),
+        ("README.md", r"Use a\_b=1."),
+        ("paper/methods.tex", r"Use a\_b=1."),
+    ] {
+        assert!(fs::read_to_string(folder.path().join(name)).unwrap().contains(text), "{name}");
     }
 }
 

@@ -141,8 +141,8 @@ fn summary(checked: &Checked, run: &Path, consent: &str, most: usize) -> String 
     }
     if checked.queries.iter().any(|&(_, guarantee, _)| guarantee == Guarantee::Approximate) {
         lines.push(
-            "What is approximate need only answer, and alike each time. --as exact shows its wrong \
-             answers.".into(),
+            "An approximate backend passes if it gives the same answers each time, right or wrong. \
+             Add --as exact to see the wrong ones.".into(),
         );
     }
     if checked.findings.iter().any(|finding| finding.trial.is_none()) {

@@ -11,7 +11,7 @@ pub(crate) struct Arguments {
     /// The folders of runs whose experiments have `claims`
     #[arg(required = true, value_name = "DIR")]
     runs: Vec<PathBuf>,
-    /// The folder for claims.csv and the page
+    /// The folder for the page, its tables, and the data from which it can be drawn again
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }

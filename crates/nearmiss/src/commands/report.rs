@@ -73,5 +73,6 @@ pub(crate) fn report(Arguments { dir, scene: patterns, column, no_paper }: &Argu
 /// Writes the report, and prints the ranked tables and where it is.
 pub(super) fn present(results: &Results, folder: &Path) -> Outcome {
     let page = write_report(results, folder)?;
-    print(&format!("{}\nReport: {}", ranking(results), page.display()))
+    let claims = nearmiss_report::claims(results, folder);
+    print(&format!("{}{claims}\nReport: {}", ranking(results), page.display()))
 }

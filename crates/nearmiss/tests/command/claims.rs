@@ -1,12 +1,13 @@
 //! An experiment's own figures and claims, and what a report redraws without the meshes.
 
 use std::fs;
+use std::path::Path;
 
 use crate::sandbox::Sandbox;
 
 const TREES: &str = "
 query: pairs
-scenes: {name: rings, a: {shape: torus, triangles: [100, 400]}, poses: {gaps: [1, 0.01, -0.05], count: 5}}
+scenes: {name: rings, a: {shape: torus, triangles: [100, 400]}, poses: {gaps: [1, 0.01, -0.05], count: 20}}
 backends: [brute, obb, {kdop: {k: [6, 26]}}]
 measure: {repeats: 1}
 ";
@@ -51,8 +52,18 @@ fn verdicts_follow_the_counts() {
         ("{of: memory_bytes, filter: {backend: obb}, rises_with: triangles, by: 3}", "holds"),
         ("{of: volume_tests, filter: {backend: obb, gap: 1}, at_most: 3}", "holds"),
         ("{of: volume_tests, filter: {backend: obb, gap: [1, -0.05]}, at_most: 3}", "partly"),
-        ("{of: error_rate, filter: {backend: obb}, less_than: {backend: brute}}", "fails"),
-        ("[{of: error_rate, at_most: 0}, {of: error_rate, at_least: 0.5}]", "partly"),
+        ("{of: error_rate, filter: {backend: obb}, less_than: {backend: brute}}", "inconclusive"),
+        ("[{of: error_rate, at_most: 0}, {of: error_rate, at_least: 0.5}]", "fails"),
+        ("{of: error_rate, filter: {backend: obb}, at_most: 0.001}", "inconclusive"),
+        (
+            "{of: triangle_tests, filter: {backend: obb}, less_than: {backend: kdop, k: 6}, \
+             control: {backend: brute}}",
+            "holds",
+        ),
+        (
+            "{of: triangle_tests, filter: {backend: obb}, less_than: {backend: brute}, control: {backend: kdop}}",
+            "inconclusive",
+        ),
         (
             "{of: triangle_tests, filter: {backend: [obb, kdop]}, less_than: {backend: brute}}",
             "holds",
@@ -66,8 +77,61 @@ fn verdicts_follow_the_counts() {
     sandbox.succeed(&["claims", "out", "--out", "judged"]);
     let column = |name| sandbox.column("judged/claims.csv", name);
     assert_eq!(column("verdict"), cases.map(|case| case.1), "{:#?}", column("evidence"));
-    assert!(column("evidence")[10].contains("2 ties") && column("claim")[0] == "'=so");
+    assert_eq!(column("claim")[0], "'=so");
+    assert_eq!(column("controls")[12..15], ["none", "fail", "do not fail"]);
+    let summary = &column("summary")[4];
+    assert!(
+        summary.starts_with("The number of triangle tests for obb and brute is lower than for kdop with k 6 for obb (")
+            && summary.contains("times lower), but not for brute ("),
+        "{summary}"
+    );
     assert_eq!(sandbox.read("judged/README.md").matches("![").count(), cases.len() - 2);
+
+    fs::remove_dir_all(sandbox.path("out")).unwrap();
+    sandbox.succeed(&["claims", "judged/data/out", "--out", "again"]);
+    assert!(sandbox.read("judged/cases.csv").contains("paired test"));
+    assert_eq!(sandbox.read("judged/cases.csv"), sandbox.read("again/cases.csv"));
+}
+
+#[test]
+fn a_curve_that_turns_back_holds_partly_and_says_where() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "e.yaml",
+        "
+query: pairs
+scenes: {a: {shape: torus, triangles: 2000}, poses: {gaps: [-0.05], count: 30}}
+backends: {grid: {cell_scale: [0.25, 1, 4]}}
+measure: {repeats: 1}
+claims: {claim: so, tests: {of: volume_tests, falls_with: cell_scale}}
+",
+    );
+    assert!(sandbox.succeed(&["run", "e.yaml", "--out", "out"]).contains("Verdict: partly."));
+    sandbox.succeed(&["claims", "out", "--out", "judged"]);
+    let summary = &sandbox.column("judged/claims.csv", "summary")[0];
+    assert!(summary.contains("falls as cell_scale goes from 0.25 to 4 ("), "{summary}");
+    assert!(summary.contains("it rises again from 1 to 4 ("), "{summary}");
+    assert_eq!(sandbox.column("judged/claims.csv", "verdict"), ["partly"]);
+}
+
+#[test]
+fn the_published_verdicts_follow_from_their_data_and_every_control_fails() {
+    let (report, sandbox) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../reports/claims"), Sandbox::new());
+    let runs = fs::read_dir(report.join("data")).unwrap().map(|entry| entry.unwrap().path());
+    let mut runs = Vec::from_iter(runs.map(|run| run.to_str().unwrap().to_owned()));
+    runs.sort();
+    let runs = Vec::from_iter(runs.iter().map(String::as_str));
+    sandbox.succeed(&[&["claims", "--out", "again"], &runs[..]].concat());
+    for file in ["README.md", "claims.csv", "cases.csv"] {
+        let published = fs::read_to_string(report.join(file)).unwrap();
+        assert!(published.lines().eq(sandbox.read(&format!("again/{file}")).lines()), "{file}");
+    }
+    let column = |name| sandbox.column("again/claims.csv", name);
+    assert_eq!(column("claim").len(), 19);
+    for (verdict, controls) in column("verdict").iter().zip(column("controls")) {
+        assert!(verdict == "untested" || controls == "fail");
+    }
 }
 
 #[test]
@@ -93,7 +157,7 @@ claims:
     let evidence = sandbox.column("judged/claims.csv", "evidence");
     assert_eq!(
         sandbox.column("judged/claims.csv", "verdict"),
-        ["partly", "partly"],
+        ["inconclusive", "inconclusive"],
         "{evidence:?}"
     );
     assert!(

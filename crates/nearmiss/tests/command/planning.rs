@@ -100,15 +100,32 @@ fn an_id_does_not_depend_on_the_other_trials() {
 
 #[test]
 fn every_experiment_of_the_project_is_valid() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
-    let files: Vec<_> = [folder.join("claims"), folder]
-        .into_iter()
-        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_file())
-        .collect();
-    assert!(files.len() >= 3);
-    for file in files {
-        Sandbox::new().succeed(&["run", file.to_str().unwrap(), "--dry-run", "--pilot=0"]);
+    let (root, sandbox) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), Sandbox::new());
+    let mut experiments = Vec::new();
+    let parts = [
+        "configs/backends",
+        "configs/measure",
+        "configs/poses",
+        "configs/scenes",
+        "experiments/claims/parts",
+    ];
+    for folder in parts.into_iter().chain(["experiments", "experiments/claims"]) {
+        let files =
+            std::fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path());
+        for file in files.filter(|file| file.is_file()) {
+            let name = file.strip_prefix(&root).unwrap().to_str().unwrap().to_owned();
+            sandbox.write(&name, &std::fs::read_to_string(&file).unwrap());
+            experiments.extend((!parts.contains(&folder)).then_some(name));
+        }
+    }
+    // The real meshes of the claims are fetched, and no part of the project.
+    for name in ["bunny00", "armadillo", "elephant", "fandisk", "couplingdown"] {
+        let tetrahedron =
+            "OFF\n4 4 0\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n3 0 2 1\n3 0 1 3\n3 1 2 3\n3 0 3 2\n";
+        sandbox.write(&format!("experiments/claims/meshes/{name}.off"), tetrahedron);
+    }
+    assert!(experiments.len() > 19);
+    for file in experiments {
+        sandbox.succeed(&["run", &file, "--dry-run", "--pilot=0"]);
     }
 }

@@ -171,5 +171,5 @@ fn check_fails_a_plugin_that_answers_nothing_or_breaks_its_promise() {
     let (shy, wrong) =
         (check("sh study/never.sh refuse"), check("sh study/never.sh right conservative"));
     assert!(shy.status == 1 && shy.out.contains("NOTHING IS ANSWERED"), "{}", shy.out);
-    assert!(wrong.status == 1 && wrong.out.contains("gives 0 for 1"), "{}", wrong.out);
+    assert!(wrong.status == 1 && wrong.out.contains("gives 0 instead of 1"), "{}", wrong.out);
 }

@@ -229,7 +229,7 @@ fn a_simplified_urdf_is_scored_against_the_true_one_and_replayed() {
     assert!(sandbox.read("out/index.html").contains("arm with &lt;crate&gt; (1)"));
     let trial = sandbox.column("out/summary.csv", "trial").remove(0);
     let told = sandbox.nearmiss(&["replay", "out", &trial, "0", "--out", "small"]);
-    assert!(told.out.contains("gives 0 for 1"), "{}{}", told.out, told.err);
+    assert!(told.out.contains("gives 0 instead of 1"), "{}{}", told.out, told.err);
     sandbox.succeed(&["run", "small/experiment.yaml", "--out", "again"]);
     assert_eq!(sandbox.column("again/summary.csv", "false_negatives"), ["1"]);
 }

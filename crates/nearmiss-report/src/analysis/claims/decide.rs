@@ -1,0 +1,174 @@
+//! Whether one case supports a test, contradicts it, or is within the noise.
+
+use nearmiss_results::significance::{
+    LEVEL, Ratio, factor_p_value, mean_p_value, means_p_value, unpaired_p_value,
+};
+use nearmiss_results::{BANDS, Facts, Samples, Test, TrialRow};
+
+use crate::analysis::Pooled;
+use crate::analysis::rows::{interval, number};
+
+/// A time without an interval decides only if it is off by this factor.
+pub(super) const MARGIN: f64 = 1.5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Supports,
+    Contradicts,
+    Undecided,
+}
+
+/// What tells a difference from noise.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Basis {
+    /// A test on the same samples or in the same rounds, with its p-value.
+    Paired(f64),
+    /// A test on two independent values.
+    Unpaired(f64),
+    /// Whether the 95% interval lies on one side of the bound.
+    Interval(bool),
+    /// A time without an interval, and whether it is off by the [`MARGIN`].
+    Margin(bool),
+    /// Nothing: a size, or a quantile, is taken as it is.
+    Value,
+}
+
+/// One value against another, or against a bound.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Comparison {
+    /// The value, and what it is set against.
+    pub(super) values: [f64; 2],
+    /// Whether it meets the test, noise aside. `None` for values that are simply equal.
+    pub(super) meets: Option<bool>,
+    pub(super) basis: Basis,
+}
+
+impl Comparison {
+    pub(super) fn p_value(&mut self) -> Option<&mut f64> {
+        match &mut self.basis {
+            Basis::Paired(chance) | Basis::Unpaired(chance) => Some(chance),
+            Basis::Interval(_) | Basis::Margin(_) | Basis::Value => None,
+        }
+    }
+
+    /// Once its p-value is corrected.
+    pub(super) fn outcome(&self) -> Outcome {
+        let is_clear = match self.basis {
+            Basis::Paired(chance) | Basis::Unpaired(chance) => chance < LEVEL,
+            Basis::Interval(is_clear) | Basis::Margin(is_clear) => is_clear,
+            Basis::Value => true,
+        };
+        match self.meets.filter(|_| is_clear) {
+            Some(true) => Outcome::Supports,
+            Some(false) => Outcome::Contradicts,
+            None => Outcome::Undecided,
+        }
+    }
+}
+
+pub(super) fn is_time(column: &str) -> bool {
+    column.ends_with("_us") || column.ends_with("_ms") || column == "ns_per_volume_test"
+}
+
+/// An infinite error has no place in a figure, but it is a case like any other.
+pub(super) fn value(facts: &Facts, column: &str) -> Option<f64> {
+    number(facts, column).or((*facts.get(column)? == "inf").then_some(f64::INFINITY))
+}
+
+fn beyond_margin(one: f64, other: f64) -> Basis {
+    Basis::Margin(one.max(other) >= MARGIN * one.min(other))
+}
+
+pub(super) fn against_bound(test: &Test, facts: &Facts, bound: f64) -> Comparison {
+    let own = value(facts, &test.of).unwrap_or_default();
+    let meets = |value: f64| if test.lower { value <= bound } else { value >= bound };
+    let basis = match interval(facts, &test.of) {
+        // No number of samples proves a rate of zero, so that is taken to mean: in these samples.
+        _ if bound == 0.0 => Basis::Value,
+        Some((low, high)) => Basis::Interval(meets(low) == meets(high)),
+        None if is_time(&test.of) => beyond_margin(own, bound),
+        None => Basis::Value,
+    };
+    Comparison { values: [own, bound], meets: Some(meets(own)), basis }
+}
+
+/// A row against another, which it must beat by a factor. The noise is judged against that factor.
+pub(super) fn against_row(
+    test: &Test,
+    by: f64,
+    both: [&Facts; 2],
+    pooled: &Pooled,
+    samples: &Samples,
+) -> Comparison {
+    let values = both.map(|facts| value(facts, &test.of).unwrap_or_default());
+    let order = if test.lower { [0, 1] } else { [1, 0] };
+    let [low, high] = order.map(|side| values[side]);
+    let tested = tested(&test.of, by, order.map(|side| both[side]), pooled, samples);
+    let usual = if is_time(&test.of) { beyond_margin(low * by, high) } else { Basis::Value };
+    let are_equal = low == high && low * by == high;
+    Comparison {
+        values,
+        meets: (!are_equal).then_some(low * by <= high),
+        basis: tested.unwrap_or(usual),
+    }
+}
+
+/// The test of whether the second row's value is `by` times the first's. `None` if the column has
+/// no interval, and is no mean over the samples.
+fn tested(
+    column: &str,
+    by: f64,
+    both: [&Facts; 2],
+    pooled: &Pooled,
+    samples: &Samples,
+) -> Option<Basis> {
+    let seeds = both.map(|facts| pooled.seeds_of(facts["trial"].as_str().unwrap_or_default()));
+    let levels = both.map(|facts| BANDS.iter().find_map(|name| number(facts, name)));
+    let share_samples = levels[0] == levels[1]
+        && ["scene", "query"].iter().all(|&key| both[0][key] == both[1][key]);
+    if ["mean_us", "ns_per_volume_test"].contains(&column) && levels == [None; 2] {
+        let ratio: Ratio = pooled.times.ratio([&seeds[0], &seeds[1]])?;
+        let [low, high] = both.map(|it| Some(number(it, column)? / number(it, "mean_us")?));
+        let chance = ratio.times(by * low? / high?).p_value()?;
+        let took_turns = share_samples && both[0]["timing_group"] == both[1]["timing_group"];
+        return Some(if took_turns { Basis::Paired(chance) } else { Basis::Unpaired(chance) });
+    }
+    let each =
+        [0, 1].map(|side| mean_over_seeds(column, &seeds[side], levels[side], pooled, samples));
+    if let ([Some(low), Some(high)], true) = (&each, share_samples) {
+        let pairs = low.iter().copied().zip(high.iter().copied());
+        return Some(Basis::Paired(match column.ends_with("_tests") {
+            true => mean_p_value(pairs.map(|(low, high)| low * by - high))?,
+            false => factor_p_value(pairs, by),
+        }));
+    }
+    if let [Some((low, (from, to))), Some(high)] =
+        both.map(|facts| number(facts, column).zip(interval(facts, column)))
+    {
+        return Some(Basis::Unpaired(unpaired_p_value([(low * by, (from * by, to * by)), high])));
+    }
+    // The samples give a column only up to a factor, which differs from scene to scene.
+    let [low, high] = [(0, by), (1, 1.0)].map(|(side, by)| {
+        let own = each[side].as_ref()?;
+        let mean = own.iter().sum::<f64>() / own.len() as f64;
+        let scale = if mean > 0.0 { by * number(both[side], column)? / mean } else { 0.0 };
+        Some(Vec::from_iter(own.iter().map(|it| it * scale)))
+    });
+    means_p_value([&low?, &high?]).map(Basis::Unpaired)
+}
+
+fn mean_over_seeds(
+    column: &str,
+    seeds: &[&TrialRow],
+    level: Option<f64>,
+    pooled: &Pooled,
+    samples: &Samples,
+) -> Option<Vec<f64>> {
+    let mut mean: Vec<f64> = Vec::new();
+    for row in seeds {
+        let own = samples.column(row, column, level, pooled.manifest.query(&row.query).error)?;
+        mean.resize(own.len(), 0.0);
+        mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / seeds.len() as f64);
+    }
+    Some(mean).filter(|mean| !mean.is_empty())
+}
