@@ -6,8 +6,10 @@ backends:                                      # one rule, so that only the volu
   - obb: {split: mean, leaf_size: [1, 2, 3, 4, 6]}
   - aabb: {split: mean, leaf_size: [1, 2]}
   - aabb: {split: mean, leaf_size: 32}
-exclude: [{backend: aabb, params: {leaf_size: 32}, query: pairs}]
-measure: {include: ../../configs/measure/careful.yaml}
+exclude:
+  - {params: {leaf_size: 32}, query: pairs}
+  - {params: {leaf_size: [2, 3, 4, 6]}, query: self-pairs}
+measure: {include: ../../configs/measure/quick.yaml}
 claims:
   - claim: 4. OBB trees need more memory than AABB trees, build more slowly, and suit deformation worse.
     tests:                                     # an OBB has more numbers, but its tree may cull as well with fewer nodes

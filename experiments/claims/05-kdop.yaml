@@ -7,7 +7,7 @@ scenes:
     poses: {file: parts/aligned.csv}
 backends:
   - kdop: {k: [6, 14, 18, 26], rotation: [realign, tumble]}
-measure: {include: ../../configs/measure/careful.yaml}
+measure: {include: ../../configs/measure/quick.yaml}
 claims:
   - claim: 5. The k of a k-DOP trades tightness against the cost of a test.
     tests:

@@ -7,8 +7,8 @@ scenes:
   - {name: elephants, a: {file: meshes/elephant.off}, poses: *path}
   - {name: cad, a: {file: meshes/fandisk.off}, b: {file: meshes/couplingdown.off}, poses: *path}
   - name: control                              # unrelated poses, so that there is nothing to remember
-    a: {shape: torus-knot, triangles: 2000}
-    poses: {gaps: [-0.03], count: 600}
+    a: {shape: soup, triangles: 2000}
+    poses: {gaps: [-0.1], count: 600}
 backends:                                      # the published form that has all four parts, less one at a time
   - sampled-features: &whole {form: kimmerle, samples: 10}
   - sampled-features: {guidance: false, <<: *whole}

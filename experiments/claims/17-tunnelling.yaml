@@ -4,7 +4,7 @@ scenes:                                        # B spins, so the swept test is a
     kind: moving
     a: {shape: box, triangles: 2000, height: 0.002}
     b: &bullet {shape: torus-knot, triangles: 500, scale: 0.03}
-    motions: &fast {pattern: bullet, speeds: [256], spin: 3, count: 400}
+    motions: &fast {pattern: bullet, speeds: [256], spin: 3, count: 1200}
   - {name: scan, kind: moving, a: {file: meshes/bunny00.off}, b: *bullet, motions: *fast}
   - {name: cad, kind: moving, a: {file: meshes/couplingdown.off}, b: *bullet, motions: *fast}
   - name: control                              # slow and thick, so that steps are enough

@@ -81,8 +81,9 @@ fn verdicts_follow_the_counts() {
     assert_eq!(column("controls")[12..15], ["none", "fail", "do not fail"]);
     let summary = &column("summary")[4];
     assert!(
-        summary.starts_with("The number of triangle tests for obb and brute is lower than for kdop with k 6 for obb (")
-            && summary.contains("times lower), but not for brute ("),
+        summary.starts_with(
+            "For obb, the number of triangle tests is lower than that of kdop with k=6 ("
+        ) && summary.contains("times lower); for brute, it is not ("),
         "{summary}"
     );
     assert_eq!(sandbox.read("judged/README.md").matches("![").count(), cases.len() - 2);
@@ -109,7 +110,7 @@ claims: {claim: so, tests: {of: volume_tests, falls_with: cell_scale}}
     assert!(sandbox.succeed(&["run", "e.yaml", "--out", "out"]).contains("Verdict: partly."));
     sandbox.succeed(&["claims", "out", "--out", "judged"]);
     let summary = &sandbox.column("judged/claims.csv", "summary")[0];
-    assert!(summary.contains("falls as cell_scale goes from 0.25 to 4 ("), "{summary}");
+    assert!(summary.contains("falls as cell_scale goes from 0.25 to 1 ("), "{summary}");
     assert!(summary.contains("it rises again from 1 to 4 ("), "{summary}");
     assert_eq!(sandbox.column("judged/claims.csv", "verdict"), ["partly"]);
 }

@@ -55,18 +55,18 @@ pub(super) fn try_out(
             && decide::value(facts, &test.of).is_some()
             && !(is_time(&test.of) && is_software)
     });
-    let (own, bench) = (select(&all, &test.filter), Bench { test, varied, pooled, samples });
+    let (own, judge) = (select(&all, &test.filter), Judge { test, varied, pooled, samples });
     let mut lost = unfinished(pooled, &test.filter, takes_part);
     let found: Vec<Vec<Case>> = match &test.rule {
         &Rule::Bound(bound) => {
-            own.iter().map(|row| vec![bench.case(row, against_bound(test, row, bound))]).collect()
+            own.iter().map(|row| vec![judge.case(row, against_bound(test, row, bound))]).collect()
         }
         Rule::Rivals(changes, at_equal) => {
-            let filter = bench.rivals(&own, changes);
+            let filter = judge.rivals(&own, changes);
             lost.extend(unfinished(pooled, &filter, takes_part));
             let rivals = select(&all, &filter);
             let cases =
-                own.iter().map(|row| (row, bench.against_best(row, &rivals, at_equal.as_deref())));
+                own.iter().map(|row| (row, judge.against_best(row, &rivals, at_equal.as_deref())));
             // A row that is itself one of the rivals need not have any.
             let cases = cases.filter(|(row, case)| case.is_some() || !admits(&filter, row));
             cases.map(|(_, case)| Vec::from_iter(case)).collect()
@@ -74,9 +74,9 @@ pub(super) fn try_out(
         Rule::Trend(name) => {
             let along = own.into_iter().filter(|row| number(row, name).is_some());
             let curves = group_by(along, |row| {
-                Vec::from_iter(bench.kept(row).map(|key| spell(row.get(key))))
+                Vec::from_iter(judge.kept(row).map(|key| spell(row.get(key))))
             });
-            curves.into_iter().map(|curve| bench.along(name, curve)).collect()
+            curves.into_iter().map(|curve| judge.along(name, curve)).collect()
         }
     };
     let refusal = lost.iter().find(|row| {
@@ -101,17 +101,21 @@ fn decided(mut found: Vec<Vec<Case>>) -> Vec<Case> {
     found.iter_mut().flatten().for_each(|case| case.outcome = case.comparison.outcome());
     for cases in &mut found {
         let Some(&Case { outcome: whole, comparison, .. }) = cases.first() else { continue };
-        let change = |[to, from]: [f64; 2]| (to - from).abs();
         cases.retain(|case| {
             !case.is_turn
-                || (whole, case.outcome) == (Outcome::Supports, Outcome::Contradicts)
-                    && change(case.comparison.values) > LEAST_TURN * change(comparison.values)
+                || whole == Outcome::Supports && goes_back(case, case.outcome, &comparison)
         });
     }
     found.into_iter().flatten().collect()
 }
 
-struct Bench<'a> {
+fn goes_back(step: &Case, outcome: Outcome, whole: &Comparison) -> bool {
+    let change = |[to, from]: [f64; 2]| (to - from).abs();
+    outcome == Outcome::Contradicts
+        && change(step.comparison.values) > LEAST_TURN * change(whole.values)
+}
+
+struct Judge<'a> {
     test: &'a Test,
     /// The names in which the two sides of a case differ.
     varied: Vec<&'a String>,
@@ -119,7 +123,7 @@ struct Bench<'a> {
     samples: &'a Samples<'a>,
 }
 
-impl Bench<'_> {
+impl Judge<'_> {
     fn is_varied(&self, key: &str) -> bool {
         self.varied.iter().any(|name| is_named(key, name))
     }
@@ -170,18 +174,17 @@ impl Bench<'_> {
                 && is_as_good
                 && self.kept(row).filter(matters).all(|key| rival.get(key) == row.get(key))
         };
-        let weakness = |rival: &Facts| {
-            decide::value(rival, &self.test.of).unwrap_or_default()
-                * if self.test.lower { 1.0 } else { -1.0 }
-        };
-        let best =
-            rivals.iter().filter(is_alike).min_by(|a, b| weakness(a).total_cmp(&weakness(b)))?;
+        let by_weakness = |a: &&&Facts, b: &&&Facts| self.weakness(a).total_cmp(&self.weakness(b));
+        let best = rivals.iter().filter(is_alike).min_by(by_weakness)?;
         let comparison =
             against_row(self.test, self.test.by, [row, best], self.pooled, self.samples);
         Some(Case { rival: Some(spell(best.get("label"))), ..self.case(row, comparison) })
     }
 
-    /// The curve from end to end, and then each of its steps. Nothing if it is one point.
+    /// The curve as a whole, and then each of its steps. Nothing if it is one point.
+    ///
+    /// One that clearly turns back after its best point is judged up to there, and the rest is one
+    /// step.
     fn along(&self, name: &str, mut curve: Vec<&Facts>) -> Vec<Case> {
         let place = |row: &Facts| number(row, name).unwrap_or_default();
         curve.sort_by(|a, b| place(a).total_cmp(&place(b)));
@@ -191,7 +194,29 @@ impl Bench<'_> {
             let comparison = against_row(self.test, by, [to, from], self.pooled, self.samples);
             Case { span: Some([from, to].map(place)), is_turn, ..self.case(to, comparison) }
         };
-        let steps = curve.windows(2).map(|step| case(step[0], step[1], true));
-        [case(first, last, false)].into_iter().chain(steps).collect()
+        let weakness = |at: usize| self.weakness(curve[at]);
+        let best =
+            (0..curve.len()).min_by(|&a, &b| weakness(a).total_cmp(&weakness(b))).unwrap_or(0);
+        let (mut rise, back) = (case(first, curve[best], false), case(curve[best], last, true));
+        // The best point was picked from among all, so the chance of a false finding is greater.
+        rise.comparison
+            .p_value()
+            .into_iter()
+            .for_each(|it| *it = (*it * (curve.len() - 1) as f64).min(1.0));
+        let turns = rise.comparison.outcome() == Outcome::Supports
+            && goes_back(&back, back.comparison.outcome(), &rise.comparison);
+        let (whole, end, back) = if turns {
+            (rise, best + 1, Some(back))
+        } else {
+            (case(first, last, false), curve.len(), None)
+        };
+        let steps = curve[..end].windows(2).map(|step| case(step[0], step[1], true));
+        [whole].into_iter().chain(steps).chain(back).collect()
+    }
+
+    /// Less is better, by the test.
+    fn weakness(&self, row: &Facts) -> f64 {
+        decide::value(row, &self.test.of).unwrap_or_default()
+            * if self.test.lower { 1.0 } else { -1.0 }
     }
 }

@@ -3,7 +3,7 @@
 use nearmiss_results::significance::{
     LEVEL, Ratio, factor_p_value, mean_p_value, means_p_value, unpaired_p_value,
 };
-use nearmiss_results::{BANDS, Facts, Samples, Test, TrialRow};
+use nearmiss_results::{BANDS, ErrorKind, Facts, Samples, Test, TrialRow};
 
 use crate::analysis::Pooled;
 use crate::analysis::rows::{interval, number};
@@ -136,8 +136,11 @@ fn tested(
     let each =
         [0, 1].map(|side| mean_over_seeds(column, &seeds[side], levels[side], pooled, samples));
     if let ([Some(low), Some(high)], true) = (&each, share_samples) {
+        let kind = pooled.manifest.query(&seeds[0].first()?.query).error;
+        let is_size =
+            column == "mean_abs_error" || (column, kind) == ("scaled_error", ErrorKind::Size);
         let pairs = low.iter().copied().zip(high.iter().copied());
-        return Some(Basis::Paired(match column.ends_with("_tests") {
+        return Some(Basis::Paired(match column.ends_with("_tests") || is_size && by > 1.0 {
             true => mean_p_value(pairs.map(|(low, high)| low * by - high))?,
             false => factor_p_value(pairs, by),
         }));

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::cases::{Case, Tried};
 use super::decide::{Basis, MARGIN, Outcome};
 use crate::analysis::group_by;
-use crate::analysis::rows::{amount, quantity, spell};
+use crate::analysis::rows::{amount, is_named, quantity, spell};
 use crate::units;
 
 /// A sentence names no more groups of cases than this. The table has them all.
@@ -53,42 +53,59 @@ fn noun(column: &str) -> String {
     known.into()
 }
 
-/// One choice with some of its values, to follow a noun or a verb.
+/// One choice with some of its values, such as "on gears and knots".
 fn phrase(key: &str, values: &[String]) -> String {
-    let values = listed(values);
-    match key.trim_start_matches("scene_params.").trim_start_matches("params.") {
-        "backend" | "label" => format!("for {values}"),
-        "family" => format!("for the {values} family"),
-        "scene" | "scene_group" => format!("on {values}"),
-        "query" => format!("in {values} queries"),
-        name => format!("with {name} {values}"),
+    match (key.trim_start_matches("scene_params.").trim_start_matches("params."), listed(values)) {
+        ("backend" | "label", values) => format!("for {values}"),
+        ("family", values) => format!("for the {values} family"),
+        ("scene" | "scene_group", values) => format!("on {values}"),
+        ("query", values) => format!("in {values} queries"),
+        (name, _) => format!("with {name}={}", values.join("/")),
     }
 }
 
-/// Each phrase has a space before it.
-fn phrases(filter: &Filter) -> String {
-    let rank = |key: &str| ["scene", "query"].iter().position(|it| *it == key);
-    let mut parts = Vec::from_iter(filter);
-    parts.sort_by_key(|(key, _)| (rank(key), !["backend", "label", "family"].contains(&&key[..])));
-    let spelled = |values: &[_]| Vec::from_iter(values.iter().map(|it| spell(Some(it))));
-    parts.iter().map(|(key, values)| format!(" {}", phrase(key, &spelled(values)))).collect()
+/// Each has a space before it. "with a with b" becomes "with a and b".
+fn joined(phrases: impl IntoIterator<Item = String>) -> String {
+    let mut had_with = false;
+    let part = |phrase: String| match phrase.strip_prefix("with ") {
+        Some(rest) if std::mem::replace(&mut had_with, true) => format!(" and {rest}"),
+        _ => format!(" {phrase}"),
+    };
+    phrases.into_iter().map(part).collect()
 }
 
-/// What the test asserts, or its denial.
-fn assertion(test: &Test, cases: &[Case], holds: bool) -> String {
+/// The backends of a filter, as in " of obb with k=6", less the keys that are `left_out`.
+fn phrases(filter: &Filter, left_out: impl Fn(&str) -> bool) -> String {
+    let rank = |key: &str| ["scene", "query"].iter().position(|it| *it == key);
+    let mut parts = Vec::from_iter(filter.iter().filter(|(key, _)| !left_out(key)));
+    parts.sort_by_key(|(key, _)| (rank(key), !["backend", "label", "family"].contains(&&key[..])));
+    joined(parts.into_iter().map(|(key, values)| {
+        let own = phrase(key, &Vec::from_iter(values.iter().map(|it| spell(Some(it)))));
+        own.strip_prefix("for ").map_or(own.clone(), |names| format!("of {names}"))
+    }))
+}
+
+/// What the test asserts, or its denial. Where the cases are `named`, it does not repeat the one
+/// choice in which they differ.
+fn assertion(test: &Test, cases: &[Case], holds: bool, named: bool) -> String {
     let (side, not) = (usize::from(test.lower), if holds { "" } else { " not" });
     let predicate = match &test.rule {
         Rule::Bound(bound) => {
             let words = if holds { ["at least", "at most"] } else { ["below", "above"] };
             format!("is {} {}", words[side], amount(&test.of, *bound))
         }
-        Rule::Rivals(rivals, at_equal) => format!(
-            "is{not}{} {} than{}{}",
-            if test.by > 1.0 { format!(" at least {} times", test.by) } else { String::new() },
-            ["higher", "lower"][side],
-            phrases(rivals),
-            at_equal.as_ref().map_or(String::new(), |it| format!(" at no greater {}", noun(it)))
-        ),
+        Rule::Rivals(rivals, at_equal) => {
+            let factor =
+                if test.by > 1.0 { format!(" at least {} times", test.by) } else { String::new() };
+            let rivals = phrases(rivals, |_| false);
+            let that = if rivals.starts_with(" of ") { " that" } else { "" };
+            let proviso = at_equal.as_ref().map(|it| format!(" at no greater {}", noun(it)));
+            format!(
+                "is{not}{factor} {} than{that}{rivals}{}",
+                ["higher", "lower"][side],
+                proviso.unwrap_or_default()
+            )
+        }
         Rule::Trend(name) => {
             let spans = group_by(cases.iter().filter(|it| !it.is_turn), |it| span(it));
             format!(
@@ -103,7 +120,9 @@ fn assertion(test: &Test, cases: &[Case], holds: bool) -> String {
             )
         }
     };
-    format!("the {}{} {predicate}", noun(&test.of), phrases(&test.filter))
+    let keys = telling(cases);
+    let is_repeated = |name: &str| named && matches!(keys[..], [only] if is_named(only, name));
+    format!("the {}{} {predicate}", noun(&test.of), phrases(&test.filter, is_repeated))
 }
 
 fn span(case: &Case) -> String {
@@ -130,55 +149,55 @@ fn telling(cases: &[Case]) -> Vec<&str> {
 }
 
 fn name(choices: &Facts, keys: &[&str]) -> String {
-    let part = |&key: &&str| Some(format!(" {}", phrase(key, &[spell(Some(choices.get(key)?))])));
-    keys.iter().filter_map(part).collect()
+    joined(keys.iter().filter_map(|&key| Some(phrase(key, &[spell(Some(choices.get(key)?))]))))
 }
 
-/// Names some of the cases, in as few words as tell them from the others. It has a space before it.
+/// Names some of the cases, in as few words as tell them from the others.
 fn place(some: &[&Case], all: &[Case]) -> String {
     let (keys, wholes) = (telling(all), Vec::from_iter(all.iter().filter(|it| !it.is_turn)));
     if some.len() == wholes.len() {
-        let noun = if keys == ["scene_group"] { ["on", "scenes"] } else { ["in", "cases"] };
+        let [at, noun] = if keys == ["scene_group"] { ["on", "scenes"] } else { ["in", "cases"] };
         return match some.len() {
             1 => String::new(),
-            2 => format!(" {} both {}", noun[0], noun[1]),
-            count => format!(" {} all {count} {}", noun[0], noun[1]),
+            2 => format!("{at} both {noun}"),
+            count => format!("{at} all {count} {noun}"),
         };
     }
-    let (mut rest, mut parts, mut counts) = (some.to_vec(), Vec::new(), Vec::new());
     // First the values of one choice for which every case is among them, such as a whole backend.
-    for &key in &keys {
+    let covered = |key: &str| {
         let value = |case: &Case| case.choices.get(key).map(|it| spell(Some(it)));
-        let count = |cases: &[&Case], own| cases.iter().filter(|it| value(it) == own).count();
-        let values = group_by(rest.iter().filter_map(|it| value(it)), String::clone);
-        let is_whole =
-            |it: &String| count(some, Some(it.clone())) == count(&wholes, Some(it.clone()));
-        let values = Vec::from_iter(
-            values.iter().map(|it| it[0].clone()).filter(is_whole).take(2 * MOST_NAMED),
-        );
-        let before = rest.len();
-        rest.retain(|it| value(it).is_none_or(|own| !values.contains(&own)));
-        if !values.is_empty() {
-            parts.push(phrase(key, &values));
-            counts.push(before - rest.len());
-        }
+        let groups = group_by(some.iter().copied(), |it| value(it)).into_iter();
+        let whole = groups.filter_map(|group| {
+            let own = value(group[0])?;
+            let count = wholes.iter().filter(|it| value(it).as_ref() == Some(&own)).count();
+            (count == group.len()).then_some((own, count))
+        });
+        let (values, counts): (Vec<String>, Vec<usize>) = whole.take(2 * MOST_NAMED).unzip();
+        (values, counts.iter().sum::<usize>())
+    };
+    let (mut rest, mut parts) = (some.to_vec(), Vec::new());
+    let widest = keys.iter().rev().map(|&key| (key, covered(key))).max_by_key(|it| it.1.1);
+    if let Some((key, (values, count @ 1..))) = widest {
+        rest.retain(|it| !values.contains(&spell(it.choices.get(key))));
+        parts.push((phrase(key, &values), count));
     }
     // Then those that differ in the last choice alone.
     if let Some((&last, others)) = keys.split_last() {
         for group in group_by(rest, |case| name(&case.choices, others)) {
-            let values = Vec::from_iter(
-                group.iter().filter_map(|it| it.choices.get(last)).map(|it| spell(Some(it))),
-            );
+            let values = group.iter().filter_map(|it| it.choices.get(last));
+            let values = Vec::from_iter(values.map(|it| spell(Some(it))));
             let own = if values.is_empty() { String::new() } else { phrase(last, &values) };
-            parts.push(format!("{} {own}", name(&group[0].choices, others)).trim().into());
-            counts.push(group.len());
+            parts.push((
+                format!("{} {own}", name(&group[0].choices, others)).trim().into(),
+                group.len(),
+            ));
         }
     }
     if parts.len() > MOST_NAMED {
-        parts.truncate(MOST_NAMED - 1);
-        parts.push(format!("in {} more cases", counts[MOST_NAMED - 1..].iter().sum::<usize>()));
+        let more: usize = parts.drain(MOST_NAMED - 1..).map(|it| it.1).sum();
+        parts.push((format!("in {more} more cases"), more));
     }
-    format!(" {}", listed(&parts))
+    Vec::from_iter(parts.into_iter().map(|it| it.0)).join(", and ")
 }
 
 /// The range of the cases' values, or of their ratios.
@@ -213,41 +232,38 @@ fn effect(test: &Test, cases: &[&Case]) -> String {
 
 /// Without its capital and its full stop.
 pub(super) fn sentence(test: &Test, cases: &[Case]) -> String {
-    let [supporting, against, undecided] =
-        [Outcome::Supports, Outcome::Contradicts, Outcome::Undecided].map(|outcome| {
-            let own =
-                Vec::from_iter(cases.iter().filter(|it| !it.is_turn && it.outcome == outcome));
-            (!own.is_empty()).then(|| format!("{} ({})", place(&own, cases), effect(test, &own)))
-        });
-    let mut text = match (&supporting, &against, &undecided) {
-        (Some(own), Some(against), _) => {
-            format!("{}{own}, but not{against}", assertion(test, cases, true))
+    let (mut clauses, wholes) = (Vec::new(), cases.iter().filter(|it| !it.is_turn));
+    for outcome in [Outcome::Supports, Outcome::Contradicts, Outcome::Undecided] {
+        let own = Vec::from_iter(wholes.clone().filter(|it| it.outcome == outcome));
+        if own.is_empty() {
+            continue;
         }
-        (Some(own), None, _) => assertion(test, cases, true) + own,
-        (None, Some(against), _) => assertion(test, cases, false) + against,
-        (None, None, Some(all)) => {
-            return format!("the data cannot tell whether {}{all}", assertion(test, cases, true));
-        }
-        (None, None, None) => {
-            return format!("nothing was measured on whether {}", assertion(test, cases, true));
-        }
-    };
-    let (turns, keys) = (Vec::from_iter(cases.iter().filter(|it| it.is_turn)), telling(cases));
-    if !turns.is_empty() {
-        let each = turns
-            .iter()
-            .take(MOST_NAMED)
-            .map(|it| format!("{}{}", span(it), name(&it.choices, &keys)).trim().into());
-        let more = (turns.len() > MOST_NAMED)
-            .then(|| format!("on {} more", units::counted(turns.len() - MOST_NAMED, "step")));
-        let all = listed(&Vec::from_iter(each.chain(more)));
-        text += &format!(
-            "; it {} again {all} ({})",
-            if test.lower { "rises" } else { "falls" },
-            effect(test, &turns)
-        );
+        let assertion = |holds| assertion(test, cases, holds, own.len() < wholes.clone().count());
+        let said = match (outcome, clauses.is_empty()) {
+            (Outcome::Supports, _) => assertion(true),
+            (Outcome::Contradicts, true) => assertion(false),
+            (Outcome::Contradicts, false) if matches!(test.rule, Rule::Trend(_)) => {
+                "it does not".into()
+            }
+            (Outcome::Contradicts, false) => "it is not".into(),
+            (Outcome::Undecided, true) => {
+                format!("the data cannot tell whether {}", assertion(true))
+            }
+            (Outcome::Undecided, false) => "the data cannot tell".into(),
+        };
+        let clause = format!("{}, {said} ({})", place(&own, cases), effect(test, &own));
+        clauses.push(clause.trim_start_matches(", ").to_owned());
     }
-    text + &undecided.map_or(String::new(), |it| format!("; it is undecided{it}"))
+    let turns = group_by(cases.iter().filter(|it| it.is_turn), |it| span(it));
+    for own in &turns {
+        let (turn, place) = (if test.lower { "rises" } else { "falls" }, place(own, cases));
+        let clause = format!("{place}, it {turn} again{} ({})", span(own[0]), effect(test, own));
+        clauses.push(clause.trim_start_matches(", ").to_owned());
+    }
+    if clauses.is_empty() {
+        return format!("nothing was measured on whether {}", assertion(test, cases, true, false));
+    }
+    clauses.join("; ")
 }
 
 pub(super) fn caveats(test: &Test, Tried { cases, alone, failed, refusal }: &Tried) -> String {
