@@ -23,7 +23,7 @@ pub use backend::Fault;
 pub use description::Description;
 pub use own::{Package, own_code, own_command, own_folder, python};
 pub use program::{PREFIX, Program};
-pub use supervised::{Supervised, with_output};
+pub use supervised::{Supervised, Tail, with_output};
 
 /// The newest version of the protocol. Every earlier one is spoken too.
 pub const PROTOCOL: u32 = 2;

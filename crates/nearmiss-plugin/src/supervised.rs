@@ -1,7 +1,7 @@
 //! A child process that may hang or die, and must not outlive its use. Workers and plug-ins are
 //! both such.
 
-use std::io::{self, Read};
+use std::io::{self, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -21,7 +21,8 @@ struct Running {
     /// A shell in the program's process group, which kills the group when its input ends. That
     /// happens however this process dies, so not even a hung program outlives it.
     guardian: Option<Child>,
-    last_output: Receiver<String>,
+    has_own_group: bool,
+    last_output: Receiver<Tail>,
 }
 
 impl Supervised {
@@ -37,9 +38,14 @@ impl Supervised {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (pipes, errors) = (child.stdin.take().zip(child.stdout.take()), child.stderr.take());
         let (sender, last_output) = mpsc::channel();
-        let supervised = Self(Mutex::new(Running { child, guardian, last_output }));
-        if let Some(errors) = errors {
-            thread::Builder::new().spawn(move || sender.send(tail(errors)))?;
+        let running = Running { child, guardian, has_own_group: own_group, last_output };
+        let supervised = Self(Mutex::new(running));
+        if let Some(mut errors) = errors {
+            thread::Builder::new().spawn(move || {
+                let mut tail = Tail::default();
+                let _ = io::copy(&mut errors, &mut tail);
+                sender.send(tail)
+            })?;
         }
         let (input, output) = pipes.ok_or_else(|| io::Error::other("no pipes"))?;
         Ok((supervised, input, output))
@@ -61,6 +67,7 @@ impl Supervised {
         replies: &Receiver<T>,
         time_left: &mut Duration,
     ) -> Result<T, RecvTimeoutError> {
+        let mut has_exited = false;
         loop {
             // A second at a time, so that a run which is suspended for an hour is charged no more
             // than that second.
@@ -70,10 +77,18 @@ impl Supervised {
             if !matches!(reply, Err(RecvTimeoutError::Timeout)) {
                 return reply;
             }
+            // All that it wrote has had a slice in which to arrive, so its output is held open only
+            // by a program that it started.
+            if has_exited {
+                return Err(RecvTimeoutError::Disconnected);
+            }
             if time_left.is_zero() {
                 self.end();
                 return reply;
             }
+            // In a group, any member may be the one that answers.
+            let Running { child, has_own_group, .. } = &mut *self.running();
+            has_exited = !*has_own_group && child.try_wait().is_ok_and(|status| status.is_some());
         }
     }
 
@@ -103,7 +118,7 @@ impl Supervised {
     /// Ends it, and gives the end of its standard error on one line.
     pub fn last_output(&self) -> String {
         self.end();
-        self.running().last_output.recv_timeout(GRACE).unwrap_or_default()
+        Tail::awaited(&self.running().last_output)
     }
 }
 
@@ -134,13 +149,28 @@ fn guard(_: &mut Command) -> Option<Child> {
     None
 }
 
-/// Drains a stream, and gives its end on one line.
-fn tail(mut stream: impl Read) -> String {
-    let (mut kept, mut buffer) = (Vec::new(), [0; 4096]);
-    while let Ok(count @ 1..) = stream.read(&mut buffer) {
-        kept.extend(&buffer[..count]);
-        kept.drain(..kept.len().saturating_sub(TAIL_BYTES));
+/// Keeps the end of what is written to it.
+#[derive(Default)]
+pub struct Tail(Vec<u8>);
+
+impl Tail {
+    /// The one that a thread sends when an ended program's stream closes, on one line. Empty if the
+    /// stream stays open.
+    pub fn awaited(from: &Receiver<Self>) -> String {
+        let Self(kept) = from.recv_timeout(GRACE).unwrap_or_default();
+        let text = String::from_utf8_lossy(&kept).replace(char::is_control, " ");
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
-    let text = String::from_utf8_lossy(&kept).replace(char::is_control, " ");
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Write for Tail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.extend(bytes);
+        self.0.drain(..self.0.len().saturating_sub(TAIL_BYTES));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

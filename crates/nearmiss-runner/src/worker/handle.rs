@@ -1,15 +1,16 @@
 //! The runner's side: one worker process.
 
-use std::io;
+use std::io::{self, BufReader};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use nearmiss_plugin::{Supervised, own_command, with_output};
+use nearmiss_plugin::{Supervised, Tail, own_command, with_output};
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
+use super::packets::PacketReader;
 use super::protocol::{FAULT_MARK, Frame, WORKER_COMMAND};
 
 use nearmiss_results::Status;
@@ -19,6 +20,8 @@ pub(super) struct Worker {
     child: Supervised,
     requests: Sender<Vec<Frame>>,
     replies: Receiver<Frame>,
+    /// The end of what it printed to standard output, once that has closed.
+    printed: Receiver<Tail>,
     timeout: Duration,
     ended: bool,
     memory_limit: u64,
@@ -34,20 +37,21 @@ impl Worker {
         let words = own_command()?;
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).arg(WORKER_COMMAND).env("RUST_BACKTRACE", "0");
-        let (child, mut stdin, mut stdout) =
-            Supervised::start(command.stderr(Stdio::piped()), false)?;
+        let (child, mut stdin, stdout) = Supervised::start(command.stderr(Stdio::piped()), false)?;
         let ((requests, inbox), (outbox, replies)) =
             (mpsc::channel::<Vec<Frame>>(), mpsc::channel());
-        // Pipes block, so they get a thread, and the runner waits on a channel with a deadline
-        // instead.
-        thread::Builder::new().spawn(move || -> io::Result<()> {
-            for frames in inbox {
-                frames.iter().try_for_each(|frame| frame.write(&mut stdin))?;
-                outbox.send(Frame::read(&mut stdout)?).map_err(io::Error::other)?;
-            }
-            Ok(())
+        let (sender, printed) = mpsc::channel();
+        // Pipes block, so each gets a thread, and the runner waits on a channel with a deadline
+        // instead. Output is read even between requests, since a backend may print at any time.
+        thread::Builder::new()
+            .spawn(move || inbox.iter().flatten().try_for_each(|frame| frame.write(&mut stdin)))?;
+        thread::Builder::new().spawn(move || {
+            let mut tail = Tail::default();
+            let mut packets = PacketReader::new(BufReader::new(stdout), &mut tail);
+            while Frame::read(&mut packets).is_ok_and(|frame| outbox.send(frame).is_ok()) {}
+            sender.send(tail)
         })?;
-        Ok(Self { child, requests, replies, timeout, ended: false, memory_limit })
+        Ok(Self { child, requests, replies, printed, timeout, ended: false, memory_limit })
     }
 
     /// Sends a request, and takes the wait for its reply from `time_left`. A failure ends the
@@ -67,7 +71,7 @@ impl Worker {
             Err(RecvTimeoutError::Disconnected) => Err(self.diagnose_exit(stage)),
             Err(RecvTimeoutError::Timeout) => {
                 let (limit, output) =
-                    (self.timeout.as_secs_f64(), with_output(&self.child.last_output()));
+                    (self.timeout.as_secs_f64(), with_output(&self.last_output()));
                 let message = format!(
                     "used up its {limit} s during {stage}; raise measure.timeout_s to give it \
                      longer{output}"
@@ -82,8 +86,14 @@ impl Worker {
         self.ended
     }
 
+    /// Ends it. Standard error comes last, since it tells why a worker ended.
+    fn last_output(&self) -> String {
+        let errors = self.child.last_output();
+        format!("{} {errors}", Tail::awaited(&self.printed)).trim().to_owned()
+    }
+
     fn diagnose_exit(&self, stage: &str) -> Failure {
-        let (exit, output) = (self.child.exit(), self.child.last_output());
+        let (exit, output) = (self.child.exit(), self.last_output());
         let mebibytes = self.memory_limit >> 20;
         if ["memory allocation of", "std::bad_alloc", "MemoryError"]
             .iter()

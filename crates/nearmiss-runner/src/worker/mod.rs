@@ -8,6 +8,7 @@ mod failure;
 mod handle;
 mod heap;
 mod oracle;
+mod packets;
 mod protocol;
 mod serve;
 mod slot;

@@ -120,7 +120,7 @@ pub(crate) enum Pass {
     Levels,
 }
 
-/// Marks the start of a frame, so that stray output is noticed and never taken for a length.
+/// Marks the start of a frame, so that stray bytes are noticed and never taken for a length.
 const MARK: [u8; 8] = *b"nearmiss";
 
 /// An encoded message. Cloning it is free, so one scene serves every worker of a block.

@@ -1,14 +1,14 @@
 //! The worker's side.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::sync::mpsc;
 use std::time::Duration;
-use std::{process, thread};
+use std::{io, process, thread};
 
 use nearmiss_core::{Built, Configured, Entry, Registry, Scene, Settings};
 use nearmiss_plugin::Fault;
 
+use super::packets::PacketWriter;
 use super::protocol::{
     Assignment, BuildReport, FAULT_MARK, Frame, Opening, Pass, Refusal, Request, WorkerSetup,
 };
@@ -32,7 +32,7 @@ pub fn serve(registry: &Registry) -> io::Result<()> {
         None => eprintln!("{}", panic.to_string().replace('\n', " ")),
     }));
     die_with_the_lab()?;
-    let mut replies = take_stdout()?;
+    let mut replies = PacketWriter::on_stdout()?;
     // Listening on another thread lets even a hung worker notice that the runner has gone.
     let (sender, requests) = mpsc::channel();
     thread::Builder::new().spawn(move || {
@@ -185,20 +185,6 @@ fn die_with_the_lab() -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 fn die_with_the_lab() -> io::Result<()> {
     Ok(())
-}
-
-/// Keeps standard output for the replies, and sends whatever a backend prints to standard error.
-#[cfg(unix)]
-fn take_stdout() -> io::Result<impl Write> {
-    use std::os::fd::AsFd;
-    let replies = io::stdout().as_fd().try_clone_to_owned()?;
-    rustix::stdio::dup2_stdout(io::stderr())?;
-    Ok(std::fs::File::from(replies))
-}
-
-#[cfg(not(unix))]
-fn take_stdout() -> io::Result<impl Write> {
-    Ok(io::stdout())
 }
 
 /// Limits the writable memory, rather than the address space, which allocators reserve freely.

@@ -2,6 +2,7 @@
 //! `builds.log`.
 
 use std::io::Write;
+use std::process::Command;
 
 use nearmiss::geometry::Pose;
 use nearmiss::*;
@@ -15,13 +16,15 @@ enum Fault {
     Hoard,
     Refuse,
     Chatter,
+    Flood,
+    Orphan,
     Lie,
     Dawdle,
     Killed,
     None,
 }
 
-const FAULTS: [(&str, Fault); 11] = [
+const FAULTS: [(&str, Fault); 13] = [
     ("hang", Fault::Hang),
     ("panic", Fault::Panic),
     ("late-panic", Fault::LatePanic),
@@ -29,6 +32,8 @@ const FAULTS: [(&str, Fault); 11] = [
     ("hoard", Fault::Hoard),
     ("refuse", Fault::Refuse),
     ("chatter", Fault::Chatter),
+    ("flood", Fault::Flood),
+    ("orphan", Fault::Orphan),
     ("lie", Fault::Lie),
     ("dawdle", Fault::Dawdle),
     ("killed", Fault::Killed),
@@ -70,6 +75,22 @@ impl Backend for Faulty {
     }
 }
 
+/// With this argument, the program stays until its sandbox is removed.
+pub(crate) const LINGER: &str = "linger";
+
+/// Starts threads that print for as long as the worker lives: parts of lines, and bytes that are no
+/// text.
+fn flood() {
+    for noise in [&b"nearmiss"[..], b"\xFF\0near\n\xFF"] {
+        std::thread::spawn(move || {
+            let mut stdout = std::io::stdout();
+            while stdout.write_all(&noise.repeat(1000)).and_then(|()| stdout.flush()).is_ok() {
+                std::thread::sleep(std::time::Duration::from_micros(100));
+            }
+        });
+    }
+}
+
 impl PairBackend for Faulty {
     type Model = ();
     type Scratch = u32;
@@ -81,6 +102,12 @@ impl PairBackend for Faulty {
         match self.fault {
             Fault::Panic => panic!("the tree fell over"),
             Fault::Hoard => drop(std::hint::black_box(vec![1_u8; 1 << 30])),
+            Fault::Flood => flood(),
+            Fault::Orphan => {
+                #[allow(clippy::zombie_processes, reason = "it is meant to outlive the worker")]
+                Command::new(std::env::current_exe().unwrap()).arg(LINGER).spawn().unwrap();
+                panic!("the tree fell over")
+            }
             Fault::Refuse => return Err(Unsupported::because("needs a convex mesh")),
             _ => {}
         }
@@ -104,6 +131,7 @@ impl Intersect for Faulty {
                     assert!(*calls <= 25, "worn out");
                 }
                 Fault::Chatter => println!("still here"),
+                Fault::Flood => print!("no line end"),
                 Fault::Killed => crate::endings::signal("KILL", &std::process::id().to_string()),
                 _ => {}
             }

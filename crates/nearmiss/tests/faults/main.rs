@@ -11,7 +11,9 @@ mod faulty;
 #[allow(dead_code, reason = "shared with the tests of the command")]
 mod sandbox;
 
+use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use faulty::Faulty;
 use libtest_mimic::{Arguments, Trial};
@@ -22,6 +24,9 @@ use sandbox::Sandbox;
 
 type Named = (&'static str, fn());
 
+/// A file that a worker prints before it enters nearmiss, if there is one.
+const GREETING: &str = "greeting.txt";
+
 fn with_faulty() -> Registry {
     let mut registry = registry();
     registry.add::<Faulty>();
@@ -29,16 +34,31 @@ fn with_faulty() -> Registry {
 }
 
 fn main() -> ExitCode {
-    if std::env::args().nth(1).is_some_and(|command| {
-        ["run", "report", nearmiss_runner::WORKER_COMMAND].contains(&&*command)
-    }) {
-        return run(with_faulty());
+    match std::env::args().nth(1).as_deref() {
+        Some("run" | "report") => return run(with_faulty()),
+        Some(nearmiss_runner::WORKER_COMMAND) => {
+            if Path::new(GREETING).exists() {
+                println!("{}", std::fs::read_to_string(GREETING).unwrap());
+            }
+            return run(with_faulty());
+        }
+        Some(faulty::LINGER) => {
+            while Path::new("e.yaml").exists() {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            return ExitCode::SUCCESS;
+        }
+        _ => {}
     }
     let tests: &[Named] = named![
         a_failed_trial_becomes_a_row_and_the_run_goes_on,
         too_much_memory_is_a_status_of_its_own,
         a_broken_guarantee_fails_the_run,
         errors_within_the_guarantee_are_only_counted,
+        a_backend_may_print_anything_from_any_thread,
+        a_program_may_print_before_it_becomes_a_worker,
+        a_crash_is_told_with_what_was_printed_before_it,
+        a_crash_is_noticed_while_another_program_holds_the_pipe,
         the_conformance_suite_catches_a_liar,
         a_backend_that_refuses_every_scene_does_not_conform,
         query_time_settings_share_one_build,
@@ -124,6 +144,39 @@ fn errors_within_the_guarantee_are_only_counted() {
     assert_eq!(column("false_positives"), ["5", "5", "0"]);
     assert_eq!(column("false_hit_rate"), ["1.0", "1.0", "0.0"]);
     assert_eq!(column("miss_rate"), ["0.0", "0.0", "0.0"]);
+}
+
+fn a_backend_may_print_anything_from_any_thread() {
+    let sandbox = prepared("[faulty: {fault: [none, flood]}]", "{repeats: 3}");
+    // The times of so many samples fill several packets.
+    sandbox
+        .succeed(&[&RUN[..], &["--set", "scenes.0.poses={uniform: auto, count: 2000}"]].concat());
+    let column = |name| sandbox.column("out/summary.csv", name);
+    assert_eq!(column("status"), ["ok"; 2]);
+    assert_eq!(column("false_positives")[0], column("false_positives")[1]);
+}
+
+fn a_program_may_print_before_it_becomes_a_worker() {
+    let sandbox = prepared("[obb]", "{repeats: 1}");
+    // More than a pipe holds.
+    sandbox.write(GREETING, &"Welcome! ".repeat(20_000));
+    sandbox.succeed(&RUN);
+    assert_eq!(sandbox.column("out/summary.csv", "status"), ["ok"]);
+}
+
+fn a_crash_is_told_with_what_was_printed_before_it() {
+    let (sandbox, _) = run_with("[faulty: {fault: [chatter, flood], in_query: late-panic}]", "{}");
+    let messages = sandbox.column("out/summary.csv", "message");
+    for (message, printed) in messages.iter().zip(["still here", "near"]) {
+        let before = message.split_once("panicked").unwrap().0;
+        assert!(before.contains(printed) && message.ends_with("worn out"), "{message}");
+    }
+    assert_eq!(messages.len(), 2);
+}
+
+fn a_crash_is_noticed_while_another_program_holds_the_pipe() {
+    let (sandbox, _) = run_with("[faulty: {fault: orphan}]", "{timeout_s: 60}");
+    assert_eq!(sandbox.column("out/summary.csv", "status"), ["crashed"]);
 }
 
 fn builds(sandbox: &Sandbox) -> Vec<String> {
