@@ -41,17 +41,44 @@ pub(super) fn fail(error: &dyn std::fmt::Display) -> ! {
     panic!("the graphics adapter failed: {error}")
 }
 
+fn no_adapter() -> Unsupported {
+    Unsupported::because(
+        "no Vulkan or Metal adapter could be opened; install your GPU's driver, or Mesa's software \
+         one (Debian: mesa-vulkan-drivers), and leave it some hundred MiB of measure.memory_mb",
+    )
+}
+
+/// The first adapter whose name contains `WGPU_ADAPTER_NAME` in any case, or without that variable
+/// the fastest. wgpu's own reader of it panics if none matches.
+fn choose(instance: &wgpu::Instance) -> Result<wgpu::Adapter, Unsupported> {
+    let Some(wanted) = std::env::var_os("WGPU_ADAPTER_NAME").filter(|name| !name.is_empty()) else {
+        let wish = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        return pollster::block_on(instance.request_adapter(&wish)).map_err(|_| no_adapter());
+    };
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let names = Vec::from_iter(adapters.iter().map(|adapter| adapter.get_info().name));
+    Ok(adapters.swap_remove(position(&wanted.to_string_lossy(), &names)?))
+}
+
+fn position(wanted: &str, names: &[String]) -> Result<usize, Unsupported> {
+    let part = wanted.to_lowercase();
+    names.iter().position(|name| name.to_lowercase().contains(&part)).ok_or_else(|| match names {
+        [] => no_adapter(),
+        _ => Unsupported::because(format!(
+            "WGPU_ADAPTER_NAME is `{wanted}`, and no adapter's name contains that; unset it, or \
+             give a part of one of these: `{}`",
+            names.join("`, `")
+        )),
+    })
+}
+
 impl Gpu {
     fn open() -> Result<Self, Unsupported> {
-        let none = || {
-            Unsupported::because(
-                "no Vulkan or Metal adapter could be opened; install your GPU's driver, or Mesa's \
-                 software one (Debian: mesa-vulkan-drivers), and leave it some hundred MiB of \
-                 measure.memory_mb",
-            )
-        };
         if wgpu::Instance::enabled_backend_features().is_empty() {
-            return Err(none());
+            return Err(no_adapter());
         }
         // Validation layers would be timed too.
         let flags = wgpu::InstanceFlags::empty();
@@ -59,11 +86,7 @@ impl Gpu {
             flags,
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         });
-        let wish = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&wish)).map_err(|_| none())?;
+        let adapter = choose(&instance)?;
         let info = adapter.get_info();
         let name = format!(
             "{} ({:?}, {})",
@@ -208,5 +231,20 @@ impl Gpu {
         {
             fail(&error);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_adapter_that_contains_the_name_in_any_case_is_chosen() {
+        let names = ["Intel Arc", "NVIDIA RTX A", "NVIDIA RTX B"].map(String::from);
+        let chosen = ["ARC", "nvidia", "rtx b"].map(|wanted| position(wanted, &names).unwrap());
+        assert_eq!(chosen, [0, 1, 2]);
+        let refusal = |names| position("Radeon", names).unwrap_err().to_string();
+        assert!(refusal(&names).ends_with("`Intel Arc`, `NVIDIA RTX A`, `NVIDIA RTX B`"));
+        assert!(refusal(&[]).contains("install your GPU's driver"));
     }
 }

@@ -129,3 +129,24 @@ fn the_adapter_is_named_and_a_software_one_is_marked_wherever_its_trial_is() {
         }
     }
 }
+
+#[test]
+#[cfg_attr(not(feature = "gpu"), ignore = "needs the gpu feature, and an adapter")]
+fn the_environment_chooses_the_adapter_and_a_wrong_name_gets_the_list() {
+    let sandbox = experiment("intersect", "[ldi-gpu]");
+    let run = |name: &str| {
+        let mut command = sandbox.command(&["run", "e.yaml", "--out", "out", "--overwrite"]);
+        assert!(command.env("WGPU_ADAPTER_NAME", name).output().unwrap().status.success());
+        ["status", "adapter", "message"].map(|it| sandbox.column("out/summary.csv", it).remove(0))
+    };
+    let [_, usual, _] = run("");
+    // The column adds the interface and the driver in brackets.
+    let name = usual.split(" (").next().unwrap();
+    assert_eq!(run(&name[1..].to_uppercase()), ["ok", &usual, ""]);
+    let [status, adapter, message] = run("Abacus");
+    assert_eq!([status, adapter], ["unsupported", ""]);
+    assert!(
+        message.contains("WGPU_ADAPTER_NAME is `Abacus`") && message.contains(name),
+        "{message}"
+    );
+}
