@@ -89,7 +89,7 @@ impl Bound {
 
     /// No point of it is further from its centre.
     pub(crate) fn radius(&self) -> f64 {
-        (self.half.xy().norm() + self.disc).hypot(self.half.z) + self.ball
+        libm::hypot(self.half.xy().norm() + self.disc, self.half.z) + self.ball
     }
 
     pub(crate) fn aabb(&self) -> Aabb {

@@ -23,7 +23,7 @@ pub(super) fn widest_gap(
 ) -> Separation {
     for (side, shape) in pair.shapes.into_iter().enumerate() {
         let slope = match shape.core {
-            Core::Curved(Curved::Cone { radius, length }) => radius.atan2(length),
+            Core::Curved(Curved::Cone { radius, length }) => libm::atan2(radius, length),
             // That of a capsule's core too. On another polytope, it does no harm.
             Core::Curved(Curved::Cylinder { .. }) | Core::Polytope(_) => 0.0,
             Core::Curved(Curved::Sphere(_) | Curved::Ellipsoid(_) | Curved::Capsule { .. }) => {
@@ -39,8 +39,11 @@ pub(super) fn widest_gap(
         // The circle may have kept the polytope from ever reaching the ends.
         along(Vec3::z());
         along(-Vec3::z());
+        // The system's own sines differ in their last bit from one system to the next.
+        let (up, out) = libm::sincos(slope);
         let mut gap = |angle: f64| {
-            along(Vec3::new(angle.cos() * slope.cos(), angle.sin() * slope.cos(), slope.sin()))
+            let (sine, cosine) = libm::sincos(angle);
+            along(Vec3::new(cosine * out, sine * out, up))
         };
         let step = TAU / f64::from(SAMPLES);
         let sampled =
