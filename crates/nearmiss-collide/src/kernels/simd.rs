@@ -91,3 +91,22 @@ pub(crate) fn vectorized<T>(_level: Level, body: impl FnOnce() -> T) -> T {
     }
     body()
 }
+
+#[cfg(all(test, target_arch = "aarch64"))]
+mod tests {
+    use super::*;
+
+    fn name_if_native<S: Simd>(simd: S) -> Option<&'static str> {
+        is_native(simd).then(std::any::type_name::<S>)
+    }
+
+    #[test]
+    fn on_arm_the_kernels_run_on_neon() {
+        let level = Instructions::Best.level();
+        let chosen = [
+            nearmiss_geometry::dispatch!(level, simd => name_if_native(simd)),
+            dispatch_widest!(level, simd => name_if_native(simd)),
+        ];
+        assert_eq!(chosen, [Some(std::any::type_name::<fearless_simd::Neon>()); 2]);
+    }
+}

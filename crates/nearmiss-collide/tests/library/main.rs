@@ -4,6 +4,7 @@
 
 mod documented;
 mod moving;
+mod same_bits;
 mod scene;
 mod shapes;
 
