@@ -211,3 +211,26 @@ fn a_clip_lasts_as_long_as_its_longest_channel_even_if_that_moves_no_mesh() {
     model.animate(json!({"node": 1, "path": "translation"}), "LINEAR", 4.0, output);
     assert_eq!([1.5, 4.5].map(|time| model.at(Some(time)).vertices()[0].x), [2.0, 1.0]);
 }
+
+#[test]
+fn millions_of_keyframes_without_bytes_are_refused_before_they_are_made() {
+    for (hollow, fault) in [
+        (&["output"][..], "19000000 values for 2 times"),
+        (&["input", "output"], "next to no data"),
+    ] {
+        let mut model = Model::new(json!([{"mesh": 0}]));
+        let output = model.floats("VEC3", &[0.0; 6]);
+        model.animate(json!({"node": 0, "path": "translation"}), "LINEAR", 1.0, output);
+        for side in hollow {
+            let index = model.json["animations"][0]["samplers"][0][side].as_u64().unwrap();
+            let accessor = &mut model.json["accessors"][index as usize];
+            *accessor =
+                json!({"componentType": 5126, "type": accessor["type"], "count": 19_000_000});
+        }
+        let rig = parse_rig(Path::new("m.gltf"), model.json.to_string().as_bytes(), &mut |_| {
+            Ok(model.bytes.clone())
+        });
+        let message = rig.err().unwrap().to_string();
+        assert!(message.contains(fault), "{message}");
+    }
+}

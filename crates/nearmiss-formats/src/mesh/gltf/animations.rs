@@ -96,7 +96,7 @@ impl ClipReader<'_, '_, '_> {
                             "the animations have over {MOST_KEYFRAMES} keyframes; export fewer"
                         ));
                     }
-                    let times = self.all::<1>(sampler.input)?.into_flattened();
+                    let times = self.times(sampler.input)?;
                     // Even a channel that moves nothing here sets when the clip starts again.
                     duration = times
                         .iter()
@@ -138,11 +138,24 @@ impl ClipReader<'_, '_, '_> {
             Channel::new(subject, target, interpolation, times.to_vec(), values)
                 .map_err(|error| format!("{error}; export the file again"))
         };
+        let morphs = self.morphs.get(&node).cloned().unwrap_or_default();
+        let subjects = match target {
+            Target::Weight => morphs.len(),
+            _ => self.bones.contains_key(&node).into(),
+        };
+        if subjects == 0 {
+            return Ok(Vec::new());
+        }
+        // Values that are all zero need no bytes, so only the times bound their count.
+        let count = accessor::count(self.document, sampler.output)?;
+        if count / subjects > 3 * times.len() {
+            return Err(format!(
+                "it has {count} values for {} times; export the file again",
+                times.len()
+            ));
+        }
         if target == Target::Weight {
-            let (morphs, weights) = (
-                self.morphs.get(&node).cloned().unwrap_or_default(),
-                self.all::<1>(sampler.output)?,
-            );
+            let weights = self.all::<1>(sampler.output)?;
             // Each keyframe, and each of its tangents, has a weight for every target.
             let own = |first| {
                 weights
@@ -158,14 +171,21 @@ impl ClipReader<'_, '_, '_> {
                 .map(|(first, morph)| channel(morph, own(first)))
                 .collect();
         }
-        let Some(&bone) = self.bones.get(&node) else { return Ok(Vec::new()) };
         let values = match target {
             Target::Rotation => self.all::<4>(sampler.output)?,
             _ => {
                 self.all::<3>(sampler.output)?.into_iter().map(|[x, y, z]| [x, y, z, 0.0]).collect()
             }
         };
-        Ok(vec![channel(bone, values)?])
+        Ok(vec![channel(self.bones[&node], values)?])
+    }
+
+    /// Times rise, so only a single one can do without bytes.
+    fn times(&self, index: usize) -> Result<Vec<f64>, String> {
+        if accessor::count(self.document, index)? > 1 {
+            Accessor::<1>::stored(self.document, self.buffers, index)?;
+        }
+        Ok(self.all::<1>(index)?.into_flattened())
     }
 
     fn all<const N: usize>(&self, index: usize) -> Result<Vec<[f64; N]>, String> {
