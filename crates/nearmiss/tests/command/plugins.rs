@@ -1,8 +1,5 @@
 //! Programs as backends. These are shell scripts, which speak the protocol by themselves.
 
-use std::os::unix::fs::PermissionsExt;
-use std::time::{Duration, Instant};
-
 use crate::sandbox::Sandbox;
 
 /// Says that nothing ever meets, unless its first argument names a fault.
@@ -103,6 +100,8 @@ fn a_faulty_plugin_becomes_a_row_with_its_last_output() {
 #[test]
 #[cfg(target_os = "linux")]
 fn nothing_that_a_plugin_starts_outlives_a_killed_run() {
+    use std::time::{Duration, Instant};
+
     let sandbox = sandbox("plugins: {hang: sh never.sh hang}\nbackends: hang");
     let mut run =
         sandbox.command(&[RUN, &["--set", "measure.timeout_s=60"]].concat()).spawn().unwrap();
@@ -139,7 +138,10 @@ fn a_dry_run_lists_a_command_and_starts_it_only_if_told_to() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_plugin_on_the_path_needs_only_its_name() {
+    use std::os::unix::fs::PermissionsExt;
+
     let sandbox = sandbox("backends: never");
     assert!(sandbox.refuse(RUN).contains("nearmiss-backend-never"));
     sandbox.write("bin/nearmiss-backend-never", SCRIPT);
