@@ -1,6 +1,6 @@
 //! A plug-in behind the interface of every backend.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -332,6 +332,8 @@ impl Built for Structure {
         if self.talk(|process| Ok(process.version < 2)) {
             return vec![Counters::default(); self.samples];
         }
+        // The runner adds them up, over the samples and over the four kinds.
+        let total = Cell::new(0_u64);
         let counters = |line: &str| {
             let (mut it, mut rest) = (Counters::default(), line);
             for count in [
@@ -343,6 +345,9 @@ impl Built for Structure {
                 let word;
                 (word, rest) = first_word(rest);
                 *count = whole(word, "tests")?;
+                let too_many =
+                    || format!("gave the count {count}, with which their sum needs over 64 bits");
+                total.set(total.get().checked_add(*count).ok_or_else(too_many)?);
             }
             Ok(it)
         };

@@ -10,13 +10,16 @@ echo "warming up" >&2
 [ "$1" = chatty ] && echo "Welcome!"
 while read -r word one two rest; do
   case $word in
-    hello) printf 'protocol 1\nversion 7.1\nquery intersect %s\ninteger k 2 1 9 A count\nend\n' "${2:-approximate}" ;;
+    hello) [ "$1" = boastful ] && echo "protocol 2" || echo "protocol 1"
+      printf 'version 7.1\nquery intersect %s\ninteger k 2 1 9 A count\nend\n' "${2:-approximate}" ;;
     scene) samples=$two ;;
     array) dd bs="$two" count=1 iflag=fullblock of=/dev/null 2>/dev/null ;;
     build) [ "$1" = refuse ] && echo "unsupported too round" || echo "built 2000000" ;;
     memory) echo "memory 64" ;;
     time) echo "time $((samples * 3000))" ;;
     times) seq "$samples" | sed 's/.*/time 3000/'; echo end ;;
+    floor) echo "floor 0" ;;
+    counts) seq "$samples" | sed 's/.*/count 9000000000000000000 0 0 0/'; echo end ;;
     answers)
       case $1 in
         crash) echo "about to fall" >&2; kill -s SEGV $$ ;;
@@ -71,6 +74,7 @@ fn a_faulty_plugin_becomes_a_row_with_its_last_output() {
         ("short", "crashed", "gave 1 answers for 4 samples", "warming up"),
         ("chatty", "crashed", "printed \"Welcome!\"", "warming up"),
         ("mute", "timeout", "did not describe itself", "warming up"),
+        ("boastful", "crashed", "their sum needs over 64 bits", "warming up"),
         ("refuse", "unsupported", "too round", ""),
     ];
     let plugins: Vec<String> =
@@ -92,7 +96,7 @@ fn a_faulty_plugin_becomes_a_row_with_its_last_output() {
         );
     }
     assert!(
-        messages[7].contains("there is no program `./lost`") && statuses[8] == "ok",
+        messages[8].contains("there is no program `./lost`") && statuses[9] == "ok",
         "{messages:?}"
     );
 }
