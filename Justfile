@@ -100,7 +100,7 @@ bench-load *triangles:
     cargo run --release -p nearmiss-core --example load -- "$@"
 
 # Fuzz parsers for this many seconds each. Needs `cargo install cargo-fuzz`
-fuzz seconds="60" *targets="obj off ply stl gltf table experiment":
+fuzz seconds="60" *targets="obj off ply stl gltf collada rig urdf srdf table experiment scene protocol journal stored":
     for target in {{ targets }}; do mkdir -p fuzz/corpus/$target && \
         cargo fuzz run --sanitizer none --release --debug-assertions --codegen-units 4 $target \
         fuzz/corpus/$target fuzz/seeds/$target -- -max_total_time={{ seconds }} -timeout=10 || exit; done

@@ -1,7 +1,6 @@
 //! Loads an experiment in a scratch folder, with a stand-in for the backends.
 #![no_main]
 
-use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -10,6 +9,7 @@ use nearmiss_core::{
 };
 use nearmiss_experiment::{Experiment, Origin};
 use nearmiss_formats::text::decode;
+use nearmiss_fuzz::{TRIANGLE, folder_of, write};
 use tempfile::TempDir;
 
 #[derive(Clone)]
@@ -34,16 +34,12 @@ impl Backend for Toy {
 }
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
-    let folder = tempfile::tempdir().expect("there is room for a scratch folder");
-    for (name, text) in [
-        ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+    folder_of(&[
+        ("a.obj", TRIANGLE),
         ("p.csv", "x,y,z,qx,qy,qz,qw\n1,2,3,0,0,0,1\n"),
         ("list.yaml", "[toy]"),
         ("map.yaml", "repeats: 2"),
-    ] {
-        fs::write(folder.path().join(name), text).expect("the folder can be written");
-    }
-    folder
+    ])
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -53,7 +49,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     let path: &Path = &FOLDER.path().join("e.yaml");
-    fs::write(path, bytes).expect("the folder can be written");
+    write(path, bytes);
     let mut registry = Registry::default();
     nearmiss_core::problems::register(&mut registry);
     registry.add::<Toy>();

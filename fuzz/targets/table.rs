@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use nearmiss_core::problems::crowd::parse_crowd;
 use nearmiss_core::problems::deforming::known_impacts::parse_impacts;
 use nearmiss_core::problems::moving::motions::parse_motions;
 use nearmiss_core::problems::pair::poses::{Layout, parse_poses};
@@ -28,6 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(file) = parse_feature_pairs(Path::new("queries.csv"), bytes) {
         assert!(file.truth.is_none_or(|truth| truth.len() == file.feature_pairs.len()));
     }
+    let _ = parse_crowd(Path::new("boxes.csv"), bytes);
     let _ = parse_impacts(Path::new("impacts.csv"), bytes);
     if let Ok(table) = parse_points(Path::new("points.csv"), bytes) {
         assert!(table.labels.iter().all(|label| label.values.len() == table.points.len()));

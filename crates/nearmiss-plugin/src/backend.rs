@@ -26,7 +26,14 @@ pub(crate) fn lasting(text: &str) -> &'static str {
     text.to_owned().leak()
 }
 
-pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry: &mut Registry) {
+/// The `idle` processes have been greeted, and are used before any is started.
+pub(crate) fn register(
+    plugin: &Plugin,
+    about: About,
+    given: &[String],
+    idle: Vec<Process>,
+    registry: &mut Registry,
+) {
     let claim = |question: QueryEntry| (question.query(), question.kind());
     let (Ok(description), Some(program)) = (&plugin.description, &plugin.program) else {
         let given: Vec<&str> = given.iter().map(|name| lasting(name)).collect();
@@ -56,7 +63,7 @@ pub(crate) fn register(plugin: &Plugin, about: About, given: &[String], registry
         description: description.clone(),
         loaded: plugin.loaded.clone(),
         questions: description.questions(registry),
-        idle: Mutex::default(),
+        idle: Mutex::new(idle),
     });
     let readers: Vec<_> =
         description.params.iter().map(|declared| reader(declared, registry)).collect();
@@ -126,7 +133,8 @@ impl Host {
         if let Some(process) = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop() {
             return Ok(process);
         }
-        let mut process = Process::start(&self.program, Stdio::inherit(), self.loaded.as_deref())?;
+        let (mut process, _) =
+            Process::start(&self.program, Stdio::inherit(), self.loaded.as_deref())?;
         process.greet()?;
         process.list_libraries(self.loaded.as_deref());
         process.longest_line = 1 << 31;

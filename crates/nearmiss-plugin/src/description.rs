@@ -51,9 +51,9 @@ pub(crate) fn ask(
     registry: &Registry,
     timeout: Duration,
 ) -> Result<Description, Obstacle> {
-    let mut process = Process::start(program, Stdio::piped(), None).map_err(Obstacle::Broken)?;
-    let (child, (sender, greeting), mut time_left) =
-        (process.child.clone(), mpsc::channel(), timeout);
+    let (mut process, child) =
+        Process::start(program, Stdio::piped(), None).map_err(Obstacle::Broken)?;
+    let ((sender, greeting), mut time_left) = (mpsc::channel(), timeout);
     thread::spawn(move || sender.send(process.greet()));
     let output = || with_output(&child.last_output());
     let Ok(lines) = child.wait_for(&greeting, &mut time_left) else {
@@ -68,7 +68,7 @@ pub(crate) fn ask(
         .map_err(|fault| Obstacle::Broken(fault + &output()))
 }
 
-fn parse(lines: &[String], registry: &Registry) -> Result<Description, String> {
+pub(crate) fn parse(lines: &[String], registry: &Registry) -> Result<Description, String> {
     let mut description = Description::default();
     for line in lines {
         let clean = line.replace(char::is_control, " ");

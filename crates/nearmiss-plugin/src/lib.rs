@@ -88,6 +88,23 @@ impl Plugin {
             .map(|absent| absent.about)
             .find(|about| about.name == self.name);
         let unknown = || About::new(backend::lasting(&self.name), nearmiss_core::Family::Other, "");
-        backend::register(self, known.unwrap_or_else(unknown), given, registry);
+        backend::register(self, known.unwrap_or_else(unknown), given, Vec::new(), registry);
     }
+}
+
+/// For the fuzzer: registers a plug-in that prints `transcript`, whatever it is asked. It serves one
+/// build, and no program is started.
+#[doc(hidden)]
+pub fn register_transcript(
+    name: &'static str,
+    transcript: &[u8],
+    registry: &mut Registry,
+) -> Result<(), String> {
+    let mut process = process::Process::of_transcript(transcript);
+    let description = Ok(description::parse(&process.greet()?, registry)?);
+    let program = Some(Program { command: vec![String::new()], folder: PathBuf::new() });
+    let plugin = Plugin { description, ..Plugin::unavailable(name, program, Obstacle::NotStarted) };
+    let about = About::new(name, nearmiss_core::Family::Other, "");
+    backend::register(&plugin, about, &[], vec![process], registry);
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! A running plug-in, and the lines that pass to it and back.
 
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use crate::supervised::Supervised;
@@ -13,9 +13,10 @@ const QUOTED: usize = 200;
 
 /// Dropping it ends the program, and all that it has started.
 pub(crate) struct Process {
-    pub(crate) child: Arc<Supervised>,
-    requests: BufWriter<ChildStdin>,
-    replies: BufReader<ChildStdout>,
+    /// `None` for a transcript.
+    child: Option<Arc<Supervised>>,
+    requests: BufWriter<Box<dyn Write + Send>>,
+    replies: BufReader<Box<dyn Read + Send>>,
     /// The most bytes that a line may have.
     pub(crate) longest_line: u64,
     /// The version of the protocol that it speaks.
@@ -23,11 +24,12 @@ pub(crate) struct Process {
 }
 
 impl Process {
+    /// Gives it with a handle by which another thread can end it.
     pub(crate) fn start(
         program: &Program,
         errors: Stdio,
         loaded: Option<&Path>,
-    ) -> Result<Self, String> {
+    ) -> Result<(Self, Arc<Supervised>), String> {
         let unable = |reason: String| format!("cannot be started: {reason}");
         if !program.working_folder().is_ok_and(|folder| folder.is_dir()) {
             return Err(unable(format!("there is no folder {}", program.folder.display())));
@@ -38,14 +40,28 @@ impl Process {
         command.envs(loaded.map(|list| (loaded::LIST, list)));
         let (child, requests, replies) =
             Supervised::start(&mut command, true).map_err(|error| unable(error.to_string()))?;
+        let child = Arc::new(child);
+        Ok((Self::over(Some(child.clone()), Box::new(requests), Box::new(replies)), child))
+    }
+
+    /// One that prints these bytes, whatever it is asked.
+    pub(crate) fn of_transcript(transcript: &[u8]) -> Self {
+        Self::over(None, Box::new(io::sink()), Box::new(Cursor::new(transcript.to_vec())))
+    }
+
+    fn over(
+        child: Option<Arc<Supervised>>,
+        requests: Box<dyn Write + Send>,
+        replies: Box<dyn Read + Send>,
+    ) -> Self {
         let (requests, replies) = (BufWriter::new(requests), BufReader::new(replies));
-        Ok(Self { child: child.into(), requests, replies, longest_line: 1 << 16, version: 1 })
+        Self { child, requests, replies, longest_line: 1 << 16, version: 1 }
     }
 
     /// Adds the libraries of the program, and of all that it has started, to a list of loaded
     /// files.
     pub(crate) fn list_libraries(&self, list: Option<&Path>) {
-        if let Some((group, list)) = self.child.group().zip(list) {
+        if let Some((group, list)) = self.child.as_ref().and_then(|it| it.group()).zip(list) {
             loaded::list_mapped(group, list);
         }
     }
@@ -106,7 +122,8 @@ impl Process {
 
     fn ending(&self) -> String {
         self.child
-            .exit()
+            .as_ref()
+            .and_then(|child| child.exit())
             .map_or("closed its standard output".into(), |status| format!("ended ({status})"))
     }
 }
