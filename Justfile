@@ -84,6 +84,10 @@ package:
     python3 -m venv target/venv
     target/venv/bin/pip install --quiet . pandas pytest scipy trimesh
 
+# Run the library's tests on an emulated 64-bit ARM, and check all code for macOS and Windows. Needs Debian, and root to install
+platforms:
+    .ci/platforms
+
 # Start a one-node Slurm, and hold a submitted run to a whole one. Needs root
 slurm-test: build
     .ci/slurm target/release/nearmiss
