@@ -3,10 +3,10 @@ scenes:
   - name: kick
     kind: world
     <<: &steps {steps: 144, dt: 0.016666666666666666}
-    modes: &kicks {default: ignore, knight: {rival: exact}}
+    modes: {default: ignore, knight: {rival: exact}}
     objects:
-      knight: &kicker {rig: humanoid, clip: kick, <<: &ranks {count: 16, spacing: 8, tumble: 10}}
-      rival: &rival {rig: humanoid, clip: guard, at: [0, 0, 0.85], turn: [0, 180, 0], jitter: 0.2, stagger: 1.7, <<: *ranks}
+      knight: {rig: humanoid, clip: kick, <<: &ranks {count: 16, spacing: 8, tumble: 10}}
+      rival: {rig: humanoid, clip: guard, at: [0, 0, 0.85], turn: [0, 180, 0], jitter: 0.2, stagger: 1.7, <<: *ranks}
   - name: strike
     kind: world
     <<: *steps
@@ -14,7 +14,7 @@ scenes:
     objects:
       knight: {rig: humanoid, clip: strike, <<: *ranks}
       sword: {primitive: box, length: 0.012, width: 0.045, height: 0.9, on: knight, bone: right-hand, at: [0, -0.08, 0.42]}
-      rival: {at: [0, 0, 1.55], <<: *rival}
+      rival: {rig: humanoid, clip: guard, at: [0, 0, 1.55], turn: [0, 180, 0], jitter: 0.3, stagger: 1.7, <<: *ranks}
   - name: control                              # balls, which no proxy replaces
     kind: world
     <<: *steps

@@ -28,7 +28,7 @@ fn claimed(rows: impl IntoIterator<Item = TrialRow>, of: &str, bound: f64) -> St
 fn a_claim_names_its_worst_case_against_a_bound_of_zero() {
     let rows = [("obb", 2), ("rss", 9), ("kd", 1)]
         .map(|(label, misses)| missing(misses, trial(label, 1.0)));
-    assert!(claimed(rows, "false_negatives", 0.0).contains("at best 1, at worst 9"));
+    assert!(claimed(rows, "false_negatives", 0.0).contains("is above 0 (1 to 9)"));
 }
 
 #[test]
@@ -37,7 +37,8 @@ fn an_infinite_error_is_a_case_of_a_claim() {
     rows[0].set(&scores::MAX_ERROR, 0.0);
     rows[1].set(&scores::MAX_ERROR, f64::INFINITY);
     assert!(
-        claimed(rows, "max_abs_error", 0.1).contains("in 1 of 2 cases (at best 0%, at worst inf%)")
+        claimed(rows, "max_abs_error", 0.1)
+            .contains("is at most 10.0% (0%); for rss, it is not (inf%)")
     );
 }
 

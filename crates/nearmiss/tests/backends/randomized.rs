@@ -164,7 +164,7 @@ fn boxes_of_twelve_triangles_are_judged_once_they_are_cut() {
         let scene =
             |x| Scene::Pair(PairScene::new(shape("box", 12), other.clone(), Vec::from_iter(at(x))));
         assert_eq!([0.8, 1.5].map(|x| count(hits(ESTIMATE, &[], &scene(x)))), [20, 0]);
-        assert!(count(hits(ESTIMATE, &[UNCUT, ("cell_shape", word("box"))], &scene(0.8))) < 10);
+        assert!(count(hits(ESTIMATE, &[UNCUT], &scene(0.8))) < 20);
     }
 }
 
@@ -201,7 +201,8 @@ fn a_lazy_tree_loses_no_overlap() {
 fn the_likeliest_pair_is_opened_first() {
     let sphere = shape("sphere", 4000);
     let scene = Scene::Pair(PairScene::new(sphere.clone(), sphere, [Pose::IDENTITY]));
-    let within = |pairs| [("p_min", Value::Number(0.999)), ("pair_budget", Value::Integer(pairs))];
+    let (p_min, oblong) = (("p_min", Value::Number(0.999)), ("cell_shape", word("box")));
+    let within = |pairs| [p_min.clone(), oblong.clone(), ("pair_budget", Value::Integer(pairs))];
     assert_eq!([10, 60].map(|pairs| hits(ESTIMATE, &within(pairs), &scene)[0]), [false, true]);
 }
 

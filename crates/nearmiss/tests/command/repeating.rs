@@ -36,10 +36,14 @@ measure: {repeats: 1}
 claims: {claim: Finer is better., tests: {of: error_rate, filter: {resolution: 20}, less_than: {resolution: 16}}}",
     );
     let text = sandbox.read("out/README.md");
-    assert!(text.contains("**holds**") && text.contains("A paired test gives p = 0.00"), "{text}");
+    assert!(
+        text.contains("**holds**")
+            && sandbox.read("out/index.html").contains("paired test, p = 0.00"),
+        "{text}"
+    );
 
     // Their intervals alone cannot tell them apart.
     std::fs::remove_dir_all(sandbox.path("out/answers")).unwrap();
     sandbox.succeed(&["report", "out", "--no-paper"]);
-    assert!(sandbox.read("out/README.md").contains("**fails**"));
+    assert!(sandbox.read("out/README.md").contains("**inconclusive**"));
 }

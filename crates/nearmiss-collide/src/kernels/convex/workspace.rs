@@ -176,7 +176,9 @@ impl Workspace {
                 };
                 let found =
                     deep.map_or(shallow, |deep| rulings::widest_gap(pair, deep, &mut support));
-                Ok(Separation { distance: found.distance.min(0.0), ..found })
+                // Which zero `min` gives of two depends on the processor.
+                let distance = if found.distance < 0.0 { found.distance } else { 0.0 };
+                Ok(Separation { distance, ..found })
             }
         }
     }

@@ -85,9 +85,8 @@ fn phrases(filter: &Filter, left_out: impl Fn(&str) -> bool) -> String {
     }))
 }
 
-/// What the test asserts, or its denial. Where the cases are `named`, it does not repeat the one
-/// choice in which they differ.
-fn assertion(test: &Test, cases: &[Case], holds: bool, named: bool) -> String {
+/// What the test asserts, or its denial. It does not repeat the choices that are `named` already.
+fn assertion(test: &Test, cases: &[Case], holds: bool, named: &[&str]) -> String {
     let (side, not) = (usize::from(test.lower), if holds { "" } else { " not" });
     let predicate = match &test.rule {
         Rule::Bound(bound) => {
@@ -120,8 +119,7 @@ fn assertion(test: &Test, cases: &[Case], holds: bool, named: bool) -> String {
             )
         }
     };
-    let keys = telling(cases);
-    let is_repeated = |name: &str| named && matches!(keys[..], [only] if is_named(only, name));
+    let is_repeated = |name: &str| named.iter().any(|key| is_named(key, name));
     format!("the {}{} {predicate}", noun(&test.of), phrases(&test.filter, is_repeated))
 }
 
@@ -152,16 +150,18 @@ fn name(choices: &Facts, keys: &[&str]) -> String {
     joined(keys.iter().filter_map(|&key| Some(phrase(key, &[spell(Some(choices.get(key)?))]))))
 }
 
-/// Names some of the cases, in as few words as tell them from the others.
-fn place(some: &[&Case], all: &[Case]) -> String {
+/// Names some of the cases, in as few words as tell them from the others. With that come the
+/// choices that it gives for each.
+fn place<'a>(some: &[&Case], all: &'a [Case]) -> (String, Vec<&'a str>) {
     let (keys, wholes) = (telling(all), Vec::from_iter(all.iter().filter(|it| !it.is_turn)));
     if some.len() == wholes.len() {
         let [at, noun] = if keys == ["scene_group"] { ["on", "scenes"] } else { ["in", "cases"] };
-        return match some.len() {
+        let text = match some.len() {
             1 => String::new(),
             2 => format!("{at} both {noun}"),
             count => format!("{at} all {count} {noun}"),
         };
+        return (text, Vec::new());
     }
     // First the values of one choice for which every case is among them, such as a whole backend.
     let covered = |key: &str| {
@@ -175,11 +175,12 @@ fn place(some: &[&Case], all: &[Case]) -> String {
         let (values, counts): (Vec<String>, Vec<usize>) = whole.take(2 * MOST_NAMED).unzip();
         (values, counts.iter().sum::<usize>())
     };
-    let (mut rest, mut parts) = (some.to_vec(), Vec::new());
+    let (mut rest, mut parts, mut named) = (some.to_vec(), Vec::new(), keys.clone());
     let widest = keys.iter().rev().map(|&key| (key, covered(key))).max_by_key(|it| it.1.1);
     if let Some((key, (values, count @ 1..))) = widest {
         rest.retain(|it| !values.contains(&spell(it.choices.get(key))));
         parts.push((phrase(key, &values), count));
+        named = vec![key];
     }
     // Then those that differ in the last choice alone.
     if let Some((&last, others)) = keys.split_last() {
@@ -196,8 +197,9 @@ fn place(some: &[&Case], all: &[Case]) -> String {
     if parts.len() > MOST_NAMED {
         let more: usize = parts.drain(MOST_NAMED - 1..).map(|it| it.1).sum();
         parts.push((format!("in {more} more cases"), more));
+        named.clear();
     }
-    Vec::from_iter(parts.into_iter().map(|it| it.0)).join(", and ")
+    (Vec::from_iter(parts.into_iter().map(|it| it.0)).join(", and "), named)
 }
 
 /// The range of the cases' values, or of their ratios.
@@ -238,7 +240,8 @@ pub(super) fn sentence(test: &Test, cases: &[Case]) -> String {
         if own.is_empty() {
             continue;
         }
-        let assertion = |holds| assertion(test, cases, holds, own.len() < wholes.clone().count());
+        let (place, named) = place(&own, cases);
+        let assertion = |holds| assertion(test, cases, holds, &named);
         let said = match (outcome, clauses.is_empty()) {
             (Outcome::Supports, _) => assertion(true),
             (Outcome::Contradicts, true) => assertion(false),
@@ -251,17 +254,17 @@ pub(super) fn sentence(test: &Test, cases: &[Case]) -> String {
             }
             (Outcome::Undecided, false) => "the data cannot tell".into(),
         };
-        let clause = format!("{}, {said} ({})", place(&own, cases), effect(test, &own));
+        let clause = format!("{place}, {said} ({})", effect(test, &own));
         clauses.push(clause.trim_start_matches(", ").to_owned());
     }
     let turns = group_by(cases.iter().filter(|it| it.is_turn), |it| span(it));
     for own in &turns {
-        let (turn, place) = (if test.lower { "rises" } else { "falls" }, place(own, cases));
+        let (turn, place) = (if test.lower { "rises" } else { "falls" }, place(own, cases).0);
         let clause = format!("{place}, it {turn} again{} ({})", span(own[0]), effect(test, own));
         clauses.push(clause.trim_start_matches(", ").to_owned());
     }
     if clauses.is_empty() {
-        return format!("nothing was measured on whether {}", assertion(test, cases, true, false));
+        return format!("nothing was measured on whether {}", assertion(test, cases, true, &[]));
     }
     clauses.join("; ")
 }
