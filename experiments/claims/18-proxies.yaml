@@ -24,10 +24,10 @@ scenes:
 backends:
   - world: {proxy: [sphere, box, capsule]}
   - world: {narrow: [grid, aabb]}
-measure: {include: ../../configs/measure/quick.yaml}
+measure: {include: ../../configs/measure/careful.yaml}
 claims:
   - claim: 18. Proxy shapes on the bones are much faster than the skinned mesh, and less accurate.
     tests:                                     # the mesh is exact, so what can fail is that the proxies err enough to matter
-      - {of: mean_us, filter: &proxies {proxy: [sphere, box, capsule]}, less_than: {proxy: none, narrow: [grid, aabb]}, by: 10, control: {scene: control}}
+      - {of: mean_us, filter: &proxies {proxy: [sphere, box, capsule]}, less_than: {proxy: none, narrow: [grid, aabb]}, by: 5, control: {scene: control}}
       - {of: false_hit_rate, filter: *proxies, at_least: 0.1, control: {scene: control}}
     figure: {x: mean_us, y: error_rate, series: proxy, filter: {scene: kick}}

@@ -9,11 +9,15 @@ use crate::figure::Figure;
 use crate::plots;
 use nearmiss_results::{Claim, FigureRequest, Filter, Rule, Samples};
 
+const MOST_SCENES: usize = 12;
+
 #[derive(Serialize)]
 pub(crate) struct Judged {
     pub(crate) statement: String,
     #[serde(flatten)]
     pub(crate) judgement: Judgement,
+    /// The names and the descriptions of its run's first scenes.
+    scenes: Vec<[String; 2]>,
     /// The first stands for the claim.
     pub(crate) figures: Vec<Drawing>,
 }
@@ -48,6 +52,7 @@ impl Author<'_> {
         let manifest = &self.results.manifest;
         let judged = |claim: &Claim| {
             let judgement = analysis::judge(claim, pooled, samples);
+            let scenes = manifest.scenes.iter().take(MOST_SCENES);
             let figures = claim
                 .figure
                 .clone()
@@ -56,6 +61,7 @@ impl Author<'_> {
             Judged {
                 statement: claim.statement.clone(),
                 judgement,
+                scenes: Vec::from_iter(scenes.map(|it| [it.name.clone(), it.description.clone()])),
                 figures: figures.unwrap_or_default(),
             }
         };

@@ -182,16 +182,19 @@ fn place<'a>(some: &[&Case], all: &'a [Case]) -> (String, Vec<&'a str>) {
         parts.push((phrase(key, &values), count));
         named = vec![key];
     }
-    // Then those that differ in the last choice alone.
-    if let Some((&last, others)) = keys.split_last() {
-        for group in group_by(rest, |case| name(&case.choices, others)) {
+    // Then those that differ in one choice alone: the one that leaves the fewest groups.
+    let groupings = keys.iter().rev().map(|&last| {
+        let others = Vec::from_iter(keys.iter().copied().filter(|&key| key != last));
+        (group_by(rest.iter().copied(), |case| name(&case.choices, &others)), last, others)
+    });
+    if let Some((groups, last, others)) = groupings.min_by_key(|it| it.0.len()) {
+        for group in groups {
             let values = group.iter().filter_map(|it| it.choices.get(last));
             let values = Vec::from_iter(values.map(|it| spell(Some(it))));
             let own = if values.is_empty() { String::new() } else { phrase(last, &values) };
-            parts.push((
-                format!("{} {own}", name(&group[0].choices, others)).trim().into(),
-                group.len(),
-            ));
+            let (shared, count) = (name(&group[0].choices, &others), group.len());
+            let text = if last == "backend" { own + &shared } else { format!("{shared} {own}") };
+            parts.push((text.trim().into(), count));
         }
     }
     if parts.len() > MOST_NAMED {
