@@ -14,7 +14,7 @@ backends:                                      # an AABB tree, as in OPCODE
   - world: {narrow: aabb, response: none, cache: [true, false]}
 measure: {include: ../../configs/measure/careful.yaml}
 claims:
-  - claim: 19. Stopping at the first contact is cheaper than reporting all, and a cache of the last contact makes it cheaper still.
+  - claim: 19. Stopping at the first contact is cheaper than reporting all, and a cache of the last contact saves further tests.
     tests:
       - {of: mean_us, filter: {query: intersect}, less_than: {query: pairs}, by: 1.5, control: {scene: control}}
       # A world's time is mostly that of working out each contact's depth, so the cache is judged by the search that it saves.
