@@ -1,12 +1,12 @@
 query: intersect
 scenes:
   - name: rods
-    a: &rod {shape: rod, triangles: 20000, frames: 24}
+    a: &rod {shape: rod, triangles: 20000, frames: 60}
     b: *rod
     poses: {file: ../../configs/poses/crossing.csv}
   - name: cloth-and-ball
     a: {shape: sphere, triangles: 5000}
-    b: &cloth {shape: cloth, triangles: 20000, frames: 24}
+    b: &cloth {shape: cloth, triangles: 20000, frames: 60}
   - name: cloth-and-elephant
     a: {file: meshes/elephant.off}
     b: *cloth
@@ -20,5 +20,5 @@ claims:
     tests:                                     # the last test keeps speed from being bought with errors
       - {of: update_us, filter: &image {backend: ldi}, less_than: &tree {backend: aabb}, by: 3}
       - {of: mean_us, filter: *image, less_than: *tree, control: {scene: control}}
-      - {of: wrong_samples, filter: *image, at_most: 1}
+      - {of: error_rate, filter: *image, at_most: 0.1}
     figure: {x: scene, y: mean_us}

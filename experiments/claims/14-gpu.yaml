@@ -12,4 +12,4 @@ claims:
     tests:
       - {of: mean_us, filter: {backend: ldi-gpu, scene: [large, scan]}, less_than: {backend: ldi}, control: {scene: control}}
       - {of: mean_us, filter: {backend: ldi, scene: small}, less_than: {backend: ldi-gpu}}
-    figure: {x: triangles_a, y: mean_us, series: label, facet: query}
+    figure: {x: scene, y: mean_us, series: label}

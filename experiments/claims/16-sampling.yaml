@@ -23,4 +23,4 @@ claims:
       - {of: miss_rate, filter: {climb: false}, more_than: {climb: true}, by: 1.2}
       - {of: miss_rate, filter: {coherence: false}, more_than: {coherence: true}, by: 1.2, control: {scene: control}}
       - {of: mean_us, filter: {visited: false}, more_than: {visited: true}}
-    figure: {x: label, y: miss_rate, filter: {scene: cad}}
+    figure: {x: scene, y: miss_rate, series: [guidance, climb, visited, coherence], filter: {scene: cad}}

@@ -30,4 +30,4 @@ claims:
     tests:                                     # the mesh is exact, so what can fail is that the proxies err enough to matter
       - {of: mean_us, filter: &proxies {proxy: [sphere, box, capsule]}, less_than: {proxy: none, narrow: [grid, aabb]}, by: 5, control: {scene: control}}
       - {of: false_hit_rate, filter: *proxies, at_least: 0.1, control: {scene: control}}
-    figure: {x: mean_us, y: error_rate, series: proxy, filter: {scene: kick}}
+    figure: {x: mean_us, y: false_hit_rate, series: proxy, filter: {scene: kick}}

@@ -101,7 +101,8 @@ impl Witness {
 
     pub(crate) fn of_separation(Separation { distance, normal, on_a, on_b }: Separation) -> Self {
         let points = (!on_a.x.is_nan()).then(|| [on_a.into(), on_b.into()]);
-        Self { distance, points, normal: direction(normal) }
+        // Which of the two zeros a minimum gives depends on the processor. Adding zero makes them one.
+        Self { distance: distance + 0.0, points, normal: direction(normal) }
     }
 
     /// For a point at a signed distance from a solid.

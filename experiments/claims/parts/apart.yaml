@@ -8,6 +8,6 @@
   b: {file: ../meshes/bunny00.off}
   poses: *centred
 - name: cad-in-sphere
-  a: {shape: sphere, triangles: 20000, scale: 1.5}
+  a: {shape: sphere, triangles: 20000, scale: 1.54}
   b: {file: ../meshes/fandisk.off}
   poses: *centred

@@ -25,8 +25,7 @@ impl TreeKind for AlignedBoxes {
     .departing(&[
         "Nodes are split by the surface-area heuristic, where the paper halves the longest side \
          of the box; split=mean is the nearest rule.",
-        "The paper leaves out the nine edge axes, as the default does; test=full tries all \
-         fifteen.",
+        "The distance query, and the tree over the boxes of a crowd, are our additions.",
     ]);
     const SPLIT: Split = Split::SurfaceArea;
 

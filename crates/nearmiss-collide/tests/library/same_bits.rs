@@ -132,7 +132,7 @@ fn convex_shapes_get_the_same_bits_on_every_processor() {
     ];
     let pinned = [
         ("intersect", "83a364fc01e82db5"),
-        ("separation", "ac51c24b584adac1"),
+        ("separation", "d6e692beef53489a"),
         ("distance to a mesh", "97642d129e2c4fba"),
         ("first contact", "a3552e4ca677d2a0"),
         ("scene", "101e26ca080ebe7b"),

@@ -77,8 +77,8 @@ impl ErrorMeasure {
             Self::Scaled => format!("{error} of the best constant answer’s error"),
             Self::RatesAndQuantile => format!("{error} misses, false hits and p99 error"),
             Self::Quantile => format!("p99 error {error} of the {}", query.error_unit),
-            Self::Rates => format!("{error} misses and false hits"),
-            Self::Events => format!("{error} missed and phantom events"),
+            Self::Rates => format!("miss rate + false-hit rate of {error}"),
+            Self::Events => format!("missed + phantom events are {error} of the true ones"),
             Self::Misses => format!("{error} misses"),
             Self::FalseHits => format!("{error} false hits"),
         }

@@ -146,7 +146,7 @@ fn a_scene_with_frames_is_never_said_to_have_poses_or_queries() {
         let text = written(&run).page + &ranking(&run);
         assert!(
             text.contains("100 frames")
-                && text.contains("5.00% misses and false hits")
+                && text.contains("miss rate + false-hit rate of 5.00%")
                 && text.contains("number of frames")
         );
         for words in [

@@ -57,7 +57,9 @@ fn a_lead_from_single_passes_is_marked_as_untested() {
 fn a_fast_wrong_trial_does_not_win_and_is_named_with_its_error() {
     let overview = overview([missing(5, trial("wide", 1.0)), trial("obb", 10.0)]);
     assert!(overview.contains("<strong>obb</strong>"));
-    assert!(overview.contains("wide (1.00 µs, 10.0× as fast): 5.00% misses and false hits"));
+    assert!(
+        overview.contains("wide (1.00 µs, 10.0× as fast): miss rate + false-hit rate of 5.00%")
+    );
 }
 
 #[test]

@@ -116,6 +116,26 @@ claims: {claim: so, tests: {of: volume_tests, falls_with: cell_scale}}
 }
 
 #[test]
+fn at_equal_error_a_rival_is_interpolated_along_its_sweep() {
+    let sandbox = Sandbox::new();
+    sandbox.run(
+        "
+query: signed-distance
+scenes: {kind: points, mesh: {shape: sphere}, points: {near: 0.02, count: 500}}
+backends: [{sdf-grid: {resolution: [8, 16, 32]}}]
+measure: {repeats: 1}
+claims:
+  claim: A grid is twice as small as a grid.
+  tests: {of: memory_bytes, filter: {resolution: 16}, less_than: {resolution: [8, 32]}, at_equal: p99_abs_error, by: 2}",
+    );
+    let page = sandbox.read("out/index.html");
+    assert!(
+        page.contains("interpolated next to")
+            && sandbox.read("out/README.md").contains("**fails**")
+    );
+}
+
+#[test]
 fn the_published_verdicts_follow_from_their_data_and_every_control_fails() {
     let (report, sandbox) =
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../reports/claims"), Sandbox::new());

@@ -176,9 +176,7 @@ impl Workspace {
                 };
                 let found =
                     deep.map_or(shallow, |deep| rulings::widest_gap(pair, deep, &mut support));
-                // Which zero `min` gives of two depends on the processor.
-                let distance = if found.distance < 0.0 { found.distance } else { 0.0 };
-                Ok(Separation { distance, ..found })
+                Ok(Separation { distance: found.distance.min(0.0), ..found })
             }
         }
     }

@@ -77,7 +77,10 @@ pub(super) fn tessellate(
     let indices = faces.iter().map(|face| face.map(&mut number)).collect();
     let roots =
         edges.par_iter().map_init(Vec::new, |values, &edge| grid.root(formula, edge, values));
-    let mesh = Mesh::new(roots.collect(), indices)?;
+    let roots = roots.collect::<Option<_>>().ok_or_else(|| {
+        SceneError::new("the formula changes its sign at a pole; multiply it by its denominator")
+    })?;
+    let mesh = Mesh::new(roots, indices)?;
     let strays =
         (0..mesh.triangle_count() as u32).into_par_iter().map_init(Vec::new, |values, it| {
             let [a, b, c] = mesh.triangle(it);
@@ -191,13 +194,17 @@ impl Grid {
         faces
     }
 
-    fn root(&self, formula: &Formula, edge: Edge, values: &mut Vec<f64>) -> Vec3 {
+    /// `None` if the function grows without bound there.
+    fn root(&self, formula: &Formula, edge: Edge, values: &mut Vec<f64>) -> Option<Vec3> {
         let mut ends = edge.map(|node| self.point(node));
+        let usual: f64 = ends.iter().map(|end| value(formula, end, values).abs()).sum();
         for _ in 0..40 {
             let middle = (ends[0] + ends[1]) / 2.0;
             let is_outside = (value(formula, &middle, values) < 0.0) == self.is_border_negative;
             ends[usize::from(is_outside)] = middle;
         }
-        (ends[0] + ends[1]) / 2.0
+        let root = (ends[0] + ends[1]) / 2.0;
+        let is_pole = value(formula, &root, values).abs() > 1e3 * usual;
+        (!is_pole).then_some(root)
     }
 }

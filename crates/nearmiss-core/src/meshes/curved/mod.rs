@@ -132,6 +132,7 @@ mod tests {
         for (text, fault) in [
             ("x^2 + y^2 + z^2 - 2", "raise `extent`"),
             ("x^2 + 1", "never changes its sign"),
+            ("1/(x^2 + y^2 + z^2 - 0.25)", "at a pole"),
             ("sqrt(x) - 0.5", "no number"),
             ("1*u, 1/v, 0", "no number"),
             ("1*u, 0, 0", "no area"),

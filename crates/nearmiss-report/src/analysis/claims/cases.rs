@@ -3,7 +3,7 @@
 use nearmiss_results::significance::correct;
 use nearmiss_results::{Facts, Filter, Rule, Samples, Test, admits};
 
-use super::decide::{self, Comparison, Outcome, against_bound, against_row, is_time};
+use super::decide::{self, Basis, Comparison, Outcome, against_bound, against_row, is_time};
 use crate::analysis::rows::{choices, is_named, number, rows, select, spell, unfinished};
 use crate::analysis::{Pooled, group_by};
 
@@ -58,9 +58,10 @@ pub(super) fn try_out(
     let (own, judge) = (select(&all, &test.filter), Judge { test, varied, pooled, samples });
     let mut lost = unfinished(pooled, &test.filter, takes_part);
     let found: Vec<Vec<Case>> = match &test.rule {
-        &Rule::Bound(bound) => {
-            own.iter().map(|row| vec![judge.case(row, against_bound(test, row, bound))]).collect()
-        }
+        &Rule::Bound(bound) => own
+            .iter()
+            .map(|row| vec![judge.case(row, against_bound(test, row, bound, pooled, samples))])
+            .collect(),
         Rule::Rivals(changes, at_equal) => {
             let filter = judge.rivals(&own, changes);
             lost.extend(unfinished(pooled, &filter, takes_part));
@@ -178,7 +179,41 @@ impl Judge<'_> {
         let best = rivals.iter().filter(is_alike).min_by(by_weakness)?;
         let comparison =
             against_row(self.test, self.test.by, [row, best], self.pooled, self.samples);
-        Some(Case { rival: Some(spell(best.get("label"))), ..self.case(row, comparison) })
+        let (mut rival, mut comparison) = (spell(best.get("label")), comparison);
+        if let Basis::Value | Basis::Margin(_) = comparison.basis
+            && let Some(level) = at_equal.and_then(|name| self.level_with(row, best, rivals, name))
+        {
+            comparison =
+                against_row(self.test, self.test.by, [row, &level], self.pooled, self.samples);
+            rival = format!("interpolated next to {rival}");
+        }
+        Some(Case { rival: Some(rival), ..self.case(row, comparison) })
+    }
+
+    /// The best rival, moved along its sweep to the row's own value of a column. It is otherwise
+    /// better than it need be in that column, and so worse in the test's, by up to a whole step.
+    fn level_with(
+        &self,
+        row: &Facts,
+        best: &Facts,
+        rivals: &[&Facts],
+        name: &str,
+    ) -> Option<Facts> {
+        let logarithms =
+            |row: &Facts| Some([number(row, name)?.ln(), number(row, &self.test.of)?.ln()]);
+        let ([own, _], from) = (logarithms(row)?, logarithms(best)?);
+        let is_of_its_sweep = |it: &&&Facts| {
+            choices(best)
+                .filter(|&key| it.get(key) != best.get(key))
+                .all(|key| key.starts_with("params."))
+                && self.weakness(it) < self.weakness(best)
+        };
+        let beyond = rivals.iter().filter(is_of_its_sweep).filter_map(|it| logarithms(it));
+        let to = beyond.filter(|it| it[0] > own).min_by(|a, b| a[0].total_cmp(&b[0]))?;
+        let value = (from[1] + (to[1] - from[1]) * (own - from[0]) / (to[0] - from[0])).exp();
+        let mut level = best.clone();
+        level.insert(self.test.of.clone(), Some(value).filter(|it| it.is_normal())?.into());
+        Some(level)
     }
 
     /// The curve as a whole, and then each of its steps. Nothing if it is one point.

@@ -23,7 +23,7 @@ pub(super) enum Outcome {
 pub(super) enum Basis {
     /// A test on the same samples or in the same rounds, with its p-value.
     Paired(f64),
-    /// A test on two independent values.
+    /// A test on two independent values, or on one against a bound.
     Unpaired(f64),
     /// Whether the 95% interval lies on one side of the bound.
     Interval(bool),
@@ -79,7 +79,13 @@ fn beyond_margin(one: f64, other: f64) -> Basis {
     Basis::Margin(one.max(other) >= MARGIN * one.min(other))
 }
 
-pub(super) fn against_bound(test: &Test, facts: &Facts, bound: f64) -> Comparison {
+pub(super) fn against_bound(
+    test: &Test,
+    facts: &Facts,
+    bound: f64,
+    pooled: &Pooled,
+    samples: &Samples,
+) -> Comparison {
     let own = value(facts, &test.of).unwrap_or_default();
     let meets = |value: f64| if test.lower { value <= bound } else { value >= bound };
     let basis = match interval(facts, &test.of) {
@@ -87,6 +93,16 @@ pub(super) fn against_bound(test: &Test, facts: &Facts, bound: f64) -> Compariso
         _ if bound == 0.0 => Basis::Value,
         Some((low, high)) => Basis::Interval(meets(low) == meets(high)),
         None if is_time(&test.of) => beyond_margin(own, bound),
+        None if test.of.ends_with("_tests") => {
+            let seeds = pooled.seeds_of(facts["trial"].as_str().unwrap_or_default());
+            let level = BANDS.iter().find_map(|name| number(facts, name));
+            let counts = mean_over_seeds(&test.of, &seeds, level, pooled, samples);
+            let chance = counts.and_then(|all| {
+                let pairs = independent(&all, &vec![bound; all.len()]);
+                mean_p_value(pairs.into_iter().map(|(count, bound)| count - bound))
+            });
+            chance.map_or(Basis::Value, Basis::Unpaired)
+        }
         None => Basis::Value,
     };
     Comparison { values: [own, bound], meets: Some(meets(own)), basis }
@@ -139,7 +155,7 @@ fn tested(
         let kind = pooled.manifest.query(&seeds[0].first()?.query).error;
         let is_size =
             column == "mean_abs_error" || (column, kind) == ("scaled_error", ErrorKind::Size);
-        let pairs = low.iter().copied().zip(high.iter().copied());
+        let pairs = independent(low, high).into_iter();
         return Some(Basis::Paired(match column.ends_with("_tests") || is_size && by > 1.0 {
             true => mean_p_value(pairs.map(|(low, high)| low * by - high))?,
             false => factor_p_value(pairs, by),
@@ -160,6 +176,23 @@ fn tested(
     means_p_value([&low?, &high?]).map(Basis::Unpaired)
 }
 
+/// Two rows' samples in pairs. Where each difference resembles the one before, as in the frames of
+/// a motion, runs of them are summed, so that a lasting error counts about once (batch means).
+fn independent(one: &[f64], other: &[f64]) -> Vec<(f64, f64)> {
+    let count = one.len() as f64;
+    let mean = (one.iter().sum::<f64>() - other.iter().sum::<f64>()) / count;
+    let centred = Vec::from_iter(one.iter().zip(other).map(|(one, other)| one - other - mean));
+    let correlation = centred.windows(2).map(|it| it[0] * it[1]).sum::<f64>()
+        / centred.iter().map(|it| it * it).sum::<f64>();
+    // Twice the time over which such a correlation dies away, if chance cannot explain it.
+    let run = match correlation > 2.0 / count.sqrt() {
+        true => (2.0 * (1.0 + correlation) / (1.0 - correlation)).min(count / 2.0).ceil() as usize,
+        false => 1,
+    };
+    let sums = |all: &[f64]| Vec::from_iter(all.chunks(run).map(|it| it.iter().sum::<f64>()));
+    sums(one).into_iter().zip(sums(other)).collect()
+}
+
 fn mean_over_seeds(
     column: &str,
     seeds: &[&TrialRow],
@@ -174,4 +207,19 @@ fn mean_over_seeds(
         mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += own / seeds.len() as f64);
     }
     Some(mean).filter(|mean| !mean.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_lasting_error_proves_less_than_as_many_scattered_ones() {
+        let p_value = |is_wrong: fn(u32) -> bool| {
+            let errors = Vec::from_iter((0..300).map(|frame| f64::from(is_wrong(frame))));
+            factor_p_value(independent(&[0.0; 300], &errors).into_iter(), 1.0)
+        };
+        assert!(p_value(|frame| frame % 15 == 0) < 1e-5);
+        assert!(p_value(|frame| (100..120).contains(&frame)) > LEVEL);
+    }
 }

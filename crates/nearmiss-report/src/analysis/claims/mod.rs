@@ -41,7 +41,7 @@ impl From<Ruling> for &str {
 #[derive(Serialize)]
 pub(crate) struct Judgement {
     pub verdict: Ruling,
-    /// The finding of the first test that has this verdict.
+    /// The findings of the tests that have this verdict.
     pub summary: String,
     pub tests: Vec<Finding>,
 }
@@ -65,12 +65,10 @@ pub(crate) fn judge(claim: &Claim, pooled: &Pooled, samples: &Samples) -> Judgem
     let controls = claim.controls();
     let tests = claim.tests.iter().map(|test| finding(test, &controls, pooled, samples));
     let tests: Vec<Finding> = tests.collect();
-    let deciding = tests.iter().min_by_key(|test| test.verdict);
-    Judgement {
-        verdict: deciding.map_or(Ruling::Untested, |test| test.verdict),
-        summary: deciding.map(|test| test.sentence.clone()).unwrap_or_default(),
-        tests,
-    }
+    let verdict = tests.iter().map(|test| test.verdict).min().unwrap_or(Ruling::Untested);
+    let deciding = tests.iter().filter(|test| test.verdict == verdict);
+    let summary = Vec::from_iter(deciding.map(|test| test.sentence.as_str())).join(" ");
+    Judgement { verdict, summary, tests }
 }
 
 fn finding(test: &Test, controls: &[&Filter], pooled: &Pooled, samples: &Samples) -> Finding {

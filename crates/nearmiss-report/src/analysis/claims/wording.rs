@@ -97,7 +97,11 @@ fn assertion(test: &Test, cases: &[Case], holds: bool, named: &[&str]) -> String
             let factor =
                 if test.by > 1.0 { format!(" at least {} times", test.by) } else { String::new() };
             let rivals = phrases(rivals, |_| false);
-            let that = if rivals.starts_with(" of ") { " that" } else { "" };
+            let that = match rivals.starts_with(" of ") {
+                _ if has_several_rivals(test) => " the best",
+                true => " that",
+                false => "",
+            };
             let proviso = at_equal.as_ref().map(|it| format!(" at no greater {}", noun(it)));
             format!(
                 "is{not}{factor} {} than{that}{rivals}{}",
@@ -106,21 +110,28 @@ fn assertion(test: &Test, cases: &[Case], holds: bool, named: &[&str]) -> String
             )
         }
         Rule::Trend(name) => {
-            let spans = group_by(cases.iter().filter(|it| !it.is_turn), |it| span(it));
+            let spans = || cases.iter().filter(|it| !it.is_turn).filter_map(|it| it.span);
+            let [from, to] = [0, 1].map(|end| {
+                let mut all = Vec::from_iter(spans().map(|span| span[end]));
+                all.sort_by(f64::total_cmp);
+                all.dedup();
+                Vec::from_iter(all.iter().map(f64::to_string)).join(" or ")
+            });
             format!(
                 "{}{} as {name} {}",
                 if holds { ["rises", "falls"] } else { ["does not rise", "does not fall"] }[side],
                 if test.by > 1.0 { format!(" at least {}-fold", test.by) } else { String::new() },
-                if let [only] = &spans[..] {
-                    format!("goes{}", span(only[0]))
-                } else {
-                    "grows".into()
-                }
+                if from.is_empty() { "grows".into() } else { format!("goes from {from} to {to}") }
             )
         }
     };
     let is_repeated = |name: &str| named.iter().any(|key| is_named(key, name));
     format!("the {}{} {predicate}", noun(&test.of), phrases(&test.filter, is_repeated))
+}
+
+fn has_several_rivals(test: &Test) -> bool {
+    let Rule::Rivals(rivals, _) = &test.rule else { return false };
+    rivals.iter().any(|(name, values)| values.len() > 1 || name == "family")
 }
 
 fn span(case: &Case) -> String {
@@ -223,6 +234,7 @@ fn effect(test: &Test, cases: &[&Case]) -> String {
         }
         _ if !has_ratios => format!("{} against {}", amounts(|it| it[0]), amounts(|it| it[1])),
         (_, [1.0, 1.0]) => "no difference".into(),
+        (_, [0.99..1.01, 0.99..1.01]) => "within 1%".into(),
         (_, [least, most]) if most <= 1.0 => {
             format!("{} times lower", range([most, least].map(|it| factor(it.recip()))))
         }
@@ -257,7 +269,12 @@ pub(super) fn sentence(test: &Test, cases: &[Case]) -> String {
             }
             (Outcome::Undecided, false) => "the data cannot tell".into(),
         };
-        let clause = format!("{place}, {said} ({})", effect(test, &own));
+        let best = own[0]
+            .rival
+            .as_ref()
+            .filter(|_| has_several_rivals(test) && own.iter().all(|it| it.rival == own[0].rival));
+        let best = best.map_or(String::new(), |label| format!("; the best is {label}"));
+        let clause = format!("{place}, {said} ({}{best})", effect(test, &own));
         clauses.push(clause.trim_start_matches(", ").to_owned());
     }
     let turns = group_by(cases.iter().filter(|it| it.is_turn), |it| span(it));
