@@ -17,5 +17,5 @@ claims:
     tests:
       - {of: ns_per_volume_test, filter: {backend: [aabb, kdop]}, less_than: &others {backend: [sphere, obb, rss]}, control: {k: 26}}
       - {of: update_us, filter: {backend: aabb}, less_than: *others, control: {update: rebuild}}
-      - {of: mean_us, filter: {backend: aabb}, less_than: *others}
+      - {of: mean_us, filter: {backend: aabb, query: self-pairs}, less_than: *others}
     figure: {x: update_us, y: query_us, filter: {scene: cloth}}

@@ -52,7 +52,7 @@ fn verdicts(claims: &[Judged]) -> Vec<u8> {
         let controls = match judgement.tests.iter().filter_map(|it| it.can_fail).min() {
             None => "none",
             Some(true) => "fail",
-            Some(false) => "do not fail",
+            Some(false) => "not seen to fail",
         };
         [
             statement.clone(),

@@ -78,7 +78,7 @@ fn verdicts_follow_the_counts() {
     let column = |name| sandbox.column("judged/claims.csv", name);
     assert_eq!(column("verdict"), cases.map(|case| case.1), "{:#?}", column("evidence"));
     assert_eq!(column("claim")[0], "'=so");
-    assert_eq!(column("controls")[12..15], ["none", "fail", "do not fail"]);
+    assert_eq!(column("controls")[12..15], ["none", "fail", "not seen to fail"]);
     let summary = &column("summary")[4];
     assert!(
         summary.starts_with(
