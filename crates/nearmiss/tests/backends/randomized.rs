@@ -164,7 +164,8 @@ fn boxes_of_twelve_triangles_are_judged_once_they_are_cut() {
         let scene =
             |x| Scene::Pair(PairScene::new(shape("box", 12), other.clone(), Vec::from_iter(at(x))));
         assert_eq!([0.8, 1.5].map(|x| count(hits(ESTIMATE, &[], &scene(x)))), [20, 0]);
-        assert!(count(hits(ESTIMATE, &[UNCUT], &scene(0.8))) < 20);
+        let plain = [UNCUT, ("cell_shape", word("box")), ("p_min", Value::Number(0.95))];
+        assert!(count(hits(ESTIMATE, &plain, &scene(0.8))) < 20);
     }
 }
 
