@@ -20,7 +20,6 @@ pub(super) struct Case {
     /// The label of the rival that it was set against.
     pub(super) rival: Option<String>,
     pub(super) comparison: Comparison,
-    pub(super) outcome: Outcome,
 }
 
 pub(super) struct Tried {
@@ -99,21 +98,17 @@ fn decided(mut found: Vec<Vec<Case>>) -> Vec<Case> {
         let family = found.iter_mut().flatten().filter(|case| case.is_turn == turns);
         correct(family.filter_map(|case| case.comparison.p_value()));
     }
-    found.iter_mut().flatten().for_each(|case| case.outcome = case.comparison.outcome());
     for cases in &mut found {
-        let Some(&Case { outcome: whole, comparison, .. }) = cases.first() else { continue };
-        cases.retain(|case| {
-            !case.is_turn
-                || whole == Outcome::Supports && goes_back(case, case.outcome, &comparison)
-        });
+        let Some(whole) = cases.first().map(|case| case.comparison) else { continue };
+        cases.retain(|case| !case.is_turn || turns_back(&whole, &case.comparison));
     }
     found.into_iter().flatten().collect()
 }
 
-fn goes_back(step: &Case, outcome: Outcome, whole: &Comparison) -> bool {
+fn turns_back(whole: &Comparison, step: &Comparison) -> bool {
     let change = |[to, from]: [f64; 2]| (to - from).abs();
-    outcome == Outcome::Contradicts
-        && change(step.comparison.values) > LEAST_TURN * change(whole.values)
+    (whole.outcome(), step.outcome()) == (Outcome::Supports, Outcome::Contradicts)
+        && change(step.values) > LEAST_TURN * change(whole.values)
 }
 
 struct Judge<'a> {
@@ -138,14 +133,7 @@ impl Judge<'_> {
         let is_along = |key: &str| matches!(self.test.rule, Rule::Trend(_)) && self.is_varied(key);
         let own = choices(row).filter(|key| !is_along(key));
         let choices = own.map(|key| (key.clone(), row[key].clone())).collect();
-        Case {
-            choices,
-            span: None,
-            is_turn: false,
-            rival: None,
-            comparison,
-            outcome: Outcome::Undecided,
-        }
+        Case { choices, span: None, is_turn: false, rival: None, comparison }
     }
 
     /// The test's filter with some changes.
@@ -177,14 +165,14 @@ impl Judge<'_> {
         };
         let by_weakness = |a: &&&Facts, b: &&&Facts| self.weakness(a).total_cmp(&self.weakness(b));
         let best = rivals.iter().filter(is_alike).min_by(by_weakness)?;
-        let comparison =
-            against_row(self.test, self.test.by, [row, best], self.pooled, self.samples);
-        let (mut rival, mut comparison) = (spell(best.get("label")), comparison);
+        let against = |rival: &Facts| {
+            against_row(self.test, self.test.by, [row, rival], self.pooled, self.samples)
+        };
+        let (mut rival, mut comparison) = (spell(best.get("label")), against(best));
         if let Basis::Value | Basis::Margin(_) = comparison.basis
             && let Some(level) = at_equal.and_then(|name| self.level_with(row, best, rivals, name))
         {
-            comparison =
-                against_row(self.test, self.test.by, [row, &level], self.pooled, self.samples);
+            comparison = against(&level);
             rival = format!("interpolated next to {rival}");
         }
         Some(Case { rival: Some(rival), ..self.case(row, comparison) })
@@ -238,9 +226,7 @@ impl Judge<'_> {
             .p_value()
             .into_iter()
             .for_each(|it| *it = (*it * (curve.len() - 1) as f64).min(1.0));
-        let turns = rise.comparison.outcome() == Outcome::Supports
-            && goes_back(&back, back.comparison.outcome(), &rise.comparison);
-        let (whole, end, back) = if turns {
+        let (whole, end, back) = if turns_back(&rise.comparison, &back.comparison) {
             (rise, best + 1, Some(back))
         } else {
             (case(first, last, false), curve.len(), None)

@@ -108,7 +108,8 @@ fn finding(test: &Test, controls: &[&Filter], pooled: &Pooled, samples: &Samples
 }
 
 fn ruling(Tried { cases, .. }: &Tried) -> Ruling {
-    let count = |outcome: Outcome| cases.iter().filter(|case| case.outcome == outcome).count();
+    let count =
+        |outcome: Outcome| cases.iter().filter(|case| case.comparison.outcome() == outcome).count();
     match (count(Outcome::Supports), count(Outcome::Contradicts)) {
         _ if cases.is_empty() => Ruling::Untested,
         (1.., 1..) => Ruling::Partly,

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::cases::{Case, Tried};
 use super::decide::{Basis, MARGIN, Outcome};
+use crate::analysis::findings::listed;
 use crate::analysis::group_by;
 use crate::analysis::rows::{amount, is_named, quantity, spell};
 use crate::units;
@@ -25,13 +26,6 @@ pub(crate) struct CaseRow {
 
 pub(super) fn capitalised(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
-}
-
-fn listed(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn noun(column: &str) -> String {
@@ -251,7 +245,7 @@ fn effect(test: &Test, cases: &[&Case]) -> String {
 pub(super) fn sentence(test: &Test, cases: &[Case]) -> String {
     let (mut clauses, wholes) = (Vec::new(), cases.iter().filter(|it| !it.is_turn));
     for outcome in [Outcome::Supports, Outcome::Contradicts, Outcome::Undecided] {
-        let own = Vec::from_iter(wholes.clone().filter(|it| it.outcome == outcome));
+        let own = Vec::from_iter(wholes.clone().filter(|it| it.comparison.outcome() == outcome));
         if own.is_empty() {
             continue;
         }
@@ -333,7 +327,7 @@ pub(super) fn table(test: &Test, cases: &[Case], is_control: bool) -> Vec<CaseRo
                 Basis::Margin(_) => format!("margin of {MARGIN}"),
                 Basis::Value => "the values".into(),
             },
-            outcome: match case.outcome {
+            outcome: match case.comparison.outcome() {
                 Outcome::Supports => "supports",
                 Outcome::Contradicts => "contradicts",
                 Outcome::Undecided => "undecided",
